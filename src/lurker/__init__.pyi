@@ -1,0 +1,14 @@
+from lurker._errors import BadFileError as BadFileError
+from lurker._errors import BadValueError as BadValueError
+from lurker._errors import BrainError as BrainError
+from lurker._errors import GoneError as GoneError
+from lurker._errors import LurkerError as LurkerError
+from lurker._errors import LurkerWarning as LurkerWarning
+from lurker._errors import MissingExtraError as MissingExtraError
+from lurker._progress import on_progress as on_progress
+from lurker.levels._level import Level as Level
+from lurker.levels._load import load_level as load_level
+from lurker.levels._marker import Marker as Marker
+from lurker.navigation._navmesh import NavMesh as NavMesh
+from lurker.navigation._path import Path as Path
+from lurker.simulation._profile import Profile as Profile

@@ -1,0 +1,122 @@
+"""Compiling many kernels at once, on every core, with progress."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import os
+import pkgutil
+import subprocess
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, cast
+
+from lurker import _progress
+from lurker._jit._cache import reach
+from lurker._jit._decorators import KERNELS, Compiled
+
+_TASK = "compiling kernels (first run only)"
+_MOST_WORKERS = 7
+_PACKAGES = ("geometry", "navigation", "levels", "senses", "simulation")
+
+
+def all_kernels() -> list[Callable[..., Any]]:
+    """Every kernel in Lurker."""
+    for name in _PACKAGES:
+        package = importlib.import_module(f"lurker.{name}")
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+            importlib.import_module(module.name)
+    return [each for name, each in KERNELS.items() if name.startswith("lurker.")]
+
+
+def prepare(*kernels: Callable[..., Any]) -> None:
+    """Make kernels ready to call, so that none compiles in the middle of a game."""
+    waiting = [each for each in cast(tuple[Compiled, ...], kernels) if not each.overloads]
+    waiting = list(dict.fromkeys(waiting))
+    missing = [each for each in waiting if each.cache and each.cache.stored() is None]
+    if missing:
+        _Build(missing).run()
+    for each in waiting:
+        each.ready()
+
+
+class _Build:
+    """A queue of kernels, largest first, that this process and its workers all take from."""
+
+    def __init__(self, kernels: list[Compiled]) -> None:
+        self._size = {
+            each: sum(len(part.py_func.__code__.co_code) for part in reach(each))
+            for each in kernels
+        }
+        self._queue = deque(sorted(kernels, key=self._size.__getitem__, reverse=True))
+        self._finished: list[Compiled] = []
+
+    def run(self) -> None:
+        _progress.report(_TASK, 0.0)
+        count = min(_spare_cores(), len(self._queue) - 1)
+        workers = [threading.Thread(target=self._feed_worker, daemon=True) for _ in range(count)]
+        for worker in workers:
+            worker.start()
+        try:
+            while each := self._take():
+                each.ready()
+                self._finished.append(each)
+                self._report()
+        finally:
+            self._queue.clear()
+        for worker in workers:
+            while worker.is_alive():
+                worker.join(0.25)
+                self._report()
+        _progress.report(_TASK, 1.0)
+
+    def _take(self) -> Compiled | None:
+        try:
+            return self._queue.popleft()
+        except IndexError:
+            return None
+
+    def _report(self) -> None:
+        done = sum(self._size[each] for each in self._finished) / sum(self._size.values())
+        _progress.report(_TASK, min(done, 0.99))
+
+    def _feed_worker(self) -> None:
+        """Whatever a worker fails to put in the cache, ``prepare`` compiles afterwards."""
+        names = {each: name for name, each in KERNELS.items()}
+        with (
+            contextlib.suppress(OSError),
+            subprocess.Popen(
+                [sys.executable, "-P", "-c", f"import {__name__} as build; build.serve()"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                text=True,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ) as worker,
+        ):
+            assert worker.stdin is not None
+            assert worker.stdout is not None
+            while worker.stdout.readline() and (each := self._take()):
+                print(names[each], file=worker.stdin, flush=True)
+                self._finished.append(each)
+
+
+def serve() -> None:
+    """A worker's life: say that it is free, then compile the kernel named in reply."""
+    while True:
+        print("free", flush=True)
+        if not (name := sys.stdin.readline().strip()):
+            return
+        importlib.import_module(name.partition(":")[0])
+        KERNELS[name].ready()
+
+
+def _spare_cores() -> int:
+    # In a frozen game or an embedding program, sys.executable is not an interpreter.
+    if getattr(sys, "frozen", False) or not Path(sys.executable).name.lower().startswith("python"):
+        return 0
+    return min((os.cpu_count() or 1) - 1, _MOST_WORKERS)

@@ -1,0 +1,146 @@
+"""Annotations that both mypy and Numba understand."""
+
+from __future__ import annotations
+
+import functools
+import typing
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, TypeVar, cast, overload
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Layout(NamedTuple):
+    """A NumPy type code, and a number of dimensions (0 for a plain number)."""
+
+    code: str
+    dimensions: int = 0
+
+
+I8 = Annotated[int, Layout("i1")]
+I16 = Annotated[int, Layout("i2")]
+I32 = Annotated[int, Layout("i4")]
+U8 = Annotated[int, Layout("u1")]
+U64 = Annotated[int, Layout("u8")]
+F32 = Annotated[float, Layout("f4")]
+
+Floats = Annotated[NDArray[np.float64], Layout("f8", 1)]
+Floats2 = Annotated[NDArray[np.float64], Layout("f8", 2)]
+Floats3 = Annotated[NDArray[np.float64], Layout("f8", 3)]
+Singles = Annotated[NDArray[np.float32], Layout("f4", 1)]
+Singles2 = Annotated[NDArray[np.float32], Layout("f4", 2)]
+Ints = Annotated[NDArray[np.int32], Layout("i4", 1)]
+Ints2 = Annotated[NDArray[np.int32], Layout("i4", 2)]
+Longs = Annotated[NDArray[np.int64], Layout("i8", 1)]
+Bytes = Annotated[NDArray[np.uint8], Layout("u1", 1)]
+Bytes2 = Annotated[NDArray[np.uint8], Layout("u1", 2)]
+Bools = Annotated[NDArray[np.bool_], Layout("?", 1)]
+Bools2 = Annotated[NDArray[np.bool_], Layout("?", 2)]
+
+_PLAIN = {float: Layout("f8"), int: Layout("i8"), bool: Layout("?")}
+
+
+class Record:
+    """Base of a row type. Its annotations become the named fields of a structured array.
+
+    Kernels read ``rows[i].field``. Python reads whole columns, as ``rows["field"]``.
+    """
+
+
+R = TypeVar("R", bound=Record)
+
+if TYPE_CHECKING:
+
+    class Table(np.ndarray[Any, Any], Generic[R]):
+        @overload  # type: ignore[override]
+        def __getitem__(self, key: int, /) -> R: ...
+        @overload
+        def __getitem__(self, key: str | list[str], /) -> NDArray[Any]: ...
+        @overload
+        def __getitem__(self, key: slice | NDArray[Any], /) -> Table[R]: ...
+        def __getitem__(self, key: Any, /) -> Any: ...
+
+    class Table2(np.ndarray[Any, Any], Generic[R]):
+        @overload  # type: ignore[override]
+        def __getitem__(self, key: tuple[int, int], /) -> R: ...
+        @overload
+        def __getitem__(self, key: int, /) -> Table[R]: ...
+        @overload
+        def __getitem__(self, key: str, /) -> NDArray[Any]: ...
+        @overload
+        def __getitem__(self, key: slice | NDArray[Any], /) -> Table2[R]: ...
+        def __getitem__(self, key: Any, /) -> Any: ...
+
+else:
+
+    class Table(Generic[R]):
+        """A one-dimensional structured array of records."""
+
+    class Table2(Generic[R]):
+        """A two-dimensional structured array of records."""
+
+
+F = TypeVar("F", bound=Callable[..., Any])
+A = TypeVar("A", bound=np.ndarray[Any, Any])
+
+
+def _cached(function: F) -> F:
+    """``functools.cache``, keeping the signature: mypy does not count classes as hashable."""
+    return cast(F, functools.cache(function))
+
+
+def hints(owner: object) -> dict[str, Any]:
+    """The evaluated annotations of a class or function."""
+    return typing.get_type_hints(owner, include_extras=True)
+
+
+def _layout(hint: Any) -> Layout | None:
+    if typing.get_origin(hint) is Annotated:
+        return cast(Layout, hint.__metadata__[0])
+    return _PLAIN.get(hint)
+
+
+@_cached
+def dtype_of(record: type[Record]) -> np.dtype[np.void]:
+    """The structured type of a record class."""
+    fields = [(name, cast(Layout, _layout(hint)).code) for name, hint in hints(record).items()]
+    return np.dtype(fields, align=True)
+
+
+def table(record: type[R], rows: int) -> Table[R]:
+    """A table of zeroed records."""
+    return cast("Table[R]", np.zeros(rows, dtype_of(record)))
+
+
+def table2(record: type[R], rows: int, columns: int) -> Table2[R]:
+    """A two-dimensional table of zeroed records."""
+    return cast("Table2[R]", np.zeros((rows, columns), dtype_of(record)))
+
+
+def grown(array: A, rows: int) -> A:
+    """A copy with zeroed rows added, to make ``rows`` in all."""
+    larger = np.zeros((rows, *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return cast(A, larger)
+
+
+@_cached
+def numba_type(hint: Any) -> Any:
+    """Numba's type for an annotation."""
+    origin, parts = typing.get_origin(hint), typing.get_args(hint)
+    if hint is type(None):
+        return numba.types.none
+    if layout := _layout(hint):
+        item = numba.from_dtype(np.dtype(layout.code))
+        return numba.types.Array(item, layout.dimensions, "C") if layout.dimensions else item
+    if origin in (Table, Table2):
+        return numba.types.Array(numba_type(parts[0]), 1 if origin is Table else 2, "C")
+    if origin is tuple:
+        return numba.types.BaseTuple.from_types([numba_type(part) for part in parts])
+    if isinstance(hint, type) and issubclass(hint, Record):
+        return numba.from_dtype(dtype_of(hint))
+    if isinstance(hint, type) and issubclass(hint, tuple):
+        return numba.types.BaseTuple.from_types([*map(numba_type, hints(hint).values())], hint)
+    raise TypeError(f"{hint!r} cannot be the type of a compiled function's argument or result")

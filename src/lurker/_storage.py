@@ -1,0 +1,88 @@
+"""Reading with limits, writing atomically, and where caches live."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import os
+import reprlib
+import stat
+import uuid
+from pathlib import Path
+
+from lurker._errors import BadFileError, BadValueError
+
+AnyPath = str | os.PathLike[str]
+
+MEGABYTE = 1 << 20
+
+
+def as_path(path: AnyPath, name: str = "path") -> Path:
+    """``path`` as a Path, or an error that names the argument."""
+    try:
+        return Path(path)
+    except TypeError:
+        raise BadValueError(f"{name} must be a file's path, not {reprlib.repr(path)}.") from None
+
+
+def read_bytes(path: AnyPath, limit: int) -> bytes:
+    """The content of a regular file of at most ``limit`` bytes."""
+    file = as_path(path)
+    try:
+        status = file.stat()
+        if stat.S_ISREG(status.st_mode) and status.st_size <= limit:
+            return file.read_bytes()
+    except FileNotFoundError:
+        raise BadFileError(f"{file}: no such file. Check the path and its spelling.") from None
+    except (OSError, ValueError) as error:
+        raise BadFileError(f"{file}: cannot be read ({_reason(error)}).") from None
+    if not stat.S_ISREG(status.st_mode):
+        raise BadFileError(f"{file}: this is a folder or a device, not a file.")
+    raise BadFileError(
+        f"{file}: the file is {status.st_size / MEGABYTE:.1f} MB, "
+        f"and the limit is {limit / MEGABYTE:g} MB."
+    )
+
+
+def decode_text(data: bytes) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def write_bytes(path: AnyPath, data: bytes) -> None:
+    """Replace a file in one move, so that a crash leaves either the old content or the new."""
+    file = as_path(path)
+    draft = file.parent / f".{uuid.uuid4().hex}.part"
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        os.replace(draft, file)
+    except FileNotFoundError:
+        raise BadFileError(f"{file}: the folder {file.parent} does not exist. Make it.") from None
+    except (OSError, ValueError) as error:
+        raise BadFileError(f"{file}: cannot be written ({_reason(error)}).") from None
+    finally:
+        with contextlib.suppress(OSError, ValueError):
+            draft.unlink()
+
+
+def cache_folder() -> Path:
+    """Where compiled kernels and bakes are kept. ``LURKER_CACHE_DIR`` overrides it."""
+    if chosen := os.environ.get("LURKER_CACHE_DIR"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_cache_path("lurker", appauthor=False)
+
+
+def _reason(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)

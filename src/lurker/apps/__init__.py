@@ -1,0 +1,1 @@
+"""The demo, the viewer and the command line. Private."""

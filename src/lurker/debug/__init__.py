@@ -1,0 +1,1 @@
+"""Shapes to draw, pictures and recordings."""

@@ -1,0 +1,1 @@
+"""Ready-made leaves, and the presets' brains."""

@@ -1,0 +1,1 @@
+"""Vectors, rays, neighbour grids and visibility outlines. Private."""

@@ -1,0 +1,16 @@
+"""What a piece of a level can be, as bits that queries combine into a mask."""
+
+WALL = 1
+"""Blocks movement, sight, sound and shots."""
+COVER = 2
+"""Blocks only sight: a hedge, smoke."""
+BARRIER = 4
+"""Blocks only movement: glass, a pit."""
+DOOR = 8
+OBSTACLE = 16
+
+SOLID = WALL | DOOR | OBSTACLE
+OPAQUE = SOLID | COVER
+IMPASSABLE = SOLID | BARRIER
+
+BY_NAME = {"walls": WALL, "cover": COVER, "barriers": BARRIER, "doors": DOOR, "obstacles": OBSTACLE}

@@ -1,0 +1,1 @@
+"""Level, and one reader for each file format. Private."""

@@ -1,0 +1,1 @@
+"""Baking, the mesh, path search and crowd movement. Private."""

@@ -1,0 +1,1 @@
+"""Bots, level audits and many-run sweeps."""

@@ -1,0 +1,1 @@
+"""Sight, hearing, light, memory and belief maps. Private."""

@@ -1,0 +1,1 @@
+"""The world and what lives in it. Private."""

@@ -1,0 +1,1 @@
+"""Tripod Attack: a first-person horror game built on Lurker."""

@@ -1,0 +1,28 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support import DATA
+
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real levels. They belong to other people, so the repository has no copy."""
+    if not DATA.is_dir():
+        if os.environ.get("LURKER_REQUIRE_ALL"):
+            pytest.fail(f"{DATA} is missing")
+        pytest.skip("the real levels (../shared/data, or LURKER_DATA) are not here")
+    return DATA
