@@ -1,0 +1,70 @@
+"""The table of named brains, which profiles and saves refer to."""
+
+from __future__ import annotations
+
+import importlib
+import reprlib
+from collections.abc import Mapping
+
+from lurker._errors import BadValueError, suggest
+from lurker.brains import Node
+from lurker.brains._brain import Brain
+
+_PRESETS: dict[str, Brain] = {}
+
+
+def add_preset(name: str, root: Node) -> None:
+    """Enter a preset's brain. ``lurker.enemies`` does this as it is imported."""
+    _PRESETS[name] = Brain(root)
+
+
+def presets() -> Mapping[str, Brain]:
+    """The brains that ship with Lurker."""
+    importlib.import_module("lurker.enemies")
+    return _PRESETS
+
+
+class BrainTable:
+    """One world's brains: the game's own, and behind them the presets."""
+
+    def __init__(self, given: Mapping[str, Node] | None) -> None:
+        self._named: dict[str, Brain] = {}
+        self._by_root: dict[int, tuple[Node, str]] = {}
+        if given is not None and not isinstance(given, Mapping):
+            raise BadValueError(
+                f"brains must be a dict from names to trees or machines, not {reprlib.repr(given)}."
+            )
+        for name, root in (given or {}).items():
+            self._add(name, root)
+
+    def find(self, name: str) -> Brain:
+        """The brain of that name."""
+        brain = self._named.get(name) or presets().get(name)
+        if brain is None:
+            raise BadValueError(
+                f"There is no brain named {name!r}. {suggest(name, [*self._named, *presets()])} "
+                f"Hand over one of your own with brains={{{name!r}: your_brain}}."
+            )
+        return brain
+
+    def name_of(self, brain: Node | str) -> str:
+        """The name that a save will know a brain by. A new one is entered under its root's name."""
+        if isinstance(brain, str):
+            self.find(brain)
+            return brain
+        if id(brain) not in self._by_root:
+            stem = name = getattr(brain, "name", "brain")
+            count = 1
+            while name in self._named or name in presets():
+                count += 1
+                name = f"{stem}-{count}"
+            self._add(name, brain)
+        return self._by_root[id(brain)][1]
+
+    def _add(self, name: str, root: Node) -> None:
+        if not isinstance(root, Node):
+            raise BadValueError(
+                f"A brain must be a tree or a machine from lurker.brains, not {reprlib.repr(root)}."
+            )
+        self._named[name] = Brain(root)
+        self._by_root[id(root)] = (root, name)

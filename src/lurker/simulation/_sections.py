@@ -1,0 +1,150 @@
+"""The sections of a profile. All are in metres, seconds and degrees.
+
+Each key carries its limits, a description, and its unit under ``extra``, from which checking,
+conversion from a game's units and ``lurker profile`` all work.
+"""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+_LARGE = 1e6  # Also what refuses NaN and infinity.
+
+
+def _key(unit: str, about: str, least: float = 0.0, most: float = _LARGE) -> Meta:
+    return Meta(ge=least, le=most, description=about, extra={"unit": unit})
+
+
+def _about(about: str, unit: str = "") -> Meta:
+    return Meta(description=about, extra={"unit": unit})
+
+
+_Amount = Annotated[float, Meta(ge=0.0, le=_LARGE)]
+_Angle = Annotated[float, Meta(ge=0.0, le=360.0)]
+_Cost = Annotated[float, Meta(ge=1.0, le=_LARGE)]
+Span = tuple[_Amount, _Amount]
+"""The least and the most of something that is drawn at random."""
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One table of a profile."""
+
+
+class Body(Section, frozen=True, kw_only=True):
+    """Size and health."""
+
+    radius: Annotated[float, _key("m", "how near its centre comes to a wall")] = 0.3
+    height: Annotated[float, _key("m", "from feet to crown", 0.001)] = 1.8
+    eye_height: Annotated[_Amount | None, _about("unset, 0.9 of the height", "m")] = None
+    climb: Annotated[float, _key("m", "the highest step that it walks up")] = 0.4
+    slope: Annotated[float, _key("degrees", "the steepest ground that it walks", most=89.0)] = 45.0
+    max_health: Annotated[float, _key("", "its health on spawning", 1e-6, 1e18)] = 100.0
+    corpse_time: Annotated[float, _key("s", "how long it lies dead before it is removed")] = 3.0
+
+
+class Movement(Section, frozen=True, kw_only=True):
+    """How it gets about."""
+
+    walk_speed: Annotated[float, _key("m/s", "its speed at ease")] = 1.5
+    run_speed: Annotated[float, _key("m/s", "its speed in a hurry")] = 4.0
+    acceleration: Annotated[_Amount | None, _about("unset, top speed in 0.25 s", "m/s²")] = None
+    turn_speed: Annotated[float, _key("degrees/s", "how fast its facing turns")] = 360.0
+    priority: Annotated[int, Meta(ge=0, le=100, description="the higher gives way less")] = 50
+    personal_space: Annotated[float, _key("m", "those nearer than this push apart")] = 0.0
+    yields: Annotated[bool, _about("whether it gives way to others at all")] = True
+    navmesh: Annotated[bool, _about("false: it goes straight to goals, through anything")] = True
+    link_speed: Annotated[float, _key("m/s", "its speed on jumps and ladders", 0.001)] = 3.0
+    area_costs: Annotated[
+        dict[str, _Cost], _about("how many times longer each named area or link kind seems")
+    ] = {}
+    banned_areas: Annotated[tuple[str, ...], _about("areas and link kinds that it never uses")] = ()
+
+
+class Sight(Section, frozen=True, kw_only=True):
+    """What it can see."""
+
+    range: Annotated[_Amount | None, _about("unset, 10 times its body's width", "m")] = None
+    angle: Annotated[float, _key("degrees", "the full width of its view", most=360.0)] = 110.0
+    chase_angle: Annotated[_Angle | None, _about("the width while it sees a target", "degrees")] = (
+        None
+    )
+    vertical_range: Annotated[
+        _Amount | None, _about("how far above or below its eye; unset, the range", "m")
+    ] = None
+    interval: Annotated[float, _key("s", "the time between scans", most=60.0)] = 0.2
+    targets: Annotated[
+        tuple[str, ...] | None, _about("the teams that it hunts; unset, all but its own")
+    ] = None
+    blocked_by: Annotated[
+        tuple[Literal["walls", "cover", "barriers", "doors", "obstacles", "enemies"], ...],
+        _about("what it cannot see through"),
+    ] = ("walls", "cover", "doors", "obstacles")
+
+
+class Hearing(Section, frozen=True, kw_only=True):
+    """What it can hear."""
+
+    sensitivity: Annotated[float, _key("", "multiplies every noise's radius; 0 is deaf")] = 1.0
+    interval: Annotated[float, _key("s", "the time between listens for footsteps", most=60.0)] = 0.2
+    through_walls: Annotated[bool, _about("whether walls make no difference")] = False
+    muffled: Annotated[
+        float, _key("", "the share of a noise's radius that carries through walls", most=1.0)
+    ] = 0.1
+    reports: Annotated[bool, _about("whether its team's reports reach it outside a pool")] = False
+
+
+class Recall(Section, frozen=True, kw_only=True):
+    """What it remembers."""
+
+    duration: Annotated[float, _key("s", "how long a last known position is kept")] = 30.0
+    relentless: Annotated[bool, _about("whether it always knows where its target is")] = False
+
+
+class Attack(Section, frozen=True, kw_only=True):
+    """How it strikes."""
+
+    reach: Annotated[float, _key("m", "the widest gap between bodies that it strikes across")] = 1.0
+    damage: Annotated[Span, _about("the least and the most for a hit")] = (10.0, 10.0)
+    wind_up: Annotated[float, _key("s", "the time from starting to striking")] = 0.3
+    cooldown: Annotated[float, _key("s", "the time from one attack's start to the next")] = 1.0
+    ranged: Annotated[bool, _about("whether it shoots, which also carries over pits")] = False
+    accuracy: Annotated[float, _key("", "the chance that a shot hits", most=1.0)] = 1.0
+    hits: Annotated[bool, _about("false: the game fires its own projectile on Attacked")] = True
+    knockback: Annotated[float, _key("m/s", "the push that a hit gives an enemy")] = 0.0
+    stun: Annotated[float, _key("s", "how long a hit stuns an enemy")] = 0.0
+
+
+class Wander(Section, frozen=True, kw_only=True):
+    """How it roams."""
+
+    distance: Annotated[Span, _about("how far away it picks each goal", "m")] = (5.0, 25.0)
+    pause: Annotated[Span, _about("how long it rests between goals", "s")] = (1.0, 2.5)
+
+
+class Patrol(Section, frozen=True, kw_only=True):
+    """How it walks a route."""
+
+    mode: Annotated[Literal["loop", "back_and_forth"], _about("what it does at the end")] = "loop"
+    pause: Annotated[float, _key("s", "how long it waits at each waypoint")] = 0.0
+
+
+class Search(Section, frozen=True, kw_only=True):
+    """How it looks for a target that it has lost."""
+
+    duration: Annotated[float, _key("s", "how long it searches before giving up")] = 8.0
+    radius: Annotated[float, _key("m", "how far from the last known position it looks")] = 6.0
+
+
+SECTIONS: dict[str, type[Section]] = {
+    "body": Body,
+    "movement": Movement,
+    "sight": Sight,
+    "hearing": Hearing,
+    "memory": Recall,
+    "attack": Attack,
+    "wander": Wander,
+    "patrol": Patrol,
+    "search": Search,
+}
