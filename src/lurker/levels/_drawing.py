@@ -1,0 +1,123 @@
+"""A 2D level in the game's units, and its conversion to the inner form."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from lurker._checks import number
+from lurker._errors import BadValueError
+from lurker._jit import Bools2, Floats2
+from lurker.geometry._frame import Frame
+from lurker.geometry._layers import BARRIER, COVER, WALL
+from lurker.geometry._shapes import Cells, Plan
+from lurker.geometry._tracing import trace
+from lurker.levels import _limits
+
+Pair = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells that are walls. Cell ``[row, column]`` starts at ``corner + (column, row) * step``."""
+
+    solid: Bools2
+    corner: Pair
+    step: Pair
+
+    def area(self, cells: Bools2) -> BaseGeometry:
+        """The ground that the given cells of this grid cover."""
+        return shapely.transform(trace(cells), lambda points: points * self.step + self.corner)
+
+    def outline(self) -> BaseGeometry:
+        """The rectangle round all of the cells."""
+        far = np.multiply(self.solid.shape[::-1], self.step) + self.corner
+        return shapely.box(*np.minimum(self.corner, far), *np.maximum(self.corner, far))
+
+
+@dataclass
+class Drawing:
+    """What a 2D reader found. ``shapes`` holds the polygons that are WALL, COVER and BARRIER."""
+
+    outline: BaseGeometry
+    grid: Grid | None = None
+    shapes: dict[int, list[BaseGeometry]] = field(
+        default_factory=lambda: {WALL: [], COVER: [], BARRIER: []}
+    )
+
+    def flipped(self, height: float) -> Drawing:
+        """The drawing with each y replaced by ``height - y``."""
+
+        def flip(points: Floats2) -> Floats2:
+            return points * (1, -1) + (0, height)
+
+        grid = self.grid
+        if grid is not None:
+            (x, y), (across, down) = grid.corner, grid.step
+            grid = Grid(grid.solid, (x, height - y), (across, -down))
+        shapes = {
+            layer: list(shapely.transform(np.array(found, dtype=object), flip))
+            for layer, found in self.shapes.items()
+        }
+        return Drawing(shapely.transform(self.outline, flip), grid, shapes)
+
+
+def make_plan(drawing: Drawing, units_per_metre: float) -> tuple[Plan, Frame]:
+    """Convert to metres, and cut the walls out of the floor."""
+    scale = number(units_per_metre, "units_per_metre", least=1e-9, most=1e9)
+    frame = _frame(drawing.outline, scale)
+    _limits.check_count(sum(map(len, drawing.shapes.values())), _limits.SHAPES, "wall shapes")
+
+    def inward(points: Floats2) -> Floats2:
+        return (points - frame.origin[:2]) / scale
+
+    def merged(shapes: Sequence[BaseGeometry]) -> BaseGeometry:
+        return _union(list(shapely.transform(np.array(shapes, dtype=object), inward)))
+
+    outline = floor = merged([drawing.outline])
+    walls = merged(drawing.shapes[WALL])
+    cells = None
+    if (grid := drawing.grid) is not None:
+        if drawing.outline.equals(grid.outline()):
+            floor = shapely.transform(grid.area(~grid.solid), inward)
+        else:
+            floor = outline.difference(shapely.transform(grid.area(grid.solid), inward))
+        x, y = inward(np.array([grid.corner]))[0].tolist()
+        solid = np.array(grid.solid, order="C")
+        cells = Cells(solid, (x, y), (grid.step[0] / scale, grid.step[1] / scale), walls)
+    if not walls.is_empty:
+        floor = floor.difference(walls)
+    if floor.is_empty:
+        raise BadValueError(
+            "The walls cover the whole level, so there is no floor. Check which parts are walls."
+        )
+    cover, barriers = merged(drawing.shapes[COVER]), merged(drawing.shapes[BARRIER])
+    return Plan(outline, floor, cover, barriers, cells), frame
+
+
+def _frame(outline: BaseGeometry, scale: float) -> Frame:
+    left, low, right, high = outline.bounds
+    across = max(right - left, high - low) / scale
+    if not across <= _limits.METRES_2D:
+        raise BadValueError(
+            f"The level is {across:,.0f} m across, and the limit is {_limits.METRES_2D:,.0f} m. "
+            "Set units_per_metre to the number of the game's units in a metre."
+        )
+    return Frame(None, scale, (float(math.floor(left)), float(math.floor(low)), 0.0))
+
+
+def _union(shapes: list[BaseGeometry]) -> BaseGeometry:
+    """One valid area from polygons that may overlap, or cross themselves."""
+    parts = np.array(shapes, dtype=object)
+    broken = ~shapely.is_valid(parts)
+    parts[broken] = shapely.make_valid(parts[broken], method="structure", keep_collapsed=False)
+    parts = parts[~shapely.is_empty(parts)]
+    if len(parts) < 2:
+        return parts[0] if len(parts) else shapely.Polygon()
+    # A union leaves a vertex wherever two shapes met along a straight wall.
+    return shapely.simplify(shapely.union_all(parts), 0.0)

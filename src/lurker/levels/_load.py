@@ -1,0 +1,1 @@
+"""Read a level from a file of any supported format."""
