@@ -1,0 +1,136 @@
+"""Everything that can block a line: the one interface to rays, in 2D and 3D.
+
+- A line that touches a wall is blocked, even at one corner or along a face. So nothing leaks
+  through a seam, or between tiles that meet at a corner.
+- A micrometre at each end is forgiven, so a point on a wall's face sees away from the wall.
+- An eye inside a wall, cover, a door or an obstacle, or outside a 2D level, sees nothing and is
+  seen by nothing. A mesh is only its surfaces, and cannot tell a closed solid from a closed room:
+  there an eye sees nothing beyond the solid, and nothing beyond it sees the eye.
+- Whether a line is clear is the same from both ends.
+"""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lurker._jit import Bools, Bytes, Floats2, Ints2, Table, table
+from lurker.geometry._frame import Inner
+from lurker.geometry._outline import outline, sweep
+from lurker.geometry._plan_index import PlanIndex
+from lurker.geometry._prisms import Prisms, trace_prisms
+from lurker.geometry._rays import FORGIVEN, Hit, Rays
+from lurker.geometry._shapes import Plan, Soup
+from lurker.geometry._soup_index import SoupIndex
+
+_NO_HITS = table(Hit, 0)
+_MASKS = list(np.arange(256, dtype=np.uint8).reshape(-1, 1))
+_TURNS = 0.3 + np.arange(8) * (math.pi / 4)
+_NUDGES = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.zeros(8)]) * (4 * FORGIVEN)
+_FARTHEST = 1e7
+
+
+class RayHit(NamedTuple):
+    """What a ray met first: how far along from 0 to 1, the unit normal facing it, and the layer."""
+
+    share: float
+    normal: Inner
+    layer: int
+
+
+class Scenery:
+    """A level's walls, and a world's doors and obstacles. Queries may run on several threads."""
+
+    def __init__(self, shape: Plan | Soup) -> None:
+        self._flat = isinstance(shape, Plan)
+        self._fixed = PlanIndex(shape) if isinstance(shape, Plan) else SoupIndex(shape)
+        self._prisms = Prisms(flat=self._flat)
+        self.kernels: tuple[Callable[..., Any], ...] = (*self._fixed.kernels, trace_prisms, sweep)
+
+    def fork(self) -> Scenery:
+        """A cheap copy, which can be edited without changing this one."""
+        twin = copy.copy(self)
+        twin._prisms = self._prisms.fork()
+        if isinstance(self._fixed, PlanIndex):
+            twin._fixed = self._fixed.fork()
+        return twin
+
+    def clear(self, starts: Floats2, ends: Floats2, masks: int | Bytes) -> Bools:
+        """Whether each line is free of the layers in its mask. Arrays are (n, 3) and contiguous."""
+        return self._trace(starts, ends, masks, _NO_HITS)
+
+    def is_clear(self, a: Inner, b: Inner, mask: int) -> bool:
+        """Whether one line is free of the layers in the mask."""
+        ends = np.array((a, b), np.float64)
+        return bool(self._trace(ends[:1], ends[1:], mask, _NO_HITS)[0])
+
+    def cast(self, a: Inner, b: Inner, mask: int) -> RayHit | None:
+        """The first thing met on the way from a to b. From inside a wall that is at share 0."""
+        ends, hits = np.array((a, b), np.float64), table(Hit, 1)
+        if self._trace(ends[:1], ends[1:], mask, hits)[0]:
+            return None
+        share, layer, x, y, z = hits.item(0)
+        size = math.hypot(x, y, z)
+        if size == 0.0:
+            return RayHit(share, (1.0, 0.0, 0.0), layer)
+        if x * (b[0] - a[0]) + y * (b[1] - a[1]) + z * (b[2] - a[2]) > 0.0:
+            size = -size
+        return RayHit(share, (x / size + 0.0, y / size + 0.0, z / size + 0.0), layer)
+
+    def view_outline(
+        self, eye: Inner, facing: tuple[float, float], angle: float, reach: float, mask: int
+    ) -> Floats2:
+        """A fan of what the eye sees at its own height: the eye, then corners anticlockwise.
+
+        ``angle`` is the full angle in radians. An eye that sees nothing gives itself three times,
+        which is still safe to draw.
+        """
+        origin = self._in_the_open(eye, mask)
+        if origin is None or angle < 1e-6 or reach < 1e-4:
+            return np.array([eye] * 3, np.float64)
+        reach = min(reach, _FARTHEST)
+        edges = self._fixed.edges_near(origin, reach, mask)
+        if self._prisms.row_of:
+            edges = np.concatenate([edges, self._prisms.edges_near(origin, reach, mask)])
+        heading = math.atan2(facing[1], facing[0])
+        corners = outline(edges - origin[:2] * 2, heading, min(angle, math.tau), reach)
+        fan = np.full((max(len(corners) + 1, 3), 3), eye, np.float64)
+        fan[1 : len(corners) + 1, :2] = corners + origin[:2]
+        return fan
+
+    def put(self, key: int, outline: Floats2, bottom: float, top: float, layer: int) -> None:
+        """Add an upright prism over an outline of shape (n, 2), or move the one with this key."""
+        self._prisms.put(key, outline, bottom, top, layer)
+
+    def drop(self, key: int) -> None:
+        """Remove the prism with this key, if there is one."""
+        self._prisms.drop(key)
+
+    def set_cells(self, cells: Ints2, solid: bool) -> None:
+        """Build on or dig out cells, given as rows of (column, row), of a level that has them."""
+        if not isinstance(self._fixed, PlanIndex):
+            raise TypeError("a 3D level has no cells")
+        self._fixed.set_cells(cells, solid)
+
+    def _trace(self, starts: Floats2, ends: Floats2, masks: int | Bytes, hits: Table[Hit]) -> Bools:
+        each = masks if isinstance(masks, np.ndarray) else _MASKS[masks]
+        rays = Rays(starts, ends, each, np.empty(len(starts), np.bool_), hits)
+        self._fixed.trace(rays)
+        if self._prisms.row_of:
+            self._prisms.trace(rays)
+        return rays.clear
+
+    def _in_the_open(self, eye: Inner, mask: int) -> Inner | None:
+        """The eye, moved a hair's breadth if it is on a wall's face; None if it is in the wall."""
+        ends = _NUDGES + eye
+        free = self.clear(np.full_like(ends, eye), ends, mask)
+        if free.all():
+            return eye
+        if not free.any():
+            return None
+        x, y, z = ends[free.argmax()].tolist()
+        return x, y, z
