@@ -7,6 +7,7 @@ but edge and link numbers last only until the next edit.
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -104,6 +105,7 @@ class Grid(NamedTuple):
     cell: float
     columns: int
     rows: int
+    storeys: int  # the most floors that lie one above another
 
 
 class Mesh(NamedTuple):
@@ -172,3 +174,45 @@ def plan_of(spot: Spot) -> Vec2:
 @inline
 def point_of(spot: Spot) -> Vec3:
     return Vec3(spot.x, spot.y, spot.z)
+
+
+@inline
+def span(a: Vec3, b: Vec3) -> float:
+    """The distance between two points in space."""
+    x, y, z = b.x - a.x, b.y - a.y, b.z - a.z
+    return math.sqrt(x * x + y * y + z * z)
+
+
+@inline
+def along(edge: Edge, share: float) -> Vec3:
+    """The point a share of the way from an edge's right end to its left."""
+    return Vec3(
+        edge.ax + (edge.bx - edge.ax) * share,
+        edge.ay + (edge.by - edge.ay) * share,
+        edge.az + (edge.bz - edge.az) * share,
+    )
+
+
+@inline
+def lies_beyond(edge: Edge, point: Vec2) -> bool:
+    """Whether a point is clearly on the outer side of an edge's line."""
+    x, y = edge.bx - edge.ax, edge.by - edge.ay
+    inward = x * (point.y - edge.ay) - y * (point.x - edge.ax)
+    return inward < 0.0 and inward * inward > TOUCH * TOUCH * (x * x + y * y)
+
+
+@inline
+def column_at(grid: Grid, x: float) -> int:
+    return int(min(max((x - grid.x) / grid.cell, 0.0), grid.columns - 1.0))
+
+
+@inline
+def row_at(grid: Grid, y: float) -> int:
+    return int(min(max((y - grid.y) / grid.cell, 0.0), grid.rows - 1.0))
+
+
+@inline
+def first_entry(mesh: Mesh, column: int, row: int) -> int:
+    """The start of a cell's list of polygons, or NONE if it is empty."""
+    cell = row * mesh.grid.columns + column
+    return NONE if mesh.entries[cell].polygon == NONE else cell

@@ -1,0 +1,101 @@
+"""The 2D bake: shrink the floor by the body's radius, and cut what is left into convex polygons."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+import pythoncdt
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from lurker._jit import Floats2, Ints2
+from lurker.navigation._merge import merge_triangles
+from lurker.navigation._mesh import Surface
+
+# A rounded corner is a polygon drawn round the true arc, turning at most this much at a time. So
+# no point is nearer to a wall than the radius, and none is lost beyond 1 / cos(15°) = 1.035 radii.
+_MOST_TURN = math.radians(30.0) + 1e-6
+_SEED_SHARE = 1e-4
+
+
+def bake_floor(floor: BaseGeometry, radius: float) -> Surface:
+    """The polygons on which the centre of a body can stand."""
+    return convex_pieces(offset(floor, -radius))
+
+
+def offset(shape: BaseGeometry, distance: float) -> BaseGeometry:
+    """Polygons grown, or shrunk by a negative distance, with corners rounded on the safe side."""
+    parts = _polygons(shape)
+    if abs(distance) < 1e-6 or not len(parts):
+        return shape
+    # GEOS rounds corners with chords, which cut inside the arc. So give each corner a tiny arc of
+    # our own first, and have GEOS extend that with mitres.
+    seed = math.copysign(max(abs(distance) * _SEED_SHARE, 1e-7), distance)
+    grown = shapely.buffer(_rounded(parts, seed), distance - seed, join_style="mitre")
+    if distance > 0.0:
+        return shapely.union_all(grown)
+    return shapely.multipolygons(_polygons(grown))
+
+
+def _polygons(shape: Any) -> NDArray[Any]:
+    parts = shapely.get_parts(shapely.get_parts(shape))
+    is_polygon = shapely.get_type_id(parts) == shapely.GeometryType.POLYGON
+    return np.asarray(parts[is_polygon & ~shapely.is_empty(parts)])
+
+
+def _outlines(parts: NDArray[Any]) -> tuple[Floats2, NDArray[np.intp], NDArray[Any], NDArray[Any]]:
+    """Each corner, with the inside on its left; the next corner; its ring; each ring's polygon."""
+    rings, owners = shapely.get_rings(shapely.orient_polygons(parts), return_index=True)
+    points, ring = shapely.get_coordinates(rings, return_index=True)
+    moves = np.append((ring[1:] == ring[:-1]) & (points[1:] != points[:-1]).any(axis=1), False)
+    points, ring = points[moves], ring[moves]
+    firsts = np.flatnonzero(np.diff(ring, prepend=-1))
+    after = np.arange(1, len(points) + 1)
+    after[np.append(firsts[1:], len(points)) - 1] = firsts
+    return points, after, ring, owners
+
+
+def _rounded(parts: NDArray[Any], distance: float) -> NDArray[Any]:
+    """Polygons offset by a distance so small that their outlines do not run into each other."""
+    points, after, ring, owners = _outlines(parts)
+    lines = points[after] - points
+    heading = np.arctan2(lines[:, 1], lines[:, 0])
+    arriving = np.empty_like(heading)
+    arriving[after] = heading
+    turn = (heading - arriving + math.pi) % math.tau - math.pi
+    counts = np.maximum(np.ceil(turn * math.copysign(1.0, distance) / _MOST_TURN), 1).astype(int)
+    corner = np.repeat(np.arange(len(points)), counts)
+    nth = np.arange(len(corner)) - (np.cumsum(counts) - counts)[corner]
+    step = (turn / counts)[corner]
+    outward = arriving[corner] + step * (nth + 0.5) - math.pi / 2.0
+    reach = distance / np.maximum(np.cos(step / 2.0), 0.05)
+    moved = points[corner] + reach[:, None] * np.column_stack([np.cos(outward), np.sin(outward)])
+    return np.asarray(
+        shapely.polygons(shapely.linearrings(moved, indices=ring[corner]), indices=owners)
+    )
+
+
+def convex_pieces(shape: BaseGeometry) -> Surface:
+    """Polygons with holes as a surface at height 0. Parts that only touch are not joined."""
+    vertices, triangles = _triangulate(_polygons(shape))
+    corners, starts, _ = merge_triangles(vertices, triangles, np.zeros(len(triangles), np.int32))
+    return Surface(vertices, corners, starts)
+
+
+def _triangulate(parts: NDArray[Any]) -> tuple[Floats2, Ints2]:
+    if not len(parts):
+        return np.zeros((0, 3)), np.zeros((0, 3), np.int32)
+    points, after, _, _ = _outlines(parts)
+    distinct, number = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)
+    mesher = pythoncdt.Triangulation(
+        pythoncdt.VertexInsertionOrder.AUTO, pythoncdt.IntersectingConstraintEdges.TRY_RESOLVE, 0.0
+    )
+    mesher.insert_vertices(np.column_stack([distinct.real, distinct.imag]))
+    mesher.insert_edges(np.column_stack([number, number[after]]).astype(np.uintc))
+    mesher.erase_outer_triangles_and_holes()
+    plan = mesher.vertices_array()
+    vertices = np.column_stack([plan["x"], plan["y"], np.zeros(len(plan))])
+    return vertices, mesher.triangles_array()["vertices"].astype(np.int32)

@@ -1,0 +1,219 @@
+"""A near-shortest any-angle search, which heads for a goal or floods the whole mesh.
+
+It is A* with one node for each edge. A node remembers the last corner on its way (the root) and
+the wedge that can be seen from there, so that its cost is that of a taut string and not of a
+chain of edge midpoints. That keeps paths straight across open ground, however it is divided.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from lurker._jit import Floats, helper, inline
+from lurker.geometry._vectors import Vec2, Vec3, dot, minus, nearest_share, side
+from lurker.navigation._frontier import CLOSED, Node, Search, close_best, new_stamp, promote
+from lurker.navigation._mesh import (
+    NONE,
+    Edge,
+    Mesh,
+    Spot,
+    along,
+    left_end,
+    point_of,
+    right_end,
+    span,
+)
+
+# What a banned area costs to one who is already in it, and must get out.
+_TRESPASS = 1000.0
+
+
+class Reach(NamedTuple):
+    """How a search ended. ``last`` is the node closed last, and the others chain from it."""
+
+    found: bool
+    last: int
+    cost: float
+    work: int
+
+
+class _View(NamedTuple):
+    """A root, the cost of getting there, and the edges whose ends bound what it sees."""
+
+    root: Vec3
+    cost: float
+    left: int
+    right: int
+
+
+@inline
+def _plan(point: Vec3) -> Vec2:
+    return Vec2(point.x, point.y)
+
+
+@inline
+def mirrored_past(a: Vec2, b: Vec2, point: Vec2) -> Vec2:
+    """A point, or its mirror image in an edge's line, whichever is on the outer side."""
+    inward = side(a, b, point)
+    if inward <= 0.0:
+        return point
+    line = minus(b, a)
+    share = 2.0 * inward / dot(line, line)
+    return Vec2(point.x + line.y * share, point.y - line.x * share)
+
+
+@inline
+def crossing_share(edge: Edge, start: Vec2, to: Vec2) -> float:
+    """Where along an edge, from 0 to 1, the shortest way through it between two points lies."""
+    right, left = side(start, to, right_end(edge)), side(start, to, left_end(edge))
+    return min(max(right / (right - left), 0.0), 1.0) if right != left else 0.5
+
+
+@inline
+def _look_through(mesh: Mesh, node: Node, number: int, rate: float) -> _View:
+    """The view from a node on through an edge, turning the corners that hide that edge."""
+    root, cost, left, right = Vec3(node.x, node.y, node.z), node.cost, node.left, node.right
+    if left == NONE:
+        return _View(root, cost, number, number)
+    a, b = right_end(mesh.edges[number]), left_end(mesh.edges[number])
+    if side(_plan(root), left_end(mesh.edges[left]), a) > 0.0:
+        for _ in range(2):
+            bound = mesh.edges[left]
+            corner = Vec3(bound.bx, bound.by, bound.bz)
+            root, cost, left, right = corner, cost + rate * span(root, corner), node.gate, number
+            if side(_plan(root), left_end(mesh.edges[left]), a) <= 0.0:
+                break
+    elif side(_plan(root), right_end(mesh.edges[right]), b) < 0.0:
+        for _ in range(2):
+            bound = mesh.edges[right]
+            corner = Vec3(bound.ax, bound.ay, bound.az)
+            root, cost, left, right = corner, cost + rate * span(root, corner), number, node.gate
+            if side(_plan(root), right_end(mesh.edges[right]), b) >= 0.0:
+                break
+    if side(_plan(root), left_end(mesh.edges[left]), b) <= 0.0:
+        left = number
+    if side(_plan(root), right_end(mesh.edges[right]), a) >= 0.0:
+        right = number
+    return _View(root, cost, left, right)
+
+
+@inline
+def _way_left(mesh: Mesh, view: _View, edge: Edge, goal: Vec3) -> float:
+    """The least length from a root, through an edge, to the goal."""
+    image = mirrored_past(right_end(edge), left_end(edge), _plan(goal))
+    left, right, corner = mesh.edges[view.left], mesh.edges[view.right], view.root
+    if side(_plan(view.root), left_end(left), image) > 0.0:
+        corner = Vec3(left.bx, left.by, left.bz)
+    elif side(_plan(view.root), right_end(right), image) < 0.0:
+        corner = Vec3(right.ax, right.ay, right.az)
+    return span(view.root, corner) + span(corner, Vec3(image.x, image.y, goal.z))
+
+
+@inline
+def _gap(edge: Edge, point: Vec3) -> float:
+    return span(point, along(edge, nearest_share(right_end(edge), left_end(edge), _plan(point))))
+
+
+@helper
+def _refracted(edge: Edge, root: Vec3, goal: Vec3, rate: float, onward_rate: float) -> Vec3:
+    """Where to cross between grounds of different cost: less of the dearer one, as light does."""
+    a, b = right_end(edge), left_end(edge)
+    straight = crossing_share(edge, _plan(root), mirrored_past(a, b, _plan(goal)))
+    square_on = nearest_share(a, b, _plan(root if rate > onward_rate else goal))
+    likeness = min(rate, onward_rate) / max(rate, onward_rate)
+    return along(edge, square_on + (straight - square_on) * likeness)
+
+
+@inline
+def _offer(search: Search, stamp: int, size: int, number: int, key: float) -> int:
+    """Queue a node if this is its best key yet. Returns the heap's new size, or 0 if it is not."""
+    node = search.nodes[number]
+    if node.stamp != stamp:
+        node.stamp, size, place = stamp, size + 1, size + 1
+    elif node.place == CLOSED or search.heap[node.place].key <= key:
+        return 0
+    else:
+        place = node.place
+    promote(search, place, number, key)
+    return size
+
+
+@inline
+def _note(node: Node, view: _View, parent: int, polygon: int, gate: int) -> None:
+    node.x, node.y, node.z, node.cost = view.root.x, view.root.y, view.root.z, view.cost
+    node.left, node.right, node.parent, node.polygon = view.left, view.right, parent, polygon
+    node.gate = gate
+
+
+@helper
+def spread(
+    mesh: Mesh, search: Search, origin: Spot, goal: Spot, costs: Floats, limit: float
+) -> Reach:
+    """Search until the goal's polygon is entered, or all within a cost of ``limit`` has been.
+
+    With no goal polygon it floods, and takes links backwards: the ways found lead to the origin.
+    """
+    flooding, aim, cheapest = goal.polygon == NONE, point_of(goal), 1.0
+    for price in costs:
+        cheapest = min(cheapest, price)
+    pull = 0.0 if flooding else cheapest
+    stamp, last, work, key = new_stamp(search), NONE, 0, 0.0
+    first = len(mesh.edges) + len(mesh.links)
+    size = _offer(search, stamp, 0, first, 0.0)
+    _note(search.nodes[first], _View(point_of(origin), 0.0, NONE, NONE), NONE, origin.polygon, NONE)
+
+    while size > 0 and search.heap[1].key <= limit:
+        current, key = search.heap[1].node, search.heap[1].key
+        close_best(search, size)
+        node = search.nodes[current]
+        node.earlier, last, size, work = last, current, size - 1, work + 1
+        if node.polygon == goal.polygon:
+            return Reach(True, last, key, work)
+        here = mesh.polygons[node.polygon]
+        rate = costs[here.area] if costs[here.area] < math.inf else _TRESPASS
+
+        for number in range(here.first, here.first + here.count):
+            edge = mesh.edges[number]
+            if edge.neighbour == NONE:
+                continue
+            shared = min(number, edge.twin)
+            if search.nodes[shared].stamp == stamp and search.nodes[shared].place == CLOSED:
+                continue
+            area = mesh.polygons[edge.neighbour].area
+            onward_rate = rate if area == here.area else costs[area]
+            if onward_rate == math.inf:
+                continue
+            view = _look_through(mesh, node, number, rate)
+            onward_pull = onward_rate if edge.neighbour == goal.polygon else pull
+            if onward_rate != rate:
+                root = _refracted(
+                    edge, view.root, view.root if flooding else aim, rate, onward_rate
+                )
+                view = _View(root, view.cost + rate * span(view.root, root), NONE, NONE)
+                key = view.cost + onward_pull * span(root, aim)
+            else:
+                key = view.cost
+                if not flooding:
+                    key += onward_pull * _way_left(mesh, view, edge, aim)
+                if rate > onward_pull:
+                    key += (rate - onward_pull) * _gap(edge, view.root)
+            if grown := _offer(search, stamp, size, shared, key):
+                size = grown
+                _note(search.nodes[shared], view, current, edge.neighbour, number)
+
+        number = here.link
+        while number != NONE:
+            link = mesh.links[number]
+            passable = mesh.links[number ^ 1].open if flooding else link.open
+            onward_rate = costs[mesh.polygons[link.neighbour].area]
+            if passable and costs[link.area] + onward_rate < math.inf:
+                near, far = Vec3(link.ax, link.ay, link.az), Vec3(link.bx, link.by, link.bz)
+                cost = node.cost + rate * span(Vec3(node.x, node.y, node.z), near)
+                cost += costs[link.area] * span(near, far)
+                shared = len(mesh.edges) + number
+                if grown := _offer(search, stamp, size, shared, cost + pull * span(far, aim)):
+                    size, view = grown, _View(far, cost, NONE, NONE)
+                    _note(search.nodes[shared], view, current, link.neighbour, NONE)
+            number = link.next
+    return Reach(False, last, math.inf, work)
