@@ -11,7 +11,8 @@ import math
 
 import numpy as np
 
-from lurker._jit import Floats2, Record, Table, helper, inline, kernel, table
+from lurker._jit import Bools, Floats2, Record, Table, helper, inline, kernel, table
+from lurker.geometry._rays import FORGIVEN
 from lurker.geometry._vectors import Vec2, cross, distance, dot, minus
 
 _CHORD = math.radians(2.0)
@@ -103,6 +104,14 @@ def sweep(edges: Floats2, ahead: Vec2, limit: float, spans: Table[Span], out: Fl
                 points += 1
         slope = until
     return points
+
+
+def through_origin(edges: Floats2) -> Bools:
+    """Which rows of (ax, ay, bx, by) pass through the origin, or end there."""
+    a, b = edges.view(np.complex128).T
+    product, slack = a.conj() * b, np.abs(b - a) * FORGIVEN
+    through: Bools = np.maximum(np.abs(product.imag), product.real) <= slack
+    return through
 
 
 def outline(edges: Floats2, heading: float, angle: float, reach: float) -> Floats2:

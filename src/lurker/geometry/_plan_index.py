@@ -53,7 +53,7 @@ class PlanIndex:
     def edges_near(self, eye: Inner, reach: float, mask: int) -> Floats2:
         """Rows of (ax, ay, bx, by), among them every edge within reach that the eye may see."""
         walls = self._walls
-        near = walls.buckets[_window(walls.bucket_lattice, eye, reach)]
+        near = np.asarray(walls.buckets)[_window(walls.bucket_lattice, eye, reach)]
         runs = zip(near["first"][:, :1].flat, near["stop"][:, -1:].flat, strict=True)
         edges = np.concatenate(
             [_plain(walls.edges[:0]), *(_plain(walls.edges[a:b]) for a, b in runs)]
@@ -97,7 +97,7 @@ def _window(lattice: Lattice, eye: Inner, reach: float) -> tuple[slice, slice]:
 def _edges_of(region: BaseGeometry) -> Floats2:
     rings = shapely.get_rings(shapely.get_parts(region))
     points, ring = shapely.get_coordinates(rings, return_index=True)
-    return np.hstack([points[:-1], points[1:]])[ring[:-1] == ring[1:]]
+    return np.hstack([points[:-1], points[1:]]).compress(ring[:-1] == ring[1:], axis=0)
 
 
 def _bucketed(regions: dict[int, BaseGeometry]) -> tuple[Table2[Bucket], Lattice, Table[Edge]]:
@@ -113,7 +113,7 @@ def _bucketed(regions: dict[int, BaseGeometry]) -> tuple[Table2[Bucket], Lattice
         edges[name][:] = values[members]
     buckets = table2(Bucket, rows, columns)
     bounds = np.searchsorted(squares, np.arange(rows * columns + 1))
-    buckets["first"].flat, buckets["stop"].flat = bounds[:-1], bounds[1:]
+    buckets["first"].flat[:], buckets["stop"].flat[:] = bounds[:-1], bounds[1:]
     x = lattice.x + (np.arange(columns) + PROBE[0]) * lattice.step_x
     y = lattice.y + (np.arange(rows)[:, None] + PROBE[1]) * lattice.step_y
     buckets["inside"][:] = WALL

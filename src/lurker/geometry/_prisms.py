@@ -164,7 +164,8 @@ class Prisms:
         """Narrow the rays' answers."""
         if self._sorted is None:
             # Keys break ties, so that the order of edits leaves no trace.
-            rows = self._rows.take(np.lexsort((self._rows["key"], self._rows["left"])))
+            rows = self._rows.copy()
+            self._rows.take(np.lexsort((rows["key"], rows["left"])), out=rows)
             np.maximum.accumulate(rows["right"], out=rows["right_so_far"])
             self._sorted = Sorted(rows, self._corners, 0.0 if self._flat else 1.0)
         trace_prisms(self._sorted, rays)

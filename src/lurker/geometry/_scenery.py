@@ -20,17 +20,17 @@ import numpy as np
 
 from lurker._jit import Bools, Bytes, Floats2, Ints2, Table, table
 from lurker.geometry._frame import Inner
-from lurker.geometry._outline import outline, sweep
+from lurker.geometry._outline import outline, sweep, through_origin
 from lurker.geometry._plan_index import PlanIndex
 from lurker.geometry._prisms import Prisms, trace_prisms
-from lurker.geometry._rays import FORGIVEN, Hit, Rays
+from lurker.geometry._rays import FORGIVEN, TOUCH, Hit, Rays
 from lurker.geometry._shapes import Plan, Soup
 from lurker.geometry._soup_index import SoupIndex
 
 _NO_HITS = table(Hit, 0)
 _MASKS = list(np.arange(256, dtype=np.uint8).reshape(-1, 1))
-_TURNS = 0.3 + np.arange(8) * (math.pi / 4)
-_NUDGES = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.zeros(8)]) * (4 * FORGIVEN)
+_COMPASS = np.linspace(-math.pi, math.pi, 5)
+_STEP_OFF = 100 * FORGIVEN
 _FARTHEST = 1e7
 
 
@@ -89,17 +89,21 @@ class Scenery:
         ``angle`` is the full angle in radians. An eye that sees nothing gives itself three times,
         which is still safe to draw.
         """
-        origin = self._in_the_open(eye, mask)
-        if origin is None or angle < 1e-6 or reach < 1e-4:
+        if angle < 1e-6 or reach < _STEP_OFF:
             return np.array([eye] * 3, np.float64)
         reach = min(reach, _FARTHEST)
-        edges = self._fixed.edges_near(origin, reach, mask)
+        edges = self._fixed.edges_near(eye, reach, mask)
         if self._prisms.row_of:
-            edges = np.concatenate([edges, self._prisms.edges_near(origin, reach, mask)])
-        heading = math.atan2(facing[1], facing[0])
-        corners = outline(edges - origin[:2] * 2, heading, min(angle, math.tau), reach)
+            edges = np.concatenate([edges, self._prisms.edges_near(eye, reach, mask)])
+        edges = np.subtract(edges, eye[:2] * 2, order="C")
+        touching = through_origin(edges)
+        if touching.any():
+            edges = np.concatenate([edges[~touching], self._blinkers(eye, edges[touching], mask)])
+        elif not self.is_clear(eye, eye, mask):
+            return np.array([eye] * 3, np.float64)
+        corners = outline(edges, math.atan2(facing[1], facing[0]), min(angle, math.tau), reach)
         fan = np.full((max(len(corners) + 1, 3), 3), eye, np.float64)
-        fan[1 : len(corners) + 1, :2] = corners + origin[:2]
+        fan[1 : len(corners) + 1, :2] += corners
         return fan
 
     def put(self, key: int, outline: Floats2, bottom: float, top: float, layer: int) -> None:
@@ -124,13 +128,16 @@ class Scenery:
             self._prisms.trace(rays)
         return rays.clear
 
-    def _in_the_open(self, eye: Inner, mask: int) -> Inner | None:
-        """The eye, moved a hair's breadth if it is on a wall's face; None if it is in the wall."""
-        ends = _NUDGES + eye
-        free = self.clear(np.full_like(ends, eye), ends, mask)
-        if free.all():
-            return eye
-        if not free.any():
-            return None
-        x, y, z = ends[free.argmax()].tolist()
-        return x, y, z
+    def _blinkers(self, eye: Inner, touching: Floats2, mask: int) -> Floats2:
+        """Tiny edges round an eye that is on a wall, across the directions that lead into it.
+
+        The edges that touch the eye are seen end on, so they could hide nothing themselves.
+        """
+        ends = touching.reshape(-1, 2)
+        ends = ends[np.hypot(*ends.T) > FORGIVEN]
+        turns = np.unique(np.append(np.arctan2(ends[:, 1], ends[:, 0]), _COMPASS))
+        spokes = np.column_stack([np.cos(turns), np.sin(turns)])
+        probes = np.full((len(spokes) - 1, 3), eye, np.float64)
+        probes[:, :2] += (spokes[:-1] + spokes[1:]) * _STEP_OFF
+        free = self.clear(np.full_like(probes, eye), probes, mask)
+        return np.hstack([spokes[:-1] * TOUCH, spokes[1:] * TOUCH])[~free]

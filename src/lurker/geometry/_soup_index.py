@@ -77,5 +77,5 @@ def _cut(corners: Floats3, height: float) -> Floats2:
     ahead, next_above = np.roll(corners, -1, axis=1), np.roll(above, -1, axis=1)
     crosses = (above > 0.0) != (next_above > 0.0)
     shares = above[crosses] / (above[crosses] - next_above[crosses])
-    points = corners[crosses] + (ahead[crosses] - corners[crosses]) * shares[:, None]
+    points: Floats2 = corners[crosses] + (ahead[crosses] - corners[crosses]) * shares[:, None]
     return points[:, :2].reshape(-1, 4)
