@@ -1,1 +1,21 @@
-"""Shapes to draw, pictures and recordings."""
+"""See what enemies sense and intend: shapes in layers, for any engine or for a picture."""
+
+from lurker.debug._layers import DEFAULT_LAYERS, LAYERS, shapes
+from lurker.debug._palette import state_colour
+from lurker.debug._picture import picture
+from lurker.debug._shapes import Dot, Fan, Label, Line, Shape
+from lurker.debug._view import View
+
+__all__ = [
+    "DEFAULT_LAYERS",
+    "LAYERS",
+    "Dot",
+    "Fan",
+    "Label",
+    "Line",
+    "Shape",
+    "View",
+    "picture",
+    "shapes",
+    "state_colour",
+]

@@ -49,7 +49,7 @@ class SoupIndex:
         stop = leaves["stop"][near]
         counts = stop - leaves["first"][near]
         rows = np.repeat(stop - np.cumsum(counts), counts) + np.arange(counts.sum())
-        return _cut(self._corners[rows[self._surfaces.facets["layer"][rows] & mask != 0]], eye[2])
+        return cut_triangles(self._corners[rows[self._surfaces.facets["layer"][rows] & mask != 0]], eye[2])
 
 
 def _facets(corners: Floats3, layers: Bytes) -> Table[Facet]:
@@ -68,7 +68,7 @@ def _facets(corners: Floats3, layers: Bytes) -> Table[Facet]:
     return facets
 
 
-def _cut(corners: Floats3, height: float) -> Floats2:
+def cut_triangles(corners: Floats3, height: float) -> Floats2:
     """Where triangles meet a horizontal plane. As for rays, one that lies in the plane does not."""
     above = corners[:, :, 2] - height
     above[np.abs(above) <= FORGIVEN] = 0.0

@@ -1,0 +1,90 @@
+"""The table of layers, and the shapes that a choice of them gives."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from lurker._checks import number
+from lurker._errors import BadValueError, suggest
+from lurker.debug import _level_layers
+from lurker.debug._scope import Scope
+from lurker.debug._shapes import Shape
+from lurker.debug._view import View
+from lurker.geometry._frame import PointLike
+from lurker.levels._level import Level
+
+if TYPE_CHECKING:
+    from lurker.simulation._enemy import Enemy
+    from lurker.simulation._world import World
+
+# From the bottom up.
+_TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
+    "level": lambda scope: (),
+    "markers": _level_layers.markers,
+}
+
+LAYERS = tuple(_TABLE)
+"""The name of every layer, in the order of drawing."""
+
+DEFAULT_LAYERS: tuple[str, ...] = ()
+"""The layers that are drawn unless others are chosen."""
+
+
+def shapes(
+    subject: World | Level,
+    *,
+    layers: Iterable[str] = DEFAULT_LAYERS,
+    enemies: Iterable[Enemy] | None = None,
+    around: PointLike | None = None,
+    radius: float | None = None,
+    storey: float | None = None,
+) -> list[Shape]:
+    """What to draw, from the bottom up. Asking changes nothing in the world.
+
+    ``enemies`` narrows it to some enemies. ``around`` and ``radius`` leave out what is far from
+    the camera, and ``storey`` what stands on another floor than the one at that height.
+    """
+    names, level = checked_layers(layers), level_of(subject)
+    world = None if isinstance(subject, Level) else subject
+    scope = Scope(level, world, storey=None if storey is None else number(storey, "storey"))
+    if (around is None) != (radius is None):
+        raise BadValueError("around and radius go together: give both, or neither.")
+    if around is not None:
+        scope.centre = level._frame.point_in(around, "around")
+        scope.radius = number(radius, "radius", least=0) / level.units_per_metre
+    return [shape for name in names for shape in _TABLE[name](scope)]
+
+
+def shapes_in(
+    subject: World | Level,
+    view: View,
+    size: tuple[int, int],
+    layers: Iterable[str],
+    enemies: Iterable[Enemy] | None = None,
+) -> list[Shape]:
+    """The shapes that a picture of ``size`` pixels could show."""
+    around, radius = view.covering(size)
+    return shapes(
+        subject, layers=layers, enemies=enemies, around=around, radius=radius, storey=view.storey
+    )
+
+
+def checked_layers(layers: Iterable[str]) -> list[str]:
+    """The layers in the order of drawing. One name may be given bare."""
+    chosen = (
+        list(layers) if isinstance(layers, Iterable) and not isinstance(layers, str) else [layers]
+    )
+    for name in chosen:
+        if name not in LAYERS:
+            raise BadValueError(f"There is no layer {reprlib.repr(name)}. {suggest(name, LAYERS)}")
+    return [name for name in LAYERS if name in chosen]
+
+
+def level_of(subject: World | Level) -> Level:
+    """The level of a world, or the level itself."""
+    level = getattr(subject, "level", subject)
+    if not isinstance(level, Level):
+        raise BadValueError(f"Only a World or a Level can be drawn, not {reprlib.repr(subject)}.")
+    return level

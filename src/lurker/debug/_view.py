@@ -1,0 +1,122 @@
+"""Where the game's points fall on a flat picture."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from dataclasses import KW_ONLY, dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from lurker._checks import number
+from lurker._errors import BadValueError
+from lurker._jit import Bools, Floats2
+from lurker.geometry._frame import Point, PointLike
+from lurker.geometry._layers import BARRIER, OPAQUE
+from lurker.levels._level import Level
+
+HEADROOM = 1.9
+"""Metres above a storey's floor at which a 3D level is cut open."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A camera that looks straight down on a level.
+
+    A 2D point lands on the pixel ``point * zoom - offset``, as with the usual scrolling camera.
+    ``y_up`` turns y round first. A 3D level shows x to the right, and z downwards if y is up, or y
+    upwards if z is. ``storey`` is the height of a floor: what is overhead there is cut away.
+    """
+
+    level: Level
+    _: KW_ONLY
+    zoom: float = 1.0
+    offset: tuple[float, float] = (0.0, 0.0)
+    y_up: bool = False
+    storey: float | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.level, Level):
+            raise BadValueError(f"level must be a Level, not {reprlib.repr(self.level)}.")
+        number(self.zoom, "zoom", least=1e-9, most=1e9)
+        if self.storey is not None:
+            number(self.storey, "storey")
+        try:
+            x, y = self.offset
+        except (TypeError, ValueError):
+            given = reprlib.repr(self.offset)
+            raise BadValueError(f"offset must be two numbers, in pixels, not {given}.") from None
+        object.__setattr__(self, "offset", (number(x, "offset"), number(y, "offset")))
+
+    def to_pixel(self, point: PointLike) -> tuple[float, float]:
+        """The pixel for one of the game's points."""
+        numbers = tuple(point)
+        down = numbers[self._down_axis] * self._down_sign
+        return numbers[0] * self.zoom - self.offset[0], down * self.zoom - self.offset[1]
+
+    def to_pixels(self, points: ArrayLike) -> Floats2:
+        """The pixels, of shape (n, 2), for many points."""
+        given, size = np.asarray(points, np.float64), self.level.dimensions
+        if given.size and (given.ndim != 2 or given.shape[1] != size):
+            raise BadValueError(
+                f"points must have {size} numbers each in this level, not the shape {given.shape}."
+            )
+        plan = given.reshape(-1, size)[:, :: self._down_axis][:, :2]
+        pixels: Floats2 = plan * (self.zoom, self.zoom * self._down_sign) - self.offset
+        return pixels
+
+    def to_point(self, pixel: PointLike) -> Point:
+        """The game's point under a pixel. In 3D it is at the height of the storey, or else 0."""
+        x, y = pixel
+        point = [float(self.storey or 0)] * self.level.dimensions
+        point[0] = (x + self.offset[0]) / self.zoom
+        point[self._down_axis] = (y + self.offset[1]) / self.zoom * self._down_sign
+        return tuple(point)
+
+    def centred(self, point: PointLike, size: tuple[int, int]) -> View:
+        """This view, moved to put a point in the middle of a picture of ``size`` pixels."""
+        x, y = self.to_pixel(point)
+        left, top = self.offset
+        return replace(self, offset=(left + x - size[0] / 2, top + y - size[1] / 2))
+
+    def fitted(self, size: tuple[int, int]) -> View:
+        """This view, zoomed and moved to show the whole level in a picture of ``size`` pixels."""
+        corners = np.array(self.level.bounds)
+        extent = np.maximum(np.ptp(self.to_pixels(corners), axis=0), 1e-6 * self.zoom)
+        zoom = self.zoom * float(np.min(np.array(size) / extent)) * 0.96
+        return replace(self, zoom=zoom).centred(corners.mean(axis=0).tolist(), size)
+
+    def covering(self, size: tuple[int, int]) -> tuple[Point, float]:
+        """The centre and radius of a circle round all that a picture of ``size`` pixels shows."""
+        return self.to_point((size[0] / 2, size[1] / 2)), math.hypot(*size) / 2 / self.zoom
+
+    def shows(self, feet: ArrayLike) -> Bools:
+        """For points on the ground, whether their floor is the one that this storey shows."""
+        return on_storey(self.level, self.level._frame.points_in(feet, "feet"), self.storey)
+
+    @property
+    def _down_axis(self) -> int:
+        return 2 if self.level.up == "y" else 1
+
+    @property
+    def _down_sign(self) -> int:
+        return -1 if self.level.up == "z" or (self.level.up is None and self.y_up) else 1
+
+
+def cut_height(level: Level, storey: float | None) -> float:
+    """The inner height above which a storey's picture leaves things out."""
+    if storey is None or level.up is None:
+        return math.inf
+    return level._frame.point_in((storey,) * 3, "storey")[2] + HEADROOM
+
+
+def on_storey(level: Level, feet: Floats2, storey: float | None) -> Bools:
+    """Which inner points stand on the highest floor under the cut, or else the lowest over it."""
+    cut = cut_height(level, storey)
+    if cut == math.inf:
+        return np.ones(len(feet), np.bool_)
+    starts, ends, below = feet.copy(), feet.copy(), feet[:, 2] <= cut
+    starts[:, 2] += np.where(below, 0.6, -1.5)
+    ends[:, 2] = np.where(below, np.maximum(cut, starts[:, 2]), level._box[0, 2] - 2.0)
+    return level._prepared_scenery.clear(starts, ends, OPAQUE | BARRIER)
