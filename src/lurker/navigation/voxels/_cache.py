@@ -1,0 +1,77 @@
+"""Finished bakes on disk. Whatever goes wrong here only costs a fresh bake."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import io
+import os
+from pathlib import Path
+
+import numpy as np
+
+from lurker._errors import BadFileError
+from lurker._storage import MEGABYTE, cache_folder, read_bytes, write_bytes
+from lurker.geometry._shapes import Soup
+from lurker.navigation._mesh import BodySize, Relief, Surface
+
+VERSION = 1
+"""Raise this with any change to what the bake makes."""
+
+_MOST_BYTES = 512 * MEGABYTE
+_MOST_FILES = 256
+_DIGEST_BYTES = 32
+
+
+def file_for(soup: Soup, size: BodySize) -> Path | None:
+    """Where this bake belongs, or None if ``LURKER_BAKE_CACHE`` is 0."""
+    if os.environ.get("LURKER_BAKE_CACHE") == "0":
+        return None
+    digest = hashlib.sha256(repr((VERSION, *map(float, size))).encode())
+    for array in (soup.vertices, soup.triangles, soup.layers):
+        digest.update(repr((array.shape, array.dtype.str)).encode())
+        digest.update(np.ascontiguousarray(array).data)
+    return cache_folder() / "bakes" / f"{digest.hexdigest()[:32]}.bake"
+
+
+def load(file: Path) -> Surface | None:
+    """The stored bake, unless it is missing or damaged."""
+    try:
+        data = read_bytes(file, _MOST_BYTES)
+        if data[:_DIGEST_BYTES] != _seal(file, memoryview(data)[_DIGEST_BYTES:]):
+            return None
+        stream = io.BytesIO(data)
+        stream.seek(_DIGEST_BYTES)
+        vertices, corners, starts, *relief = (np.load(stream, allow_pickle=False) for _ in range(7))
+    except (ValueError, EOFError):
+        return None
+    with contextlib.suppress(OSError):
+        os.utime(file)  # Marks it as lately used.
+    return Surface(vertices, corners, starts, Relief(*relief))
+
+
+def store(file: Path, surface: Surface) -> None:
+    """Keep a bake, and drop the least lately used ones if there are now too many."""
+    assert surface.relief is not None
+    stream = io.BytesIO()
+    for array in (surface.vertices, surface.corners, surface.starts, *surface.relief):
+        np.save(stream, array, allow_pickle=False)
+    if stream.tell() > _MOST_BYTES // 2:
+        return
+    with contextlib.suppress(OSError, BadFileError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(file, _seal(file, stream.getbuffer()) + stream.getbuffer())
+        stored = [(each.stat(), each) for each in file.parent.glob("*.bake")]
+        stored.sort(key=lambda pair: pair[0].st_mtime, reverse=True)
+        total = 0
+        for count, (status, each) in enumerate(stored):
+            total += status.st_size
+            if each != file and (total > _MOST_BYTES or count >= _MOST_FILES):
+                each.unlink()
+
+
+def _seal(file: Path, content: memoryview) -> bytes:
+    """A checksum that also ties the content to its name."""
+    digest = hashlib.sha256(file.name.encode())
+    digest.update(content)
+    return digest.digest()

@@ -1,0 +1,192 @@
+"""Stage 3: measure how far each floor is from the nearest wall or ledge.
+
+Columns only say where the ground ends. The obstacle there is cut from the real triangles, so
+distances are good to a small part of a cell, and a doorway's width does not depend on its angle.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from lurker._jit import U8, Ints, Record, Table, helper, inline, kernel
+from lurker.geometry._vectors import Vec2, between, cross, dot, minus, nearest_share
+from lurker.navigation._mesh import NONE
+from lurker.navigation.voxels._floors import Floor, Floors
+from lurker.navigation.voxels._lattice import (
+    FORBIDDEN,
+    GENTLE,
+    SLACK,
+    Body,
+    Scene,
+    place_of,
+    step_x,
+    step_y,
+    within,
+)
+from lurker.navigation.voxels._raster import Raster, Shard, X, Y, Z, cut_row, first_fragment, trim
+from lurker.navigation.voxels._solids import BEHIND_WALL, BY_LEDGE, BY_WALL, ODD_COVER, OPEN_BEYOND
+
+_TIE = 1e-4
+
+
+class Obstacle(Record):
+    """The face that a wall or ledge shows to one floor: a line from right to tip to left."""
+
+    right_x: float
+    right_y: float
+    tip_x: float
+    tip_y: float
+    left_x: float
+    left_y: float
+    clues: U8
+
+
+class Survey(NamedTuple):
+    """The obstacles of a tile, and scratch for finding them."""
+
+    obstacles: Table[Obstacle]
+    shard: Shard
+    queue: Ints
+
+
+@inline
+def centre_of(floor: Floor) -> Vec2:
+    return Vec2(floor.column + 0.5, floor.row + 0.5)
+
+
+@inline
+def squared(a: Vec2, b: Vec2) -> float:
+    """The square of a distance."""
+    return dot(minus(a, b), minus(a, b))
+
+
+@helper
+def nearest_point(obstacle: Obstacle, point: Vec2) -> Vec2:
+    tip = Vec2(obstacle.tip_x, obstacle.tip_y)
+    right, left = Vec2(obstacle.right_x, obstacle.right_y), Vec2(obstacle.left_x, obstacle.left_y)
+    right = between(tip, right, nearest_share(tip, right, point))
+    left = between(tip, left, nearest_share(tip, left, point))
+    return right if squared(right, point) < squared(left, point) else left
+
+
+@inline
+def _trace(
+    scene: Scene, raster: Raster, floor: Floor, ahead: Vec2, height: float, shard: Shard,
+    obstacle: Obstacle,
+) -> bool:  # fmt: skip
+    """Outline what stands in a body's way in the next column. False if nothing does."""
+    column, row = floor.column + int(ahead.x), floor.row + int(ahead.y)
+    centre, head = centre_of(floor), first_fragment(raster, column, row)
+    nearest, rightmost, leftmost, nearest_wall = math.inf, math.inf, math.inf, math.inf
+    obstacle.clues = BY_LEDGE
+    while head != NONE:
+        fragment = raster.fragments[head]
+        head, facet = fragment.next, scene.facets[fragment.triangle]
+        low, high = float(floor.top + floor.step), floor.top + height
+        if facet.kind == FORBIDDEN and facet.facing != 0:
+            low = floor.top - floor.step
+        if fragment.high < low or fragment.low > high:
+            continue
+        count = trim(shard, cut_row(scene, fragment.triangle, row, shard), X, column, column + 1)
+        for corner in range(trim(shard, count, Z, low, high)):
+            x, y = shard.points[corner, X], shard.points[corner, Y]
+            offset = minus(Vec2(x, y), centre)
+            depth, across = dot(ahead, offset), cross(ahead, offset)
+            if depth < nearest:
+                nearest, obstacle.tip_x, obstacle.tip_y = depth, x, y
+            if across + depth * _TIE < rightmost:
+                rightmost, obstacle.right_x, obstacle.right_y = across + depth * _TIE, x, y
+            if depth * _TIE - across < leftmost:
+                leftmost, obstacle.left_x, obstacle.left_y = depth * _TIE - across, x, y
+            if facet.kind != GENTLE and depth < nearest_wall:
+                behind = dot(Vec2(facet.normal_x, facet.normal_y), offset) > 0
+                nearest_wall, obstacle.clues = depth, BY_WALL + BEHIND_WALL * behind
+    return nearest < math.inf
+
+
+@inline
+def _trace_ledge(
+    scene: Scene, raster: Raster, floor: Floor, ahead: Vec2, shard: Shard, obstacle: Obstacle
+) -> None:
+    """Outline the farthest that a floor's own triangles reach towards the next column."""
+    centre, head = centre_of(floor), first_fragment(raster, floor.column, floor.row)
+    right, left, rightmost, leftmost = centre, centre, -math.inf, -math.inf
+    while head != NONE:
+        fragment = raster.fragments[head]
+        head = fragment.next
+        underfoot = -SLACK <= floor.top - fragment.high <= floor.step
+        if underfoot and scene.facets[fragment.triangle].kind == GENTLE:
+            count = cut_row(scene, fragment.triangle, floor.row, shard)
+            for corner in range(trim(shard, count, X, floor.column, floor.column + 1)):
+                point = Vec2(shard.points[corner, X], shard.points[corner, Y])
+                depth, across = dot(ahead, minus(point, centre)), cross(ahead, minus(point, centre))
+                if depth - across * _TIE > rightmost:
+                    right, rightmost = point, depth - across * _TIE
+                if depth + across * _TIE > leftmost:
+                    left, leftmost = point, depth + across * _TIE
+    obstacle.right_x, obstacle.right_y = right
+    obstacle.tip_x, obstacle.tip_y = right
+    obstacle.left_x, obstacle.left_y = left
+
+
+@inline
+def _open_beyond(found: Floors, floor: Floor, direction: int) -> bool:
+    """Whether the same ground lies in the open, just past a thin wall."""
+    column, row = floor.column + 3 * step_x(direction), floor.row + 3 * step_y(direction)
+    if within(found.window, column, row):
+        place = place_of(found.window, column, row)
+        for index in range(found.starts[place], found.starts[place + 1]):
+            other = found.floors[index]
+            if abs(other.top - floor.top) <= floor.step and not other.clues & ODD_COVER:
+                return True
+    return False
+
+
+@helper
+def _spread(found: Floors, survey: Survey, start: int, number: int, reach: float) -> None:
+    """Measure from an obstacle to the floors near it. Going by links keeps to its own storey."""
+    obstacle, queue = survey.obstacles[number], survey.queue
+    queue[0], found.floors[start].visitor = start, number
+    taken, count = 0, 1
+    while taken < count:
+        index = queue[taken]
+        taken += 1
+        floor = found.floors[index]
+        gap = math.sqrt(squared(nearest_point(obstacle, centre_of(floor)), centre_of(floor)))
+        if gap > reach:
+            continue
+        if gap < floor.clearance:
+            floor.clearance, floor.obstacle = gap, number
+        for direction in range(4):
+            other = found.links[index, direction]
+            if other != NONE and found.floors[other].visitor != number:
+                queue[count], found.floors[other].visitor = other, number
+                count += 1
+
+
+@kernel
+def measure_clearance(
+    scene: Scene, raster: Raster, body: Body, found: Floors, survey: Survey
+) -> None:
+    """Give floors their clearance. ``survey`` needs an obstacle for each missing link."""
+    count = 0
+    for index in range(len(found.floors)):
+        floor = found.floors[index]
+        for direction in range(4):
+            if found.links[index, direction] != NONE:
+                continue
+            dx, dy = step_x(direction), step_y(direction)
+            if not within(found.window, floor.column + dx, floor.row + dy):
+                continue
+            obstacle, ahead = survey.obstacles[count], Vec2(float(dx), float(dy))
+            if not _trace(scene, raster, floor, ahead, body.height, survey.shard, obstacle):
+                _trace_ledge(scene, raster, floor, ahead, survey.shard, obstacle)
+            elif _open_beyond(found, floor, direction):
+                obstacle.clues |= OPEN_BEYOND
+            _spread(found, survey, index, count, body.radius + 1)
+            count += 1
+    for index in range(len(found.floors)):
+        floor = found.floors[index]
+        if floor.obstacle != NONE:
+            floor.clues |= survey.obstacles[floor.obstacle].clues

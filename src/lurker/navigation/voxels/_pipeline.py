@@ -1,0 +1,204 @@
+"""The bake from end to end: triangles in, convex polygons with their true heights out."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from lurker import _progress
+from lurker._jit import Bools, Bools2, Floats, Floats2, Ints, Ints2, Singles, Table, prepare, table
+from lurker.geometry._shapes import Soup
+from lurker.navigation import _merge
+from lurker.navigation._mesh import NONE, BodySize, Relief, Surface
+from lurker.navigation.voxels import _refusals
+from lurker.navigation.voxels._clearance import measure_clearance
+from lurker.navigation.voxels._floors import find_floors
+from lurker.navigation.voxels._lattice import (
+    GENTLE,
+    Scene,
+    body_in_cells,
+    describe,
+    solid_triangles,
+)
+from lurker.navigation.voxels._march import Point, grade, march
+from lurker.navigation.voxels._raster import rasterise
+from lurker.navigation.voxels._relief import Ground, Patch, Terrain, drape
+from lurker.navigation.voxels._simplify import simplify
+from lurker.navigation.voxels._solids import CLUES, real_polygons
+from lurker.navigation.voxels._tiles import Baked, Tiler, Tiling
+from lurker.navigation.voxels._web import Vertex, Web, weave
+
+KERNELS = (
+    rasterise,
+    find_floors,
+    measure_clearance,
+    grade,
+    march,
+    weave,
+    simplify,
+    drape,
+    *_merge.KERNELS,
+)
+
+# Odd offsets keep walls at round coordinates off the columns' sides, centres and diagonals.
+_BORDER = np.array([1.2371, 1.3137])
+_QUIET_SECONDS = 0.5
+_TILES_SHARE = 0.7
+
+
+def bake_soup(soup: Soup, size: BodySize, cell: float) -> Surface:
+    """Bake with columns ``cell`` metres wide."""
+    corners, normals, barriers = solid_triangles(soup)
+    if not len(corners):
+        raise _refusals.nothing_solid()
+    facets = describe(corners, normals, barriers, size.slope, cell)
+    level = corners[facets["kind"] == GENTLE]
+    if not len(level):
+        raise _refusals.no_ground(soup, size)
+    low = np.array([level[:, :, axis].min() for axis in range(2)])
+    high = np.array([level[:, :, axis].max() for axis in range(2)])
+    if (high - low).min() < 2 * size.radius:
+        raise _refusals.no_ground(soup, size)
+    _refusals.check_extent(level, high - low, size, cell)
+    origin = low - _BORDER * cell
+    corners[:, :, :2] = (corners[:, :, :2] - origin) / cell
+    body = body_in_cells(size, cell)
+    tiling = Tiling.covering(*(int(cells) + 4 for cells in (high - low) / cell))
+    tiler = Tiler(Scene(corners, facets), body, tiling)
+    count = int(tiler.wanted.sum())
+    _refusals.check_columns(count * tiling.columns * tiling.rows, high - low, size, cell)
+
+    prepare(*KERNELS)
+    with _progress_when_slow() as report:
+        tiles = []
+        for tile in tiler:
+            tiles.append(tile)
+            report(_TILES_SHARE * len(tiles) / count)
+        points, triangles = _weld(tiles)
+        if not len(triangles):
+            raise _refusals.no_ground(soup, size)
+        terrain = _terrain(tiles, tiling, tiler.wanted)
+        tiles.clear()
+        vertices, triangles = _simplified(points, triangles, body.radius)
+        report(0.85)
+        rings, starts, _ = _merge.merge_triangles(
+            vertices, triangles, np.zeros(len(triangles), np.int32)
+        )
+        ground = Ground(
+            vertices,
+            rings,
+            starts,
+            _patches(vertices, rings, starts),
+            np.zeros((len(starts) - 1, CLUES), np.int32),
+            tolerance=cell / 8,
+            leap=max(body.height, 2 * body.climb),
+        )
+        heights = _draped(terrain, ground)
+    kept = real_polygons(
+        Surface(vertices, rings, starts), ground.votes, ground.patches["samples"], body.radius
+    )
+    if not kept.any():
+        raise _refusals.no_ground(soup, size)
+    return _in_metres(ground, heights, kept, origin + cell / 2, cell)
+
+
+@contextlib.contextmanager
+def _progress_when_slow() -> Iterator[Callable[[float], None]]:
+    start, shown = time.monotonic(), False
+
+    def report(done: float) -> None:
+        nonlocal shown
+        shown = shown or (done < 1 and time.monotonic() - start > _QUIET_SECONDS)
+        if shown:
+            _progress.report("baking the navmesh", done)
+
+    try:
+        yield report
+    finally:
+        report(1.0)
+
+
+def _weld(tiles: list[Baked]) -> tuple[Table[Point], Ints2]:
+    """Join the tiles' triangles by the vertices that they share on the seams."""
+    keys = np.concatenate([tile.points["key"] for tile in tiles])
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    points, triangles, first = table(Point, len(distinct)), [], 0
+    for tile in tiles:
+        own = numbers[first : first + len(tile.points)].astype(np.int32)
+        np.put(points, own, tile.points)
+        triangles.append(own[tile.triangles])
+        first += len(own)
+    return points, np.concatenate(triangles)
+
+
+def _terrain(tiles: list[Baked], tiling: Tiling, wanted: Bools2) -> Terrain:
+    first = np.full(wanted.shape, NONE, np.int32)
+    first[wanted] = np.arange(len(tiles)) * tiling.columns * tiling.rows
+    starts = np.concatenate([np.zeros(1, np.int32), *(tile.counts for tile in tiles)])
+    np.cumsum(starts, out=starts)
+    heights = np.concatenate([tile.heights for tile in tiles])
+    clues = np.concatenate([tile.clues for tile in tiles])
+    return Terrain(first, tiling.columns, tiling.rows, starts, heights, clues)
+
+
+def _simplified(points: Table[Point], triangles: Ints2, radius: float) -> tuple[Floats2, Ints2]:
+    """The vertices and triangles that are left, with the columns' centres at whole numbers."""
+    vertices = table(Vertex, len(points))
+    for field in ("x", "y", "z"):
+        vertices[field][:] = points[field]
+    for field in ("edge", "before", "after"):
+        vertices[field][:] = NONE
+    vertices["last"][:] = everyone = np.arange(len(points), dtype=np.int32)
+    origins = triangles.ravel()
+    web = Web(vertices, origins, *(np.empty_like(origins) for _ in range(3)))
+    weave(web)
+    simplify(web, points, radius, everyone)
+    used, numbers = np.unique(origins[origins != NONE], return_inverse=True)
+    left = vertices[used]
+    places = np.column_stack([left["x"] - 0.5, left["y"] - 0.5, left["z"]])
+    return places, numbers.astype(np.int32).reshape(-1, 3)
+
+
+def _patches(vertices: Floats2, rings: Ints, starts: Ints) -> Table[Patch]:
+    cells = np.floor(vertices[rings, :2]).astype(np.int64)
+    low, high = np.minimum.reduceat(cells, starts[:-1]), np.maximum.reduceat(cells, starts[:-1])
+    patches = table(Patch, len(low))
+    patches["left"][:], patches["bottom"][:] = low.T
+    patches["columns"][:], patches["rows"][:] = (high - low + 2).T
+    return patches
+
+
+def _draped(terrain: Terrain, ground: Ground) -> Singles:
+    """The grids of heights of the polygons that are not planes, one after another."""
+    patches = ground.patches
+    largest = int((patches["columns"] * patches["rows"]).max())
+    scratch, room = np.empty(largest, np.float32), np.empty(largest + (1 << 18), np.float32)
+    ends = np.empty((patches["rows"].max(), 2), np.int32)
+    done, parts = 0, []
+    while done < len(patches):
+        done, used = drape(terrain, ground, done, scratch, ends, room)
+        parts.append(room[:used].copy())
+    return np.concatenate(parts)
+
+
+def _in_metres(
+    ground: Ground, heights: Singles, kept: Bools, origin: Floats, cell: float
+) -> Surface:
+    """The polygons that are ``kept``."""
+    patches, sides = ground.patches, np.diff(ground.starts)
+    used, rings = np.unique(ground.corners[np.repeat(kept, sides)], return_inverse=True)
+    vertices = ground.vertices[used]
+    vertices[:, :2] = vertices[:, :2] * cell + origin
+    shapes = np.column_stack([patches["columns"], patches["rows"]])
+    shapes[patches["stride"] == 0] = 0
+    relief = Relief(
+        shapes[kept].astype(np.int32),
+        np.column_stack([patches["left"], patches["bottom"]])[kept] * cell + origin,
+        np.maximum(patches["stride"][kept], 1) * cell,
+        heights[np.repeat(kept, shapes.prod(axis=1))],
+    )
+    starts = np.concatenate([[0], np.cumsum(sides[kept])]).astype(np.int32)
+    return Surface(vertices, rings.astype(np.int32), starts, relief)
