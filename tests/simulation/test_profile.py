@@ -54,12 +54,13 @@ def test_units_convert_lengths_and_speeds_alone():
         units=SimpleNamespace(units_per_metre=32),
         sight={"range": 320, "angle": 64},
         movement={"run_speed": 96, "acceleration": 64, "turn_speed": 90},
-        wander={"distance": (32, 64), "pause": (32, 64)},
+        wander={"distance": (32, 64)},
+        idle={"duration": (32, 64)},
     )
     assert (profile.sight.range, profile.sight.angle) == (10, 64)
     assert (profile.movement.run_speed, profile.movement.acceleration) == (3, 2)
     assert profile.movement.turn_speed == 90
-    assert (profile.wander.distance, profile.wander.pause) == ((1, 2), (32, 64))
+    assert (profile.wander.distance, profile.idle.duration) == ((1, 2), (32, 64))
     assert profile.body.radius == 0.3
 
 

@@ -87,7 +87,7 @@ class Machine(Node):
         record = mind.records.get(self._index)
         entered: tuple[int, ...] = ()
         if record is None:
-            record = self._enter(mind, 0, self._children[0]._because or mind.cause)
+            record = self._enter(mind, 0, self._children[0]._reason(mind, mind.cause))
             entered = (0,)
         outcome: Status | None = None
         resumed = False
@@ -168,7 +168,7 @@ class Machine(Node):
             mind.cause = rule._because or reason
             return rule._goal
         place = self._places[rule._goal]
-        self._enter(mind, place, rule._because or self._children[place]._because or reason)
+        self._enter(mind, place, rule._because or self._children[place]._reason(mind, reason))
         mind.events = later
         return None
 

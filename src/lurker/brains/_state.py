@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from lurker._checks import text
-from lurker.brains._arguments import Hook, hook, polling
+from lurker.brains._arguments import Hook, hook, of_agent, polling
 from lurker.brains._mind import Mind, Run
 from lurker.brains._node import RUNNING, Node, Status, as_node
 
@@ -18,7 +19,7 @@ class State(Node):
         name: str,
         body: Node | None,
         hooks: dict[str, Hook | None],
-        because: str | None,
+        because: str | Callable[[Any], str] | None,
         poll: bool | float,
     ) -> None:
         self._name = text(name, "A state's name")
@@ -28,8 +29,18 @@ class State(Node):
             None if function is None else hook(function, f"{key}= of the {label}")
             for key, function in hooks.items()
         )
-        self._because = None if because is None else text(because, "because")
+        self._because = because
+        if callable(because):
+            of_agent(because, "because")
+        elif because is not None:
+            text(because, "because")
         self._poll = polling(poll)
+
+    def _reason(self, mind: Mind, otherwise: str) -> str:
+        if callable(self._because):
+            mind.current = self
+            return str(self._because(mind.agent))
+        return self._because or otherwise
 
     def _enter(self, mind: Mind, reason: str) -> None:
         if self._on_enter is not None:
@@ -53,7 +64,7 @@ class State(Node):
 
     def _tick(self, mind: Mind) -> Status:
         if self._index not in mind.records:
-            self._enter(mind, self._because or mind.cause)
+            self._enter(mind, self._reason(mind, mind.cause))
         status = self._step(mind)
         if status is not RUNNING:
             mind.halt(self)
@@ -73,7 +84,7 @@ def state(
     enter: Hook | None = None,
     update: Hook | None = None,
     exit: Hook | None = None,
-    because: str | None = None,
+    because: str | Callable[[Any], str] | None = None,
     poll: bool | float = True,
 ) -> Node:
     """A named state, for a `machine` or for a branch of a tree.
@@ -88,7 +99,7 @@ def state(
         update: Called at every think, before the body runs.
         exit: Called on the way out, once the body has been halted.
         because: The reason that ``enemy.explain`` gives for being here, in place of the condition
-            or transition that led here.
+            or transition that led here. It may be a function of the enemy.
         poll: As for `action`. It applies to ``update``.
     """
     return State(name, body, {"enter": enter, "update": update, "exit": exit}, because, poll)

@@ -59,6 +59,7 @@ class Profile:
     hearing: _sections.Hearing
     memory: _sections.Recall
     attack: _sections.Attack
+    idle: _sections.Idle
     wander: _sections.Wander
     patrol: _sections.Patrol
     search: _sections.Search

@@ -20,6 +20,7 @@ from lurker.simulation._sections import SECTIONS
 _LARGEST_FILE = MEGABYTE
 _COMMENT_COLUMN = 30
 _LIKELY_SLIPS = (
+    (r"\xa0", "Retype its spaces: one is a no-break space, as pasted from a web page."),
     (r"[“”‘’]", 'Use straight quotes (").'),
     (r"^\s*[\w.]+\s*:", "Write key = value, with no colon."),
     (r"=\s*(True|False|TRUE|FALSE)\b", "Write true or false in lower case."),
@@ -135,5 +136,5 @@ def _literal(value: Any) -> str:
         return f"[{', '.join(map(_literal, value))}]"
     if isinstance(value, str):
         quoted = json.dumps(value, ensure_ascii=False)
-        return "".join(c if c < "\x7f" else f"\\U{ord(c):08x}" for c in quoted)
+        return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in quoted)
     return json.dumps(value)

@@ -53,6 +53,9 @@ class Movement(Section, frozen=True, kw_only=True):
     turn_speed: Annotated[float, _key("degrees/s", "how fast its facing turns")] = 360.0
     priority: Annotated[int, Meta(ge=0, le=100, description="the higher gives way less")] = 50
     personal_space: Annotated[float, _key("m", "those nearer than this push apart")] = 0.0
+    chase_gap: Annotated[
+        _Amount | None, _about("the gap that it closes to; unset, well within its reach", "m")
+    ] = None
     yields: Annotated[bool, _about("whether it gives way to others at all")] = True
     navmesh: Annotated[bool, _about("false: it goes straight to goals, through anything")] = True
     link_speed: Annotated[float, _key("m/s", "its speed on jumps and ladders", 0.001)] = 3.0
@@ -116,11 +119,22 @@ class Attack(Section, frozen=True, kw_only=True):
     stun: Annotated[float, _key("s", "how long a hit stuns an enemy")] = 0.0
 
 
+class Idle(Section, frozen=True, kw_only=True):
+    """How it rests."""
+
+    first: Annotated[float, _key("s", "how long its first rest lasts")] = 2.0
+    duration: Annotated[Span, _about("how long each later rest lasts", "s")] = (1.0, 2.5)
+    turn_speed: Annotated[float, _key("degrees/s", "how fast it turns meanwhile")] = 0.0
+
+
 class Wander(Section, frozen=True, kw_only=True):
     """How it roams."""
 
     distance: Annotated[Span, _about("how far away it picks each goal", "m")] = (5.0, 25.0)
-    pause: Annotated[Span, _about("how long it rests between goals", "s")] = (1.0, 2.5)
+    from_home: Annotated[bool, _about("whether that is from its home, not from itself")] = False
+    interval: Annotated[float, _key("s", "shambling: the time between goals", 0.01)] = 2.0
+    duration: Annotated[float, _key("s", "shambling: how long until it is bored")] = 10.0
+    rise: Annotated[float, _key("m", "shambling: how much higher a goal may be")] = 1.0
 
 
 class Patrol(Section, frozen=True, kw_only=True):
@@ -135,6 +149,8 @@ class Search(Section, frozen=True, kw_only=True):
 
     duration: Annotated[float, _key("s", "how long it searches before giving up")] = 8.0
     radius: Annotated[float, _key("m", "how far from the last known position it looks")] = 6.0
+    pause: Annotated[float, _key("s", "how long it looks around at each spot", 0.01)] = 1.5
+    turn_speed: Annotated[float, _key("degrees/s", "how fast it turns as it looks")] = 120.0
 
 
 SECTIONS: dict[str, type[Section]] = {
@@ -144,6 +160,7 @@ SECTIONS: dict[str, type[Section]] = {
     "hearing": Hearing,
     "memory": Recall,
     "attack": Attack,
+    "idle": Idle,
     "wander": Wander,
     "patrol": Patrol,
     "search": Search,

@@ -1,0 +1,52 @@
+"""Ready conditions. The world wakes an enemy when any of them changes, so none is polled."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lurker._checks import number
+from lurker.brains import Condition, condition
+
+if TYPE_CHECKING:
+    from lurker import Enemy
+
+
+@condition(poll=False)
+def sees_target(enemy: Enemy) -> bool:
+    """It has a target in sight. For a ``relentless`` enemy, having a target is enough."""
+    if enemy.sees():
+        return True
+    memory = enemy.memory if enemy.profile.memory.relentless else None
+    return memory is not None and memory.source == "relentless"
+
+
+@condition(poll=False)
+def target_in_reach(enemy: Enemy) -> bool:
+    """It could strike its target from here, or has begun to and must follow through."""
+    return enemy.in_reach or enemy.attacking
+
+
+@condition(poll=False)
+def remembers_target(enemy: Enemy) -> bool:
+    """It has a last known position: from sight, a noise, a report or a wound."""
+    return enemy.last_known is not None
+
+
+@condition(poll=False)
+def has_route(enemy: Enemy) -> bool:
+    """It has waypoints to patrol."""
+    return bool(enemy.route)
+
+
+def target_near(metres: float | None = None) -> Condition:
+    """A condition that any target is this near, walls and facing aside.
+
+    With no distance, it is the enemy's sight range. Unlike the other ready conditions, it is polled.
+    """
+    if metres is None:
+        return condition(lambda enemy: enemy.is_near(), name="target_near")
+    reach = number(metres, "metres", least=0)
+    return condition(
+        lambda enemy: enemy.is_near(within=reach * enemy.world.level.units_per_metre),
+        name=f"target_near {reach:g} m",
+    )

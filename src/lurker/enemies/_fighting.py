@@ -1,0 +1,96 @@
+"""Ready actions for an enemy that has its target in sight."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
+
+if TYPE_CHECKING:
+    from lurker import Enemy
+
+_MELEE_GAP, _RANGED_GAP = 0.5, 0.8  # shares of the reach, so that a small step does not escape it
+_RETRY = 0.05  # seconds; reach is known a few ticks late, so an attack can be refused
+
+
+def _close_in(enemy: Enemy) -> None:
+    profile = enemy.profile
+    gap = profile.movement.chase_gap
+    if gap is None:
+        gap = profile.attack.reach * (_RANGED_GAP if profile.attack.ranged else _MELEE_GAP)
+    enemy.pursue(within=gap * enemy.world.level.units_per_metre)
+
+
+@action(start=_close_in, poll=False)
+def chase(enemy: Enemy, run: Run) -> Status:
+    """Run at the target and stay with it. It fails once the target is forgotten."""
+    if enemy.last_known is None:
+        return FAILURE
+    if enemy.move_status == "arrived" and enemy.profile.movement.chase_gap is None:
+        # Near enough, yet still chasing: something is in the line of attack, so get round it.
+        if enemy.in_reach or not enemy.sees():
+            return RUNNING
+        if "waited" not in run.data:
+            run.data["waited"] = False
+            run.wake_in(2 * _RETRY)
+        elif run.due and not run.data["waited"]:
+            run.data["waited"] = True
+            enemy.pursue()
+    return RUNNING
+
+
+def _follow_through(enemy: Enemy) -> None:
+    """Stand for the blow, or lunge at where a moving target is now.
+
+    Without the lunge a stroll would dodge every blow, and with homing nothing would dodge any.
+    """
+    memory = enemy.memory
+    if memory and memory.target and any(memory.velocity) and not enemy.profile.attack.ranged:
+        enemy.go_to(memory.position, run=True, within=enemy.radius + memory.target.radius)
+    else:
+        enemy.stop()
+    if memory:
+        enemy.face(memory.position)
+
+
+@action(poll=False)
+def attack(enemy: Enemy, run: Run) -> Status:
+    """Strike once, keeping up with the target until ready. It fails if the target is out of reach.
+
+    It succeeds when the blow has been struck, whether or not it landed.
+    """
+    if enemy.attacking:
+        return RUNNING
+    if "struck" in run.data:
+        return SUCCESS
+    if not enemy.in_reach:
+        return FAILURE
+    if enemy.attack_ready:
+        if enemy.attack():
+            run.data["struck"] = True
+            _follow_through(enemy)
+            return RUNNING
+        run.wake_in(_RETRY)
+    if "closing" not in run.data:
+        run.data["closing"] = True
+        _close_in(enemy)
+    return RUNNING
+
+
+@action
+def report(enemy: Enemy) -> Status:
+    """Keep telling the team's pools and their members where the target is, until sight is lost."""
+    memory = enemy.memory
+    if memory is None or not (enemy.sees() or memory.source == "relentless"):
+        return FAILURE
+    enemy.report()
+    return RUNNING
+
+
+@action(start=lambda enemy: enemy.stop())
+def stare(enemy: Enemy) -> Status:
+    """Stand, and keep turning to the target. It fails once the target is forgotten."""
+    if (position := enemy.last_known) is None:
+        return FAILURE
+    enemy.face(position)
+    return RUNNING

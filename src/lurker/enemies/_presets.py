@@ -1,0 +1,143 @@
+"""The presets' brains. Their numbers are in ``presets/*.toml``."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lurker.brains import (
+    FAILURE,
+    SUCCESS,
+    machine,
+    parallel,
+    repeat,
+    retry,
+    selector,
+    sequence,
+    state,
+    transition,
+)
+from lurker.enemies._conditions import has_route, remembers_target, sees_target, target_in_reach
+from lurker.enemies._fighting import attack, chase, report, stare
+from lurker.enemies._roaming import (
+    go_home,
+    idle,
+    patrol,
+    rejoin_pool,
+    shamble,
+    stand_watch,
+    wander,
+)
+from lurker.enemies._seeking import investigate, search
+from lurker.simulation._registry import add_preset
+
+if TYPE_CHECKING:
+    from lurker import Enemy
+
+_LEADS = {"noise": "it heard a noise", "report": "a report came", "hurt": "it was hurt"}
+
+
+def _lead(enemy: Enemy) -> str:
+    memory = enemy.memory
+    return _LEADS.get(memory.source if memory else "", "the target was lost")
+
+
+_SEEN = "it saw the target"
+_attacking = state("attack", attack, because="the target came into reach")
+_chasing = state("chase", chase, because=_SEEN)
+_investigating = state("investigate", investigate, because=_lead)
+_searching = state("search", search, because="it found nobody at the last known position")
+
+track_down = sequence(remembers_target, retry(sequence(_investigating, _searching, memory=True)))
+"""Investigate and search, and again on fresh news. It fails if there is nothing in memory."""
+
+hunt = repeat(
+    selector(
+        sequence(target_in_reach, _attacking),
+        sequence(sees_target, _chasing),
+        track_down,
+    )
+)
+"""Attack in reach, chase on sight and otherwise track down. It fails once all is forgotten."""
+
+_to_post = selector(has_route, go_home)
+_on_watch = selector(sequence(has_route, idle), stand_watch)
+
+guard = machine(
+    state("return", _to_post),
+    state("idle", _on_watch),
+    state("patrol", patrol),
+    _chasing,
+    _attacking,
+    _investigating,
+    _searching,
+    transition("*", "attack", when=target_in_reach),
+    transition("*", "chase", when=sees_target),
+    transition(["return", "idle", "patrol"], "investigate", when=remembers_target),
+    transition(["chase", "attack"], "investigate", when=~sees_target & ~target_in_reach),
+    transition("investigate", "search", on=SUCCESS),
+    transition("search", "investigate", on=FAILURE),
+    transition(["investigate", "search"], "return", when=~remembers_target),
+    transition("return", "idle"),
+    transition("idle", "patrol"),
+)
+
+guard_tree = selector(
+    hunt,
+    sequence(
+        state("return", _to_post),
+        state("idle", _on_watch),
+        state("patrol", patrol),
+        memory=True,
+    ),
+)
+
+roamer = machine(
+    state("idle", idle),
+    state("wander", wander),
+    state("hunt", hunt),
+    transition(["idle", "wander"], "hunt", when=remembers_target),
+    transition(["idle", "hunt"], "wander"),
+    transition("wander", "idle"),
+)
+
+zombie = machine(
+    state("idle", idle),
+    state("wander", shamble),
+    state("hunt", hunt),
+    transition(["idle", "wander"], "hunt", when=remembers_target),
+    transition("idle", "wander"),
+    transition(["wander", "hunt"], "idle"),
+)
+
+scout = machine(
+    state("wander", wander),
+    state("idle", idle),
+    state("chase", parallel(chase, report), because=_SEEN),
+    state("track", track_down),
+    state("return", go_home),
+    transition("*", "chase", when=sees_target),
+    transition("chase", "track", when=~sees_target),
+    transition(["wander", "idle", "return"], "track", when=remembers_target),
+    transition("track", "return"),
+    transition(["return", "idle"], "wander"),
+    transition("wander", "idle"),
+)
+
+chaser = selector(
+    hunt,
+    sequence(state("return", go_home), selector(rejoin_pool, state("idle")), memory=True),
+)
+
+mother = selector(
+    sequence(sees_target, state("chase", parallel(stare, report), because=_SEEN)),
+    sequence(has_route, state("patrol", patrol)),
+    state("idle"),
+)
+
+add_preset("guard", guard)
+add_preset("guard_tree", guard_tree)
+add_preset("roamer", roamer)
+add_preset("zombie", zombie)
+add_preset("scout", scout)
+add_preset("chaser", chaser)
+add_preset("mother", mother)

@@ -1,0 +1,190 @@
+"""Ready actions for an enemy at ease."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
+
+if TYPE_CHECKING:
+    from lurker import Enemy
+    from lurker.geometry._frame import Point
+
+_DRAWS = 8  # tries at a shambling goal
+_AT_HOME = 0.5  # metres
+_PATIENCE = 3.0  # seconds that a pool's member waits for a way home to open
+_SHORTEST_LEG = 0.25  # seconds; else a route with nowhere to go would be run through every tick
+
+
+def _begin_rest(enemy: Enemy, run: Run) -> None:
+    settings = enemy.profile.idle
+    rested = enemy.blackboard.get("rested")
+    enemy.blackboard["rested"] = True
+    run.wake_in(enemy.random.uniform(*settings.duration) if rested else settings.first)
+    if not run.due:
+        enemy.spin(settings.turn_speed * enemy.random.choice((-1, 1)))
+
+
+@action(start=_begin_rest, poll=False)
+def idle(enemy: Enemy, run: Run) -> Status:
+    """Rest for the profile's time, turning on the spot at its rate."""
+    if not run.due:
+        return RUNNING
+    enemy.stop()
+    return SUCCESS
+
+
+def _note_facing(enemy: Enemy, run: Run) -> None:
+    still_turning_back = run.elapsed * enemy.profile.movement.turn_speed < 180
+    if not (still_turning_back and "post_facing" in enemy.blackboard):
+        enemy.blackboard["post_facing"] = enemy.facing
+
+
+@action(halt=_note_facing, poll=False)
+def stand_watch(enemy: Enemy) -> Status:
+    """Stand for ever. After an interruption, `go_home` turns the enemy the same way again."""
+    return RUNNING
+
+
+@action(poll=False)
+def wander(enemy: Enemy, run: Run) -> Status:
+    """Walk to one random reachable point at the profile's distance, or nearer if there is none."""
+    if run.data:
+        return RUNNING if enemy.move_status == "moving" else SUCCESS
+    settings, metre = enemy.profile.wander, enemy.world.level.units_per_metre
+    least, most = settings.distance[0] * metre, settings.distance[1] * metre
+    around = enemy.home if settings.from_home else None
+    goal = enemy.random_point(most, least=least, around=around) or enemy.random_point(most)
+    if goal is None:
+        return FAILURE
+    run.data["goal"] = goal
+    enemy.go_to(goal)
+    return RUNNING
+
+
+def _shambling_goal(enemy: Enemy) -> Point | None:
+    settings, level, chance = enemy.profile.wander, enemy.world.level, enemy.random
+    here, metre = enemy.position, level.units_per_metre
+    up = None if level.dimensions == 2 else 1 if level.up == "y" else 2
+    rises = (0.0,) if up is None else (0.0, settings.rise / 2, settings.rise)
+    for _ in range(_DRAWS):
+        steps = [
+            0.0 if axis == up else chance.uniform(*settings.distance) * chance.choice((-1, 1))
+            for axis in range(len(here))
+        ]
+        for rise in rises:
+            if up is not None:
+                steps[up] = rise
+            goal = tuple(at + step * metre for at, step in zip(here, steps, strict=True))
+            if enemy.can_reach(goal):
+                return goal
+    return None
+
+
+@action(start=lambda enemy, run: run.wake_in(0), poll=False)
+def shamble(enemy: Enemy, run: Run) -> Status:
+    """Lurch towards a new goal at every interval, until bored.
+
+    Each goal is the profile's distance away on each ground axis, with independent signs.
+    """
+    settings = enemy.profile.wander
+    left = settings.duration - run.elapsed
+    if left <= 1e-6:
+        enemy.stop()
+        return SUCCESS
+    if run.due:
+        run.wake_in(min(settings.interval, left))
+        if (goal := _shambling_goal(enemy)) is not None:
+            enemy.go_to(goal)
+    return RUNNING
+
+
+def _next_waypoint(enemy: Enemy, at: int, came_from: int | None) -> int:
+    last = len(enemy.route) - 1
+    if graph := enemy.route_graph:
+        onward = [other for other in graph[at] if other != came_from]
+        return enemy.random.choice(onward or graph[at] or [at])
+    if enemy.profile.patrol.mode == "loop" or last == 0:
+        return at + 1 if at < last else 0
+    backwards = at == last or (at > 0 and came_from == at + 1)
+    return at - 1 if backwards else at + 1
+
+
+def _present_waypoint(enemy: Enemy) -> int:
+    """The one that it was making for. On a new route, the first; on a new graph, the nearest."""
+    route, board = enemy.route, enemy.blackboard
+    at: int = board.get("waypoint", len(route))
+    if at >= len(route) or route[at] != board.get("waypoint_position"):
+        here = enemy.position
+        places = range(len(route) if enemy.route_graph else 1)
+        at = min(places, key=lambda place: math.dist(route[place], here))
+        board.update(waypoint=at, waypoint_position=route[at], last_waypoint=None)
+    return at
+
+
+@action(poll=False)
+def patrol(enemy: Enemy, run: Run) -> Status:
+    """Walk the route for ever, resuming where it left off. It fails if there is no route.
+
+    On a graph it picks a neighbour at random, and turns back only at a dead end.
+    """
+    route, board = enemy.route, enemy.blackboard
+    if not route:
+        return FAILURE
+    if "set_off" in run.data:
+        if enemy.move_status == "moving":
+            return RUNNING
+        at = _present_waypoint(enemy)
+        onward = _next_waypoint(enemy, at, board["last_waypoint"])
+        if onward == at:
+            return RUNNING
+        board.update(waypoint=onward, waypoint_position=route[onward], last_waypoint=at)
+        took = run.now - run.data.pop("set_off")
+        run.wake_in(max(enemy.profile.patrol.pause, _SHORTEST_LEG - took))
+        run.data["pausing"] = True
+    if run.due or not run.data:
+        run.data = {"set_off": run.now}
+        enemy.go_to(route[_present_waypoint(enemy)])
+    return RUNNING
+
+
+@action(poll=False)
+def go_home(enemy: Enemy, run: Run) -> Status:
+    """Go back to ``enemy.home``, and succeed as near as it can get.
+
+    A pool's member runs, and follows a home that moves.
+    """
+    if not run.data:
+        near = _AT_HOME * enemy.world.level.units_per_metre
+        if enemy.pool is None and math.dist(enemy.position, enemy.home) <= near:
+            return _settle_at_home(enemy) if enemy.blackboard.get("post_facing") else SUCCESS
+        run.data["stuck"] = False
+    elif enemy.move_status == "moving":
+        run.data["stuck"] = False
+        return RUNNING
+    elif enemy.move_status != "none":
+        if enemy.move_status == "arrived" or enemy.pool is None or (run.data["stuck"] and run.due):
+            return _settle_at_home(enemy)
+        if not run.data["stuck"]:
+            run.data["stuck"] = True
+            run.wake_in(_PATIENCE)
+        return RUNNING
+    enemy.go_home(run=enemy.pool is not None)  # Again, if the one that it followed has gone.
+    return RUNNING
+
+
+def _settle_at_home(enemy: Enemy) -> Status:
+    enemy.stop()
+    if facing := enemy.blackboard.get("post_facing"):
+        enemy.face([at + step for at, step in zip(enemy.position, facing, strict=True)])
+    return SUCCESS
+
+
+@action(poll=False)
+def rejoin_pool(enemy: Enemy) -> Status:
+    """Leave play, back into the pool that it came from. It fails if there is none."""
+    if enemy.pool is None:
+        return FAILURE
+    enemy.world.despawn(enemy)
+    return RUNNING  # So that nothing more is asked of an enemy that has gone.

@@ -1,0 +1,78 @@
+"""Ready actions for an enemy that knows of something but does not see it."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING
+
+from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
+
+if TYPE_CHECKING:
+    from lurker import Enemy
+
+_SAME_PLACE = 1.0  # metres
+
+
+@action(poll=False)
+def investigate(enemy: Enemy, run: Run) -> Status:
+    """Go to the last known position, turning to any newer one, and succeed as near as it can get.
+
+    It walks to a noise and runs to anything else. It fails once there is nothing in memory.
+    """
+    if (memory := enemy.memory) is None:
+        return FAILURE
+    hurry = memory.source != "noise"
+    if not run.data or (hurry and not run.data["hurry"]):
+        run.data["hurry"] = hurry
+        enemy.pursue(run=hurry, within=0.0)
+    return RUNNING if enemy.move_status == "moving" else SUCCESS
+
+
+def _begin_search(enemy: Enemy, run: Run) -> None:
+    memory, here = enemy.memory, enemy.position
+    run.data.update(spot=here, lead=memory.position if memory else here)
+    run.data.update(known_at=memory.time if memory else -1.0)
+    run.data.update(until=run.now + enemy.profile.search.duration)
+    _look_around(enemy, run)
+
+
+def _look_around(enemy: Enemy, run: Run) -> None:
+    settings = enemy.profile.search
+    # One direction for the whole search, so that short looks add up to a full turn.
+    side = run.data.setdefault("side", enemy.random.choice((-1, 1)))
+    run.data["looking_until"] = run.now + settings.pause
+    enemy.spin(side * settings.turn_speed)
+
+
+@action(start=_begin_search, poll=False)
+def search(enemy: Enemy, run: Run) -> Status:
+    """Look around here and at spots nearby for the profile's time, then forget and succeed.
+
+    It fails on fresh news, for the brain to investigate. News of the very place that it has just
+    come to only restarts the clock.
+    """
+    data, settings, metre = run.data, enemy.profile.search, enemy.world.level.units_per_metre
+    memory = enemy.memory
+    if memory and memory.time > data["known_at"]:
+        drift = math.dist(memory.position, data["lead"]), math.dist(enemy.position, data["spot"])
+        if max(drift) > _SAME_PLACE * metre or enemy.sees():
+            return FAILURE
+        data.update(known_at=memory.time, until=run.now + settings.duration)
+        _look_around(enemy, run)
+    elif run.due and run.now >= data["until"] - 1e-6:
+        enemy.forget()
+        enemy.stop()
+        return SUCCESS
+    elif data["looking_until"] is None:
+        if enemy.move_status != "moving":
+            _look_around(enemy, run)
+    elif run.due:
+        radius = settings.radius * metre
+        goal = radius and enemy.random_point(radius, least=radius / 3, around=data["spot"])
+        if goal:
+            data["looking_until"] = None
+            enemy.go_to(goal)
+        else:
+            _look_around(enemy, run)
+    run.wake_in(max(min(data["looking_until"] or math.inf, data["until"]) - run.now, 0.0))
+    return RUNNING
