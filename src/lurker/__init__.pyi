@@ -9,6 +9,7 @@ from lurker._progress import on_progress as on_progress
 from lurker.levels._level import Level as Level
 from lurker.levels._load import load_level as load_level
 from lurker.levels._marker import Marker as Marker
+from lurker.levels._parts import LevelPart as LevelPart
 from lurker.navigation._navmesh import NavMesh as NavMesh
 from lurker.navigation._path import Path as Path
 from lurker.simulation._profile import Profile as Profile

@@ -21,6 +21,8 @@ from lurker.levels import _limits
 
 Pair = tuple[float, float]
 
+NO_FLOOR = "The walls cover the whole level, so there is no floor. Check which parts are walls."
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -33,6 +35,11 @@ class Grid:
     def area(self, cells: Bools2) -> BaseGeometry:
         """The ground that the given cells of this grid cover."""
         return shapely.transform(trace(cells), lambda points: points * self.step + self.corner)
+
+    def is_like(self, other: Grid) -> bool:
+        """Whether both have their cells in the same places."""
+        same_size = self.solid.shape == other.solid.shape
+        return same_size and (self.corner, self.step) == (other.corner, other.step)
 
     def outline(self) -> BaseGeometry:
         """The rectangle round all of the cells."""
@@ -49,6 +56,21 @@ class Drawing:
     shapes: dict[int, list[BaseGeometry]] = field(
         default_factory=lambda: {WALL: [], COVER: [], BARRIER: []}
     )
+
+    def add(self, role: int, shapes: Sequence[BaseGeometry]) -> None:
+        """Add shapes to each layer whose bit is in ``role``."""
+        for layer, found in self.shapes.items():
+            if role & layer:
+                found.extend(shapes)
+                _limits.check_count(len(found), _limits.SHAPES, "wall shapes")
+
+    def add_cells(self, role: int, cells: Grid) -> None:
+        """Add cells. Walls that lie on the drawing's own grid join it, and so can be dug out."""
+        grid = self.grid
+        if role == WALL and grid is not None and grid.is_like(cells):
+            np.logical_or(grid.solid, cells.solid, out=grid.solid)
+        else:
+            self.add(role, [cells.area(cells.solid)])
 
     def flipped(self, height: float) -> Drawing:
         """The drawing with each y replaced by ``height - y``."""
@@ -67,7 +89,9 @@ class Drawing:
         return Drawing(shapely.transform(self.outline, flip), grid, shapes)
 
 
-def make_plan(drawing: Drawing, units_per_metre: float) -> tuple[Plan, Frame]:
+def make_plan(
+    drawing: Drawing, units_per_metre: float, *, needs_floor: bool = True
+) -> tuple[Plan, Frame]:
     """Convert to metres, and cut the walls out of the floor."""
     scale = number(units_per_metre, "units_per_metre", least=1e-9, most=1e9)
     frame = _frame(drawing.outline, scale)
@@ -92,10 +116,8 @@ def make_plan(drawing: Drawing, units_per_metre: float) -> tuple[Plan, Frame]:
         cells = Cells(solid, (x, y), (grid.step[0] / scale, grid.step[1] / scale), walls)
     if not walls.is_empty:
         floor = floor.difference(walls)
-    if floor.is_empty:
-        raise BadValueError(
-            "The walls cover the whole level, so there is no floor. Check which parts are walls."
-        )
+    if floor.is_empty and needs_floor:
+        raise BadValueError(NO_FLOOR)
     cover, barriers = merged(drawing.shapes[COVER]), merged(drawing.shapes[BARRIER])
     return Plan(outline, floor, cover, barriers, cells), frame
 

@@ -18,7 +18,7 @@ from lurker.geometry._frame import Frame, Point, PointLike
 from lurker.geometry._layers import OPAQUE
 from lurker.geometry._shapes import Plan, Soup
 from lurker.levels import _grids, _heightmap, _polygons, _saving, _triangles
-from lurker.levels._drawing import make_plan
+from lurker.levels._drawing import NO_FLOOR, make_plan
 from lurker.levels._marker import Marker, checked_markers
 
 if TYPE_CHECKING:
@@ -275,6 +275,8 @@ class Level:
         if key not in self._navmeshes:
             from lurker.navigation._bake import bake
 
+            if isinstance(self._shape, Plan) and self._shape.floor.is_empty:
+                raise BadValueError(NO_FLOOR)
             self._navmeshes[key] = bake(self._shape, self._frame, size)
         return self._navmeshes[key]
 

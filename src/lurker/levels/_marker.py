@@ -18,7 +18,7 @@ class Marker:
     """Something that a level's author placed: a spawn point, a patrol line, a zone.
 
     ``position`` is its centre, in the game's units. ``points`` is a line's points in order, a
-    shape's corners, or the position alone, so it can always be given as a ``route=``.
+    shape's corners, or else the position alone. A patrol line's ``points`` make a ``route=``.
     """
 
     name: str = ""
@@ -32,6 +32,8 @@ class Marker:
     """The layer or parent node that holds it."""
     closed: bool = False
     """Whether ``points`` go round an area."""
+    id: int | str | None = None
+    """What other markers' properties call it by: Tiled's object id, or LDtk's iid."""
 
 
 def checked_markers(markers: Iterable[Marker], frame: Frame) -> tuple[Marker, ...]:
@@ -46,6 +48,9 @@ def _checked(marker: object, frame: Frame) -> Marker:
         raise BadValueError(f"markers must be lurker.Marker objects, not {reprlib.repr(marker)}.")
     if not all(isinstance(word, str) for word in (marker.name, marker.kind, marker.layer)):
         raise BadValueError(f"A marker's name, kind and layer must be text: {marker}.")
+
+    if not isinstance(marker.id, int | str | None):
+        raise BadValueError(f"A marker's id must be a whole number, text or None: {marker}.")
 
     def point(given: Point) -> Point:
         frame.point_in(given, f"Each point of the marker {marker.name!r}")

@@ -1,0 +1,143 @@
+"""How level authors usually mark their walls."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lurker.levels._parts import Layer, Piece
+
+_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WALL = re.compile(
+    r"(?!non|no(?:wall|coll))\w*wall(?:s|layer|tiles?)?|colli[sd]\w*|obstacle\w*"
+    r"|block(?:ing|ed|ers?)|solids?|impassable|unwalkable"
+)
+_DENIAL = re.compile(r"non?|not|(?:non?|un)(?:block|colli|solid|wall)\w*|passable|walkable")
+_LOOKS = re.compile(r"deco(?:r\w*)?|shadows?|background|bg|moving|fake|secret")
+_NOT_SCENERY = re.compile(
+    r"(?:player|hero|enemy|enemie|zombie|guard|mob|monster|npc|boss|spawn|spawner|spawnpoint|start"
+    r"|exit|goal|checkpoint|waypoint|patrol|route|path|trigger|sensor|camera|light|torch|switch"
+    r"|button|door|ladder|floor|item|pickup|collect[ai]ble|coin|gem|key|health|ammo)s?"
+)
+_SOLID_WHEN_TRUE = re.compile(
+    r"(?:is|has)?(?:solid|collides?|collision|collider|collidable|block(?:ed|ing|s)|wall"
+    r"|obstacle|impassable)"
+)
+_SOLID_WHEN_FALSE = re.compile(r"(?:is)?(?:walkable|passable)")
+_TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+
+
+def detect(pieces: Sequence[Piece]) -> list[bool]:
+    """Which pieces of a 2D map are walls."""
+    members = layer_members(pieces)
+    verdicts = {layer: _layer_verdict(layer) for layer in {piece.layer for piece in pieces}}
+    if not any(verdicts.values()):
+        # Platforms are the walls of a side view, but may be floor in a map that has walls as well.
+        for layer in verdicts:
+            if verdicts[layer] is None and _words(layer.name) in (("platform",), ("platforms",)):
+                verdicts[layer] = True
+    return [
+        _is_wall(piece, bool(verdicts[piece.layer]) and member)
+        for piece, member in zip(pieces, members, strict=True)
+    ]
+
+
+def layer_members(pieces: Sequence[Piece]) -> list[bool]:
+    """Which pieces take the role that is given to their layer.
+
+    Authors keep spawn points in their wall layers. Where some objects of a layer are named as
+    walls, the other named ones are taken to be something else.
+    """
+    mixed = {piece.layer for piece in pieces if piece.form != "point" and named_as_wall(piece)}
+
+    def is_member(piece: Piece) -> bool:
+        if piece.form == "point" or stated(piece.properties) is False:
+            return False
+        if piece.form in ("tiles", "mesh") or named_as_wall(piece):
+            return True
+        is_named = bool(piece.name or piece.kind)
+        return not is_named or not (piece.layer in mixed or _is_not_scenery(piece.name, piece.kind))
+
+    return [is_member(piece) for piece in pieces]
+
+
+def named_as_wall(piece: Piece) -> bool:
+    """Whether its own name or class says that it is a wall."""
+    return any(_name_verdict(name) for name in (piece.name, piece.kind, *piece.aliases))
+
+
+def stated(properties: Mapping[str, Any]) -> bool | None:
+    """What properties such as ``solid`` say, or None if they say nothing."""
+    for name, value in properties.items():
+        key, word = re.sub(r"[\W_]", "", name.lower()), str(value).strip().lower()
+        if key == "bodytype":
+            return word == "static"
+        if word in _TRUTH and _SOLID_WHEN_TRUE.fullmatch(key):
+            return _TRUTH[word]
+        if word in _TRUTH and _SOLID_WHEN_FALSE.fullmatch(key):
+            return not _TRUTH[word]
+    return None
+
+
+def stated_by_layers(layer: Layer) -> bool | None:
+    """What the innermost layer that has such a property says."""
+    said = (stated(holder.properties) for holder in layer.outwards())
+    return next((verdict for verdict in said if verdict is not None), None)
+
+
+def _is_wall(piece: Piece, by_layer: bool) -> bool:
+    if piece.form == "point":
+        return False
+    if (verdict := stated(piece.properties)) is not None:
+        return verdict
+    if piece.form == "object" and named_as_wall(piece):
+        return True
+    if by_layer and not piece.fills_level:
+        return True
+    names = [layer.name for layer in piece.layer.outwards()]
+    if stated_by_layers(piece.layer) is False or any(map(_is_denial, names)):
+        return False
+    if named_as_wall(piece):
+        return True
+    return piece.has_collider and not _is_hit_box(piece)
+
+
+def _is_hit_box(piece: Piece) -> bool:
+    """Whether a tile's collision shapes are those of a coin or an actor."""
+    # A layer of floor or items may well hold water or furniture, so those names prove nothing.
+    words = [word for word in _words(piece.layer.name) if not word.startswith(("floor", "item"))]
+    return _is_not_scenery(piece.kind) or any(map(_NOT_SCENERY.fullmatch, words))
+
+
+def _layer_verdict(layer: Layer) -> bool | None:
+    for holder in layer.outwards():
+        by_names = _name_verdict(holder.kind), _name_verdict(holder.name)
+        for verdict in (stated(holder.properties), *by_names):
+            if verdict is not None:
+                return verdict
+    return None
+
+
+@functools.lru_cache(maxsize=1024)
+def _name_verdict(name: str) -> bool | None:
+    """True for "Walls_2", False for "non-blocking" and "wall shadows", None for "Trees"."""
+    words = _words(name)
+    if _is_denial(name) or any(map(_LOOKS.fullmatch, words)):
+        return False
+    if any(map(_WALL.fullmatch, (*words, name.lower()))):
+        return not (words and _NOT_SCENERY.fullmatch(words[-1]))
+    return None
+
+
+def _is_denial(name: str) -> bool:
+    return any(map(_DENIAL.fullmatch, _words(name)))
+
+
+def _is_not_scenery(*names: str) -> bool:
+    return any(_NOT_SCENERY.fullmatch(word) for name in names for word in _words(name))
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORDS.findall(name[:200]))

@@ -1,0 +1,1 @@
+"""3D levels from mesh files and height map images."""

@@ -1,0 +1,69 @@
+"""What every reader is given, and what it gives back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from lurker._errors import BadValueError, warn
+from lurker._storage import AnyPath
+from lurker.levels._drawing import NO_FLOOR, Drawing, make_plan
+from lurker.levels._level import Level
+from lurker.levels._marker import Marker
+from lurker.levels._parts import Choice
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The arguments of ``load_level``."""
+
+    walls: Choice | None = None
+    cover: Choice | None = None
+    barriers: Choice | None = None
+    up: str | None = None
+    y_up: bool = False
+    units_per_metre: float | None = None
+    level: str | int | None = None
+    navmesh: AnyPath | None = None
+    cell: float | None = None
+    height: float | None = None
+
+    def allow(self, what: str, *names: str) -> None:
+        """Refuse options that mean nothing for a format, so that none is silently ignored."""
+        for name, value in vars(self).items():
+            if name not in (*names, "units_per_metre") and value is not None and value is not False:
+                raise BadValueError(f"{name}= does not apply to {what}. Leave it out.")
+
+    def scale(self, default: float) -> float:
+        """The units in a metre."""
+        return default if self.units_per_metre is None else self.units_per_metre
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A level, and what ``lurker info`` says of how it was understood."""
+
+    level: Level
+    format: str
+    parts: Sequence[tuple[str, str]] = ()
+    notes: Sequence[str] = field(default_factory=tuple)
+
+
+def map_level(
+    drawing: Drawing, markers: Sequence[Marker], options: Options, *, tile: float, height: float
+) -> Level:
+    """The level of an editor's map, in pixels. ``height`` is the y that ``y_up`` turns into 0."""
+    if options.y_up:
+        drawing = drawing.flipped(height)
+        markers = [
+            replace(
+                marker,
+                position=(marker.position[0], height - marker.position[1]),
+                points=tuple((x, height - y) for x, y in marker.points),
+            )
+            for marker in markers
+        ]
+    plan, frame = make_plan(drawing, options.scale(tile), needs_floor=options.walls is None)
+    if plan.floor.is_empty:
+        warn(NO_FLOOR)
+    return Level(plan, frame, markers, in_pixels=True)

@@ -1,0 +1,184 @@
+"""From a Tiled map to a level."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from lurker._jit import Bools2, Floats2
+from lurker.geometry._layers import WALL
+from lurker.levels import _conventions, _limits
+from lurker.levels._choosing import choose, summary
+from lurker.levels._drawing import Drawing, Grid, Pair
+from lurker.levels._files import Budget, shaped
+from lurker.levels._parts import Piece
+from lurker.levels._reading import Options, Reading, map_level
+from lurker.levels._tiled._cells import Span, laid_out
+from lurker.levels._tiled._content import Content, TileLayer
+from lurker.levels._tiled._figures import tile_figures
+from lurker.levels._tiled._library import ID_BITS, Library
+from lurker.levels._tiled._projection import cell_numbers, projection_of
+from lurker.levels._tiled._schema import Map
+
+_LINE_WIDTH_IN_TILES = 1 / 16
+_MOSTLY = 0.75
+
+
+def read_tiled(file: Path, document: dict[str, Any], options: Options) -> Reading:
+    """A map in the pixels that the editor shows it in."""
+    options.allow("a Tiled map", "walls", "cover", "barriers", "y_up")
+    header = shaped(document, Map, "Tiled map")
+    if not header.infinite:
+        _limits.check_cells(header.width, header.height)
+    budget = Budget()
+    content = Content(projection_of(header), Library(file, header, budget), budget)
+    content.gather(header.layers, None, (0.0, 0.0))
+    painter = _Painter(content)
+    roles = choose(content.pieces, options, painter.detect)
+    role_of = dict(zip(content.pieces, roles, strict=True))
+
+    markers = [
+        thing.marker
+        for thing in content.things
+        if not role_of[thing.piece] or (thing.piece.name and not _is_plain_wall(thing.piece))
+    ]
+    declared = Span(0, 0, max(header.width, 1), max(header.height, 1))
+    height = content.projection.outline(painter.span if header.infinite else declared).bounds[3]
+    if header.orientation == "orthogonal":
+        height = header.height * header.tileheight  # As Arcade does, even for an infinite map.
+    level = map_level(painter.draw(role_of), markers, options, tile=painter.tile, height=height)
+    rows, columns = painter.span.shape
+    description = (
+        f"Tiled map, {'infinite ' * header.infinite}{header.orientation}, "
+        f"{columns} x {rows} tiles of {header.tilewidth} x {header.tileheight} pixels"
+    )
+    return Reading(level, description, summary(content.pieces, roles), painter.notes)
+
+
+def _is_plain_wall(piece: Piece) -> bool:
+    """Whether its name says no more than that it is a wall."""
+    return piece.name.isalpha() and piece.name[1:].islower() and _conventions.named_as_wall(piece)
+
+
+class _Painter:
+    """Turns pieces into the areas that they cover."""
+
+    def __init__(self, content: Content) -> None:
+        self._content = content
+        self._projection = content.projection
+        self._is_orthogonal = content.projection.header.orientation == "orthogonal"
+        self.span = content.span()
+        self.tile = float(content.projection.tile.min())
+        self.notes: list[str] = []
+
+    def detect(self, pieces: Sequence[Piece]) -> list[bool]:
+        """The conventions, except that a layer which only pictures wall objects is left out."""
+        is_wall = dict(zip(pieces, _conventions.detect(pieces), strict=True))
+        things = [thing for thing in self._content.things if is_wall[thing.piece]]
+        objects = shapely.STRtree([f.area(1.0) for thing in things for f in thing.solids])
+        for layer in self._content.tile_layers if things else []:
+            walls = [piece for piece in layer.pieces if is_wall[piece]]
+            if not walls or _conventions.stated_by_layers(walls[0].layer):
+                continue
+            if any(piece.has_collider or _conventions.stated(piece.properties) for piece in walls):
+                continue
+            gids = laid_out(layer.blocks, self.span)
+            boxes = self._boxes(np.isin(gids & ID_BITS, [p.number or 0 for p in walls]), layer)
+            centres = shapely.points(boxes + self._projection.tile / 2)
+            covered = len(np.unique(objects.query(centres, "intersects")[0]))
+            if covered >= _MOSTLY * len(boxes):
+                is_wall |= dict.fromkeys(walls, False)
+                self.notes.append(
+                    f"Wall objects cover {covered} of the {len(boxes)} tiles of layer "
+                    f"{walls[0].layer.name!r}, so it is taken as their picture. To make it solid "
+                    "too, name both in walls= (--walls)."
+                )
+        return list(is_wall.values())
+
+    def draw(self, role_of: dict[Piece, int]) -> Drawing:
+        """The drawing in which each piece has its role."""
+        drawing = Drawing(self._projection.outline(self.span))
+        layers = self._content.tile_layers
+        if self._is_orthogonal:
+            walled = [one for one in layers if any(role_of[p] == WALL for p in one.pieces)]
+            empty = np.zeros(self.span.shape, dtype=np.bool_)
+            drawing.grid = self._grid(empty, walled[0].offset if walled else (0.0, 0.0))
+            drawing.outline = self._round(drawing.outline, walled)
+        for layer in layers:
+            for role in sorted({role_of[piece] for piece in layer.pieces} - {0}):
+                pieces = [piece for piece in layer.pieces if role_of[piece] == role]
+                self._draw_tiles(drawing, layer, pieces, role)
+        for thing in self._content.things:
+            if role := role_of[thing.piece]:
+                width = self.tile * _LINE_WIDTH_IN_TILES
+                drawing.add(role, [figure.area(width) for figure in thing.solids])
+        return drawing
+
+    def _round(self, outline: BaseGeometry, layers: list[TileLayer]) -> BaseGeometry:
+        """The box round the map, and round any walls that an offset carries past its edge."""
+        boxes = [
+            _moved(self._projection.outline(block.span), layer.offset)
+            for layer in layers
+            if any(layer.offset)
+            for block in layer.blocks
+        ]
+        return shapely.box(*shapely.total_bounds([outline, *boxes]))
+
+    def _draw_tiles(
+        self, drawing: Drawing, layer: TileLayer, pieces: list[Piece], role: int
+    ) -> None:
+        """A tile blocks with its collision shapes, or if it has none with its whole cell."""
+        gids = laid_out(layer.blocks, self.span)
+        whole = np.isin(gids & ID_BITS, [piece.number or 0 for piece in pieces]) & (gids != 0)
+        shaped_tiles = np.isin(gids & ID_BITS, [p.number or 0 for p in pieces if p.has_collider])
+        for gid in np.unique(gids[shaped_tiles]).tolist():
+            shapes = self._tile_shapes(gid)
+            if not self._fills_cell(shapes):
+                cells = gids == gid
+                whole &= ~cells
+                _limits.check_count(int(cells.sum()) * len(shapes), _limits.SHAPES, "wall shapes")
+                for shape in shapes:
+                    drawing.add(role, _copies(shape, self._boxes(cells, layer)))
+        if self._is_orthogonal:
+            drawing.add_cells(role, self._grid(whole, layer.offset))
+        elif whole.any():
+            areas = self._projection.areas(whole, self.span)
+            drawing.add(role, [_moved(area, layer.offset) for area in areas])
+
+    def _tile_shapes(self, gid: int) -> list[BaseGeometry]:
+        """A tile's collision shapes, from the top left corner of its cell's box."""
+        tile, cell = self._content.library.tile(gid), self._projection.tile
+        size = cell if tile.tileset.tilerendersize == "grid" else np.array(tile.size, dtype=float)
+        figures = tile_figures(tile, gid, size, self._projection)
+        width = self.tile * _LINE_WIDTH_IN_TILES
+        return [figure.moved((0.0, cell[1])).area(width) for figure in figures]
+
+    def _fills_cell(self, shapes: list[BaseGeometry]) -> bool:
+        cell = shapely.box(0, 0, *self._projection.tile)
+        is_one = self._is_orthogonal and len(shapes) == 1
+        return is_one and shapes[0].is_valid and shapes[0].equals(cell)
+
+    def _boxes(self, cells: Bools2, layer: TileLayer) -> Floats2:
+        return self._projection.boxes(cell_numbers(cells, self.span)) + layer.offset
+
+    def _grid(self, cells: Bools2, offset: Pair) -> Grid:
+        width, height = self._projection.tile.tolist()
+        corner = (self.span.left * width + offset[0], self.span.top * height + offset[1])
+        return Grid(cells, corner, (width, height))
+
+
+def _moved(shape: BaseGeometry, offset: Pair) -> BaseGeometry:
+    return shapely.transform(shape, lambda points: points + offset) if any(offset) else shape
+
+
+def _copies(shape: BaseGeometry, offsets: Floats2) -> list[BaseGeometry]:
+    corners = int(shapely.get_num_coordinates(shape))
+    _limits.check_count(corners * len(offsets), _limits.TRIANGLES, "corners of walls")
+    shifts = np.repeat(offsets, corners, axis=0)
+    copies = np.full(len(offsets), shape, dtype=object)
+    return list(shapely.transform(copies, lambda points: points + shifts))
