@@ -1,0 +1,206 @@
+"""Looking round, about ten times a second: reciprocal avoidance, personal space, queues and jams.
+
+Avoidance tries velocities on either side of the preferred one, and takes the one that best trades
+its detour against how soon and how squarely it would run into someone. Unlike a solver of
+half-planes, this always has an answer in a crush, and walks round a standing group.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from lurker._jit import Floats, Table, helper, inline
+from lurker.geometry._vectors import Vec2, cross, distance, dot, length, minus, plus, scaled
+from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
+from lurker.navigation._walk import walk
+from lurker.navigation.crowd._agent import Agent
+from lurker.navigation.crowd._contact import shares_goal
+from lurker.navigation.crowd._route import way_left
+from lurker.navigation.crowd._snapshot import find_figures, level_with
+from lurker.navigation.crowd._state import (
+    UNYIELDING,
+    Bodies,
+    Figure,
+    Scratch,
+    Snapshot,
+    Threat,
+    Walker,
+    footing_of,
+    heading_of,
+    place_of,
+)
+
+THREATS = 6
+"""How many of the nearest neighbours a body steers round."""
+
+_FORESIGHT = 1.5  # seconds
+_MARGIN = 1.2  # of the sum of two radii, kept between passers-by
+_MUTUAL = 1.5  # how much of a sidestep counts, when the other is expected to take one too
+_WALL_SECONDS = 0.3  # how far ahead a sidestep must be clear of walls
+_INSIST = 0.6  # seconds of stalling after which a body stops being polite
+_PUSH = 2.5  # metres a second, between two at one point who both have personal space
+_GIVE_WAY = 2.5  # seconds before an overbearing body would hit, when one steps aside
+
+# Turns to try, the cheapest first. Both of a pair prefer the same hand, so they never mirror.
+_TURNS = np.radians([0, -5, 5, -11, 11, -18, 18, -27, 27, -38, 38, -52, 52, -70, 70, -90, 90])
+_COSINES, _SINES = np.cos(_TURNS), np.sin(_TURNS)
+_DETOURS = 0.5 * np.abs(_TURNS) + 0.03 * (_TURNS > 0)
+_PACES = np.array([1.0, 0.6, 0.25])
+_DAWDLING = 0.9  # the cost of standing still, where a right angle costs about 0.8
+_WAVERING = 0.15  # the cost of changing velocity by as much as the preferred speed
+
+
+@inline
+def _danger(threat: Threat, now: Vec2, tried: Vec2, foresight: float) -> float:
+    """Zero for a miss, and more the sooner and more squarely a velocity would hit."""
+    offset = Vec2(threat.x, threat.y)
+    closing = minus(plus(now, scaled(minus(tried, now), threat.gain)), Vec2(threat.vx, threat.vy))
+    approach, square = dot(offset, closing), dot(closing, closing)
+    aside = cross(offset, closing)
+    depth = threat.clearance * threat.clearance * square - aside * aside
+    if approach <= 0.0 or depth <= 0.0:
+        return 0.0
+    root = math.sqrt(depth)
+    seconds = max((approach - root) / square, 0.0)
+    if seconds >= foresight:
+        return 0.0
+    squareness = root / (threat.clearance * math.sqrt(square))
+    return squareness * (1.0 / (seconds + 0.3) - 1.0 / (foresight + 0.3))
+
+
+@helper
+def _choose(
+    mesh: Mesh, costs: Floats, agent: Agent, walker: Walker, speed: float, scratch: Scratch
+) -> Vec2:
+    """The best velocity among ``scratch.threats``, for a body that would go at ``speed``."""
+    here, head = footing_of(agent, walker), heading_of(walker)
+    now = Vec2(walker.drive_x, walker.drive_y)
+    foresight = min(_FORESIGHT, way_left(agent, walker) / speed + 0.1)
+    best, least = scaled(head, speed), math.inf
+    for pace in range(len(_PACES)):
+        for turn in range(len(_DETOURS)):
+            cost = _DETOURS[turn] + _DAWDLING * (1.0 - _PACES[pace])
+            if cost >= least + 0.03:
+                break
+            cos, sin = _COSINES[turn], _SINES[turn]
+            way = Vec2(head.x * cos - head.y * sin, head.x * sin + head.y * cos)
+            tried = scaled(way, speed * _PACES[pace])
+            risk = 0.0
+            for index in range(len(scratch.threats)):
+                risk = max(risk, _danger(scratch.threats[index], now, tried, foresight))
+            if risk == 0.0 and turn + pace == 0:
+                return best
+            cost += risk + _WAVERING * distance(tried, now) / speed
+            if cost < least and turn > 0:
+                ahead = plus(plan_of(here), scaled(tried, _WALL_SECONDS))
+                line = walk(mesh, here, ahead, costs, scratch.trail)
+                cost += distance(plan_of(line.end), ahead) / (_WALL_SECONDS * speed)
+            if cost < least:
+                best, least = tried, cost
+    return best
+
+
+@inline
+def _make_way(offset: Vec2, other: Figure, clearance: float) -> Vec2:
+    """The sidestep that takes a body out of the track of one that will not turn for it."""
+    velocity = Vec2(other.vx, other.vy)
+    speed = length(velocity)
+    if speed < 0.1:
+        return Vec2(0.0, 0.0)
+    track = scaled(velocity, 1.0 / speed)
+    ahead, aside = -dot(offset, track), cross(offset, track)
+    if ahead < 0.0 or ahead - clearance > _GIVE_WAY * speed or abs(aside) > clearance:
+        return Vec2(0.0, 0.0)
+    seconds = max((ahead - clearance) / speed, 0.2)
+    pace = min(1.5 * (clearance - abs(aside)) / seconds + 0.2, max(speed, 3.0))
+    return scaled(Vec2(-track.y, track.x), math.copysign(pace, aside))
+
+
+@inline
+def _rank_threat(threats: Table[Threat], count: int, gap: float) -> int:
+    """The row for a new threat: a free one, or that of a farther threat, or NONE."""
+    if count < len(threats):
+        return count
+    farthest = 0
+    for index in range(1, count):
+        if threats[index].gap > threats[farthest].gap:
+            farthest = index
+    return farthest if gap < threats[farthest].gap else NONE
+
+
+@helper
+def _in_the_open(mesh: Mesh, costs: Floats, here: Spot, other: Figure, scratch: Scratch) -> bool:
+    """Whether no wall parts two bodies. The other may be smaller, and so just off this mesh."""
+    there = Vec2(other.x, other.y)
+    line = walk(mesh, here, there, costs, scratch.trail)
+    return line.wall == NONE or distance(plan_of(line.end), there) < other.radius
+
+
+@inline
+def _queues_behind(agent: Agent, other: Figure, offset: Vec2, head: Vec2) -> bool:
+    """Only ever behind one that is nearer to the goal, so that no two wait for each other."""
+    goal = Vec2(agent.goal_x, agent.goal_y)
+    nearer = distance(Vec2(other.x, other.y), goal) < distance(place_of(agent), goal)
+    return nearer and dot(offset, head) > 0.0
+
+
+@helper
+def look_round(
+    mesh: Mesh, bodies: Bodies, snapshot: Snapshot, slot: int, speed: float, scratch: Scratch
+) -> bool:
+    """Set a body's dodge and its push from others. True if those ahead have taken its goal."""
+    agent, walker = bodies.agents[slot], bodies.walkers[slot]
+    costs, threats = bodies.costs[walker.costs], scratch.threats
+    here, head = footing_of(agent, walker), heading_of(walker)
+    haste = speed + length(Vec2(walker.kick_x, walker.kick_y))
+    horizon = walker.horizon or min(1.2 + 0.7 * haste, 6.0) + agent.radius
+    reach = max(horizon + agent.radius, walker.space)
+    apart, count, taken, crowded = Vec2(0.0, 0.0), 0, False, False
+
+    for index in range(find_figures(snapshot, plan_of(here), reach, scratch.found)):
+        other = snapshot.figures[scratch.found[index]]
+        hidden = other.target and other.slot != agent.minds
+        if other.slot == slot or hidden or not level_with(agent, other):
+            continue
+        offset, radii = Vec2(other.x - here.x, other.y - here.y), agent.radius + other.radius
+        between = length(offset)
+        gap = between - radii
+        overbearing = other.rank > walker.rank and not other.target
+        if overbearing and (speed == 0.0 or other.rank == UNYIELDING):
+            apart = plus(apart, _make_way(offset, other, _MARGIN * radii))
+        if gap > horizon and between > walker.space:
+            continue
+        crowded = crowded or gap < 0.2 + 0.12 * (haste + length(Vec2(other.vx, other.vy)))
+
+        space = walker.space if other.space > 0.0 else 0.0
+        if 1e-6 < between < space and _in_the_open(mesh, costs, here, other, scratch):
+            apart = minus(apart, scaled(offset, _PUSH * (1.05 - between / space) / between))
+        if not taken and between < max(radii, space) + agent.radius and dot(head, head) > 0.0:
+            covers = distance(Vec2(other.x, other.y), Vec2(walker.end_x, walker.end_y)) < radii
+            standing = other.head_x == 0.0 and other.head_y == 0.0
+            on_goal = covers and standing and walker.final
+            if on_goal or (other.settled and shares_goal(agent, bodies.agents[other.slot])):
+                taken = _queues_behind(agent, other, offset, head)
+                taken = taken and _in_the_open(mesh, costs, here, other, scratch)
+
+        row = _rank_threat(threats, count, gap)
+        if row != NONE and speed > 0.0 and (other.rank >= walker.rank or other.target):
+            threat, count = threats[row], max(count, row + 1)
+            threat.x, threat.y, threat.vx, threat.vy = offset.x, offset.y, other.vx, other.vy
+            threat.gap, threat.clearance = gap, min(_MARGIN * radii, between)
+            walking = other.head_x != 0.0 or other.head_y != 0.0
+            threat.gain = _MUTUAL if walking and not overbearing else 1.0
+
+    walker.crowded, walker.horizon = crowded, 0.0
+    walker.apart_x, walker.apart_y = apart
+    if count == len(threats):
+        for index in range(count):
+            walker.horizon = max(walker.horizon, threats[index].gap + 0.12 * haste, 0.3)
+    walker.dodge_x, walker.dodge_y = 0.0, 0.0
+    if count > 0 and walker.stall < _INSIST:
+        nearest = Scratch(scratch.found, scratch.trail, threats[:count])
+        chosen = _choose(mesh, costs, agent, walker, speed, nearest)
+        walker.dodge_x, walker.dodge_y = minus(chosen, scaled(head, speed))
+    return taken

@@ -1,0 +1,142 @@
+"""Bodies that touch, or are about to.
+
+Each body may close only its own half of the gap to a neighbour in a tick, so overlap is prevented
+and not merely repaired, and no pressure builds up in a queue. One with right of way may lean a
+little into the other, who is pushed out. Those who are jammed face to face squeeze past: they
+press aside as far as the walls allow, and overlap only by what is then lacking.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from lurker._jit import helper, inline
+from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scaled
+from lurker.navigation.crowd._agent import Agent
+from lurker.navigation.crowd._snapshot import find_figures, level_with
+from lurker.navigation.crowd._state import (
+    UNYIELDING,
+    Bodies,
+    Figure,
+    Scratch,
+    Snapshot,
+    Walker,
+    goal_of,
+    heading_of,
+    place_of,
+    separation,
+)
+
+_LEAN = 0.02  # of the sum of two radii
+_JAMMED = 0.3  # seconds of stalling before right of way is claimed, or squeezing starts
+_SQUEEZE_SECONDS = 1.0  # from brushing past to passing clean through
+_SIDESTEP = 1.5  # metres a second, at which those who squeeze press aside
+_RECOIL = 6.0  # metres a second: the fastest that overlap is undone, unless the other is faster
+_GOLDEN_ANGLE = 2.399963229728653
+
+
+class Contact(NamedTuple):
+    """What neighbours leave of a body's step, and how they displace it."""
+
+    step: Vec2
+    shove: Vec2
+
+
+@inline
+def shares_goal(agent: Agent, other: Agent) -> bool:
+    return separation(goal_of(agent), goal_of(other)) < 2.0 * (agent.radius + other.radius)
+
+
+@inline
+def _towards(offset: Vec2, between: float, slot: int, other: int) -> Vec2:
+    """The unit vector to a neighbour. Two at one point get opposite ones, by their slots."""
+    if between > 1e-9:
+        return scaled(offset, 1.0 / between)
+    angle, sign = _GOLDEN_ANGLE * (slot + other), 1.0 if slot < other else -1.0
+    return Vec2(sign * math.cos(angle), sign * math.sin(angle))
+
+
+@inline
+def _opposed(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> bool:
+    """Whether one of two is in the other's way, and not merely ahead of it in a queue."""
+    if other.target or other.rank == UNYIELDING:
+        return False
+    if dot(heading_of(walker), Vec2(other.head_x, other.head_y)) > 0.1:
+        return False
+    ordered = (walker.resting or walker.routed) and (
+        other.settled or other.head_x != 0.0 or other.head_y != 0.0
+    )
+    return not (ordered and shares_goal(agent, theirs))
+
+
+@inline
+def _aside(walker: Walker, other: Figure, normal: Vec2) -> Vec2:
+    """The way out of the line along which two are squeezing past each other."""
+    line = minus(heading_of(walker), Vec2(other.head_x, other.head_y))
+    side = 1.0 if cross(line, normal) > -0.02 else -1.0
+    return scaled(Vec2(line.y, -line.x), side / max(length(line), 1e-9))
+
+
+@helper
+def touch(
+    bodies: Bodies, snapshot: Snapshot, slot: int, step: Vec2, seconds: float, scratch: Scratch
+) -> Contact:
+    """Cut a step short of the neighbours, and work out the push from any that overlap."""
+    agent, walker = bodies.agents[slot], bodies.walkers[slot]
+    here, head, reach = place_of(agent), heading_of(walker), 2.0 * length(step)
+    shove, fastest, limits, obstructed = Vec2(0.0, 0.0), _RECOIL, 0, False
+
+    for index in range(find_figures(snapshot, here, agent.radius + reach, scratch.found)):
+        other = snapshot.figures[scratch.found[index]]
+        offset, radii = Vec2(other.x - here.x, other.y - here.y), agent.radius + other.radius
+        between = length(offset)
+        unseen = other.target and other.slot != agent.minds
+        if between >= radii + (0.0 if unseen else reach):
+            continue
+        if other.slot == slot or not level_with(agent, other):
+            continue
+        normal, gap = _towards(offset, between, slot, other.slot), between - radii
+        velocity = Vec2(other.vx, other.vy)
+        pressing, pressed = dot(head, normal), -dot(Vec2(other.head_x, other.head_y), normal)
+
+        wary = walker.stall > _JAMMED or walker.squeeze > 0.0 or other.squeeze > 0.0
+        opposed = wary and _opposed(agent, walker, other, bodies.agents[other.slot])
+        if opposed:
+            obstructed = obstructed or pressing > 0.0
+            squeeze = max(walker.squeeze, other.squeeze)
+            if squeeze > 0.0 and gap < 0.0:
+                sidestep = min(-0.5 * gap, _SIDESTEP * seconds)
+                shove = plus(shove, scaled(_aside(walker, other, normal), sidestep))
+            gap += 1.2 * squeeze * radii
+
+        share, lean = 0.5, 0.0
+        if other.target or other.rank > walker.rank:
+            share, fastest = 1.0, max(fastest, 1.5 * length(velocity))
+        elif other.rank < walker.rank:
+            lean = _LEAN * radii
+        elif walker.stall > _JAMMED and not opposed and pressing < pressed:
+            lean = _LEAN * radii  # of two wedged in a doorway, the one in front goes first
+        if gap < -lean:
+            shove = plus(shove, scaled(normal, share * (gap + lean)))
+        if limits < len(scratch.threats):
+            limit = scratch.threats[limits]
+            limit.x, limit.y = normal
+            limit.gap = 0.5 * max(gap + lean, 0.0) + 0.5 * max(dot(velocity, normal), 0.0) * seconds
+            limits += 1
+
+    if obstructed and walker.stall > _JAMMED:
+        walker.squeeze = min(walker.squeeze + seconds / _SQUEEZE_SECONDS, 1.0)
+    elif not obstructed:
+        walker.squeeze = max(walker.squeeze - 3.0 * seconds / _SQUEEZE_SECONDS, 0.0)
+
+    # Slide along each neighbour, then shorten whatever the sliding turned into another.
+    for sweep in range(2):
+        for index in range(limits):
+            limit = scratch.threats[index]
+            normal = Vec2(limit.x, limit.y)
+            closing = dot(step, normal)
+            if closing > limit.gap + 1e-9:
+                slid = minus(step, scaled(normal, closing - limit.gap))
+                step = slid if sweep == 0 else scaled(step, limit.gap / closing)
+    return Contact(step, scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12))))

@@ -1,0 +1,315 @@
+"""The crowd: who is in it, and its tick."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from lurker._jit import Floats2, Ints, Longs, Table, table
+from lurker.geometry._frame import Inner
+from lurker.navigation._funnel import Corner
+from lurker.navigation._live import LiveMesh
+from lurker.navigation._mesh import AREAS, NONE, Mesh
+from lurker.navigation.crowd._advance import advance
+from lurker.navigation.crowd._agent import Gait, Signal
+from lurker.navigation.crowd._avoidance import THREATS
+from lurker.navigation.crowd._ground import Ground, replant
+from lurker.navigation.crowd._mending import check_routes
+from lurker.navigation.crowd._motion import advance_giants
+from lurker.navigation.crowd._orders import Orders
+from lurker.navigation.crowd._planning import plan_routes
+from lurker.navigation.crowd._route import CORNERS, string_of
+from lurker.navigation.crowd._saving import (
+    Data,
+    read_bodies,
+    read_ground,
+    write_bodies,
+    write_ground,
+)
+from lurker.navigation.crowd._snapshot import cell_width, new_snapshot, take_snapshot
+from lurker.navigation.crowd._state import (
+    LINK_STARTED,
+    LOST,
+    MOVING,
+    NO_ORDER,
+    UNYIELDING,
+    WINDOW,
+    Clock,
+    Scratch,
+    Threat,
+)
+
+KERNELS = (advance, plan_routes, take_snapshot, advance_giants, check_routes, string_of)
+
+_LOOK_SECONDS = 0.1
+_LEAST_SHARE = 500  # bodies for which it is worth waking a thread
+_SIGNALS = {int(signal): signal for signal in Signal}
+
+
+class Crowd(Orders):
+    """All the bodies of a world, each known by its slot.
+
+    A tick takes a snapshot of where everyone is, plans routes, then moves each body.
+    """
+
+    kernels = KERNELS
+
+    def __init__(self, tick_seconds: float, threads: int = 1) -> None:
+        super().__init__(tick_seconds)
+        self._period = max(round(_LOOK_SECONDS / tick_seconds), 1)
+        self._threads = threads
+        self._pool: ThreadPoolExecutor | None = None
+        self._grounds: dict[LiveMesh | None, Ground] = {}
+        self._ground_of: dict[int, Ground] = {}
+        self._cost_rows: dict[tuple[float, ...], int] = {}
+        self._radii: Counter[float] = Counter()
+        self._used = 0
+        self._resized = True
+        self.reserve(1)
+
+    def reserve(self, slots: int) -> None:
+        """Make room for slots up to this many. It may replace ``agents``."""
+        if slots > len(self.agents):
+            self._grow(slots)
+            self._snapshot, self._places = new_snapshot(slots), np.zeros(slots, np.int32)
+            self._desks = [_new_desk(slots) for _ in range(self._threads)]
+            self._resized = True
+
+    def add(
+        self, slot: int, at: Inner, facing: tuple[float, float], gait: Gait, ground: LiveMesh | None
+    ) -> None:
+        """Bring a walking body into play. With no ground, it goes straight through anything."""
+        self._enter(slot, at, facing)
+        self.configure(slot, gait, ground)
+
+    def add_target(self, slot: int, at: Inner, radius: float, height: float) -> None:
+        """Bring in a body that the game moves."""
+        self._enter(slot, at, (1.0, 0.0))
+        self._agent.radius[slot], self._agent.height[slot] = radius, height
+        self._walker.target[slot] = True
+
+    def _enter(self, slot: int, at: Inner, facing: tuple[float, float]) -> None:
+        agent, walker = self._agent, self._walker
+        self._used = max(self._used, slot + 1)
+        self._set_position(slot, at)
+        agent.face_x[slot], agent.face_y[slot] = facing
+        agent.minds[slot] = walker.leader[slot] = walker.link[slot] = walker.polygon[slot] = NONE
+        walker.solid[slot] = walker.crowded[slot] = True
+
+    def configure(self, slot: int, gait: Gait, ground: LiveMesh | None) -> None:
+        """Change how a body moves. It keeps its order."""
+        agent, walker = self._agent, self._walker
+        home = self._ground_of.get(slot)
+        if home is not None:
+            self._radii[agent.radius[slot]] -= 1
+        self._radii[gait.radius] += 1
+        self._resized = True
+        agent.radius[slot], agent.height[slot] = gait.radius, gait.height
+        turn = min(gait.turn_speed * self._seconds, math.pi)
+        walker.turn_cos[slot], walker.turn_sin[slot] = math.cos(turn), math.sin(turn)
+        walker.acceleration[slot], walker.space[slot] = gait.acceleration, gait.personal_space
+        rank = min(max(gait.priority, -UNYIELDING), UNYIELDING - 1)
+        walker.rank[slot] = rank if gait.yields else UNYIELDING
+        walker.link_speed[slot], walker.costs[slot] = gait.link_speed, self._cost_row(gait.costs)
+        if home is None or home.live is not ground:
+            self._leave_ground(slot)
+            if ground not in self._grounds:
+                if ground is not None:
+                    ground.refresh()
+                self._grounds[ground] = Ground(ground)
+            self._ground_of[slot] = self._grounds[ground]
+            self._grounds[ground].join(slot)
+            walker.crossing[slot] = False
+            if ground is not None:
+                replant(ground, self._bodies, slot)
+        self._reroute(slot)
+
+    def _cost_row(self, costs: tuple[float, ...]) -> int:
+        if costs not in self._cost_rows:
+            row = np.array([*costs, *[1.0] * (AREAS - len(costs))])
+            known = np.flatnonzero((self._bodies.costs == row).all(axis=1))
+            self._cost_rows[costs] = int(known[0]) if len(known) else len(self._bodies.costs)
+            if not len(known):
+                self._bodies = self._bodies._replace(costs=np.vstack([self._bodies.costs, row]))
+        return self._cost_rows[costs]
+
+    def _leave_ground(self, slot: int) -> None:
+        if home := self._ground_of.pop(slot, None):
+            home.leave(slot)
+            if not home.slots:
+                del self._grounds[home.live]
+
+    def _reroute(self, slot: int) -> None:
+        self._walker.routed[slot] = False
+        if self._walker.order[slot] != NO_ORDER:
+            self._asks[slot] = max(self._asks[slot], LOST)
+
+    def remove(self, slot: int) -> None:
+        """Take a body out of play. Its followers go on to where it was."""
+        if slot in self._ground_of:
+            self._radii[self._agent.radius[slot]] -= 1
+            self._resized = True
+            self._leave_ground(slot)
+        if slot in self._leaders:
+            self._leaders.remove(slot)
+            leaders = self._bodies.walkers["leader"]
+            leaders[leaders == slot] = NONE
+        for rows in (self.agents, self._bodies.walkers):
+            rows[slot : slot + 1].view(np.uint8).fill(0)
+        self._asks[slot] = 0
+
+    def set_blocking(self, slot: int, blocking: bool) -> None:
+        """A body that does not block does not move either, except to finish a jump."""
+        agent, walker = self._agent, self._walker
+        walker.solid[slot] = blocking
+        if not blocking and not walker.target[slot]:
+            self.stop(slot)
+            self._halt(slot)
+            agent.want_x[slot] = agent.want_y[slot] = agent.want_z[slot] = 0.0
+
+    def _halt(self, slot: int) -> None:
+        agent, walker = self._agent, self._walker
+        agent.vx[slot] = agent.vy[slot] = agent.vz[slot] = 0.0
+        walker.drive_x[slot] = walker.drive_y[slot] = 0.0
+        walker.kick_x[slot] = walker.kick_y[slot] = walker.stall[slot] = 0.0
+
+    def _set_position(self, slot: int, at: Inner) -> None:
+        agent = self._agent
+        agent.x[slot], agent.y[slot], agent.z[slot] = at
+        agent.last_x[slot], agent.last_y[slot], agent.last_z[slot] = at
+        self._walker.bent[slot] = False
+
+    def warp(self, slot: int, at: Inner) -> None:
+        """Put a body somewhere else, at a standstill. It keeps its order."""
+        self._walker.crossing[slot] = False
+        self.place(slot, at)
+        self._halt(slot)
+        self._reroute(slot)
+        self._walker.crowded[slot] = True
+
+    def place(self, slot: int, at: Inner) -> None:
+        """Take a position from the game's own physics, as near to it as the mesh allows."""
+        home, walker = self._ground_of.get(slot), self._walker
+        if home is not None and home.live is not None and not walker.crossing[slot]:
+            walker.polygon[slot], at = home.live.nearest(at, math.inf) or (NONE, at)
+            walker.fresh[slot] = True
+        self._set_position(slot, at)
+
+    def tick(self, tick: int) -> list[tuple[int, Signal, int]]:
+        """Move everyone. Returns each signal's slot, kind and link key, in the order of slots."""
+        bodies, snapshot, seconds = self._bodies, self._snapshot, self._seconds
+        if self._resized:
+            total = math.fsum(radius * count for radius, count in self._radii.items())
+            snapshot.census["width"] = cell_width(total / max(len(self._ground_of), 1))
+            self._resized = False
+        take_snapshot(bodies, snapshot, self._places[: self._used], self._desks[0][0].found)
+        clock, raised = Clock(tick, seconds, self._period), 0
+        for live, ground in self._grounds.items():
+            if live is None:
+                raised += advance_giants(bodies, ground.members, seconds)
+            else:
+                ground.plan(live, bodies, tick)
+                raised += self._advance(live.mesh, ground.members, clock)
+        if not raised:
+            return []
+        slots = bodies.signals.nonzero()[0]
+        kinds, keys = bodies.signals[slots].tolist(), bodies.walkers["link_key"][slots].tolist()
+        bodies.signals[slots] = 0
+        return [
+            (slot, _SIGNALS[kind], key if kind >= LINK_STARTED else NONE)
+            for slot, kind, key in zip(slots.tolist(), kinds, keys, strict=True)
+        ]
+
+    def _advance(self, mesh: Mesh, members: Ints, clock: Clock) -> int:
+        shared = (mesh, self._bodies, self._snapshot)
+        count = min(self._threads, len(members) // _LEAST_SHARE)
+        if count <= 1:
+            return advance(*shared, members, clock, *self._desks[0])
+        self._pool = self._pool or ThreadPoolExecutor(self._threads - 1, "lurker-crowd")
+        mine, *others = np.array_split(members, count)
+        jobs = [
+            self._pool.submit(advance, *shared, share, clock, *desk)
+            for share, desk in zip(others, self._desks[1:], strict=False)
+        ]
+        return advance(*shared, mine, clock, *self._desks[0]) + sum(job.result() for job in jobs)
+
+    def shown(self, slot: int, share: float) -> Inner:
+        """Where a body is, part of the way from the last tick to this one."""
+        agent = self._agent
+        x, y, z = agent.x[slot], agent.y[slot], agent.z[slot]
+        if share >= 1.0 or self._walker.target[slot]:
+            return x, y, z
+        last_x, last_y, last_z = agent.last_x[slot], agent.last_y[slot], agent.last_z[slot]
+        at = (
+            last_x + (x - last_x) * share,
+            last_y + (y - last_y) * share,
+            last_z + (z - last_z) * share,
+        )
+        if self._walker.bent[slot] and (live := self._ground_of[slot].live):
+            return live.slide((last_x, last_y, last_z), at)
+        return at
+
+    def shown_all(self, slots: Ints | Longs, share: float) -> Floats2:
+        """``shown`` for many walking bodies."""
+        now = np.column_stack([self.agents[axis][slots] for axis in "xyz"])
+        if share >= 1.0:
+            return now
+        last = np.column_stack([self.agents[f"last_{axis}"][slots] for axis in "xyz"])
+        points: Floats2 = last + (now - last) * share
+        for row in self._bodies.walkers["bent"][slots].nonzero()[0].tolist():
+            points[row] = self.shown(int(slots[row]), share)
+        return points
+
+    def corners(self, slot: int) -> list[Inner]:
+        """The corners still ahead of a body, ending where it will. Empty if it is not walking."""
+        agent, home = self._agent, self._ground_of[slot]
+        waiting = self._walker.order[slot] != NO_ORDER and not self._walker.resting[slot]
+        if agent.status[slot] != MOVING and not waiting:
+            return []
+        if home.live is None:
+            return [(agent.goal_x[slot], agent.goal_y[slot], agent.goal_z[slot])]
+        return home.preview(home.live, self._bodies, slot)
+
+    def remaining(self, slot: int) -> float:
+        """The length of the way through ``corners``."""
+        points = [self.shown(slot, 1.0), *self.corners(slot)]
+        return math.fsum(itertools.starmap(math.dist, itertools.pairwise(points)))
+
+    def to_data(self) -> Data:
+        """All state, by named fields, for the slots in use."""
+        targets = self._bodies.walkers["target"].nonzero()[0]
+        slots = np.union1d(list(self._ground_of), targets).astype(np.int32)
+        arrays = write_bodies(self._bodies, slots)
+        grounds = sorted(self._grounds.values(), key=lambda ground: min(ground.slots))
+        meta: dict[str, Any] = {
+            "window": WINDOW,
+            "grounds": [write_ground(ground, self._bodies) for ground in grounds if ground.live],
+        }
+        return meta, arrays
+
+    def restore(self, meta: dict[str, Any], arrays: dict[str, Any], exact: bool) -> None:
+        """Take up saved state, once every body has been added again.
+
+        Unless the meshes are ``exact``, bodies find their footing and their routes afresh.
+        """
+        exact = read_bodies(self._bodies, arrays) and exact and meta.get("window") == WINDOW
+        self._leaders = {self._walker.leader[slot] for slot in self._ground_of} - {NONE}
+        if exact:
+            for saved in meta["grounds"]:
+                read_ground(self._ground_of[saved["slot"]], saved, self._cost_row)
+            return
+        for slot, ground in self._ground_of.items():
+            if ground.live is not None:
+                replant(ground.live, self._bodies, slot)
+                self._reroute(slot)
+
+
+def _new_desk(slots: int) -> tuple[Scratch, Table[Corner]]:
+    """The working space of one thread."""
+    found, trail = np.zeros(slots + 1, np.int32), np.zeros(WINDOW, np.int32)
+    return Scratch(found, trail, table(Threat, THREATS)), table(Corner, CORNERS)

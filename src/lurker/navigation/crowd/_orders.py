@@ -1,0 +1,123 @@
+"""The tables of a crowd, and the orders and accidents that the World writes into them."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lurker._jit import Table, grown, table
+from lurker.geometry._frame import Inner
+from lurker.navigation._mesh import AREAS, NONE
+from lurker.navigation.crowd._agent import Agent
+from lurker.navigation.crowd._state import (
+    CONTENT,
+    DRIFT,
+    FOLLOW,
+    GO_TO,
+    MOVING,
+    NEW_ORDER,
+    NO_ORDER,
+    NO_STATUS,
+    WINDOW,
+    Bodies,
+    Walker,
+)
+
+
+class Columns:
+    """A table's columns as memory views, which read and write one number faster than NumPy."""
+
+    def __init__(self, rows: Table[Any]) -> None:
+        for name in rows.dtype.names or ():
+            setattr(self, name, rows[name].data)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
+class Orders:
+    """What can be told to a body. Nothing here searches or moves: the next tick does that."""
+
+    def __init__(self, tick_seconds: float) -> None:
+        self._seconds = tick_seconds
+        self._leaders: set[int] = set()
+        empty = np.zeros(0, np.uint8)
+        corridors = np.zeros((0, WINDOW), np.int32)
+        costs = np.zeros((0, AREAS))
+        self._keep(Bodies(table(Agent, 0), table(Walker, 0), corridors, empty, empty, costs))
+
+    def _keep(self, bodies: Bodies) -> None:
+        self._bodies, self.agents, self._asks = bodies, bodies.agents, bodies.asks.data
+        self._agent, self._walker = Columns(bodies.agents), Columns(bodies.walkers)
+
+    def _grow(self, slots: int) -> None:
+        agents, walkers, corridors, asks, signals, costs = self._bodies
+        tables = grown(agents, slots), grown(walkers, slots), grown(corridors, slots)
+        self._keep(Bodies(*tables, grown(asks, slots), grown(signals, slots), costs))
+
+    def go_to(self, slot: int, goal: Inner, speed: float, within: float = 0.0) -> None:
+        """Walk to a point. One signal says how it ended.
+
+        A body that could not get there tries again whenever the mesh changes.
+        """
+        self._order(slot, GO_TO, goal, speed, within, NONE)
+
+    def follow(
+        self, slot: int, goal: Inner, speed: float, within: float, leader: int = NONE
+    ) -> None:
+        """Keep within a distance of a goal that moves with ``leader``, or as others write it."""
+        if leader != NONE:
+            self._leaders.add(leader)
+            radius = self._agent.radius
+            within = max(within, radius[slot] + radius[leader] + DRIFT)
+        self._order(slot, FOLLOW, goal, speed, within, leader)
+
+    def _order(
+        self, slot: int, order: int, goal: Inner, speed: float, within: float, leader: int
+    ) -> None:
+        agent, walker = self._agent, self._walker
+        agent.goal_x[slot], agent.goal_y[slot], agent.goal_z[slot] = goal
+        agent.status[slot], self._asks[slot] = MOVING, NEW_ORDER
+        walker.order[slot], walker.leader[slot] = order, leader
+        walker.speed[slot], walker.within[slot] = speed, within
+        walker.spin[slot] = walker.gaze_x[slot] = walker.gaze_y[slot] = 0.0
+
+    def stop(self, slot: int) -> None:
+        """Drop the order and brake."""
+        walker = self._walker
+        self._agent.status[slot], self._asks[slot] = NO_STATUS, CONTENT
+        walker.order[slot], walker.leader[slot], walker.spin[slot] = NO_ORDER, NONE, 0.0
+        walker.routed[slot] = walker.resting[slot] = walker.waiting[slot] = False
+
+    def face(self, slot: int, x: float, y: float) -> None:
+        """Turn to a direction whenever not walking, until the next walk is ordered."""
+        walker = self._walker
+        walker.gaze_x[slot], walker.gaze_y[slot], walker.spin[slot] = x, y, 0.0
+
+    def clear_facing(self, slot: int) -> None:
+        """Undo ``face`` and ``spin``."""
+        self.face(slot, 0.0, 0.0)
+
+    def spin(self, slot: int, radians_a_second: float) -> None:
+        """Turn on the spot until the next order."""
+        walker = self._walker
+        walker.gaze_x[slot] = walker.gaze_y[slot] = 0.0
+        walker.spin[slot] = math.remainder(radians_a_second * self._seconds, math.tau)
+
+    def push(self, slot: int, velocity: Inner) -> None:
+        """Knock a body back. It travels as far as the velocity would take it in 0.25 s."""
+        walker = self._walker
+        walker.kick_x[slot] += velocity[0]
+        walker.kick_y[slot] += velocity[1]
+        walker.crowded[slot] = True
+
+    def hold(self, slot: int, ticks: int) -> None:
+        """Stop a body from steering or turning for a time. It keeps its order."""
+        self._walker.held[slot] = min(max(ticks, self._walker.held[slot]), 2**31 - 1)
+
+    def mind(self, slot: int, other: int) -> None:
+        """Name the one target that a body may steer round, or -1."""
+        self._agent.minds[slot] = other
