@@ -224,7 +224,8 @@ def advance(
         if walker.routed:
             to_corner = minus(Vec2(walker.corner_x, walker.corner_y), place_of(agent))
             close = dot(to_corner, heading_of(walker)) < 2.0 * walker.speed * seconds
-            if walker.fresh or (not walker.final and close) or (looking and not walker.final):
+            in_sight = walker.final and walker.last - walker.first == 1
+            if walker.fresh or (not in_sight and (looking or (close and not walker.final))):
                 corridor = bodies.corridors[slot]
                 if enter(mesh, walker, corridor, walker.polygon):
                     aim(mesh, agent, walker, corridor, corners)

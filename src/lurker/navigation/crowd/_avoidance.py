@@ -155,7 +155,7 @@ def look_round(
     costs, threats = bodies.costs[walker.costs], scratch.threats
     here, head = footing_of(agent, walker), heading_of(walker)
     haste = speed + length(Vec2(walker.kick_x, walker.kick_y))
-    horizon = walker.horizon or min(1.2 + 0.7 * haste, 6.0) + agent.radius
+    horizon = min(min(1.2 + 0.7 * haste, 6.0) + agent.radius, walker.horizon or math.inf)
     reach = max(horizon + agent.radius, walker.space)
     apart, count, taken, crowded = Vec2(0.0, 0.0), 0, False, False
 

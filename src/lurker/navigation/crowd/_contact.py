@@ -30,7 +30,9 @@ from lurker.navigation.crowd._state import (
 
 _LEAN = 0.02  # of the sum of two radii
 _JAMMED = 0.3  # seconds of stalling before right of way is claimed, or squeezing starts
-_SQUEEZE_SECONDS = 1.0  # from brushing past to passing clean through
+_SHOULDERS = 0.35  # of the sum of two radii, which turning sideways gains
+_WEDGED = 1.5  # seconds of stalling before a body squeezes by more than that
+_SQUEEZING = 0.8  # of the sum of two radii, in a second
 _SIDESTEP = 1.5  # metres a second, at which those who squeeze press aside
 _RECOIL = 6.0  # metres a second: the fastest that overlap is undone, unless the other is faster
 _GOLDEN_ANGLE = 2.399963229728653
@@ -108,7 +110,7 @@ def touch(
             if squeeze > 0.0 and gap < 0.0:
                 sidestep = min(-0.5 * gap, _SIDESTEP * seconds)
                 shove = plus(shove, scaled(_aside(walker, other, normal), sidestep))
-            gap += 1.2 * squeeze * radii
+            gap += squeeze * radii
 
         share, lean = 0.5, 0.0
         if other.target or other.rank > walker.rank:
@@ -125,10 +127,10 @@ def touch(
             limit.gap = 0.5 * max(gap + lean, 0.0) + 0.5 * max(dot(velocity, normal), 0.0) * seconds
             limits += 1
 
-    if obstructed and walker.stall > _JAMMED:
-        walker.squeeze = min(walker.squeeze + seconds / _SQUEEZE_SECONDS, 1.0)
-    elif not obstructed:
-        walker.squeeze = max(walker.squeeze - 3.0 * seconds / _SQUEEZE_SECONDS, 0.0)
+    if not obstructed:
+        walker.squeeze = max(walker.squeeze - 3.0 * _SQUEEZING * seconds, 0.0)
+    elif walker.stall > (_JAMMED if walker.squeeze < _SHOULDERS else _WEDGED):
+        walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, 1.2)
 
     # Slide along each neighbour, then shorten whatever the sliding turned into another.
     for sweep in range(2):

@@ -87,7 +87,7 @@ class Walker(Record):
     gaze_y: float
     spin: float  # radians a tick
     space: float
-    squeeze: float  # from 0 to 1: how far it will press past those in its way
+    squeeze: float  # how far it will press into those in its way, in sums of two radii
     stall: float  # seconds without headway
     mark_x: float  # where it last looked round
     mark_y: float
