@@ -181,7 +181,7 @@ def look_round(
             covers = distance(Vec2(other.x, other.y), Vec2(walker.end_x, walker.end_y)) < radii
             standing = other.head_x == 0.0 and other.head_y == 0.0
             on_goal = covers and standing and walker.final
-            if on_goal or (other.settled and shares_goal(agent, bodies.agents[other.slot])):
+            if on_goal or (other.settled and shares_goal(agent, walker, bodies.agents[other.slot])):
                 taken = _queues_behind(agent, other, offset, head)
                 taken = taken and _in_the_open(mesh, costs, here, other, scratch)
 

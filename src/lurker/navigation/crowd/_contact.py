@@ -16,6 +16,7 @@ from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scal
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._snapshot import find_figures, level_with
 from lurker.navigation.crowd._state import (
+    FOLLOW,
     UNYIELDING,
     Bodies,
     Figure,
@@ -46,8 +47,10 @@ class Contact(NamedTuple):
 
 
 @inline
-def shares_goal(agent: Agent, other: Agent) -> bool:
-    return separation(goal_of(agent), goal_of(other)) < 2.0 * (agent.radius + other.radius)
+def shares_goal(agent: Agent, walker: Walker, other: Agent) -> bool:
+    """Whether two cannot both be at their goals. Followers saw theirs at different moments."""
+    room = (agent.radius + other.radius) * (2.5 if walker.order == FOLLOW else 0.95)
+    return separation(goal_of(agent), goal_of(other)) < room
 
 
 @inline
@@ -69,7 +72,7 @@ def _opposed(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> bool
     ordered = (walker.resting or walker.routed) and (
         other.settled or other.head_x != 0.0 or other.head_y != 0.0
     )
-    return not (ordered and shares_goal(agent, theirs))
+    return not (ordered and shares_goal(agent, walker, theirs))
 
 
 @inline

@@ -11,6 +11,7 @@ from lurker.navigation.crowd._state import (
     ARRIVED,
     CONTENT,
     DRIFT,
+    FOLLOW,
     GO_TO,
     MOVING,
     NO_ORDER,
@@ -59,7 +60,7 @@ def spend_kick(walker: Walker, seconds: float) -> Vec2:
 
 @helper
 def turn(agent: Agent, walker: Walker, going: Vec2) -> None:
-    """Turn towards where it is going, or else as it was told to."""
+    """Turn towards where it is going, or as it was told to, or else to what it follows."""
     face, goal = Vec2(agent.face_x, agent.face_y), going
     cos, sin = walker.turn_cos, walker.turn_sin
     if dot(going, going) < 1e-12:
@@ -67,7 +68,9 @@ def turn(agent: Agent, walker: Walker, going: Vec2) -> None:
         if walker.spin != 0.0:
             cos, sin = math.cos(walker.spin), math.sin(walker.spin)
         elif dot(goal, goal) == 0.0:
-            return
+            goal = Vec2(agent.goal_x - agent.x, agent.goal_y - agent.y)
+            if walker.order != FOLLOW or dot(goal, goal) <= DRIFT * DRIFT:
+                return
     size = length(goal)
     if size == 0.0 or dot(face, goal) < cos * size:
         sin = -sin if cross(face, goal) < 0.0 else sin
