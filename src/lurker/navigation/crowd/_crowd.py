@@ -265,6 +265,13 @@ class Crowd(Orders):
             points[row] = self.shown(int(slots[row]), share)
         return points
 
+    def crossing(self, slot: int) -> tuple[Inner, float]:
+        """Where a body that has just started on a link will land, and in how many seconds."""
+        walker = self._walker
+        land = walker.land_x[slot], walker.land_y[slot], walker.land_z[slot]
+        ticks = math.dist(self.shown(slot, 1.0), land) / (walker.link_speed[slot] * self._seconds)
+        return land, max(math.ceil(ticks - 1e-9), 1) * self._seconds
+
     def corners(self, slot: int) -> list[Inner]:
         """The corners still ahead of a body, ending where it will. Empty if it is not walking."""
         agent, home = self._agent, self._ground_of[slot]
