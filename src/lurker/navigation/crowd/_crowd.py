@@ -6,14 +6,13 @@ import itertools
 import math
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lurker._jit import Floats2, Ints, Longs, Table, table
 from lurker.geometry._frame import Inner
 from lurker.navigation._funnel import Corner
-from lurker.navigation._live import LiveMesh
 from lurker.navigation._mesh import AREAS, NONE, Mesh
 from lurker.navigation.crowd._advance import advance
 from lurker.navigation.crowd._agent import Gait, Signal
@@ -43,6 +42,9 @@ from lurker.navigation.crowd._state import (
     Scratch,
     Threat,
 )
+
+if TYPE_CHECKING:
+    from lurker.navigation._live import LiveMesh
 
 KERNELS = (advance, plan_routes, take_snapshot, advance_giants, check_routes, string_of)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,7 +12,6 @@ from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
 from lurker.navigation._frontier import node_count
 from lurker.navigation._funnel import Corner
-from lurker.navigation._live import LiveMesh
 from lurker.navigation._mesh import NONE
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
@@ -19,6 +19,9 @@ from lurker.navigation.crowd._mending import check_routes
 from lurker.navigation.crowd._planning import BEACONS, Beacon, Planner, plan_routes
 from lurker.navigation.crowd._route import string_of
 from lurker.navigation.crowd._state import HEADROOM, LOST, Bodies, Walker
+
+if TYPE_CHECKING:
+    from lurker.navigation._live import LiveMesh
 
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
