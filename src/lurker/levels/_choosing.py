@@ -81,12 +81,16 @@ def listed(choice: object, argument: str) -> list[str]:
     return [str(word) for word in words if word != ""]
 
 
+def is_marker(piece: Piece, role: int) -> bool:
+    """Whether an object is a marker. Walls are not, nor is cover or a barrier that has no name."""
+    return not role or (role != WALL and bool(piece.name))
+
+
 def summary(pieces: Sequence[Piece], roles: Sequence[int]) -> list[tuple[str, str]]:
     """For each layer, its name and what became of its content."""
     tallies: dict[str, Counter[tuple[str, int]]] = {}
     for piece, role in zip(pieces, roles, strict=True):
-        path = "/".join(layer.name for layer in reversed(piece.layer.outwards()) if layer.name)
-        name = (piece.name or path) if piece.form == "mesh" else path
+        name = piece.name if piece.form == "mesh" and piece.name else piece.layer.path
         tallies.setdefault(name, Counter())[_NOUNS[piece.form], role] += piece.count
     return [
         (name, ", ".join(_phrase(*key, count) for key, count in tally.items() if count) or "empty")
@@ -107,7 +111,7 @@ def _own_names(piece: Piece) -> tuple[str, ...]:
 
 
 def _layer_names(piece: Piece) -> list[str]:
-    return [name for layer in piece.layer.outwards() for name in (layer.name, layer.kind)]
+    return [name for one in piece.layer.outwards() for name in (one.name, one.kind, one.path)]
 
 
 def _names(pieces: Sequence[Piece]) -> set[str]:

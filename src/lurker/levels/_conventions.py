@@ -12,9 +12,11 @@ from lurker.levels._parts import Layer, Piece
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _WALL = re.compile(
     r"(?!non|no(?:wall|coll))\w*wall(?:s|layer|tiles?)?|colli[sd]\w*|obstacle\w*"
-    r"|block(?:ing|ed|ers?)|solids?|impassable|unwalkable"
+    r"|block(?:ing|ed|ers?)|solids?|impassable|(?:un|non|not)[-_ ]?(?:walk|pass)able"
 )
-_DENIAL = re.compile(r"non?|not|(?:non?|un)(?:block|colli|solid|wall)\w*|passable|walkable")
+_DENIAL = re.compile(
+    r"\b(?:non?|not|un) ?(?:block|colli|solid|wall|obstacle)|(?<!non )(?<!not )\b(?:pass|walk)able"
+)
 _LOOKS = re.compile(r"deco(?:r\w*)?|shadows?|background|bg|moving|fake|secret")
 _NOT_SCENERY = re.compile(
     r"(?:player|hero|enemy|enemie|zombie|guard|mob|monster|npc|boss|spawn|spawner|spawnpoint|start"
@@ -132,7 +134,7 @@ def _name_verdict(name: str) -> bool | None:
 
 
 def _is_denial(name: str) -> bool:
-    return any(map(_DENIAL.fullmatch, _words(name)))
+    return bool(_DENIAL.search(" ".join(_words(name))))
 
 
 def _is_not_scenery(*names: str) -> bool:

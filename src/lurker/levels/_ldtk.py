@@ -16,7 +16,7 @@ from lurker._errors import BadValueError, LurkerError, suggest
 from lurker.geometry._frame import Point
 from lurker.geometry._layers import WALL
 from lurker.levels import _conventions, _limits
-from lurker.levels._choosing import choose, summary
+from lurker.levels._choosing import choose, is_marker, summary
 from lurker.levels._drawing import Drawing, Grid
 from lurker.levels._files import (
     Budget,
@@ -170,7 +170,7 @@ def read_ldtk(file: Path, document: dict[str, Any], options: Options) -> Reading
     for piece, (_, box) in entities.items():
         drawing.add(role_of[piece], [box])
 
-    markers = [marker for marker, _ in entities.values()]
+    markers = [found for piece, (found, _) in entities.items() if is_marker(piece, role_of[piece])]
     tile = main.cell if main else 16
     names = [entry.identifier or str(number) for number, entry in enumerate(listing)]
     notes = [f"Its levels are {', '.join(names)}. Choose one with level= (--level)."]
@@ -229,7 +229,7 @@ def _values(layer: _Layer, budget: Budget) -> NDArray[np.uint32]:
         if len(layer.int_grid_csv) != values.size:
             count = len(layer.int_grid_csv)
             raise damaged(f"layer {layer.name!r} has {count} values for {values.size} cells")
-        values.flat = layer.int_grid_csv
+        values.flat[:] = layer.int_grid_csv
     else:
         # Before LDtk 0.8 only the filled cells were listed, and their values began at 0.
         for old in layer.int_grid or ():

@@ -188,7 +188,7 @@ class Level:
         return tuple(corners.min(axis=0).tolist()), tuple(corners.max(axis=0).tolist())
 
     def marker(self, name: str) -> Marker:
-        """The first marker with this name, or failing that of this kind. Exact case is preferred."""
+        """The first marker of this name, or else of this kind. Exact case is preferred."""
         text(name, "name")
         for spell in (str, str.casefold):
             for field in ("name", "kind"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -40,6 +41,11 @@ class Layer:
     kind: str = ""
     properties: Mapping[str, Any] = field(default_factory=dict)
     parent: Layer | None = None
+
+    @functools.cached_property
+    def path(self) -> str:
+        """Its name after those of its parents, as in "Ground floor/Walls"."""
+        return "/".join(layer.name for layer in reversed(self.outwards()) if layer.name)
 
     def outwards(self) -> list[Layer]:
         """This layer, and then each that holds it."""

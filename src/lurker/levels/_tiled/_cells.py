@@ -74,8 +74,10 @@ def blocks_of(layer: MapLayer, header: Map, budget: Budget) -> list[Block]:
     return blocks
 
 
-def laid_out(blocks: list[Block], span: Span) -> Gids:
+def laid_out(blocks: list[Block], span: Span, budget: Budget) -> Gids:
     """The blocks in one array, which covers a span that holds them all."""
+    # Two chunks far apart are small in the file, but make every layer as large as the span.
+    budget.spend(span.shape[0] * span.shape[1])
     gids = np.zeros(span.shape, dtype=np.uint32)
     for block in blocks:
         row, column = block.span.top - span.top, block.span.left - span.left

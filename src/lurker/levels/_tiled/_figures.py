@@ -144,4 +144,4 @@ def _anchor(alignment: str) -> Floats:
 def _turned(points: Floats2, degrees: float) -> Floats2:
     """Points turned clockwise on the screen, about the origin."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return points @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))

@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from lurker._jit import Bools2, Floats2
+from lurker._jit import Bools2, Floats, Floats2
 from lurker.geometry._tracing import trace
 from lurker.levels import _limits
 from lurker.levels._tiled._cells import Span
@@ -20,7 +20,7 @@ class Projection:
 
     def __init__(self, header: Map) -> None:
         self.header = header
-        self.tile = np.array([header.tilewidth, header.tileheight], dtype=np.float64)
+        self.tile: Floats = np.array([header.tilewidth, header.tileheight], dtype=np.float64)
 
     def on_screen(self, points: Floats2) -> Floats2:
         """Where objects' own coordinates appear."""
@@ -33,7 +33,7 @@ class Projection:
     def cell_at(self, points: Floats2) -> Floats2:
         """Roughly, the (column, row) of points on the screen."""
         origin, across, down = self._lattice(np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]))
-        return (points - origin) @ np.linalg.inv([across - origin, down - origin])
+        return np.asarray((points - origin) @ np.linalg.inv([across - origin, down - origin]))
 
     def areas(self, cells: Bools2, span: Span) -> list[BaseGeometry]:
         """The ground that some cells of a span cover."""
@@ -63,7 +63,8 @@ class Isometric(Projection):
 
     def _lattice(self, corners: Floats2) -> Floats2:
         column, row = corners.T
-        return np.column_stack([column - row + self.header.height, column + row]) * self.tile / 2
+        halves: Floats2 = np.column_stack([column - row + self.header.height, column + row])
+        return halves * self.tile / 2
 
 
 class Staggered(Projection):
@@ -78,7 +79,7 @@ class Staggered(Projection):
         side = min(header.hexsidelength, long) if header.orientation == "hexagonal" else 0
         tip, half = (long - side) // 2, wide / 2
         pitch = tip + side
-        self._pitch = np.array([pitch, wide] if self._axis == 0 else [wide, pitch])
+        self._pitch: Floats = np.array([pitch, wide] if self._axis == 0 else [wide, pitch])
         along = [0, tip, pitch, pitch + tip, pitch, tip]
         across = [half, 0, 0, half, wide, wide]
         self._corners = np.column_stack([along, across] if self._axis == 0 else [across, along])
@@ -112,4 +113,4 @@ def projection_of(header: Map) -> Projection:
 
 def cell_numbers(cells: Bools2, span: Span) -> Floats2:
     """The (column, row) of each true cell of a span."""
-    return np.argwhere(cells)[:, ::-1] + np.array([span.left, span.top], dtype=np.float64)
+    return (np.argwhere(cells)[:, ::-1] + (span.left, span.top)).astype(np.float64)

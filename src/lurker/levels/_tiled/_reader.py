@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from lurker._jit import Bools2, Floats2
 from lurker.geometry._layers import WALL
 from lurker.levels import _conventions, _limits
-from lurker.levels._choosing import choose, summary
+from lurker.levels._choosing import choose, is_marker, summary
 from lurker.levels._drawing import Drawing, Grid, Pair
 from lurker.levels._files import Budget, shaped
 from lurker.levels._parts import Piece
@@ -42,11 +42,7 @@ def read_tiled(file: Path, document: dict[str, Any], options: Options) -> Readin
     roles = choose(content.pieces, options, painter.detect)
     role_of = dict(zip(content.pieces, roles, strict=True))
 
-    markers = [
-        thing.marker
-        for thing in content.things
-        if not role_of[thing.piece] or (thing.piece.name and not _is_plain_wall(thing.piece))
-    ]
+    markers = [one.marker for one in content.things if is_marker(one.piece, role_of[one.piece])]
     declared = Span(0, 0, max(header.width, 1), max(header.height, 1))
     height = content.projection.outline(painter.span if header.infinite else declared).bounds[3]
     if header.orientation == "orthogonal":
@@ -58,11 +54,6 @@ def read_tiled(file: Path, document: dict[str, Any], options: Options) -> Readin
         f"{columns} x {rows} tiles of {header.tilewidth} x {header.tileheight} pixels"
     )
     return Reading(level, description, summary(content.pieces, roles), painter.notes)
-
-
-def _is_plain_wall(piece: Piece) -> bool:
-    """Whether its name says no more than that it is a wall."""
-    return piece.name.isalpha() and piece.name[1:].islower() and _conventions.named_as_wall(piece)
 
 
 class _Painter:
@@ -87,7 +78,7 @@ class _Painter:
                 continue
             if any(piece.has_collider or _conventions.stated(piece.properties) for piece in walls):
                 continue
-            gids = laid_out(layer.blocks, self.span)
+            gids = laid_out(layer.blocks, self.span, self._content.budget)
             boxes = self._boxes(np.isin(gids & ID_BITS, [p.number or 0 for p in walls]), layer)
             centres = shapely.points(boxes + self._projection.tile / 2)
             covered = len(np.unique(objects.query(centres, "intersects")[0]))
@@ -133,7 +124,7 @@ class _Painter:
         self, drawing: Drawing, layer: TileLayer, pieces: list[Piece], role: int
     ) -> None:
         """A tile blocks with its collision shapes, or if it has none with its whole cell."""
-        gids = laid_out(layer.blocks, self.span)
+        gids = laid_out(layer.blocks, self.span, self._content.budget)
         whole = np.isin(gids & ID_BITS, [piece.number or 0 for piece in pieces]) & (gids != 0)
         shaped_tiles = np.isin(gids & ID_BITS, [p.number or 0 for p in pieces if p.has_collider])
         for gid in np.unique(gids[shaped_tiles]).tolist():

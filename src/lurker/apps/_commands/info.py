@@ -1,0 +1,123 @@
+"""``lurker info``"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from lurker.levels._marker import Marker
+    from lurker.levels._reading import Reading
+
+_MOST_ROWS = 30
+
+
+def info(
+    file: Annotated[Path, typer.Argument(help="A level of any format that Lurker reads.")],
+    image: Annotated[
+        Path | None, typer.Option(help="Draw the level from above, into this picture.")
+    ] = None,
+    walls: Annotated[
+        list[str] | None,
+        typer.Option(help="A layer, class, object or node that is solid. Repeat it; '' for none."),
+    ] = None,
+    cover: Annotated[list[str] | None, typer.Option(help="One that blocks only sight.")] = None,
+    barriers: Annotated[
+        list[str] | None, typer.Option(help="One that blocks only movement.")
+    ] = None,
+    up: Annotated[str | None, typer.Option(help="The up axis of a 3D level: y or z.")] = None,
+    y_up: Annotated[bool, typer.Option("--y-up", help="Flip a 2D map, as Arcade does.")] = False,
+    units_per_metre: Annotated[
+        float | None, typer.Option(help="By default a tile or a mesh unit is a metre.")
+    ] = None,
+    level: Annotated[str | None, typer.Option(help="An LDtk level's name or number.")] = None,
+    navmesh: Annotated[str | None, typer.Option(help="A ready navmesh's file or node.")] = None,
+    cell: Annotated[
+        float | None, typer.Option(help="The size of a text map's or height map's cells.")
+    ] = None,
+    height: Annotated[float | None, typer.Option(help="How high white is in a height map.")] = None,
+) -> None:
+    """Say what Lurker understands of a level: its size, walls and markers."""
+    from lurker.levels._load import read_level
+    from lurker.levels._reading import Options
+
+    options = Options(
+        walls=walls or None,
+        cover=cover or None,
+        barriers=barriers or None,
+        up=up,
+        y_up=y_up,
+        units_per_metre=units_per_metre,
+        level=level,
+        navmesh=navmesh,
+        cell=cell,
+        height=height,
+    )
+    reading = read_level(file, options)
+    if image is not None:
+        from lurker.debug import picture
+        from lurker.debug._picture_file import save_picture
+
+        save_picture(picture(reading.level, layers=("level", "markers"), y_up=y_up), image)
+    for line in [f"{file}: {reading.format}", *_account(reading)]:
+        # Names come from the file, and must not be able to steer the terminal.
+        print("".join(sign if sign.isprintable() else "?" for sign in line))
+    if image is not None:
+        print(f"\nDrew {image}")
+
+
+def _account(reading: Reading) -> list[str]:
+    from lurker.geometry._shapes import Plan
+
+    level = reading.level
+    low, high = level.bounds
+    scale = level.units_per_metre
+    metres = " x ".join(f"{(b - a) / scale:.4g}" for a, b in zip(low, high, strict=True))
+    facts = [
+        ("Size", f"{metres} m, at {scale:g} unit{'s' * (scale != 1)} per metre"),
+        ("Bounds", f"{_point(low)} to {_point(high)}" + (f", {level.up} up" if level.up else "")),
+    ]
+    if isinstance(plan := level._shape, Plan):
+        share = plan.floor.area / plan.outline.area
+        facts.append(("Floor", f"{plan.floor.area:,.1f} square metres, {share:.0%} of the level"))
+    lines = _table(facts)
+    if reading.parts:
+        lines += ["", "Parts", *_table([(name or "(no name)", n) for name, n in reading.parts])]
+    lines += ["", f"Markers: {len(level.markers)}", *_table(_marker_rows(level.markers))]
+    return lines + [line for note in reading.notes for line in ("", note)]
+
+
+def _marker_rows(markers: Sequence[Marker]) -> list[tuple[str, str]]:
+    labels = [_label(marker) for marker in markers]
+    first = dict(zip(reversed(labels), reversed(markers), strict=True))
+    rows = []
+    for label, count in Counter(labels).items():
+        marker = first[label]
+        text = f"{'' if count == 1 else f'{count}, the first '}at {_point(marker.position)}"
+        if len(marker.points) > 1 and not marker.closed:
+            text += f", a line of {len(marker.points)} points"
+        if marker.properties:
+            text += f", with {', '.join(list(marker.properties)[:6])}"
+        rows.append((label, text))
+    return rows
+
+
+def _label(marker: Marker) -> str:
+    if marker.name and marker.kind and marker.name != marker.kind:
+        return f"{marker.name} ({marker.kind})"
+    return marker.name or marker.kind or f"(no name, in {marker.layer})"
+
+
+def _point(point: Sequence[float]) -> str:
+    return f"({', '.join(f'{round(value, 2) + 0.0:.10g}' for value in point)})"
+
+
+def _table(rows: Sequence[tuple[str, str]]) -> list[str]:
+    shown = rows[:_MOST_ROWS]
+    width = min(max((len(name) for name, _ in shown), default=0), 40)
+    lines = [f"  {name:<{width}}  {text}" for name, text in shown]
+    return lines + [f"  ... and {len(rows) - len(shown)} more"] * (len(rows) > len(shown))
