@@ -41,7 +41,7 @@ def has_route(enemy: Enemy) -> bool:
 def target_near(metres: float | None = None) -> Condition:
     """A condition that any target is this near, walls and facing aside.
 
-    With no distance, it is the enemy's sight range. Unlike the other ready conditions, it is polled.
+    With no distance, it is the enemy's sight range. Unlike the others, it is polled.
     """
     if metres is None:
         return condition(lambda enemy: enemy.is_near(), name="target_near")
