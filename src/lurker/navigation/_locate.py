@@ -46,6 +46,12 @@ def ground_height(mesh: Mesh, polygon: int, point: Vec2) -> float:
 
 
 @inline
+def spot_at(mesh: Mesh, polygon: int, point: Vec2) -> Spot:
+    """A point of a polygon, on the ground."""
+    return Spot(polygon, point.x, point.y, ground_height(mesh, polygon, point))
+
+
+@inline
 def holds(mesh: Mesh, polygon: int, point: Vec2) -> bool:
     """Whether a point is in a polygon or on its outline, seen from above."""
     shape = mesh.polygons[polygon]
@@ -68,7 +74,7 @@ def nearest_in(mesh: Mesh, polygon: int, point: Vec2) -> Spot:
             gap = minus(on_edge, point)
             if dot(gap, gap) < least:
                 best, least = on_edge, dot(gap, gap)
-    return Spot(polygon, best.x, best.y, ground_height(mesh, polygon, best))
+    return spot_at(mesh, polygon, best)
 
 
 @inline
@@ -89,7 +95,7 @@ def nearest(mesh: Mesh, point: Vec3, within: float, island: int) -> Spot:
     while entry != NONE:
         polygon = mesh.entries[entry].polygon
         if holds(mesh, polygon, plan) and _belongs(mesh, polygon, island):
-            spot = Spot(polygon, plan.x, plan.y, ground_height(mesh, polygon, plan))
+            spot = spot_at(mesh, polygon, plan)
             score = remoteness(spot, point)
             if score < least and abs(spot.z - point.z) <= within:
                 best, least = spot, score

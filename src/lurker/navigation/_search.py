@@ -79,7 +79,8 @@ def find_corridor_within(
         while number != NONE:
             node = search.nodes[number]
             spot = nearest_in(mesh, node.polygon, plan_of(goal))
-            if (score := remoteness(spot, point_of(goal))) <= least:
+            score = remoteness(spot, point_of(goal))
+            if score <= least:
                 final, end, least = number, spot, score
                 length = node.cost + distance(Vec2(node.x, node.y), plan_of(spot))
             number = node.earlier

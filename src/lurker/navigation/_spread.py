@@ -38,6 +38,15 @@ class Reach(NamedTuple):
     work: int
 
 
+class _Quest(NamedTuple):
+    """What holds for one whole search. ``pull`` is the least that a metre to the goal can cost."""
+
+    goal: Spot
+    costs: Floats
+    pull: float
+    stamp: int
+
+
 class _View(NamedTuple):
     """A root, the cost of getting there, and the edges whose ends bound what it sees."""
 
@@ -146,6 +155,72 @@ def _note(node: Node, view: _View, parent: int, polygon: int, gate: int) -> None
     node.gate = gate
 
 
+@inline
+def _cross(
+    mesh: Mesh, quest: _Quest, node: Node, number: int, rate: float, onward_rate: float
+) -> tuple[_View, float]:
+    """The view beyond an edge, and its key: the least that a way through it can cost."""
+    edge, aim, flooding = mesh.edges[number], point_of(quest.goal), quest.goal.polygon == NONE
+    view = _look_through(mesh, node, number, rate)
+    pull = onward_rate if edge.neighbour == quest.goal.polygon else quest.pull
+    if onward_rate != rate:
+        root = _refracted(edge, view.root, view.root if flooding else aim, rate, onward_rate)
+        cost = view.cost + rate * span(view.root, root)
+        return _View(root, cost, NONE, NONE), cost + pull * span(root, aim)
+    ahead = 0.0 if flooding else pull * _way_left(mesh, view, edge, aim)
+    extra = (rate - pull) * _gap(edge, view.root) if rate > pull else 0.0
+    return view, view.cost + ahead + extra
+
+
+@inline
+def _cross_edges(
+    mesh: Mesh, search: Search, quest: _Quest, size: int, current: int, rate: float
+) -> int:
+    node = search.nodes[current]
+    here = mesh.polygons[node.polygon]
+    for number in range(here.first, here.first + here.count):
+        edge = mesh.edges[number]
+        if edge.neighbour == NONE:
+            continue
+        shared = min(number, edge.twin)
+        other = search.nodes[shared]
+        if other.stamp == quest.stamp and other.place == CLOSED:
+            continue
+        area = mesh.polygons[edge.neighbour].area
+        onward_rate = rate if area == here.area else quest.costs[area]
+        if onward_rate < math.inf:
+            view, key = _cross(mesh, quest, node, number, rate, onward_rate)
+            new_size = _offer(search, quest.stamp, size, shared, key)
+            if new_size:
+                size = new_size
+                _note(other, view, current, edge.neighbour, number)
+    return size
+
+
+@inline
+def _take_links(
+    mesh: Mesh, search: Search, quest: _Quest, size: int, current: int, rate: float
+) -> int:
+    node = search.nodes[current]
+    number = mesh.polygons[node.polygon].link
+    while number != NONE:
+        link, shared = mesh.links[number], len(mesh.edges) + number
+        passable = mesh.links[number ^ (quest.goal.polygon == NONE)].open
+        price, landing = quest.costs[link.area], quest.costs[mesh.polygons[link.neighbour].area]
+        if passable and price + landing < math.inf:
+            near, far = Vec3(link.ax, link.ay, link.az), Vec3(link.bx, link.by, link.bz)
+            cost = node.cost + rate * span(Vec3(node.x, node.y, node.z), near)
+            cost += price * span(near, far)
+            key = cost + quest.pull * span(far, point_of(quest.goal))
+            new_size = _offer(search, quest.stamp, size, shared, key)
+            if new_size:
+                size = new_size
+                view = _View(far, cost, NONE, NONE)
+                _note(search.nodes[shared], view, current, link.neighbour, NONE)
+        number = link.next
+    return size
+
+
 @helper
 def spread(
     mesh: Mesh, search: Search, origin: Spot, goal: Spot, costs: Floats, limit: float
@@ -154,66 +229,21 @@ def spread(
 
     With no goal polygon it floods, and takes links backwards: the ways found lead to the origin.
     """
-    flooding, aim, cheapest = goal.polygon == NONE, point_of(goal), 1.0
+    pull = 0.0 if goal.polygon == NONE else 1.0
     for price in costs:
-        cheapest = min(cheapest, price)
-    pull = 0.0 if flooding else cheapest
-    stamp, last, work, key = new_stamp(search), NONE, 0, 0.0
-    first = len(mesh.edges) + len(mesh.links)
-    size = _offer(search, stamp, 0, first, 0.0)
+        pull = price if price < pull else pull
+    quest, first = _Quest(goal, costs, pull, new_stamp(search)), len(mesh.edges) + len(mesh.links)
+    size, last, work = _offer(search, quest.stamp, 0, first, 0.0), NONE, 0
     _note(search.nodes[first], _View(point_of(origin), 0.0, NONE, NONE), NONE, origin.polygon, NONE)
-
     while size > 0 and search.heap[1].key <= limit:
         current, key = search.heap[1].node, search.heap[1].key
         close_best(search, size)
         node = search.nodes[current]
-        node.earlier, last, size, work = last, current, size - 1, work + 1
+        node.earlier, last, work = last, current, work + 1
         if node.polygon == goal.polygon:
-            return Reach(True, last, key, work)
-        here = mesh.polygons[node.polygon]
-        rate = costs[here.area] if costs[here.area] < math.inf else _TRESPASS
-
-        for number in range(here.first, here.first + here.count):
-            edge = mesh.edges[number]
-            if edge.neighbour == NONE:
-                continue
-            shared = min(number, edge.twin)
-            if search.nodes[shared].stamp == stamp and search.nodes[shared].place == CLOSED:
-                continue
-            area = mesh.polygons[edge.neighbour].area
-            onward_rate = rate if area == here.area else costs[area]
-            if onward_rate == math.inf:
-                continue
-            view = _look_through(mesh, node, number, rate)
-            onward_pull = onward_rate if edge.neighbour == goal.polygon else pull
-            if onward_rate != rate:
-                root = _refracted(
-                    edge, view.root, view.root if flooding else aim, rate, onward_rate
-                )
-                view = _View(root, view.cost + rate * span(view.root, root), NONE, NONE)
-                key = view.cost + onward_pull * span(root, aim)
-            else:
-                key = view.cost
-                if not flooding:
-                    key += onward_pull * _way_left(mesh, view, edge, aim)
-                if rate > onward_pull:
-                    key += (rate - onward_pull) * _gap(edge, view.root)
-            if grown := _offer(search, stamp, size, shared, key):
-                size = grown
-                _note(search.nodes[shared], view, current, edge.neighbour, number)
-
-        number = here.link
-        while number != NONE:
-            link = mesh.links[number]
-            passable = mesh.links[number ^ 1].open if flooding else link.open
-            onward_rate = costs[mesh.polygons[link.neighbour].area]
-            if passable and costs[link.area] + onward_rate < math.inf:
-                near, far = Vec3(link.ax, link.ay, link.az), Vec3(link.bx, link.by, link.bz)
-                cost = node.cost + rate * span(Vec3(node.x, node.y, node.z), near)
-                cost += costs[link.area] * span(near, far)
-                shared = len(mesh.edges) + number
-                if grown := _offer(search, stamp, size, shared, cost + pull * span(far, aim)):
-                    size, view = grown, _View(far, cost, NONE, NONE)
-                    _note(search.nodes[shared], view, current, link.neighbour, NONE)
-            number = link.next
+            return Reach(True, last, key if work > 1 else span(point_of(origin), point_of(goal)), work)
+        price = costs[mesh.polygons[node.polygon].area]
+        rate = price if price < math.inf else _TRESPASS
+        size = _cross_edges(mesh, search, quest, size - 1, current, rate)
+        size = _take_links(mesh, search, quest, size, current, rate)
     return Reach(False, last, math.inf, work)

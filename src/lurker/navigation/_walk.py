@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lurker._jit import Floats, Ints, helper, inline
 from lurker.geometry._vectors import Vec2, between, dot, minus, nearest_share, plus, scaled, side
-from lurker.navigation._locate import ground_height
+from lurker.navigation._locate import spot_at
 from lurker.navigation._mesh import (
     NONE,
     TOUCH,
@@ -83,7 +83,7 @@ def walk(mesh: Mesh, start: Spot, to: Vec2, costs: Floats, trail: Ints) -> Walk:
             end = _impact(edge, origin, to)
             break
         polygon, end = edge.neighbour, right_end(edge)
-    return Walk(Spot(polygon, end.x, end.y, ground_height(mesh, polygon, end)), wall, count)
+    return Walk(spot_at(mesh, polygon, end), wall, count)
 
 
 @helper

@@ -1,0 +1,294 @@
+"""Exactly shortest paths on flat ground of even cost.
+
+This is Polyanya (Cui, Harabor and Grastien): A* over windows, each a part of an edge that can be
+seen from one corner of a path, its root. Opening a window projects it across the next polygon.
+What lies in shadow there is reached by turning at the window's end, if that end is a wall's corner.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from lurker._jit import I32, Record, Table, helper, inline, kernel
+from lurker.geometry._vectors import Vec2, Vec3, between, distance, side
+from lurker.navigation._frontier import Node, Search, new_stamp
+from lurker.navigation._funnel import Corner, put_corner
+from lurker.navigation._locate import holds, nearest
+from lurker.navigation._mesh import (
+    NONE,
+    TOUCH,
+    Mesh,
+    Spot,
+    column_at,
+    first_entry,
+    left_end,
+    plan_of,
+    point_of,
+    right_end,
+    row_at,
+)
+from lurker.navigation._search import on_island_of
+from lurker.navigation._spread import mirrored_past
+from lurker.navigation._trips import Trip, first_corner, goal_of, is_at_goal, measure, start_of
+
+_IN_LINE = 1e-9
+_SAME_LENGTH = 1e-9
+_NO_ROOM = -2
+
+
+class Window(Record):
+    """A part of an edge, and the root from which all of it is seen."""
+
+    key: float
+    cost: float  # of the way to the root, when this was made
+    right_x: float
+    right_y: float
+    left_x: float
+    left_y: float
+    root: I32
+    gate: I32
+
+
+class _Hunt(NamedTuple):
+    """One search. A root is the node of the wall that starts there; the start is the last node."""
+
+    roots: Table[Node]
+    heap: Table[Window]
+    stamp: int
+    goal: Vec2
+
+
+@inline
+def _place(root: Node) -> Vec2:
+    return Vec2(root.x, root.y)
+
+
+@inline
+def _following(mesh: Mesh, edge: int) -> int:
+    shape = mesh.polygons[mesh.edges[edge].polygon]
+    return edge + 1 if edge + 1 < shape.first + shape.count else shape.first
+
+
+@inline
+def _left_of(origin: Vec2, through: Vec2, reach: float, point: Vec2) -> float:
+    """How far left of a ray a point is, times ``reach``: exactly 0 if it is as good as on it."""
+    area = side(origin, through, point)
+    return area if abs(area) > _IN_LINE * reach else 0.0
+
+
+@helper
+def _turn(mesh: Mesh, hunt: _Hunt, root: int, edge: int) -> int:
+    """The root at the start of an edge. NONE if no wall is there, or a better way leads to it."""
+    wall = edge
+    while mesh.edges[wall].twin != NONE:
+        wall = _following(mesh, mesh.edges[wall].twin)
+        if wall == edge:
+            return NONE
+    corner, before, node = right_end(mesh.edges[edge]), hunt.roots[root], hunt.roots[wall]
+    cost = before.cost + distance(_place(before), corner)
+    if node.stamp == hunt.stamp and cost > node.cost - _SAME_LENGTH:
+        # Of equally short ways only one goes on, or they would double at every pillar.
+        return wall if node.parent == root else NONE
+    node.stamp, node.x, node.y, node.cost, node.parent = hunt.stamp, corner.x, corner.y, cost, root
+    return wall
+
+
+@inline
+def _bend(root: Vec2, right: Vec2, left: Vec2, point: Vec2) -> Vec2:
+    """The end of a window round which the way to a point goes, or the root if it goes straight."""
+    if side(root, right, point) < 0.0:
+        return right
+    return left if side(root, left, point) > 0.0 else root
+
+
+@inline
+def _is_end(point: Vec2, right: Vec2, left: Vec2) -> bool:
+    return (point.x == right.x and point.y == right.y) or (point.x == left.x and point.y == left.y)
+
+
+@inline
+def _is_dead_end(mesh: Mesh, polygon: int, goal: Vec2) -> bool:
+    shape, ways = mesh.polygons[polygon], 0
+    for edge in range(shape.first, shape.first + shape.count):
+        ways += mesh.edges[edge].neighbour != NONE
+    return ways == 1 and not holds(mesh, polygon, goal)
+
+
+@helper
+def _push(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2, left: Vec2) -> int:
+    """Queue a window, and return the size of the heap. It stops growing when it is full."""
+    edge = mesh.edges[gate]
+    if root == NONE or size == len(hunt.heap) or _is_dead_end(mesh, edge.neighbour, hunt.goal):
+        return size
+    a, b, origin = right_end(edge), left_end(edge), _place(hunt.roots[root])
+    if _left_of(a, b, distance(a, b), origin) == 0.0:
+        # An edge seen end on hides all behind it, until the path turns at its nearer end.
+        if not _is_end(origin, a, b):
+            nearer = gate if distance(origin, a) < distance(origin, b) else edge.twin
+            root = _turn(mesh, hunt, root, nearer)
+            if root == NONE:
+                return size
+        right, left, rest = a, b, distance(_place(hunt.roots[root]), hunt.goal)
+    else:
+        image = mirrored_past(a, b, hunt.goal)
+        bend = _bend(origin, right, left, image)
+        rest = distance(origin, bend) + distance(bend, image)
+    cost, place = hunt.roots[root].cost, size
+    while place > 0 and hunt.heap[(place - 1) >> 1].key > cost + rest:
+        hunt.heap[place] = hunt.heap[(place - 1) >> 1]
+        place = (place - 1) >> 1
+    window = hunt.heap[place]
+    window.key, window.cost, window.root, window.gate = cost + rest, cost, root, gate
+    window.right_x, window.right_y, window.left_x, window.left_y = right.x, right.y, left.x, left.y
+    return size + 1
+
+
+@inline
+def _drop_first(heap: Table[Window], size: int) -> int:
+    last, place = size - 1, 0
+    while 2 * place + 1 < last:
+        child = 2 * place + 1
+        child += heap[child + 1].key < heap[child].key
+        if heap[child].key >= heap[last].key:
+            break
+        heap[place] = heap[child]
+        place = child
+    heap[place] = heap[last]
+    return last
+
+
+@helper
+def _open(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2, left: Vec2) -> int:
+    """Queue the windows on the far sides of the polygon behind a window."""
+    origin, entry = _place(hunt.roots[root]), mesh.edges[gate].twin
+    sees_all = _is_end(origin, right, left)
+    to_right, to_left = distance(origin, right), distance(origin, left)
+    number = _following(mesh, entry)
+    while number != entry:
+        edge = mesh.edges[number]
+        a, b = right_end(edge), left_end(edge)
+        if edge.neighbour != NONE and sees_all:
+            size = _push(mesh, hunt, size, root, number, a, b)
+        elif edge.neighbour != NONE:
+            a_right = _left_of(origin, right, to_right, a)
+            b_right = _left_of(origin, right, to_right, b)
+            a_left, b_left = _left_of(origin, left, to_left, a), _left_of(origin, left, to_left, b)
+            # Where the two sides of the view cut this edge, if they do.
+            first, last = a, b
+            if a_right < 0.0 < b_right:
+                first = between(a, b, a_right / (a_right - b_right))
+            if a_left < 0.0 < b_left:
+                last = between(a, b, a_left / (a_left - b_left))
+            end_on = a_right == b_right == 0.0 or a_left == b_left == 0.0
+            if end_on or (b_right > 0.0 and a_left < 0.0):
+                size = _push(mesh, hunt, size, root, number, first, last)
+            if min(a_right, b_right) < 0.0 and _is_end(right_end(mesh.edges[gate]), right, right):
+                corner = _turn(mesh, hunt, root, gate)
+                size = _push(mesh, hunt, size, corner, number, a, first if b_right > 0.0 else b)
+            if max(a_left, b_left) > 0.0 and _is_end(left_end(mesh.edges[gate]), left, left):
+                corner = _turn(mesh, hunt, root, entry)
+                size = _push(mesh, hunt, size, corner, number, last if a_left < 0.0 else a, b)
+        number = _following(mesh, number)
+    return size
+
+
+@helper
+def _search(mesh: Mesh, hunt: _Hunt, start: Vec2) -> tuple[int, Vec2]:
+    """The last root on the way, and the last corner, which is that root's place or a later one."""
+    first, size = len(hunt.roots) - 1, 0
+    node = hunt.roots[first]
+    node.x, node.y, node.cost, node.parent = start.x, start.y, 0.0, NONE
+    entry = first_entry(mesh, column_at(mesh.grid, start.x), row_at(mesh.grid, start.y))
+    while entry != NONE:
+        polygon, entry = mesh.entries[entry].polygon, mesh.entries[entry].next
+        if not holds(mesh, polygon, start):
+            continue
+        if holds(mesh, polygon, hunt.goal):
+            return first, start
+        shape = mesh.polygons[polygon]
+        for number in range(shape.first, shape.first + shape.count):
+            edge = mesh.edges[number]
+            if edge.neighbour != NONE and not holds(mesh, edge.neighbour, start):
+                size = _push(mesh, hunt, size, first, number, right_end(edge), left_end(edge))
+
+    while 0 < size < len(hunt.heap):
+        window = hunt.heap[0]
+        root, gate, cost = window.root, window.gate, window.cost
+        right, left = Vec2(window.right_x, window.right_y), Vec2(window.left_x, window.left_y)
+        size = _drop_first(hunt.heap, size)
+        if hunt.roots[root].cost < cost:
+            continue
+        if holds(mesh, mesh.edges[gate].neighbour, hunt.goal):
+            origin = _place(hunt.roots[root])
+            straight = _is_end(origin, right, left)
+            return root, origin if straight else _bend(origin, right, left, hunt.goal)
+        size = _open(mesh, hunt, size, root, gate, right, left)
+    return _NO_ROOM if size else NONE, start
+
+
+@helper
+def _append(corners: Table[Corner], count: int, point: Vec2, z: float) -> int:
+    """Add a point to a path, in place of the last one if that is in a straight line."""
+    if count >= 2:
+        far, near = corners[count - 2], corners[count - 1]
+        ahead = Vec2(far.x, far.y)
+        count -= _left_of(point, ahead, distance(point, ahead), Vec2(near.x, near.y)) == 0.0
+    if count == len(corners):
+        return count
+    put_corner(corners[count], Vec3(point.x, point.y, z), 0, NONE)
+    return count + 1
+
+
+@inline
+def _write_path(hunt: _Hunt, root: int, bend: Vec2, z: float, corners: Table[Corner]) -> int:
+    """Write a path's points, and return their number."""
+    count = _append(corners, 0, hunt.goal, z) if root != NONE else 0
+    count = _append(corners, count, bend, z)
+    while root != NONE:
+        count, root = _append(corners, count, _place(hunt.roots[root]), z), hunt.roots[root].parent
+    for row in range(count // 2):
+        a, b = corners[row], corners[count - 1 - row]
+        a.x, a.y, b.x, b.y = b.x, b.y, a.x, a.y
+    return count
+
+
+@inline
+def _ends(mesh: Mesh, trip: Trip) -> tuple[Spot, Spot]:
+    start = nearest(mesh, start_of(trip), math.inf, NONE)
+    goal = nearest(mesh, goal_of(trip), math.inf, NONE)
+    if start.polygon == NONE:
+        return start, goal
+    # Where two walls touch at a point, a start on that point is on both sides.
+    beyond = nearest(mesh, point_of(start), TOUCH, mesh.polygons[goal.polygon].island)
+    return start if beyond.polygon == NONE else beyond, goal
+
+
+@kernel
+def find_exact_paths(
+    mesh: Mesh,
+    search: Search,
+    heap: Table[Window],
+    trips: Table[Trip],
+    done: int,
+    corners: Table[Corner],
+) -> int:
+    """Like ``find_paths``. If it stops for lack of room in the heap, it returns ``~done``."""
+    for number in range(done, len(trips)):
+        trip, first = trips[number], first_corner(trips, number)
+        start, goal = _ends(mesh, trip)
+        end = start if start.polygon == NONE else on_island_of(mesh, start, goal)
+        hunt = _Hunt(search.nodes, heap, new_stamp(search), plan_of(end))
+        root, bend = _search(mesh, hunt, plan_of(start))
+        if root == _NO_ROOM:
+            return ~number
+        count = _write_path(hunt, root, bend, start.z, corners[first:])
+        if first + count == len(corners):
+            return number
+        trip.stop, trip.length = first + count, measure(corners, first, first + count)
+        arrives = root != NONE and distance(plan_of(end), plan_of(goal)) <= TOUCH
+        trip.complete = arrives and is_at_goal(trip, goal)
+    return len(trips)
+
+
+KERNELS = (find_exact_paths,)

@@ -1,0 +1,197 @@
+"""The public navigation mesh."""
+
+from __future__ import annotations
+
+import math
+import os
+import secrets
+import threading
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lurker._checks import number, whole
+from lurker._errors import BadValueError
+from lurker._jit import Floats2, Ints, prepare
+from lurker._storage import write_bytes
+from lurker.geometry._frame import Frame, Point, PointLike
+from lurker.geometry._shapes import Plan
+from lurker.navigation._assemble import assemble, is_flat
+from lurker.navigation._mesh import EVEN, BodySize, Surface
+from lurker.navigation._path import Path, Paths, Terrain
+from lurker.navigation._points import draw_points, snap_and_slide
+from lurker.navigation._queries import Queries
+
+_ON_MESH = 1e-6
+_LEAST_LEEWAY = 0.25
+_MOST_POINTS = 50_000_000
+
+Outline = tuple[Point, ...]
+
+
+class Island(NamedTuple):
+    """A part of a mesh that a body can walk all over, and cannot walk out of."""
+
+    area: float
+    polygons: tuple[Outline, ...]
+
+
+class NavMesh:
+    """Where the centre of a body of one size can stand, and the ways between such places.
+
+    Get one from ``level.navmesh``. It never changes and any thread may use it. It knows the level
+    alone: ``world.path`` also knows a world's doors, obstacles, links and areas. Points and
+    lengths are in the game's units.
+    """
+
+    def __init__(
+        self, surface: Surface, frame: Frame, size: BodySize, plan: Plan | None = None
+    ) -> None:
+        self._surface, self._frame, self._size = surface, frame, size
+        extent = None if plan is None else np.reshape(plan.outline.bounds, (2, 2))
+        self._mesh, self._flat = assemble(surface, extent), is_flat(surface)
+        self._terrain = Terrain(frame, None if self._flat else self._mesh)
+        self._local = threading.local()
+        self._plan = plan
+
+    @property
+    def area(self) -> float:
+        """The area of the whole mesh, seen from above."""
+        return float(self._mesh.polygons["size"].sum()) * self._frame.units_per_metre**2
+
+    @cached_property
+    def polygons(self) -> tuple[Outline, ...]:
+        """The corners of each convex polygon, for drawing."""
+        vertices, corners, starts, _ = self._surface
+        points = list(map(tuple, self._frame.points_out(vertices[corners]).tolist()))
+        return tuple(tuple(points[a:b]) for a, b in zip(starts[:-1], starts[1:], strict=True))
+
+    @cached_property
+    def islands(self) -> tuple[Island, ...]:
+        """The connected parts, largest first."""
+        labels: Ints = self._mesh.polygons["island"]
+        areas = np.bincount(labels, self._mesh.polygons["size"]) * self._frame.units_per_metre**2
+        members: list[list[Outline]] = [[] for _ in areas]
+        for label, outline in zip(labels.tolist(), self.polygons, strict=True):
+            members[label].append(outline)
+        order = np.argsort(-areas, kind="stable")
+        return tuple(Island(float(areas[label]), tuple(members[label])) for label in order)
+
+    def path(self, start: PointLike, goal: PointLike, *, exact: bool = True) -> Path:
+        """The shortest way from ``start`` to ``goal``.
+
+        Both are first moved to the nearest points of the mesh. The path is ``complete`` if it
+        gets as near to the goal as the body's size allows; if the goal is sealed off or in a wall,
+        it leads to the nearest point that can be reached.
+
+        On a flat level it is exactly shortest. Elsewhere, or with ``exact=False``, a faster search
+        finds one that is nearly always the same and on average under 1% longer.
+        """
+        point_in = self._frame.point_in
+        return self._queries().path(
+            point_in(start, "start"), point_in(goal, "goal"), EVEN, self._flat and bool(exact)
+        )
+
+    def paths(
+        self, starts: Iterable[PointLike], goals: Iterable[PointLike], *, exact: bool = True
+    ) -> Paths:
+        """``path`` for many pairs at once, without the cost of a Python call for each."""
+        a, b = self._frame.points_in(starts, "starts"), self._frame.points_in(goals, "goals")
+        if len(a) != len(b):
+            raise BadValueError(f"There are {len(a)} starts but {len(b)} goals: give one of each.")
+        return Paths(self._terrain, *self._queries().paths(a, b, self._flat and bool(exact)))
+
+    def contains(self, point: PointLike) -> bool:
+        """Whether a body can stand here. In 3D its feet may be a step above or below the ground."""
+        x, y, _ = inner = self._frame.point_in(point, "point")
+        leeway = _ON_MESH if self._frame.up is None else max(self._size.climb, _LEAST_LEEWAY)
+        found = self._queries(snap_and_slide).nearest(inner, leeway)
+        return found is not None and math.dist(found[1][:2], (x, y)) <= _ON_MESH
+
+    def nearest(self, point: PointLike) -> Point:
+        """The nearest place to stand. Between two storeys, it prefers the one beneath."""
+        inner = self._frame.point_in(point, "point")
+        found = self._queries(snap_and_slide).nearest(inner, math.inf)
+        assert found is not None
+        return self._frame.point_out(*found[1])
+
+    def slide(self, start: PointLike, to: PointLike) -> Point:
+        """Where a body ends up that tries to move straight to a point, sliding along walls."""
+        a, b = self._frame.point_in(start, "start"), self._frame.point_in(to, "to")
+        return self._frame.point_out(*self._queries(snap_and_slide).slide(a, b))
+
+    def random_point(
+        self,
+        around: PointLike | None = None,
+        radius: float | None = None,
+        *,
+        seed: int | None = None,
+    ) -> Point:
+        """One of ``random_points``."""
+        return tuple(self.random_points(1, around, radius, seed=seed)[0].tolist())
+
+    def random_points(
+        self,
+        count: int,
+        around: PointLike | None = None,
+        radius: float | None = None,
+        *,
+        seed: int | None = None,
+    ) -> Floats2:
+        """Points that can be reached from ``around``, and within ``radius`` of it, even by area.
+
+        With no ``around`` they are on the largest island. The same ``seed`` gives the same points.
+        """
+        count = whole(count, "count", least=0, most=_MOST_POINTS)
+        seed = secrets.randbits(63) if seed is None else whole(seed, "seed")
+        if around is None and radius is not None:
+            raise BadValueError("A radius needs a centre: give around= as well.")
+        centre = self._heart if around is None else self._frame.point_in(around, "around")
+        most = math.inf if radius is None else number(radius, "radius", above=0.0)
+        queries = self._queries(draw_points)
+        points = queries.random_points(centre, 0.0, most / self._frame.units_per_metre, seed, count)
+        if len(points) < count:
+            raise BadValueError(
+                f"There is next to no ground within {most:g} of {self._frame.point_out(*centre)}. "
+                "Give a larger radius, or a point on the mesh, such as nav.nearest(around)."
+            )
+        return self._frame.points_out(points)
+
+    def save_obj(self, path: str | os.PathLike[str]) -> None:
+        """Write the polygons as a Wavefront OBJ file, in the game's units and axes."""
+        vertices, corners, starts, _ = self._surface
+        used, numbers = np.unique(corners, return_inverse=True)
+        points = self._frame.points_out(vertices[used]).tolist()
+        lines = ["v {!r} {!r} {!r}".format(*point, 0.0) for point in points]
+        lines += ["f " + " ".join(map(str, face)) for face in np.split(numbers + 1, starts[1:-1])]
+        write_bytes(path, "\n".join(["o navmesh", *lines, ""]).encode())
+
+    def __repr__(self) -> str:
+        return f"<NavMesh: {len(self._mesh.polygons)} polygons, area {self.area:.6g}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_local": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _local=threading.local())
+
+    @cached_property
+    def _heart(self) -> tuple[float, float, float]:
+        """The middle of the largest polygon of the largest island."""
+        labels, sizes = self._mesh.polygons["island"], self._mesh.polygons["size"]
+        best = np.argmax(sizes * (labels == np.bincount(labels, sizes).argmax()))
+        vertices, corners, starts, _ = self._surface
+        x, y, z = vertices[corners[starts[best] : starts[best + 1]]].mean(axis=0).tolist()
+        return (x, y, z)
+
+    def _queries(self, kernel: Any = None) -> Queries:
+        """This thread's scratch. A kernel that is named is compiled first, with progress shown."""
+        if kernel is not None and not kernel.overloads:
+            prepare(kernel)
+        try:
+            queries: Queries = self._local.queries
+        except AttributeError:
+            queries = self._local.queries = Queries(self._mesh, self._terrain, self._size)
+        return queries

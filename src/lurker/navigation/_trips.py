@@ -1,0 +1,104 @@
+"""Near-shortest paths from end to end, for one trip or a batch."""
+
+from __future__ import annotations
+
+import math
+
+from lurker._jit import Floats, Ints, Record, Table, inline, kernel
+from lurker.geometry._vectors import Vec2, Vec3, distance
+from lurker.navigation._frontier import Search
+from lurker.navigation._funnel import Corner, pull_string, put_corner
+from lurker.navigation._locate import nearest
+from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of, point_of, span
+from lurker.navigation._search import find_corridor_within
+
+
+class Trip(Record):
+    """A path that is asked for, and the answer. Its corners follow those of the trip before."""
+
+    start_x: float
+    start_y: float
+    start_z: float
+    goal_x: float
+    goal_y: float
+    goal_z: float
+    limit: float  # if finite, only a complete path that is no longer than this is of interest
+    aside: float  # how far from the mesh a goal may be, and still count as reached
+    above: float
+    length: float
+    stop: int  # the row after its last corner
+    complete: bool
+
+
+@inline
+def start_of(trip: Trip) -> Vec3:
+    return Vec3(trip.start_x, trip.start_y, trip.start_z)
+
+
+@inline
+def goal_of(trip: Trip) -> Vec3:
+    return Vec3(trip.goal_x, trip.goal_y, trip.goal_z)
+
+
+@inline
+def is_at_goal(trip: Trip, end: Spot) -> bool:
+    """Whether a body that stands at ``end`` is as near to the goal as its size allows."""
+    aside = distance(plan_of(end), Vec2(trip.goal_x, trip.goal_y))
+    return aside <= trip.aside and abs(end.z - trip.goal_z) <= trip.above
+
+
+@inline
+def measure(corners: Table[Corner], first: int, stop: int) -> float:
+    """The length of the line through a run of corners."""
+    total = 0.0
+    for row in range(first + 1, stop):
+        a, b = corners[row - 1], corners[row]
+        total += span(Vec3(a.x, a.y, a.z), Vec3(b.x, b.y, b.z))
+    return total
+
+
+@inline
+def first_corner(trips: Table[Trip], number: int) -> int:
+    return trips[number - 1].stop if number else 0
+
+
+@inline
+def _is_hopeless(mesh: Mesh, start: Spot, goal: Spot, limit: float) -> bool:
+    if goal.polygon == NONE:
+        return True
+    apart = mesh.polygons[start.polygon].island != mesh.polygons[goal.polygon].island
+    return apart and limit < math.inf
+
+
+@kernel
+def find_paths(
+    mesh: Mesh,
+    search: Search,
+    costs: Floats,
+    corridor: Ints,
+    trips: Table[Trip],
+    done: int,
+    corners: Table[Corner],
+) -> int:
+    """Answer the trips from ``done`` on. Returns how many are done when room for corners ends."""
+    for number in range(done, len(trips)):
+        trip, first = trips[number], first_corner(trips, number)
+        if first + 2 >= len(corners):
+            return number
+        start = nearest(mesh, start_of(trip), math.inf, NONE)
+        goal = nearest(mesh, goal_of(trip), math.inf, NONE)
+        put_corner(corners[first], point_of(start), 0, NONE)
+        trip.length, trip.stop, trip.complete = 0.0, first + 1, False
+        if _is_hopeless(mesh, start, goal, trip.limit):
+            continue
+        route = find_corridor_within(mesh, search, start, goal, costs, corridor, trip.limit)
+        way, end = corridor[: route.count], point_of(route.end)
+        trip.stop += pull_string(mesh, way, point_of(start), end, corners[first + 1 :])
+        if trip.stop == len(corners):
+            return number
+        trip.length = measure(corners, first, trip.stop)
+        trip.complete = route.complete and is_at_goal(trip, goal)
+    return len(trips)
+
+
+KERNELS = (find_paths,)
