@@ -8,6 +8,7 @@ and writable.
 
 from lurker._jit._build import all_kernels, prepare
 from lurker._jit._decorators import allocating, helper, inline, kernel
+from lurker._jit._prefetch import prefetch
 from lurker._jit._types import (
     F32,
     I8,
@@ -67,6 +68,7 @@ __all__ = [
     "helper",
     "inline",
     "kernel",
+    "prefetch",
     "prepare",
     "table",
     "table2",

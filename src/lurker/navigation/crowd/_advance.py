@@ -6,9 +6,10 @@ however the bodies are shared among threads.
 
 from __future__ import annotations
 
-from lurker._jit import Ints, Table, inline, kernel
+from lurker._jit import Ints, Table, inline, kernel, prefetch
 from lurker.geometry._vectors import Vec2, Vec3, distance, dot, length, minus, plus, scaled
 from lurker.navigation._funnel import Corner
+from lurker.navigation._locate import ground_height, holds
 from lurker.navigation._mesh import NONE, Mesh
 from lurker.navigation._walk import slide
 from lurker.navigation.crowd._agent import Agent
@@ -25,6 +26,7 @@ from lurker.navigation.crowd._route import (
     way_left,
 )
 from lurker.navigation.crowd._state import (
+    AHEAD,
     BLOCKED,
     DRIFT,
     FOLLOW,
@@ -33,9 +35,10 @@ from lurker.navigation.crowd._state import (
     LOST,
     MOVING,
     UNYIELDING,
+    WHOLE_ROW,
     Bodies,
-    Clock,
     Scratch,
+    Shift,
     Snapshot,
     Walker,
     drift_of,
@@ -105,10 +108,13 @@ def _take_step(mesh: Mesh, bodies: Bodies, slot: int, step: Vec2, trail: Ints) -
     """Move along the ground, keeping the corridor up to date. True if a wall was met."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     to = plus(place_of(agent), step)
+    if holds(mesh, walker.polygon, to):
+        agent.x, agent.y, agent.z = to.x, to.y, ground_height(mesh, walker.polygon, to)
+        return False
     moved = slide(mesh, footing_of(agent, walker), to, bodies.costs[walker.costs], trail)
     walker.polygon, agent.x, agent.y, agent.z = moved.end
     walker.bent = moved.wall != NONE and moved.count > 1
-    if walker.routed and moved.count > 1:
+    if walker.routed:
         walker.fresh = True
         for index in range(1, moved.count):
             if not enter(mesh, walker, bodies.corridors[slot], trail[index]):
@@ -196,14 +202,20 @@ def advance(
     bodies: Bodies,
     snapshot: Snapshot,
     members: Ints,
-    clock: Clock,
+    shift: Shift,
     scratch: Scratch,
     corners: Table[Corner],
 ) -> int:
-    """Move some of a mesh's bodies by one tick, and count the signals that they raise."""
-    seconds, interval, raised = clock.seconds, clock.seconds * clock.period, 0
+    """Move those of ``members`` that are on this mesh, and count the signals that they raise."""
+    seconds, interval, raised = shift.seconds, shift.seconds * shift.period, 0
     for index in range(len(members)):
-        slot = members[index]
+        slot, soon = members[index], members[min(index + AHEAD, len(members) - 1)]
+        if bodies.homes[soon] == shift.home:
+            prefetch(bodies.agents, soon, WHOLE_ROW)
+            prefetch(bodies.walkers, soon, WHOLE_ROW)
+            prefetch(bodies.corridors, soon, 64)
+        if bodies.homes[slot] != shift.home:
+            continue
         agent, walker = bodies.agents[slot], bodies.walkers[slot]
         agent.last_x, agent.last_y, agent.last_z = agent.x, agent.y, agent.z
         walker.bent = False
@@ -219,8 +231,8 @@ def advance(
             agent.vx = agent.vy = agent.vz = 0.0
             continue
 
-        before, beat = agent.status, clock.tick + slot
-        looking = beat % clock.period == 0
+        before, beat = agent.status, shift.tick + slot
+        looking = beat % shift.period == 0
         if walker.routed:
             to_corner = minus(Vec2(walker.corner_x, walker.corner_y), place_of(agent))
             close = dot(to_corner, heading_of(walker)) < 2.0 * walker.speed * seconds
@@ -241,7 +253,7 @@ def advance(
         if looking:
             _gauge_headway(agent, walker, speed, interval)
             if ordered:
-                reviewing = beat % (_LOOKS_TO_A_REVIEW * clock.period) == 0
+                reviewing = beat % (_LOOKS_TO_A_REVIEW * shift.period) == 0
                 ask = watch_goal(agent, walker, interval, reviewing)
                 bodies.asks[slot] = max(bodies.asks[slot], ask)
         if (looking or (starting and speed > 0.0)) and walker.rank != UNYIELDING:

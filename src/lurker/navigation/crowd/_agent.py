@@ -55,6 +55,8 @@ class Agent(Record):
     vx: float
     vy: float
     vz: float
+    radius: float
+    height: float
     face_x: float
     face_y: float
     last_x: float  # before this tick
@@ -66,7 +68,5 @@ class Agent(Record):
     goal_x: float
     goal_y: float
     goal_z: float
-    radius: float
-    height: float
     minds: I32  # the slot of the one target that it may steer round, or -1
     status: I8

@@ -36,6 +36,8 @@ THREATS = 6
 """How many of the nearest neighbours a body steers round."""
 
 _FORESIGHT = 1.5  # seconds
+_UNTIL_NEXT_LOOK = 0.13  # seconds, with some to spare
+_SWERVE = 0.03  # seconds' travel by which a body may stray from its line before then
 _MARGIN = 1.2  # of the sum of two radii, kept between passers-by
 _MUTUAL = 1.5  # how much of a sidestep counts, when the other is expected to take one too
 _WALL_SECONDS = 0.3  # how far ahead a sidestep must be clear of walls
@@ -146,7 +148,7 @@ def _queues_behind(agent: Agent, other: Figure, offset: Vec2, head: Vec2) -> boo
     return nearer and dot(offset, head) > 0.0
 
 
-@helper
+@inline
 def look_round(
     mesh: Mesh, bodies: Bodies, snapshot: Snapshot, slot: int, speed: float, scratch: Scratch
 ) -> bool:
@@ -154,6 +156,7 @@ def look_round(
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     costs, threats = bodies.costs[walker.costs], scratch.threats
     here, head = footing_of(agent, walker), heading_of(walker)
+    moving = Vec2(agent.vx, agent.vy)
     haste = speed + length(Vec2(walker.kick_x, walker.kick_y))
     horizon = min(min(1.2 + 0.7 * haste, 6.0) + agent.radius, walker.horizon or math.inf)
     reach = max(horizon + agent.radius, walker.space)
@@ -172,7 +175,10 @@ def look_round(
             apart = plus(apart, _make_way(offset, other, _MARGIN * radii))
         if gap > horizon and between > walker.space:
             continue
-        crowded = crowded or gap < 0.2 + 0.12 * (haste + length(Vec2(other.vx, other.vy)))
+        velocity = Vec2(other.vx, other.vy)
+        closing = max(speed * dot(head, offset), dot(moving, offset), 0.0)
+        closing += max(-dot(velocity, offset), 0.0)
+        crowded = crowded or (gap - 0.1 - _SWERVE * haste) * between <= _UNTIL_NEXT_LOOK * closing
 
         space = walker.space if other.space > 0.0 else 0.0
         if 1e-6 < between < space and _in_the_open(mesh, costs, here, other, scratch):
@@ -197,7 +203,7 @@ def look_round(
     walker.apart_x, walker.apart_y = apart
     if count == len(threats):
         for index in range(count):
-            walker.horizon = max(walker.horizon, threats[index].gap + 0.12 * haste, 0.3)
+            walker.horizon = max(walker.horizon, threats[index].gap + _UNTIL_NEXT_LOOK * haste, 0.3)
     walker.dodge_x, walker.dodge_y = 0.0, 0.0
     if count > 0 and walker.stall < _INSIST:
         nearest = Scratch(scratch.found, scratch.trail, threats[:count])

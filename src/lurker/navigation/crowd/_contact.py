@@ -11,7 +11,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import helper, inline
+from lurker._jit import inline
 from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scaled
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._snapshot import find_figures, level_with
@@ -83,7 +83,7 @@ def _aside(walker: Walker, other: Figure, normal: Vec2) -> Vec2:
     return scaled(Vec2(line.y, -line.x), side / max(length(line), 1e-9))
 
 
-@helper
+@inline
 def touch(
     bodies: Bodies, snapshot: Snapshot, slot: int, step: Vec2, seconds: float, scratch: Scratch
 ) -> Contact:

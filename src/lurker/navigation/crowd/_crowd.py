@@ -38,8 +38,8 @@ from lurker.navigation.crowd._state import (
     NO_ORDER,
     UNYIELDING,
     WINDOW,
-    Clock,
     Scratch,
+    Shift,
     Threat,
 )
 
@@ -70,6 +70,7 @@ class Crowd(Orders):
         self._ground_of: dict[int, Ground] = {}
         self._cost_rows: dict[tuple[float, ...], int] = {}
         self._radii: Counter[float] = Counter()
+        self._numbers = itertools.count(1)
         self._used = 0
         self._resized = True
         self.reserve(1)
@@ -123,9 +124,10 @@ class Crowd(Orders):
             if ground not in self._grounds:
                 if ground is not None:
                     ground.refresh()
-                self._grounds[ground] = Ground(ground)
+                self._grounds[ground] = Ground(ground, next(self._numbers))
             self._ground_of[slot] = self._grounds[ground]
             self._grounds[ground].join(slot)
+            self._bodies.homes[slot] = self._grounds[ground].number
             walker.crossing[slot] = False
             if ground is not None:
                 replant(ground, self._bodies, slot)
@@ -143,6 +145,7 @@ class Crowd(Orders):
     def _leave_ground(self, slot: int) -> None:
         if home := self._ground_of.pop(slot, None):
             home.leave(slot)
+            self._bodies.homes[slot] = 0
             if not home.slots:
                 del self._grounds[home.live]
 
@@ -210,13 +213,15 @@ class Crowd(Orders):
             snapshot.census["width"] = cell_width(total / max(len(self._ground_of), 1))
             self._resized = False
         take_snapshot(bodies, snapshot, self._places[: self._used], self._desks[0][0].found)
-        clock, raised = Clock(tick, seconds, self._period), 0
+        raised = 0
         for live, ground in self._grounds.items():
             if live is None:
                 raised += advance_giants(bodies, ground.members, seconds)
             else:
                 ground.plan(live, bodies, tick)
-                raised += self._advance(live.mesh, ground.members, clock)
+                raised += self._advance(
+                    live.mesh, Shift(tick, seconds, self._period, ground.number)
+                )
         if not raised:
             return []
         slots = bodies.signals.nonzero()[0]
@@ -227,18 +232,19 @@ class Crowd(Orders):
             for slot, kind, key in zip(slots.tolist(), kinds, keys, strict=True)
         ]
 
-    def _advance(self, mesh: Mesh, members: Ints, clock: Clock) -> int:
+    def _advance(self, mesh: Mesh, shift: Shift) -> int:
+        members = self._snapshot.slots[: self._used]
         shared = (mesh, self._bodies, self._snapshot)
         count = min(self._threads, len(members) // _LEAST_SHARE)
         if count <= 1:
-            return advance(*shared, members, clock, *self._desks[0])
+            return advance(*shared, members, shift, *self._desks[0])
         self._pool = self._pool or ThreadPoolExecutor(self._threads - 1, "lurker-crowd")
         mine, *others = np.array_split(members, count)
         jobs = [
-            self._pool.submit(advance, *shared, share, clock, *desk)
+            self._pool.submit(advance, *shared, share, shift, *desk)
             for share, desk in zip(others, self._desks[1:], strict=False)
         ]
-        return advance(*shared, mine, clock, *self._desks[0]) + sum(job.result() for job in jobs)
+        return advance(*shared, mine, shift, *self._desks[0]) + sum(job.result() for job in jobs)
 
     def shown(self, slot: int, share: float) -> Inner:
         """Where a body is, part of the way from the last tick to this one."""

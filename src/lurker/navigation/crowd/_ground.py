@@ -31,8 +31,8 @@ _FIRST_ROW = np.zeros(1, np.int32)
 class Ground:
     """Who walks on a mesh, and what they share. With no mesh, those who need none."""
 
-    def __init__(self, live: LiveMesh | None) -> None:
-        self.live = live
+    def __init__(self, live: LiveMesh | None, number: int) -> None:
+        self.live, self.number = live, number
         self.slots: set[int] = set()
         self.beacons = table(Beacon, BEACONS)
         self.seen = 0 if live is None else live.revision
@@ -83,7 +83,7 @@ class Ground:
         if not (current and on_route and walkers["routed"][0] and walkers["whole"][0]):
             corridors = np.empty((1, HEADROOM + 2 * len(live.mesh.polygons) + 1), np.int32)
             asks = np.full(1, LOST, np.uint8)
-            copy = Bodies(agents, walkers, corridors, asks, asks, bodies.costs)
+            copy = bodies._replace(agents=agents, walkers=walkers, corridors=corridors, asks=asks)
             if live.revision != self.seen:
                 replant(live, copy, 0)
             if walkers["polygon"][0] == NONE:

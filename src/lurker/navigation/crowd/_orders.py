@@ -46,17 +46,16 @@ class Orders:
         self._leaders: set[int] = set()
         empty = np.zeros(0, np.uint8)
         corridors = np.zeros((0, WINDOW), np.int32)
-        costs = np.zeros((0, AREAS))
-        self._keep(Bodies(table(Agent, 0), table(Walker, 0), corridors, empty, empty, costs))
+        homes, costs = np.zeros(0, np.int32), np.zeros((0, AREAS))
+        self._keep(Bodies(table(Agent, 0), table(Walker, 0), corridors, empty, empty, homes, costs))
 
     def _keep(self, bodies: Bodies) -> None:
         self._bodies, self.agents, self._asks = bodies, bodies.agents, bodies.asks.data
         self._agent, self._walker = Columns(bodies.agents), Columns(bodies.walkers)
 
     def _grow(self, slots: int) -> None:
-        agents, walkers, corridors, asks, signals, costs = self._bodies
-        tables = grown(agents, slots), grown(walkers, slots), grown(corridors, slots)
-        self._keep(Bodies(*tables, grown(asks, slots), grown(signals, slots), costs))
+        *tables, costs = self._bodies
+        self._keep(Bodies._make([*(grown(rows, slots) for rows in tables), costs]))
 
     def go_to(self, slot: int, goal: Inner, speed: float, within: float = 0.0) -> None:
         """Walk to a point. One signal says how it ended.

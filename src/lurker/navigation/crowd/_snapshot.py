@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from lurker._jit import Ints, helper, inline, kernel, table
+import numpy as np
+
+from lurker._jit import Ints, helper, inline, kernel, prefetch, table
 from lurker.geometry._neighbours import LEFT_OUT, cell_of, find_near, new_neighbours, sort_by_cell
 from lurker.geometry._vectors import Vec2, distance
 from lurker.navigation._mesh import NONE
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
+    AHEAD,
     UNYIELDING,
+    WHOLE_ROW,
     Bodies,
     Census,
     Figure,
@@ -23,7 +27,9 @@ _RADII_IN_A_CELL = 5.0
 
 def new_snapshot(slots: int) -> Snapshot:
     """An empty snapshot with room for so many bodies."""
-    return Snapshot(new_neighbours(slots), table(Figure, slots), table(Census, 1))
+    return Snapshot(
+        new_neighbours(slots), table(Figure, slots), table(Census, 1), np.zeros(slots, np.int32)
+    )
 
 
 def cell_width(mean_radius: float) -> float:
@@ -61,6 +67,12 @@ def _portray(figure: Figure, agent: Agent, walker: Walker) -> None:
     figure.settled = walker.resting or walker.waiting
 
 
+@inline
+def _fetch_ahead(bodies: Bodies, slot: int) -> None:
+    prefetch(bodies.agents, slot + 2 * AHEAD, 64)
+    prefetch(bodies.walkers, slot + 2 * AHEAD, 64)
+
+
 @kernel
 def take_snapshot(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Ints) -> None:
     """Sort the solid bodies into the grid, and give followers their leaders' positions.
@@ -70,6 +82,7 @@ def take_snapshot(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Ints)
     census, grid = snapshot.census[0], snapshot.grid
     census.widest, census.count, census.giants = 0.0, 0, 0
     for slot in range(len(places)):
+        _fetch_ahead(bodies, slot)
         agent, walker = bodies.agents[slot], bodies.walkers[slot]
         places[slot] = LEFT_OUT
         if walker.solid and walker.leader != NONE:
@@ -90,21 +103,28 @@ def take_snapshot(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Ints)
     for giant in range(census.giants):
         places[found[giant]] = census.count + giant
 
+    unsorted, targets = census.count + census.giants, 0
     for slot in range(len(places)):
-        place = places[slot]
-        if place != LEFT_OUT:
-            agent = bodies.agents[slot]
-            grid.points[place, 0], grid.points[place, 1] = agent.x, agent.y
-            snapshot.figures[place].slot = slot
-            _portray(snapshot.figures[place], agent, bodies.walkers[slot])
+        _fetch_ahead(bodies, slot)
+        prefetch(snapshot.figures, places[min(slot + AHEAD, len(places) - 1)], WHOLE_ROW)
+        agent, walker, place = bodies.agents[slot], bodies.walkers[slot], places[slot]
+        if place == LEFT_OUT:
+            snapshot.slots[unsorted] = slot
+            unsorted += 1
+            continue
+        grid.points[place, 0], grid.points[place, 1] = agent.x, agent.y
+        snapshot.figures[place].slot = snapshot.slots[place] = slot
+        _portray(snapshot.figures[place], agent, walker)
+        if walker.target:
+            places[targets] = place  # that row has been read already
+            targets += 1
 
     # A body is told of a target's touch, since even looking out for one could change its track.
-    for place in range(census.count + census.giants):
-        target = snapshot.figures[place]
-        if target.target:
-            centre = Vec2(target.x, target.y)
-            for index in range(find_figures(snapshot, centre, target.radius, found)):
-                other = snapshot.figures[found[index]]
-                near = distance(centre, Vec2(other.x, other.y)) < target.radius + other.radius
-                if near and not other.target and level_with(bodies.agents[other.slot], target):
-                    bodies.walkers[other.slot].bumped = True
+    for row in range(targets):
+        target = snapshot.figures[places[row]]
+        centre = Vec2(target.x, target.y)
+        for index in range(find_figures(snapshot, centre, target.radius, found)):
+            other = snapshot.figures[found[index]]
+            near = distance(centre, Vec2(other.x, other.y)) < target.radius + other.radius
+            if near and not other.target and level_with(bodies.agents[other.slot], target):
+                bodies.walkers[other.slot].bumped = True

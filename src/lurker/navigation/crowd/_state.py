@@ -33,21 +33,23 @@ WINDOW = 96
 HEADROOM = 6
 """Rows left free before a new route, for the polygons that a body is pushed back into."""
 
+AHEAD = 6
+"""How many rows before it needs one a loop asks for it to be cached."""
+WHOLE_ROW = 1 << 16
+
 DRIFT = 0.05
 """Metres that a goal may move without counting as another."""
 
 
 class Walker(Record):
-    """All else about a body. What every tick reads comes first, to share cache lines."""
+    """All else about a body. What a snapshot reads comes first, to share a cache line."""
 
-    polygon: I32  # where it stands, or will land
-    first: I32  # its corridor is first to last, and it stands in first
-    last: I32
-    link: I32  # the link that starts at its corner
+    head_x: float  # unit vector to the corner, or zero when it is not trying to move
+    head_y: float
+    squeeze: float  # how far it will press into those in its way, in sums of two radii
+    space: float
     leader: I32  # the slot whose position is its goal
-    held: I32  # ticks of stun left
     rank: I32
-    costs: I32  # its row of Bodies.costs
     order: I8
     target: bool  # moved by the game
     solid: bool  # False for a corpse, and a slot not in use
@@ -64,6 +66,12 @@ class Walker(Record):
     bumped: bool  # a target is touching it
     crossing: bool  # on a link
     bent: bool  # its last step went round a corner
+    polygon: I32  # where it stands, or will land
+    first: I32  # its corridor is first to last, and it stands in first
+    last: I32
+    link: I32  # the link that starts at its corner
+    held: I32  # ticks of stun left
+    costs: I32  # its row of Bodies.costs
     speed: float
     acceleration: float
     corner_x: float
@@ -71,8 +79,6 @@ class Walker(Record):
     beyond: float  # at least this far from the corner to the end
     stop: float  # how far before the end it arrives
     flee: float  # how fast its goal is drawing away
-    head_x: float  # unit vector to the corner, or zero when it is not trying to move
-    head_y: float
     drive_x: float  # the velocity that its own legs give it
     drive_y: float
     dodge_x: float  # what avoidance adds to the velocity it would prefer
@@ -86,8 +92,6 @@ class Walker(Record):
     gaze_x: float  # where it faces at rest, or zero
     gaze_y: float
     spin: float  # radians a tick
-    space: float
-    squeeze: float  # how far it will press into those in its way, in sums of two radii
     stall: float  # seconds without headway
     mark_x: float  # where it last looked round
     mark_y: float
@@ -117,6 +121,7 @@ class Bodies(NamedTuple):
     corridors: Ints2
     asks: Bytes
     signals: Bytes
+    homes: Ints  # the number of each body's mesh, or 0 for none
     costs: Floats2
 
 
@@ -155,14 +160,16 @@ class Snapshot(NamedTuple):
     grid: Neighbours
     figures: Table[Figure]
     census: Table[Census]
+    slots: Ints  # of the figures, then of all other rows in use
 
 
-class Clock(NamedTuple):
-    """``period`` is the ticks between one look round and the next."""
+class Shift(NamedTuple):
+    """One tick's work on one mesh."""
 
     tick: int
     seconds: float
-    period: int
+    period: int  # ticks from one look round to the next
+    home: int
 
 
 class Threat(Record):
