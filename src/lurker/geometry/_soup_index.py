@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from lurker._jit import Bytes, Floats2, Floats3, Table, prepare, table
+from lurker._jit import Bytes, Floats2, Floats3, Table, prepare, table, table2
 from lurker.geometry._frame import Inner
 from lurker.geometry._rays import FORGIVEN, Rays
 from lurker.geometry._shapes import Soup
-from lurker.geometry._soup_rays import SEAM, Facet, Surfaces, trace_soup
+from lurker.geometry._soup_rays import SEAM, SIDES, Facet, Fork, Surfaces, trace_soup
 from lurker.geometry._tree import WIDTH, build_tree, grow_tree
 
 _THINNEST = 1e-9
@@ -30,9 +30,15 @@ class SoupIndex:
         low, high = corners.min(axis=1) - 2 * SEAM, corners.max(axis=1) + 2 * SEAM
         tree = build_tree(low, high, soup.layers[kept])
         self._corners = corners[tree.order]
-        self._surfaces = Surfaces(tree.nodes, _facets(self._corners, soup.layers[kept[tree.order]]))
+        forks = table2(Fork, *tree.nodes.shape)
+        forks["child"][:], forks["layers"][:] = tree.nodes["child"], tree.nodes["layers"]
+        self._surfaces = Surfaces(
+            forks,
+            np.stack([tree.nodes[name] for name in SIDES], axis=1).reshape(-1, WIDTH),
+            _facets(self._corners, soup.layers[kept[tree.order]]),
+        )
         self._stack_size = (tree.depth + 1) * WIDTH
-        leaves = tree.nodes[tree.nodes["child"] == 0]
+        leaves = tree.nodes[tree.nodes["child"] < 0]
         self._leaves = {name: leaves[name].copy() for name in leaves.dtype.names}
 
     def trace(self, rays: Rays) -> None:
@@ -49,7 +55,9 @@ class SoupIndex:
         stop = leaves["stop"][near]
         counts = stop - leaves["first"][near]
         rows = np.repeat(stop - np.cumsum(counts), counts) + np.arange(counts.sum())
-        return cut_triangles(self._corners[rows[self._surfaces.facets["layer"][rows] & mask != 0]], eye[2])
+        return cut_triangles(
+            self._corners[rows[self._surfaces.facets["layer"][rows] & mask != 0]], eye[2]
+        )
 
 
 def _facets(corners: Floats3, layers: Bytes) -> Table[Facet]:

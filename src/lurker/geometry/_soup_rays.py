@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from lurker._jit import Ints, Record, Table, Table2, inline, kernel
+from lurker._jit import I32, U8, Floats2, Ints, Record, Table, Table2, inline, kernel
+from lurker._jit import _quads as quads
+from lurker._jit._quads import Quad
 from lurker.geometry._rays import FORGIVEN, Meeting, Rays, answer, ends_of, mask_of, no_meeting
-from lurker.geometry._tree import WIDTH, Branch
+from lurker.geometry._tree import WIDTH, leaf_run
 from lurker.geometry._vectors import Vec3
 
 SEAM = 1e-6
 """Metres by which each triangle is widened, so that no ray slips between neighbours."""
+SIDES = ("low_x", "high_x", "low_y", "high_y", "low_z", "high_z")
 
 
 class Facet(Record):
@@ -38,10 +41,18 @@ class Facet(Record):
     layer: int
 
 
-class Surfaces(NamedTuple):
-    """A 3D level as the kernel reads it."""
+class Fork(Record):
+    """What a search needs of a tree's branch, besides its box."""
 
-    nodes: Table2[Branch]
+    child: I32
+    layers: U8
+
+
+class Surfaces(NamedTuple):
+    """A 3D level as the kernel reads it. ``sides`` has a row for each of a node's ``SIDES``."""
+
+    forks: Table2[Fork]
+    sides: Floats2
     facets: Table[Facet]
 
 
@@ -62,13 +73,27 @@ def _pace(distance: float) -> float:
 
 
 @inline
-def _enters(box: Branch, origin: Vec3, pace: Vec3, until: float) -> bool:
-    x0, x1 = (box.low_x - origin.x) * pace.x, (box.high_x - origin.x) * pace.x
-    y0, y1 = (box.low_y - origin.y) * pace.y, (box.high_y - origin.y) * pace.y
-    z0, z1 = (box.low_z - origin.z) * pace.z, (box.high_z - origin.z) * pace.z
-    enter = _most(_most(_least(x0, x1), _least(y0, y1)), _most(_least(z0, z1), 0.0))
-    leave = _least(_least(_most(x0, x1), _most(y0, y1)), _least(_most(z0, z1), until))
-    return enter <= leave
+def _each(value: float) -> Quad:
+    return value, value, value, value
+
+
+@inline
+def _slab(sides: Floats2, row: int, origin: float, pace: float) -> tuple[Quad, Quad]:
+    """The shares at which a ray enters and leaves four boxes, along one axis."""
+    low = quads.times(quads.minus(quads.quad_at(sides, row), _each(origin)), _each(pace))
+    high = quads.times(quads.minus(quads.quad_at(sides, row + 1), _each(origin)), _each(pace))
+    return quads.least(low, high), quads.most(low, high)
+
+
+@inline
+def _entered(sides: Floats2, node: int, origin: Vec3, pace: Vec3, until: float) -> int:
+    """A bit for each of a node's boxes that a ray enters."""
+    enter_x, leave_x = _slab(sides, node * len(SIDES), origin.x, pace.x)
+    enter_y, leave_y = _slab(sides, node * len(SIDES) + 2, origin.y, pace.y)
+    enter_z, leave_z = _slab(sides, node * len(SIDES) + 4, origin.z, pace.z)
+    enter = quads.most(quads.most(enter_x, enter_y), quads.most(enter_z, _each(0.0)))
+    leave = quads.least(quads.least(leave_x, leave_y), quads.least(leave_z, _each(until)))
+    return quads.not_above(enter, leave)
 
 
 @inline
@@ -88,8 +113,8 @@ def _crossing(facet: Facet, a: Vec3, b: Vec3) -> float:
 
 @kernel
 def trace_soup(surfaces: Surfaces, rays: Rays, stack: Ints) -> None:
-    """Answer rays against a 3D level. The stack holds branches, as ``node * WIDTH + slot``."""
-    nodes, facets = surfaces
+    """Answer rays against a 3D level."""
+    forks, sides, facets = surfaces
     any_will_do = len(rays.hits) == 0
     for index in range(len(rays.starts)):
         a, b = ends_of(rays, index)
@@ -97,19 +122,21 @@ def trace_soup(surfaces: Surfaces, rays: Rays, stack: Ints) -> None:
         pace = Vec3(_pace(b.x - a.x), _pace(b.y - a.y), _pace(b.z - a.z))
         node, waiting = 0, 0
         while node >= 0:
+            entered = _entered(sides, node, a, pace, met.share)
             # Every branch is written, and kept only if entered: a guess gone wrong costs more.
             for slot in range(WIDTH):
-                box = nodes[node, slot]
-                stack[waiting] = node * WIDTH + slot
-                waiting += _enters(box, a, pace, met.share) & (box.layers & mask != 0)
+                fork = forks[node, slot]
+                stack[waiting] = fork.child
+                waiting += (entered >> slot) & (fork.layers & mask != 0)
             node = -1
             while waiting > 0:
                 waiting -= 1
-                branch = nodes[stack[waiting] // WIDTH, stack[waiting] % WIDTH]
-                if branch.child:
-                    node = branch.child
+                child = stack[waiting]
+                if child > 0:
+                    node = child
                     break
-                for row in range(branch.first, branch.stop):
+                first, stop = leaf_run(child)
+                for row in range(first, stop):
                     facet = facets[row]
                     share = _crossing(facet, a, b)
                     if share < met.share and facet.layer & mask:

@@ -26,13 +26,15 @@ from lurker._jit import (
 
 WIDTH = 4
 _LEAF = 4
+_COUNT_BITS = _LEAF.bit_length()
 _BINS = 16
 
 
 class Branch(Record):
     """A box round the items from ``first`` to ``stop``, and all the layers among them.
 
-    ``child`` is the node that divides them further, or 0 in a leaf. An unused branch has no layers.
+    ``child`` is the node that divides them further. In a leaf it is the run itself, packed and
+    negated, so that a search need not come back for it. An unused branch has no layers.
     """
 
     low_x: float
@@ -61,6 +63,13 @@ class _Work(NamedTuple):
     order: Ints
     bins: Table[Branch]
     costs: Floats
+
+
+@inline
+def leaf_run(child: int) -> tuple[int, int]:
+    """The first and the stop of the items in a leaf."""
+    first = -child >> _COUNT_BITS
+    return first, first + (-child & ((1 << _COUNT_BITS) - 1))
 
 
 @helper
@@ -177,6 +186,8 @@ def grow_tree(work: _Work, nodes: Table2[Branch]) -> tuple[int, int]:
                     _enclose(work, nodes[count, 0], branch.first, branch.stop)
                     branch.child = count
                     count += 1
+                else:
+                    branch.child = -((branch.first << _COUNT_BITS) + branch.stop - branch.first)
         done = row_end
     return count, depth
 
