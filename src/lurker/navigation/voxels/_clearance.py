@@ -9,22 +9,23 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import U8, Ints, Record, Table, helper, inline, kernel
+from lurker._jit import U8, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec2, between, cross, dot, minus, nearest_share
 from lurker.navigation._mesh import NONE
+from lurker.navigation.voxels._facets import FORBIDDEN, GENTLE, Facet
 from lurker.navigation.voxels._floors import Floor, Floors
 from lurker.navigation.voxels._lattice import (
-    FORBIDDEN,
-    GENTLE,
     SLACK,
     Body,
-    Scene,
+    X,
+    Y,
+    Z,
     place_of,
     step_x,
     step_y,
     within,
 )
-from lurker.navigation.voxels._raster import Raster, Shard, X, Y, Z, cut_row, first_fragment, trim
+from lurker.navigation.voxels._raster import Raster, Shard, cut_row, first_fragment, trim
 from lurker.navigation.voxels._solids import BEHIND_WALL, BY_LEDGE, BY_WALL, ODD_COVER, OPEN_BEYOND
 
 _TIE = 1e-4
@@ -61,7 +62,7 @@ def squared(a: Vec2, b: Vec2) -> float:
     return dot(minus(a, b), minus(a, b))
 
 
-@helper
+@inline
 def nearest_point(obstacle: Obstacle, point: Vec2) -> Vec2:
     tip = Vec2(obstacle.tip_x, obstacle.tip_y)
     right, left = Vec2(obstacle.right_x, obstacle.right_y), Vec2(obstacle.left_x, obstacle.left_y)
@@ -72,7 +73,7 @@ def nearest_point(obstacle: Obstacle, point: Vec2) -> Vec2:
 
 @inline
 def _trace(
-    scene: Scene, raster: Raster, floor: Floor, ahead: Vec2, height: float, shard: Shard,
+    facets: Table[Facet], raster: Raster, floor: Floor, ahead: Vec2, height: float, shard: Shard,
     obstacle: Obstacle,
 ) -> bool:  # fmt: skip
     """Outline what stands in a body's way in the next column. False if nothing does."""
@@ -82,13 +83,14 @@ def _trace(
     obstacle.clues = BY_LEDGE
     while head != NONE:
         fragment = raster.fragments[head]
-        head, facet = fragment.next, scene.facets[fragment.triangle]
+        head = fragment.next
         low, high = float(floor.top + floor.step), floor.top + height
-        if facet.kind == FORBIDDEN and facet.facing != 0:
+        if fragment.kind == FORBIDDEN and fragment.facing != 0:
             low = floor.top - floor.step
         if fragment.high < low or fragment.low > high:
             continue
-        count = trim(shard, cut_row(scene, fragment.triangle, row, shard), X, column, column + 1)
+        facet = facets[fragment.triangle]
+        count = trim(shard, cut_row(facet, row, shard.points), X, column, column + 1)
         for corner in range(trim(shard, count, Z, low, high)):
             x, y = shard.points[corner, X], shard.points[corner, Y]
             offset = minus(Vec2(x, y), centre)
@@ -107,7 +109,12 @@ def _trace(
 
 @inline
 def _trace_ledge(
-    scene: Scene, raster: Raster, floor: Floor, ahead: Vec2, shard: Shard, obstacle: Obstacle
+    facets: Table[Facet],
+    raster: Raster,
+    floor: Floor,
+    ahead: Vec2,
+    shard: Shard,
+    obstacle: Obstacle,
 ) -> None:
     """Outline the farthest that a floor's own triangles reach towards the next column."""
     centre, head = centre_of(floor), first_fragment(raster, floor.column, floor.row)
@@ -116,8 +123,8 @@ def _trace_ledge(
         fragment = raster.fragments[head]
         head = fragment.next
         underfoot = -SLACK <= floor.top - fragment.high <= floor.step
-        if underfoot and scene.facets[fragment.triangle].kind == GENTLE:
-            count = cut_row(scene, fragment.triangle, floor.row, shard)
+        if underfoot and fragment.kind == GENTLE:
+            count = cut_row(facets[fragment.triangle], floor.row, shard.points)
             for corner in range(trim(shard, count, X, floor.column, floor.column + 1)):
                 point = Vec2(shard.points[corner, X], shard.points[corner, Y])
                 depth, across = dot(ahead, minus(point, centre)), cross(ahead, minus(point, centre))
@@ -143,8 +150,8 @@ def _open_beyond(found: Floors, floor: Floor, direction: int) -> bool:
     return False
 
 
-@helper
-def _spread(found: Floors, survey: Survey, start: int, number: int, reach: float) -> None:
+@inline
+def _spread(found: Floors, survey: Survey, start: int, number: int, radius: float) -> None:
     """Measure from an obstacle to the floors near it. Going by links keeps to its own storey."""
     obstacle, queue = survey.obstacles[number], survey.queue
     queue[0], found.floors[start].visitor = start, number
@@ -153,11 +160,11 @@ def _spread(found: Floors, survey: Survey, start: int, number: int, reach: float
         index = queue[taken]
         taken += 1
         floor = found.floors[index]
-        gap = math.sqrt(squared(nearest_point(obstacle, centre_of(floor)), centre_of(floor)))
-        if gap > reach:
-            continue
+        gap = squared(nearest_point(obstacle, centre_of(floor)), centre_of(floor))
         if gap < floor.clearance:
             floor.clearance, floor.obstacle = gap, number
+        if gap > radius * radius:
+            continue
         for direction in range(4):
             other = found.links[index, direction]
             if other != NONE and found.floors[other].visitor != number:
@@ -167,7 +174,7 @@ def _spread(found: Floors, survey: Survey, start: int, number: int, reach: float
 
 @kernel
 def measure_clearance(
-    scene: Scene, raster: Raster, body: Body, found: Floors, survey: Survey
+    facets: Table[Facet], raster: Raster, body: Body, found: Floors, survey: Survey
 ) -> None:
     """Give floors their clearance. ``survey`` needs an obstacle for each missing link."""
     count = 0
@@ -180,11 +187,11 @@ def measure_clearance(
             if not within(found.window, floor.column + dx, floor.row + dy):
                 continue
             obstacle, ahead = survey.obstacles[count], Vec2(float(dx), float(dy))
-            if not _trace(scene, raster, floor, ahead, body.height, survey.shard, obstacle):
-                _trace_ledge(scene, raster, floor, ahead, survey.shard, obstacle)
+            if not _trace(facets, raster, floor, ahead, body.height, survey.shard, obstacle):
+                _trace_ledge(facets, raster, floor, ahead, survey.shard, obstacle)
             elif _open_beyond(found, floor, direction):
                 obstacle.clues |= OPEN_BEYOND
-            _spread(found, survey, index, count, body.radius + 1)
+            _spread(found, survey, index, count, body.radius)
             count += 1
     for index in range(len(found.floors)):
         floor = found.floors[index]

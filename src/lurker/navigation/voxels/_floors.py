@@ -5,24 +5,21 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import F32, I32, U8, Ints, Ints2, Record, Table, helper, inline, kernel
-from lurker.geometry._vectors import Vec2, side
+from lurker._jit import F32, I32, U8, Ints, Ints2, Record, Table, inline, kernel
 from lurker.navigation._mesh import NONE
+from lurker.navigation.voxels._facets import FORBIDDEN, GENTLE
 from lurker.navigation.voxels._lattice import (
     EAST,
-    FORBIDDEN,
-    GENTLE,
     NORTH,
     SLACK,
     Body,
-    Scene,
     Window,
     place_of,
     step_x,
     step_y,
     within,
 )
-from lurker.navigation.voxels._raster import Raster, X, Y, Z, first_fragment
+from lurker.navigation.voxels._raster import Raster, first_fragment
 from lurker.navigation.voxels._solids import (
     COVERED,
     FACES_DOWN,
@@ -45,7 +42,7 @@ class Floor(Record):
     ground: F32  # the height at the column's centre
     ceiling: F32  # the highest that feet can be with the head still clear
     step: F32  # how much higher or lower a neighbour may be
-    clearance: F32  # cells from the centre to the nearest obstacle, if one is near
+    clearance: F32  # squared cells from the centre to the nearest obstacle, if one is near
     column: I32
     row: I32
     obstacle: I32
@@ -88,50 +85,26 @@ def _gather_spans(raster: Raster, head: int, height: float, spans: Table[Span]) 
     return count
 
 
-@helper
-def _covers(scene: Scene, triangle: int, point: Vec2) -> bool:
-    corners, facing = scene.corners[triangle], scene.facets[triangle].facing
-    a = Vec2(corners[0, X], corners[0, Y])
-    b = Vec2(corners[1, X], corners[1, Y])
-    c = Vec2(corners[2, X], corners[2, Y])
-    least = min(facing * side(a, b, point), facing * side(b, c, point))
-    return facing != 0 and min(least, facing * side(c, a, point)) >= 0
-
-
 @inline
-def _height_at(scene: Scene, triangle: int, point: Vec2) -> float:
-    corner, facet = scene.corners[triangle, 0], scene.facets[triangle]
-    rise = facet.slope_x * (point.x - corner[X]) + facet.slope_y * (point.y - corner[Y])
-    return float(corner[Z] + rise)
-
-
-@inline
-def _stand(scene: Scene, raster: Raster, head: int, body: Body, floor: Floor) -> bool:
+def _stand(raster: Raster, head: int, body: Body, floor: Floor) -> bool:
     """Whether ``floor.top`` is within a step of gentle ground. If so, fill in the rest."""
-    centre = Vec2(floor.column + 0.5, floor.row + 0.5)
     step, beside, under, faces_up = body.climb, -math.inf, -math.inf, False
     layers, lowest, highest = 0, math.inf, -math.inf
     while head != NONE:
         fragment = raster.fragments[head]
-        head, facet = fragment.next, scene.facets[fragment.triangle]
-        drop = floor.top - fragment.high
-        if drop > body.height:
-            continue
-        z = _height_at(scene, fragment.triangle, centre)
+        head, drop, z = fragment.next, floor.top - fragment.high, float(fragment.middle)
+        rise = fragment.rise + SLACK
         if drop < 0:
-            if not facet.lid and _covers(scene, fragment.triangle, centre):
+            if fragment.central and not fragment.lid:
                 layers, lowest, highest = layers + 1, min(lowest, z), max(highest, z)
-        elif facet.kind == FORBIDDEN:
-            if drop <= SLACK and facet.facing != 0:
-                return False
-        elif facet.kind == GENTLE:
-            rise = abs(facet.slope_x) + abs(facet.slope_y) + SLACK
-            if drop <= max(body.climb, rise):
-                step = max(step, min(rise, body.height * 0.95))
-                faces_up = faces_up or (facet.facing > 0 and drop <= rise)
-                beside = max(beside, min(max(z, float(fragment.low)), float(fragment.high)))
-                if _covers(scene, fragment.triangle, centre):
-                    under = max(under, z)
+        elif fragment.kind == FORBIDDEN and fragment.facing != 0 and drop <= SLACK:
+            return False
+        elif fragment.kind == GENTLE and drop <= max(body.climb, min(rise, body.height)):
+            step = max(step, min(rise, body.height * 0.95))
+            faces_up = faces_up or (fragment.facing > 0 and drop <= rise)
+            beside = max(beside, z)
+            if fragment.central:
+                under = max(under, z)
     # The centre may lie over a crack, with ground only beside it.
     floor.ground = under if under > -math.inf else beside
     floor.step, floor.clearance, floor.obstacle, floor.visitor = step, math.inf, NONE, NONE
@@ -140,7 +113,7 @@ def _stand(scene: Scene, raster: Raster, head: int, body: Body, floor: Floor) ->
     return beside > -math.inf
 
 
-@helper
+@inline
 def _link(found: Floors, index: int, direction: int) -> None:
     """Join a floor to the one, if any, that a body can step to in the next column."""
     here = found.floors[index]
@@ -156,7 +129,7 @@ def _link(found: Floors, index: int, direction: int) -> None:
 
 
 @kernel
-def find_floors(scene: Scene, raster: Raster, body: Body, spans: Table[Span], found: Floors) -> int:
+def find_floors(raster: Raster, body: Body, spans: Table[Span], found: Floors) -> int:
     """Fill ``found`` and count its floors, or return NONE if it has too little room."""
     window, count = raster.window, 0
     for row in range(window.bottom, window.bottom + window.rows):
@@ -170,7 +143,7 @@ def find_floors(scene: Scene, raster: Raster, body: Body, spans: Table[Span], fo
                 floor.column, floor.row, floor.top = column, row, spans[storey].high
                 above = spans[storey + 1].low if storey + 1 < storeys else math.inf
                 floor.ceiling = above - body.height
-                if _stand(scene, raster, head, body, floor):
+                if _stand(raster, head, body, floor):
                     if count > first and not found.floors[count - 1].clues & FACES_DOWN:
                         floor.clues |= OVER_A_ROOM
                     for direction in range(4):

@@ -22,6 +22,9 @@ FINE = 256
 _NEARLY = 0.98
 """The share of the radius that a floor needs, so that a gap of exactly one cell holds one."""
 
+_SPREAD = 1 << 20
+"""More columns or rows than any level has."""
+
 _OUT, _RIM, _DEEP = range(3)
 _ON_FLOOR = 2
 SLOTS = 3
@@ -72,7 +75,7 @@ def grade(found: Floors, radius: float, states: Bytes) -> int:
     """Mark floors as too near an obstacle, on the rim or deep inside. Counts those on the rim."""
     links, rim = found.links, 0
     for index in range(len(states)):
-        clear = found.floors[index].clearance >= radius * _NEARLY
+        clear = found.floors[index].clearance >= (radius * _NEARLY) ** 2
         for direction in range(4):
             clear = clear and _diagonal(links, index, direction) != NONE
         states[index] = _DEEP if clear else _OUT
@@ -87,7 +90,7 @@ def grade(found: Floors, radius: float, states: Bytes) -> int:
     return rim
 
 
-@helper
+@inline
 def _wall_near(sheet: Sheet, inner: int, outer: int, point: Vec2) -> Vec2:
     """The nearest point of the obstacles that two floors know."""
     floors = sheet.found.floors
@@ -133,7 +136,7 @@ def _vertex(sheet: Sheet, index: int, slot: int) -> int:
         sheet.owned[index, slot] = sheet.counts[_POINTS]
         sheet.counts[_POINTS] += 1
         storey = index - found.starts[place_of(found.window, floor.column, floor.row)]
-        point.key = (((storey << 20) + floor.row << 20) + floor.column) * SLOTS + slot
+        point.key = ((storey * _SPREAD + floor.row) * _SPREAD + floor.column) * SLOTS + slot
         if slot == _ON_FLOOR:
             point.x, point.y = centre_of(floor)
             point.z = floor.ground
@@ -144,14 +147,14 @@ def _vertex(sheet: Sheet, index: int, slot: int) -> int:
     return int(sheet.owned[index, slot])
 
 
-@helper
+@inline
 def _add_triangle(sheet: Sheet, a: int, b: int, c: int) -> None:
     corners = sheet.triangles[sheet.counts[_TRIANGLES]]
     corners[0], corners[1], corners[2] = a, b, c
     sheet.counts[_TRIANGLES] += 1
 
 
-@helper
+@inline
 def _is_full(sheet: Sheet, index: int) -> bool:
     """Whether all of the square to the north-east of a floor is clear."""
     links, states = sheet.found.links, sheet.states

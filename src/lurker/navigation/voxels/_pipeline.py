@@ -15,14 +15,9 @@ from lurker.navigation import _merge
 from lurker.navigation._mesh import NONE, BodySize, Relief, Surface
 from lurker.navigation.voxels import _refusals
 from lurker.navigation.voxels._clearance import measure_clearance
+from lurker.navigation.voxels._facets import GENTLE, OFFSET_X, OFFSET_Y, bounds, describe, facets_of
 from lurker.navigation.voxels._floors import find_floors
-from lurker.navigation.voxels._lattice import (
-    GENTLE,
-    Scene,
-    body_in_cells,
-    describe,
-    solid_triangles,
-)
+from lurker.navigation.voxels._lattice import body_in_cells
 from lurker.navigation.voxels._march import Point, grade, march
 from lurker.navigation.voxels._raster import rasterise
 from lurker.navigation.voxels._relief import Ground, Patch, Terrain, drape
@@ -32,6 +27,7 @@ from lurker.navigation.voxels._tiles import Baked, Tiler, Tiling
 from lurker.navigation.voxels._web import Vertex, Web, weave
 
 KERNELS = (
+    describe,
     rasterise,
     find_floors,
     measure_clearance,
@@ -43,33 +39,25 @@ KERNELS = (
     *_merge.KERNELS,
 )
 
-# Odd offsets keep walls at round coordinates off the columns' sides, centres and diagonals.
-_BORDER = np.array([1.2371, 1.3137])
 _QUIET_SECONDS = 0.5
 _TILES_SHARE = 0.7
 
 
 def bake_soup(soup: Soup, size: BodySize, cell: float) -> Surface:
     """Bake with columns ``cell`` metres wide."""
-    corners, normals, barriers = solid_triangles(soup)
-    if not len(corners):
-        raise _refusals.nothing_solid()
-    facets = describe(corners, normals, barriers, size.slope, cell)
-    level = corners[facets["kind"] == GENTLE]
-    if not len(level):
-        raise _refusals.no_ground(soup, size)
-    low = np.array([level[:, :, axis].min() for axis in range(2)])
-    high = np.array([level[:, :, axis].max() for axis in range(2)])
-    if (high - low).min() < 2 * size.radius:
-        raise _refusals.no_ground(soup, size)
-    _refusals.check_extent(level, high - low, size, cell)
-    origin = low - _BORDER * cell
-    corners[:, :, :2] = (corners[:, :, :2] - origin) / cell
-    body = body_in_cells(size, cell)
-    tiling = Tiling.covering(*(int(cells) + 4 for cells in (high - low) / cell))
-    tiler = Tiler(Scene(corners, facets), body, tiling)
+    facets = facets_of(soup, size.slope, cell)
+    gentle = facets["kind"] == GENTLE
+    if not gentle.any():
+        raise _refusals.no_ground(facets, size, cell)
+    west, south, east, north = bounds(facets, gentle)
+    extent = np.array([east - west, north - south]) * cell
+    if extent.min() < 2 * size.radius:
+        raise _refusals.no_ground(facets, size, cell)
+    _refusals.check_extent(extent, np.abs(facets["normal_z"][gentle]).sum(), size, cell)
+    body, tiling = body_in_cells(size, cell), Tiling.covering(west, south, east, north)
+    tiler = Tiler(facets, body, tiling)
     count = int(tiler.wanted.sum())
-    _refusals.check_columns(count * tiling.columns * tiling.rows, high - low, size, cell)
+    _refusals.check_columns(count * tiling.columns * tiling.rows, extent, size, cell)
 
     prepare(*KERNELS)
     with _progress_when_slow() as report:
@@ -79,7 +67,7 @@ def bake_soup(soup: Soup, size: BodySize, cell: float) -> Surface:
             report(_TILES_SHARE * len(tiles) / count)
         points, triangles = _weld(tiles)
         if not len(triangles):
-            raise _refusals.no_ground(soup, size)
+            raise _refusals.no_ground(facets, size, cell)
         terrain = _terrain(tiles, tiling, tiler.wanted)
         tiles.clear()
         vertices, triangles = _simplified(points, triangles, body.radius)
@@ -101,8 +89,8 @@ def bake_soup(soup: Soup, size: BodySize, cell: float) -> Surface:
         Surface(vertices, rings, starts), ground.votes, ground.patches["samples"], body.radius
     )
     if not kept.any():
-        raise _refusals.no_ground(soup, size)
-    return _in_metres(ground, heights, kept, origin + cell / 2, cell)
+        raise _refusals.no_ground(facets, size, cell)
+    return _in_metres(ground, heights, kept, (0.5 - np.array([OFFSET_X, OFFSET_Y])) * cell, cell)
 
 
 @contextlib.contextmanager
@@ -141,7 +129,9 @@ def _terrain(tiles: list[Baked], tiling: Tiling, wanted: Bools2) -> Terrain:
     np.cumsum(starts, out=starts)
     heights = np.concatenate([tile.heights for tile in tiles])
     clues = np.concatenate([tile.clues for tile in tiles])
-    return Terrain(first, tiling.columns, tiling.rows, starts, heights, clues)
+    return Terrain(
+        first, tiling.left, tiling.bottom, tiling.columns, tiling.rows, starts, heights, clues
+    )
 
 
 def _simplified(points: Table[Point], triangles: Ints2, radius: float) -> tuple[Floats2, Ints2]:

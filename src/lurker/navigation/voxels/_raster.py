@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import F32, I32, Floats2, Ints, Record, Table, helper, inline, kernel
-from lurker.navigation.voxels._lattice import Scene, Window, place_of
-
-X, Y, Z = range(3)
+from lurker._jit import F32, I8, I32, Floats2, Ints, Record, Table, helper, inline, kernel
+from lurker.geometry._vectors import Vec3
+from lurker.navigation.voxels._facets import GENTLE, Facet
+from lurker.navigation.voxels._lattice import Window, X, Y, Z, place_of
 
 MOST_CORNERS = 16
 """Room for a triangle that has been cut by the six sides of a box."""
@@ -21,6 +21,12 @@ class Fragment(Record):
     high: F32
     triangle: I32
     next: I32  # another in the same column
+    middle: F32  # its height at the column's centre, or as near to that as it comes
+    rise: F32  # the most that its plane climbs within a column
+    kind: I8
+    facing: I8
+    central: bool  # it covers the centre
+    lid: bool
 
 
 class Raster(NamedTuple):
@@ -58,21 +64,63 @@ def _cut(points: Floats2, count: int, kept: Floats2, axis: int, limit: float, si
     return total
 
 
-@helper
+@inline
 def trim(shard: Shard, count: int, axis: int, low: float, high: float) -> int:
     """Keep what lies between two planes, and return how many corners it has."""
+    least, most = _extent(shard.points, count, axis)
+    if low <= least and most <= high:
+        return count
     count = _cut(shard.points, count, shard.spare, axis, low, 1.0)
     return _cut(shard.spare, count, shard.points, axis, high, -1.0)
 
 
-@helper
-def cut_row(scene: Scene, triangle: int, row: int, shard: Shard) -> int:
-    """Put the part of a triangle that lies in a row of columns into ``shard``."""
-    count = _cut(scene.corners[triangle], 3, shard.spare, Y, float(row), 1.0)
-    return _cut(shard.spare, count, shard.points, Y, row + 1.0, -1.0)
+@inline
+def _at_y(start: Vec3, end: Vec3, y: float) -> Vec3:
+    share = (y - start.y) / (end.y - start.y) if end.y > start.y else 0.0
+    return Vec3(start.x + (end.x - start.x) * share, y, start.z + (end.z - start.z) * share)
 
 
-@helper
+@inline
+def _corners(facet: Facet) -> tuple[Vec3, Vec3, Vec3]:
+    a, b = Vec3(facet.ax, facet.ay, facet.az), Vec3(facet.bx, facet.by, facet.bz)
+    return a, b, Vec3(facet.cx, facet.cy, facet.cz)
+
+
+@inline
+def _put(points: Floats2, index: int, point: Vec3) -> None:
+    points[index, X], points[index, Y], points[index, Z] = point
+
+
+@inline
+def cut_row(facet: Facet, row: int, points: Floats2) -> int:
+    """Put the part of a facet that lies in a row that it touches into ``points``."""
+    a, b, c = _corners(facet)
+    south, north = max(float(row), a.y), min(row + 1.0, c.y)
+    if south == a.y and north == c.y:
+        _put(points, 0, a)
+        _put(points, 1, b)
+        _put(points, 2, c)
+        return 3
+    _put(points, 0, _at_y(a, b, north) if north < b.y else _at_y(b, c, north))
+    _put(points, 1, _at_y(a, c, north))
+    _put(points, 2, _at_y(a, c, south))
+    _put(points, 3, _at_y(a, b, south) if south < b.y else _at_y(b, c, south))
+    _put(points, 4, b)
+    return 5 if south < b.y < north else 4
+
+
+@inline
+def _across_centres(facet: Facet, row: int) -> tuple[float, float]:
+    """From where to where a facet covers the line through the centres of a row."""
+    a, b, c = _corners(facet)
+    y = row + 0.5
+    if facet.facing == 0 or not a.y <= y < c.y:
+        return 0.0, 0.0
+    long, short = _at_y(a, c, y), _at_y(a, b, y) if y < b.y else _at_y(b, c, y)
+    return min(long.x, short.x), max(long.x, short.x)
+
+
+@inline
 def _extent(points: Floats2, count: int, axis: int) -> tuple[float, float]:
     low, high = math.inf, -math.inf
     for corner in range(count):
@@ -105,28 +153,35 @@ def _cells(low: float, high: float, first: int, count: int) -> tuple[int, int]:
 
 
 @kernel
-def rasterise(scene: Scene, chosen: Ints, raster: Raster, shard: Shard) -> bool:
+def rasterise(facets: Table[Facet], chosen: Ints, raster: Raster, points: Floats2) -> bool:
     """Fill ``raster``, whose columns start out empty. False if it has too little room."""
     window, used = raster.window, 0
     for triangle in chosen:
-        south, north = _extent(scene.corners[triangle], 3, Y)
-        first_row, end_row = _cells(south, north, window.bottom, window.rows)
+        facet = facets[triangle]
+        rise = abs(facet.slope_x) + abs(facet.slope_y)
+        first_row, end_row = _cells(facet.ay, facet.cy, window.bottom, window.rows)
         for row in range(first_row, end_row):
-            count = cut_row(scene, triangle, row, shard)
-            if count == 0:
-                continue
-            west, east = _extent(shard.points, count, X)
-            low, high = _extent(shard.points, count, Z)
+            count = cut_row(facet, row, points)
+            west, east = _extent(points, count, X)
+            lowest, highest = _extent(points, count, Z)
             first, end = _cells(west, east, window.left, window.columns)
             if used + end - first > len(raster.fragments):
                 return False
-            varies = high > low and math.floor(west) != math.floor(east)
+            start, stop = _across_centres(facet, row)
+            in_one = math.floor(west) == math.floor(east)
+            in_row = facet.az + facet.slope_y * (row + 0.5 - facet.ay)
             for column in range(first, end):
-                if varies:
-                    low, high = _heights_in_column(shard.points, count, float(column))
-                place = place_of(window, column, row)
-                fragment = raster.fragments[used]
-                fragment.low, fragment.high = low, high
+                middle = in_row + facet.slope_x * (column + 0.5 - facet.ax)
+                low, high = lowest, highest
+                if facet.kind == GENTLE:
+                    low, high = max(low, middle - rise / 2), min(high, middle + rise / 2)
+                elif not in_one:
+                    low, high = _heights_in_column(points, count, float(column))
+                place, fragment = place_of(window, column, row), raster.fragments[used]
+                fragment.low, fragment.high, fragment.rise = low, high, rise
+                fragment.middle = min(max(middle, low), high)
+                fragment.kind, fragment.facing, fragment.lid = facet.kind, facet.facing, facet.lid
+                fragment.central = start <= column + 0.5 < stop
                 fragment.triangle, fragment.next = triangle, raster.first[place]
                 raster.first[place] = used
                 used += 1

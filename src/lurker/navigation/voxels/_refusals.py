@@ -7,10 +7,9 @@ import math
 import numpy as np
 
 from lurker._errors import BadValueError
-from lurker._jit import Floats, Floats3
-from lurker.geometry._shapes import Soup
+from lurker._jit import Floats, Table
 from lurker.navigation._mesh import BodySize
-from lurker.navigation.voxels._lattice import plan_areas, solid_triangles
+from lurker.navigation.voxels._facets import FORBIDDEN, Facet, bounds
 
 _MOST_COLUMNS = 80_000_000
 _MOST_FRAGMENTS = 4 * _MOST_COLUMNS
@@ -20,9 +19,9 @@ _WIDEST = 1 << 17
 _SCALE = "units_per_metre= (100 for centimetres, 1000 for millimetres)"
 
 
-def check_extent(ground: Floats3, extent: Floats, size: BodySize, cell: float) -> None:
+def check_extent(extent: Floats, area: float, size: BodySize, cell: float) -> None:
     """Refuse ground that is too wide, or too much in all, before anything is made for it."""
-    if extent.max() / cell > _WIDEST or plan_areas(ground).sum() / cell**2 > _MOST_FRAGMENTS:
+    if extent.max() / cell > _WIDEST or area / cell**2 > _MOST_FRAGMENTS:
         raise _too_large(extent, size, cell)
 
 
@@ -40,22 +39,21 @@ def _too_large(extent: Floats, size: BodySize, cell: float) -> BadValueError:
     )
 
 
-def nothing_solid() -> BadValueError:
-    return BadValueError(
-        "The level has no walkable ground: every triangle is cover or has no area. "
-        "Check which parts walls= and cover= name."
-    )
-
-
-def no_ground(soup: Soup, size: BodySize) -> BadValueError:
+def no_ground(facets: Table[Facet], size: BodySize, cell: float) -> BadValueError:
     """Say why a bake came out empty."""
-    corners, normals, barriers = solid_triangles(soup)
-    extent = np.ptp(corners.reshape(-1, 3), axis=0)
-    sides = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-    areas = np.linalg.norm(sides, axis=1) * ~barriers
-    gentle = np.abs(normals) >= math.cos(math.radians(size.slope)) - 1e-6
+    if not len(facets):
+        return BadValueError(
+            "The level has no walkable ground: every triangle is cover or has no area. "
+            "Check which parts walls= and cover= name."
+        )
+    west, south, east, north = bounds(facets)
+    height = facets["high"].max() - facets["low"].min()
+    extent = np.array([(east - west) * cell, (north - south) * cell, height])
+    normals = np.column_stack([facets[f"normal_{axis}"] for axis in "xyz"])
+    areas, barriers = np.linalg.norm(normals, axis=1), facets["kind"] == FORBIDDEN
+    gentle = np.abs(normals) / areas[:, None] >= math.cos(math.radians(size.slope)) - 1e-6
     # Whichever of y and z was taken as up, the other is now y.
-    _, sideways, upwards = areas @ gentle
+    _, sideways, upwards = (areas * ~barriers) @ gentle
     if barriers.all():
         cause = "Every solid triangle is a barrier, which cannot be stood on. Check barriers=."
     elif extent.max() < max(4 * size.radius, size.height):

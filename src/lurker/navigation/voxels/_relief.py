@@ -13,12 +13,11 @@ from lurker._jit import (
     Record,
     Singles,
     Table,
-    helper,
     inline,
     kernel,
 )
 from lurker.navigation._mesh import NONE
-from lurker.navigation.voxels._raster import X, Y, Z
+from lurker.navigation.voxels._lattice import X, Y, Z
 from lurker.navigation.voxels._solids import CLUES
 
 _WIDEST_STRIDE = 16
@@ -31,6 +30,8 @@ class Terrain(NamedTuple):
     """
 
     tiles: Ints2
+    left: int
+    bottom: int
     tile_columns: int
     tile_rows: int
     starts: Ints
@@ -84,8 +85,9 @@ def _at(grid: Grid, column: int, row: int) -> float:
     return float(grid.heights[row * grid.columns + column])
 
 
-@helper
+@inline
 def _nearest_floor(terrain: Terrain, column: int, row: int, z: float) -> int:
+    column, row = column - terrain.left, row - terrain.bottom
     across, up = column // terrain.tile_columns, row // terrain.tile_rows
     if not (0 <= up < terrain.tiles.shape[0] and 0 <= across < terrain.tiles.shape[1]):
         return NONE
@@ -146,14 +148,14 @@ def _read(terrain: Terrain, ground: Ground, polygon: int, ring: Ints, reading: R
         patch.samples += east - west + 1
 
 
-@helper
+@inline
 def _known(reading: Reading, column: int, row: int) -> float:
     """The height that was read nearest to a column, in its row."""
     column = min(max(column, int(reading.ends[row, _WEST])), int(reading.ends[row, _EAST]))
     return _at(reading.grid, column, row)
 
 
-@helper
+@inline
 def _blend(grid: Grid, x: float, y: float) -> float:
     column, row = min(int(x), grid.columns - 2), min(int(y), grid.rows - 2)
     x, y = x - column, y - row

@@ -44,7 +44,7 @@ class Leeway(NamedTuple):
     share: float
 
 
-@helper
+@inline
 def _gap(a: Vec2, b: Vec2, point: Vec2) -> float:
     return math.sqrt(squared(between(a, b, nearest_share(a, b, point)), point))
 
@@ -93,7 +93,7 @@ def _remove(web: Web, vertex: int, patient: bool, now: int) -> bool:
                 return True
         flipped = False
         for index in range(count):
-            flipped = flipped or flip(web, web.fan[index], False)
+            flipped = flipped or flip(web, web.fan[index])
         if not flipped:
             return False
 
@@ -139,7 +139,7 @@ def _mitre(web: Web, leeway: Leeway, vertex: int, now: int) -> bool:
     return False
 
 
-@helper
+@inline
 def _thin(web: Web, leeway: Leeway, vertex: int, patient: bool, now: int) -> bool:
     this = web.vertices[vertex]
     if this.after == NONE:

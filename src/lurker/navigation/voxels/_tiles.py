@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import Bools2, Bytes, Floats2, Ints, Ints2, Singles, Table, table
+from lurker._jit import Bools2, Bytes, Ints, Ints2, Singles, Table, table
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._clearance import Obstacle, Survey, measure_clearance
+from lurker.navigation.voxels._facets import GENTLE, Facet
 from lurker.navigation.voxels._floors import Floor, Floors, Span, find_floors
-from lurker.navigation.voxels._lattice import GENTLE, Body, Scene, Window
+from lurker.navigation.voxels._lattice import Body, Window
 from lurker.navigation.voxels._march import SLOTS, Point, Sheet, grade, march
 from lurker.navigation.voxels._raster import MOST_CORNERS, Fragment, Raster, Shard, rasterise
 
@@ -26,21 +27,45 @@ _WIDEST_TILE = 256
 class Tiling(NamedTuple):
     """``across`` by ``up`` tiles, each of ``columns`` by ``rows`` cells."""
 
+    left: int
+    bottom: int
     across: int
     up: int
     columns: int
     rows: int
 
     @classmethod
-    def covering(cls, columns: int, rows: int) -> Tiling:
+    def covering(cls, west: float, south: float, east: float, north: float) -> Tiling:
+        left, bottom = math.floor(west) - 1, math.floor(south) - 1
+        columns, rows = math.ceil(east) + 1 - left, math.ceil(north) + 1 - bottom
         across, up = math.ceil(columns / _WIDEST_TILE), math.ceil(rows / _WIDEST_TILE)
-        return cls(across, up, math.ceil(columns / across), math.ceil(rows / up))
+        return cls(left, bottom, across, up, math.ceil(columns / across), math.ceil(rows / up))
 
-    def reached(self, low: Floats2, high: Floats2) -> tuple[Ints2, Ints2]:
-        """For each box, the first tile that it touches and the one after the last."""
-        size, counts = (self.columns, self.rows), (self.across, self.up)
-        first = np.clip(np.floor(low / size), 0, counts).astype(np.int32)
-        return first, np.clip(np.floor(high / size) + 1, 0, counts).astype(np.int32)
+    def tile(self, across: int, up: int) -> Window:
+        left, bottom = self.left + across * self.columns, self.bottom + up * self.rows
+        return Window(left, bottom, self.columns, self.rows)
+
+    def reached(self, facets: Table[Facet], margin: int) -> Reach:
+        """The tiles that each facet may come within ``margin`` of."""
+
+        def tiles(field: str, shift: int, size: int, count: int) -> Ints:
+            return np.clip((facets[field] + shift) / size, 0, count).astype(np.int32)
+
+        return Reach(
+            tiles("west", -margin - self.left, self.columns, self.across),
+            tiles("ay", -margin - self.bottom, self.rows, self.up),
+            tiles("east", margin - self.left + self.columns, self.columns, self.across),
+            tiles("cy", margin - self.bottom + self.rows, self.rows, self.up),
+        )
+
+
+class Reach(NamedTuple):
+    """Ranges of tiles, of which ``east`` and ``north`` are the first beyond."""
+
+    west: Ints
+    south: Ints
+    east: Ints
+    north: Ints
 
 
 class Baked(NamedTuple):
@@ -56,29 +81,27 @@ class Baked(NamedTuple):
 class Tiler:
     """Bakes the tiles that may hold ground, reusing its scratch from one to the next."""
 
-    def __init__(self, scene: Scene, body: Body, tiling: Tiling) -> None:
-        self._scene, self._body, self._tiling = scene, body, tiling
+    def __init__(self, facets: Table[Facet], body: Body, tiling: Tiling) -> None:
+        self._facets, self._body, self._tiling = facets, body, tiling
         self._margin = math.ceil(body.radius) + 5
-        a, b, c = (scene.corners[:, corner, :2] for corner in range(3))
-        low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        self._first, self._end = tiling.reached(low - self._margin, high + self._margin)
-        gentle = scene.facets["kind"] == GENTLE
-        self.wanted = _touched(tiling, *tiling.reached(low[gentle], high[gentle]))
+        self._reach = tiling.reached(facets, self._margin)
+        gentle = facets["kind"] == GENTLE
+        self.wanted = _touched(tiling, Reach(*(side[gentle] for side in self._reach)))
         self._shard = Shard(np.empty((MOST_CORNERS, 3)), np.empty((MOST_CORNERS, 3)))
         columns = (tiling.columns + 2 * self._margin) * (tiling.rows + 2 * self._margin)
         self._fragments = table(Fragment, 4 * columns)
         self._floors = table(Floor, 2 * columns)
-        storeys = np.ptp(scene.corners[:, :, 2]) / body.height
-        self._spans = table(Span, int(min(storeys, len(scene.corners))) + 3)
+        storeys = (facets["high"].max() - facets["low"].min()) / body.height
+        self._spans = table(Span, int(min(storeys, len(facets))) + 3)
 
     def __iter__(self) -> Iterator[Baked]:
         """The wanted tiles, row by row."""
-        first, end, tiling = self._first, self._end, self._tiling
+        reach = self._reach
         for up in np.flatnonzero(self.wanted.any(axis=1)).tolist():
-            in_row = np.flatnonzero((first[:, 1] <= up) & (up < end[:, 1])).astype(np.int32)
-            west, east = first[in_row, 0], end[in_row, 0]
+            in_row = np.flatnonzero((reach.south <= up) & (up < reach.north)).astype(np.int32)
+            west, east = reach.west[in_row], reach.east[in_row]
             for across in np.flatnonzero(self.wanted[up]).tolist():
-                tile = Window(across * tiling.columns, up * tiling.rows, *tiling[2:])
+                tile = self._tiling.tile(across, up)
                 yield self._bake(tile, in_row[(west <= across) & (across < east)])
 
     def _bake(self, tile: Window, chosen: Ints) -> Baked:
@@ -93,10 +116,10 @@ class Tiler:
         found = self._find_floors(raster)
         obstacles = table(Obstacle, np.count_nonzero(found.links == NONE))
         survey = Survey(obstacles, self._shard, np.empty(len(found.floors), np.int32))
-        measure_clearance(self._scene, raster, self._body, found, survey)
-        points, triangles = _triangulate(found, obstacles, self._body.radius, tile)
-
+        measure_clearance(self._facets, raster, self._body, found, survey)
         counts = np.diff(found.starts).reshape(window.rows, window.columns)
+        on_seams = int(counts[:, [margin, -margin]].sum())
+        points, triangles = _triangulate(found, obstacles, self._body.radius, tile, on_seams)
         own = np.zeros(counts.shape, bool)
         own[margin:-margin, margin:-margin] = True
         kept = np.repeat(own.ravel(), counts.ravel())
@@ -107,7 +130,7 @@ class Tiler:
         while True:
             first = np.full(window.columns * window.rows, NONE, np.int32)
             raster = Raster(window, first, self._fragments)
-            if rasterise(self._scene, chosen, raster, self._shard):
+            if rasterise(self._facets, chosen, raster, self._shard.points):
                 return raster
             self._fragments = table(Fragment, 2 * len(self._fragments))
 
@@ -116,33 +139,29 @@ class Tiler:
         while True:
             links = np.empty((len(self._floors), 4), np.int32)
             found = Floors(raster.window, starts, self._floors, links)
-            count = find_floors(self._scene, raster, self._body, self._spans, found)
+            count = find_floors(raster, self._body, self._spans, found)
             if count != NONE:
                 return found._replace(floors=self._floors[:count], links=links[:count])
             self._floors = table(Floor, 2 * len(self._floors))
 
 
-def _touched(tiling: Tiling, first: Ints2, end: Ints2) -> Bools2:
+def _touched(tiling: Tiling, reach: Reach) -> Bools2:
     """Which tiles any of the ranges includes, by summing marks at the ranges' corners."""
     marks = np.zeros((tiling.up + 1, tiling.across + 1), np.int64)
-    for rows, columns, sign in (
-        (first, first, 1),
-        (first, end, -1),
-        (end, first, -1),
-        (end, end, 1),
-    ):
-        np.add.at(marks, (rows[:, 1], columns[:, 0]), sign)
+    for rows, row_sign in ((reach.south, 1), (reach.north, -1)):
+        for columns, sign in ((reach.west, row_sign), (reach.east, -row_sign)):
+            places = rows * (tiling.across + 1) + columns
+            marks += sign * np.bincount(places, minlength=marks.size).reshape(marks.shape)
     return marks.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0
 
 
 def _triangulate(
-    found: Floors, obstacles: Table[Obstacle], radius: float, tile: Window
+    found: Floors, obstacles: Table[Obstacle], radius: float, tile: Window, on_seams: int
 ) -> tuple[Table[Point], Ints2]:
     states = np.empty(len(found.floors), np.uint8)
     rim = grade(found, radius, states)
     # A floor on the rim has up to four outline vertices round it; one on a seam has none.
-    on_seams = (found.floors["column"] - tile.left) % tile.columns == 0
-    most = 5 * rim + np.count_nonzero(on_seams)
+    most = 5 * rim + on_seams
     sheet = Sheet(
         found,
         obstacles,
@@ -156,4 +175,4 @@ def _triangulate(
     )
     march(sheet, tile)
     points, triangles = sheet.counts
-    return sheet.points[:points].copy(), sheet.triangles[:triangles].copy()
+    return np.take(sheet.points, np.arange(points)), sheet.triangles[:triangles].copy()

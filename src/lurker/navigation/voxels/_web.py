@@ -70,7 +70,7 @@ def weave(web: Web) -> None:
             vertices[end].before = start
 
 
-@helper
+@inline
 def gather_fan(web: Web, vertex: int) -> int:
     """Put the edges that start at a vertex in ``web.fan``, and count them."""
     first = edge = int(web.vertices[vertex].edge)
@@ -86,39 +86,45 @@ def gather_fan(web: Web, vertex: int) -> int:
             return count
 
 
-@helper
-def _join(web: Web, edge: int, twin: int) -> None:
-    """Make two edges twins, and give the vertices at their ends an edge that is alive."""
-    for one, other in ((edge, twin), (twin, edge)):
-        if one != NONE:
-            web.twins[one] = other
-            web.vertices[web.origins[one]].edge = one
-            web.vertices[web.origins[following(one)]].edge = following(one)
+@inline
+def _pair(web: Web, edge: int, twin: int) -> None:
+    """Make ``edge``, which is alive, the twin of ``twin``, which may be NONE."""
+    web.twins[edge] = twin
+    if twin != NONE:
+        web.twins[twin] = edge
 
 
-@helper
-def flip(web: Web, edge: int, only_to_fatten: bool) -> bool:
+@inline
+def _is_thin(web: Web, edge: int) -> bool:
+    """Delaunay's test: whether the angles that face an edge add up to more than a half turn."""
+    origins, twin = web.origins, web.twins[edge]
+    if twin == NONE or origins[edge] == NONE:
+        return False
+    a, b = position(web, origins[edge]), position(web, origins[twin])
+    c, d = position(web, origins[preceding(edge)]), position(web, origins[preceding(twin)])
+    ca, cb, da, db = minus(a, c), minus(b, c), minus(a, d), minus(b, d)
+    first, second = cross(ca, cb) * dot(db, da), dot(ca, cb) * cross(db, da)
+    return first + second < -1e-9 * abs(first)
+
+
+@inline
+def flip(web: Web, edge: int) -> bool:
     """Swap the diagonal of two triangles, if that leaves both anticlockwise."""
-    origins, twins = web.origins, web.twins
+    origins, twins, vertices = web.origins, web.twins, web.vertices
     twin = twins[edge]
     if twin == NONE:
         return False
-    left, right = origins[preceding(edge)], origins[preceding(twin)]
-    a, b = position(web, origins[edge]), position(web, origins[twin])
+    to_start, to_end = preceding(edge), preceding(twin)
+    start, end, left, right = origins[edge], origins[twin], origins[to_start], origins[to_end]
     c, d = position(web, left), position(web, right)
-    if only_to_fatten:
-        # Delaunay's test: the angles that face the edge add up to more than a half turn.
-        ca, cb, da, db = minus(a, c), minus(b, c), minus(a, d), minus(b, d)
-        first, second = cross(ca, cb) * dot(db, da), dot(ca, cb) * cross(db, da)
-        if first + second >= -1e-9 * abs(first):
-            return False
-    if side(c, a, d) <= 0 or side(d, b, c) <= 0:
+    if side(c, position(web, start), d) <= 0 or side(d, position(web, end), c) <= 0:
         return False
-    beyond_left, beyond_right = twins[preceding(edge)], twins[preceding(twin)]
+    beyond_left, beyond_right = twins[to_start], twins[to_end]
     origins[edge], origins[twin] = right, left
-    _join(web, edge, beyond_right)
-    _join(web, twin, beyond_left)
-    _join(web, preceding(edge), preceding(twin))
+    _pair(web, edge, beyond_right)
+    _pair(web, twin, beyond_left)
+    _pair(web, to_start, to_end)
+    vertices[start].edge, vertices[end].edge = following(twin), following(edge)
     return True
 
 
@@ -129,13 +135,13 @@ def fatten(web: Web, count: int) -> None:
         count -= 1
         edge = web.doubtful[count]
         twin = web.twins[edge]
-        if web.origins[edge] != NONE and flip(web, edge, True) and count + 4 <= len(web.doubtful):
+        if _is_thin(web, edge) and flip(web, edge) and count + 4 <= len(web.doubtful):
             web.doubtful[count], web.doubtful[count + 1] = edge, following(edge)
             web.doubtful[count + 2], web.doubtful[count + 3] = twin, following(twin)
             count += 4
 
 
-@helper
+@inline
 def can_collapse(web: Web, count: int, target: int) -> bool:
     """Whether the fan's triangles stay anticlockwise if its vertex moves on to ``target``."""
     place = position(web, target)
@@ -162,6 +168,11 @@ def collapse(web: Web, count: int, target: int, now: int) -> None:
         far, back = following(edge), preceding(edge)
         web.vertices[origins[far]].touched = web.vertices[origins[back]].touched = now
         if origins[far] == target or origins[back] == target:
-            _join(web, twins[far], twins[back if origins[far] == target else edge])
+            one, other = twins[far], twins[back if origins[far] == target else edge]
+            if one == NONE:
+                one, other = other, one
+            _pair(web, one, other)
+            web.vertices[origins[one]].edge = one
+            web.vertices[origins[following(one)]].edge = following(one)
             origins[edge] = origins[far] = origins[back] = NONE
     fatten(web, count)
