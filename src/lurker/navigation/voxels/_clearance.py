@@ -10,7 +10,7 @@ import math
 from typing import NamedTuple
 
 from lurker._jit import U8, Ints, Record, Table, inline, kernel
-from lurker.geometry._vectors import Vec2, between, cross, dot, minus, nearest_share
+from lurker.geometry._vectors import Vec2, cross, dot, minus
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._facets import FORBIDDEN, GENTLE, Facet
 from lurker.navigation.voxels._floors import Floor, Floors
@@ -27,6 +27,7 @@ from lurker.navigation.voxels._lattice import (
 )
 from lurker.navigation.voxels._raster import Raster, Shard, cut_row, first_fragment, trim
 from lurker.navigation.voxels._solids import BEHIND_WALL, BY_LEDGE, BY_WALL, ODD_COVER, OPEN_BEYOND
+from lurker.navigation.voxels._strokes import Stroke, squared_to, stroke
 
 _TIE = 1e-4
 
@@ -57,18 +58,15 @@ def centre_of(floor: Floor) -> Vec2:
 
 
 @inline
-def squared(a: Vec2, b: Vec2) -> float:
-    """The square of a distance."""
-    return dot(minus(a, b), minus(a, b))
+def arms_of(obstacle: Obstacle) -> tuple[Stroke, Stroke]:
+    tip = Vec2(obstacle.tip_x, obstacle.tip_y)
+    right, left = Vec2(obstacle.right_x, obstacle.right_y), Vec2(obstacle.left_x, obstacle.left_y)
+    return stroke(tip, right), stroke(tip, left)
 
 
 @inline
-def nearest_point(obstacle: Obstacle, point: Vec2) -> Vec2:
-    tip = Vec2(obstacle.tip_x, obstacle.tip_y)
-    right, left = Vec2(obstacle.right_x, obstacle.right_y), Vec2(obstacle.left_x, obstacle.left_y)
-    right = between(tip, right, nearest_share(tip, right, point))
-    left = between(tip, left, nearest_share(tip, left, point))
-    return right if squared(right, point) < squared(left, point) else left
+def squared_gap(arms: tuple[Stroke, Stroke], point: Vec2) -> float:
+    return min(squared_to(arms[0], point), squared_to(arms[1], point))
 
 
 @inline
@@ -90,8 +88,9 @@ def _trace(
         if fragment.high < low or fragment.low > high:
             continue
         facet = facets[fragment.triangle]
-        count = trim(shard, cut_row(facet, row, shard.points), X, column, column + 1)
-        for corner in range(trim(shard, count, Z, low, high)):
+        count = cut_row(facet, row, shard.points)
+        count = trim(shard.points, count, shard.spare, X, column, column + 1)
+        for corner in range(trim(shard.spare, count, shard.points, Z, low, high)):
             x, y = shard.points[corner, X], shard.points[corner, Y]
             offset = minus(Vec2(x, y), centre)
             depth, across = dot(ahead, offset), cross(ahead, offset)
@@ -125,8 +124,9 @@ def _trace_ledge(
         underfoot = -SLACK <= floor.top - fragment.high <= floor.step
         if underfoot and fragment.kind == GENTLE:
             count = cut_row(facets[fragment.triangle], floor.row, shard.points)
-            for corner in range(trim(shard, count, X, floor.column, floor.column + 1)):
-                point = Vec2(shard.points[corner, X], shard.points[corner, Y])
+            count = trim(shard.points, count, shard.spare, X, floor.column, floor.column + 1)
+            for corner in range(count):
+                point = Vec2(shard.spare[corner, X], shard.spare[corner, Y])
                 depth, across = dot(ahead, minus(point, centre)), cross(ahead, minus(point, centre))
                 if depth - across * _TIE > rightmost:
                     right, rightmost = point, depth - across * _TIE
@@ -153,14 +153,14 @@ def _open_beyond(found: Floors, floor: Floor, direction: int) -> bool:
 @inline
 def _spread(found: Floors, survey: Survey, start: int, number: int, radius: float) -> None:
     """Measure from an obstacle to the floors near it. Going by links keeps to its own storey."""
-    obstacle, queue = survey.obstacles[number], survey.queue
+    arms, queue = arms_of(survey.obstacles[number]), survey.queue
     queue[0], found.floors[start].visitor = start, number
     taken, count = 0, 1
     while taken < count:
         index = queue[taken]
         taken += 1
         floor = found.floors[index]
-        gap = squared(nearest_point(obstacle, centre_of(floor)), centre_of(floor))
+        gap = squared_gap(arms, centre_of(floor))
         if gap < floor.clearance:
             floor.clearance, floor.obstacle = gap, number
         if gap > radius * radius:

@@ -19,7 +19,7 @@ from lurker.navigation.voxels._lattice import (
     step_y,
     within,
 )
-from lurker.navigation.voxels._raster import Raster, first_fragment
+from lurker.navigation.voxels._raster import Fragment, Raster, first_fragment
 from lurker.navigation.voxels._solids import (
     COVERED,
     FACES_DOWN,
@@ -31,8 +31,17 @@ from lurker.navigation.voxels._solids import (
 class Span(Record):
     """Fragments of a column with no room for a body between them."""
 
-    low: float
-    high: float
+    low: F32
+    high: F32
+    gentle: F32  # the highest ground that is not too steep
+    upward: F32  # the same, of triangles that face up
+    forbidden: F32  # the highest top of a barrier
+    under: F32  # the highest gentle ground at the centre
+    beside: F32  # the same, or as near to the centre as it comes
+    rise: F32
+    lowest_layer: F32  # of the surfaces over the centre
+    highest_layer: F32
+    layers: I32
 
 
 class Floor(Record):
@@ -64,11 +73,16 @@ class Floors(NamedTuple):
 
 @inline
 def _gather_spans(raster: Raster, head: int, height: float, spans: Table[Span]) -> int:
-    """Merge a column's fragments into spans, lowest first."""
+    """Find where a column's spans begin and end, lowest first."""
     count = 0
     while head != NONE:
         fragment = raster.fragments[head]
-        low, high, kept = float(fragment.low), float(fragment.high), 0
+        low, high, head = fragment.low, fragment.high, fragment.next
+        # Most fragments belong with the one before.
+        while head != NONE and _near(raster.fragments[head], low, high, height):
+            fragment = raster.fragments[head]
+            low, high, head = min(low, fragment.low), max(high, fragment.high), fragment.next
+        kept = 0
         for index in range(count):
             span = spans[index]
             if span.low - high < height and low - span.high < height:
@@ -81,36 +95,68 @@ def _gather_spans(raster: Raster, head: int, height: float, spans: Table[Span]) 
             spans[kept].low, spans[kept].high = spans[kept - 1].low, spans[kept - 1].high
             kept -= 1
         spans[kept].low, spans[kept].high = low, high
-        head = fragment.next
     return count
 
 
 @inline
-def _stand(raster: Raster, head: int, body: Body, floor: Floor) -> bool:
-    """Whether ``floor.top`` is within a step of gentle ground. If so, fill in the rest."""
-    step, beside, under, faces_up = body.climb, -math.inf, -math.inf, False
-    layers, lowest, highest = 0, math.inf, -math.inf
+def _near(fragment: Fragment, low: F32, high: F32, height: float) -> bool:
+    return max(fragment.low - high, low - fragment.high) < height
+
+
+@inline
+def _describe_spans(raster: Raster, head: int, spans: Table[Span], count: int) -> None:
+    for index in range(count):
+        span = spans[index]
+        span.gentle = span.upward = span.forbidden = span.under = span.beside = -math.inf
+        span.lowest_layer, span.highest_layer, span.layers, span.rise = math.inf, -math.inf, 0, 0
     while head != NONE:
         fragment = raster.fragments[head]
-        head, drop, z = fragment.next, floor.top - fragment.high, float(fragment.middle)
-        rise = fragment.rise + SLACK
-        if drop < 0:
-            if fragment.central and not fragment.lid:
-                layers, lowest, highest = layers + 1, min(lowest, z), max(highest, z)
-        elif fragment.kind == FORBIDDEN and fragment.facing != 0 and drop <= SLACK:
-            return False
-        elif fragment.kind == GENTLE and drop <= max(body.climb, min(rise, body.height)):
-            step = max(step, min(rise, body.height * 0.95))
-            faces_up = faces_up or (fragment.facing > 0 and drop <= rise)
-            beside = max(beside, z)
+        head, index = fragment.next, 0
+        if fragment.facing == 0:
+            continue
+        for below in range(count - 1):
+            index += fragment.high > spans[below].high
+        span = spans[index]
+        if fragment.central and not fragment.lid:
+            span.layers += 1
+            span.lowest_layer = min(span.lowest_layer, fragment.middle)
+            span.highest_layer = max(span.highest_layer, fragment.middle)
+        if fragment.kind == GENTLE:
+            span.gentle, span.rise = max(span.gentle, fragment.high), max(span.rise, fragment.rise)
+            span.beside = max(span.beside, fragment.middle)
+            if fragment.facing > 0:
+                span.upward = max(span.upward, fragment.high)
             if fragment.central:
-                under = max(under, z)
+                span.under = max(span.under, fragment.middle)
+        elif fragment.kind == FORBIDDEN:
+            span.forbidden = max(span.forbidden, fragment.high)
+
+
+@inline
+def _cover_clues(spans: Table[Span], first: int, count: int) -> int:
+    """What the spans from ``first`` up say of a floor beneath them."""
+    layers, lowest, highest = 0, math.inf, -math.inf
+    for index in range(first, count):
+        span = spans[index]
+        layers += span.layers
+        lowest, highest = min(lowest, span.lowest_layer), max(highest, span.highest_layer)
+    if layers == 0:
+        return 0
+    return COVERED + ODD_COVER * (layers % 2 == 1 or highest - lowest < SLACK)
+
+
+@inline
+def _stand(span: Span, body: Body, floor: Floor) -> bool:
+    """Whether a span's top is within a step of gentle ground. If so, make ``floor`` of it."""
+    step = max(body.climb, min(span.rise + SLACK, body.height * 0.95))
+    if span.high - span.gentle > step or span.high - span.forbidden <= SLACK:
+        return False
     # The centre may lie over a crack, with ground only beside it.
-    floor.ground = under if under > -math.inf else beside
-    floor.step, floor.clearance, floor.obstacle, floor.visitor = step, math.inf, NONE, NONE
-    odd = layers > 0 and (layers % 2 == 1 or highest - lowest < SLACK)
-    floor.clues = COVERED * (layers > 0) + ODD_COVER * odd + FACES_DOWN * (not faces_up)
-    return beside > -math.inf
+    floor.ground = span.under if span.gentle - span.under <= step + span.rise else span.beside
+    floor.top, floor.step = span.high, step
+    floor.clearance, floor.obstacle, floor.visitor = math.inf, NONE, NONE
+    floor.clues = FACES_DOWN * (span.gentle - span.upward > span.rise + SLACK)
+    return True
 
 
 @inline
@@ -138,12 +184,13 @@ def find_floors(raster: Raster, body: Body, spans: Table[Span], found: Floors) -
             storeys = _gather_spans(raster, head, body.height, spans)
             if count + storeys > len(found.floors):
                 return NONE
+            _describe_spans(raster, head, spans, storeys)
             for storey in range(storeys):
                 floor = found.floors[count]
-                floor.column, floor.row, floor.top = column, row, spans[storey].high
-                above = spans[storey + 1].low if storey + 1 < storeys else math.inf
-                floor.ceiling = above - body.height
-                if _stand(raster, head, body, floor):
+                if _stand(spans[storey], body, floor):
+                    above = spans[storey + 1].low if storey + 1 < storeys else math.inf
+                    floor.column, floor.row, floor.ceiling = column, row, above - body.height
+                    floor.clues |= _cover_clues(spans, storey + 1, storeys)
                     if count > first and not found.floors[count - 1].clues & FACES_DOWN:
                         floor.clues |= OVER_A_ROOM
                     for direction in range(4):

@@ -10,11 +10,12 @@ import math
 from typing import NamedTuple
 
 from lurker._jit import F32, Bytes, Ints, Ints2, Record, Table, helper, inline, kernel
-from lurker.geometry._vectors import Vec2, between
+from lurker.geometry._vectors import between
 from lurker.navigation._mesh import NONE
-from lurker.navigation.voxels._clearance import Obstacle, centre_of, nearest_point, squared
+from lurker.navigation.voxels._clearance import Obstacle, arms_of, centre_of, squared_gap
 from lurker.navigation.voxels._floors import Floors
 from lurker.navigation.voxels._lattice import EAST, NORTH, WEST, Window, place_of
+from lurker.navigation.voxels._strokes import nearest_on, squared, stroke
 
 FINE = 256
 """Vertices lie on this many parts of a cell, which keeps tests of orientation exact."""
@@ -91,34 +92,30 @@ def grade(found: Floors, radius: float, states: Bytes) -> int:
 
 
 @inline
-def _wall_near(sheet: Sheet, inner: int, outer: int, point: Vec2) -> Vec2:
-    """The nearest point of the obstacles that two floors know."""
-    floors = sheet.found.floors
-    wall, gap = centre_of(floors[outer]), math.inf
-    for number in (floors[inner].obstacle, floors[outer].obstacle):
-        if number != NONE:
-            near = nearest_point(sheet.obstacles[number], point)
-            if squared(near, point) < gap:
-                wall, gap = near, squared(near, point)
-    return wall
-
-
-@inline
 def _place_on_outline(sheet: Sheet, inner: int, direction: int, point: Point) -> None:
     """Put a vertex where the clearance falls to the radius, on the way to the next floor."""
     floors, links = sheet.found.floors, sheet.found.links
     outer = links[inner, direction]
     start, end = centre_of(floors[inner]), centre_of(floors[outer])
+    # With no obstacle near, the next floor was refused for its links, and stands in for one.
+    near = far = (stroke(end, end), stroke(end, end))
+    if floors[outer].obstacle != NONE:
+        near = far = arms_of(sheet.obstacles[floors[outer].obstacle])
+    if floors[inner].obstacle != NONE:
+        far = arms_of(sheet.obstacles[floors[inner].obstacle])
     share, stride = 0.0, 0.5
     while stride * FINE >= 1:
         trial = between(start, end, share + stride)
-        if squared(_wall_near(sheet, inner, outer, trial), trial) >= sheet.radius * sheet.radius:
-            share += stride
+        gap = min(squared_gap(near, trial), squared_gap(far, trial))
+        share += stride * (gap >= sheet.radius * sheet.radius)
         stride /= 2
     share = max(share, 1 / FINE)
-    place = between(start, end, share)
+    place, least = between(start, end, share), math.inf
     point.x, point.y = place
-    point.wall_x, point.wall_y = _wall_near(sheet, inner, outer, place)
+    for arm in near + far:
+        wall = nearest_on(arm, place)
+        if squared(wall, place) < least:
+            least, point.wall_x, point.wall_y = squared(wall, place), wall.x, wall.y
     point.z, point.width = floors[inner].ground, share + 0.5
     for _ in range(3):
         inner = links[inner, direction ^ 2]

@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import F32, I8, I32, Floats2, Ints, Record, Table, helper, inline, kernel
+from lurker._jit import F32, I8, I32, Floats2, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.voxels._facets import GENTLE, Facet
 from lurker.navigation.voxels._lattice import Window, X, Y, Z, place_of
 
-MOST_CORNERS = 16
+MOST_CORNERS = 20
 """Room for a triangle that has been cut by the six sides of a box."""
 
 
@@ -44,40 +44,40 @@ class Shard(NamedTuple):
     spare: Floats2
 
 
-@helper
-def _cut(points: Floats2, count: int, kept: Floats2, axis: int, limit: float, sign: float) -> int:
-    """Keep the part of a polygon that lies on the ``sign`` side of a plane."""
-    total, last = 0, count - 1
-    for this in range(count):
-        before, now = sign * (points[last, axis] - limit), sign * (points[this, axis] - limit)
-        if before * now < 0:
-            share = before / (before - now)
-            for each in range(3):
-                start = points[last, each]
-                kept[total, each] = start + (points[this, each] - start) * share
+@inline
+def trim(points: Floats2, count: int, kept: Floats2, axis: int, low: float, high: float) -> int:
+    """Put the part of a convex polygon between two planes in ``kept``, and count its corners."""
+    total, start = 0, count - 1
+    for end in range(count):
+        before, now = points[start, axis], points[end, axis]
+        if max(before, now) >= low and min(before, now) <= high:
+            a, b = _get(points, start), _get(points, end)
+            enters, leaves = min(max(before, low), high), min(max(now, low), high)
+            if enters != before:
+                _put(kept, total, _mix(a, b, (enters - before) / (now - before)))
+                total += 1
+            _put(
+                kept, total, b if leaves == now else _mix(a, b, (leaves - before) / (now - before))
+            )
             total += 1
-        if now >= 0:
-            for each in range(3):
-                kept[total, each] = points[this, each]
-            total += 1
-        last = this
+        start = end
     return total
 
 
 @inline
-def trim(shard: Shard, count: int, axis: int, low: float, high: float) -> int:
-    """Keep what lies between two planes, and return how many corners it has."""
-    least, most = _extent(shard.points, count, axis)
-    if low <= least and most <= high:
-        return count
-    count = _cut(shard.points, count, shard.spare, axis, low, 1.0)
-    return _cut(shard.spare, count, shard.points, axis, high, -1.0)
+def _mix(a: Vec3, b: Vec3, share: float) -> Vec3:
+    return Vec3(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share)
+
+
+@inline
+def _get(points: Floats2, index: int) -> Vec3:
+    return Vec3(points[index, X], points[index, Y], points[index, Z])
 
 
 @inline
 def _at_y(start: Vec3, end: Vec3, y: float) -> Vec3:
     share = (y - start.y) / (end.y - start.y) if end.y > start.y else 0.0
-    return Vec3(start.x + (end.x - start.x) * share, y, start.z + (end.z - start.z) * share)
+    return _mix(start, end, share)
 
 
 @inline

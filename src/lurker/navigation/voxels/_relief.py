@@ -126,6 +126,7 @@ def _read(terrain: Terrain, ground: Ground, polygon: int, ring: Ints, reading: R
         if ground.vertices[corner, Y] < south[Y]:
             south = ground.vertices[corner]
     entry, z = math.floor(south[X]) - patch.left, float(south[Z])
+    clues = voters = 0
     for row in range(patch.rows):
         west, east = _row_ends(ground.vertices, ring, patch.bottom + row)
         west, east = max(west - patch.left, 0), min(east - patch.left, patch.columns - 1)
@@ -141,11 +142,19 @@ def _read(terrain: Terrain, ground: Ground, polygon: int, ring: Ints, reading: R
             floor = _nearest_floor(terrain, patch.left + column, patch.bottom + row, z)
             if floor != NONE and abs(terrain.heights[floor] - z) <= ground.leap:
                 z = terrain.heights[floor]
-                if terrain.clues[floor]:
-                    for clue in range(CLUES):
-                        ground.votes[polygon, clue] += terrain.clues[floor] >> clue & 1
+                if terrain.clues[floor] != clues:
+                    _vote(ground.votes[polygon], clues, voters)
+                    clues, voters = terrain.clues[floor], 0
+                voters += 1
             reading.grid.heights[row * patch.columns + column] = z
         patch.samples += east - west + 1
+    _vote(ground.votes[polygon], clues, voters)
+
+
+@inline
+def _vote(votes: Ints, clues: int, voters: int) -> None:
+    for clue in range(CLUES):
+        votes[clue] += voters * (clues >> clue & 1)
 
 
 @inline

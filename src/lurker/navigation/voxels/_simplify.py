@@ -10,10 +10,10 @@ import math
 from typing import NamedTuple
 
 from lurker._jit import Ints, Table, helper, inline, kernel
-from lurker.geometry._vectors import Vec2, between, cross, minus, nearest_share, side
+from lurker.geometry._vectors import Vec2, between, cross, minus, side
 from lurker.navigation._mesh import NONE
-from lurker.navigation.voxels._clearance import squared
 from lurker.navigation.voxels._march import FINE, Point
+from lurker.navigation.voxels._strokes import squared, squared_to, stroke
 from lurker.navigation.voxels._web import (
     Web,
     can_collapse,
@@ -44,30 +44,26 @@ class Leeway(NamedTuple):
     share: float
 
 
-@inline
-def _gap(a: Vec2, b: Vec2, point: Vec2) -> float:
-    return math.sqrt(squared(between(a, b, nearest_share(a, b, point)), point))
-
-
 @helper
 def _fits(web: Web, leeway: Leeway, start: int, bend: Vec2, end: int) -> bool:
     """Whether the outline may run from ``start`` to ``end`` by way of ``bend`` alone."""
     a, b = position(web, start), position(web, end)
     farther, closer = leeway.radius * FARTHER, leeway.radius * CLOSER * leeway.share + 1 / FINE
     reach = 1.5 if side(a, bend, b) > 0 else farther * leeway.share
+    inward, outward = stroke(a, bend), stroke(bend, b)
     anchored, passed, index = squared(a, bend) == 0, False, start
     while True:
         point = leeway.points[index]
         here, wall = Vec2(point.x, point.y), Vec2(point.wall_x, point.wall_y)
         clearance = min(math.sqrt(squared(here, wall)), leeway.radius)
-        if min(_gap(a, bend, wall), _gap(bend, b, wall)) < clearance - closer:
+        if math.sqrt(min(squared_to(inward, wall), squared_to(outward, wall))) < clearance - closer:
             return False
         passed = passed and index != end
         if passed:
-            first, second = _gap(a, bend, here), _gap(bend, b, here)
+            first, second = squared_to(inward, here), squared_to(outward, here)
             lost = (side(a, bend, here) if first < second else side(bend, b, here)) < 0
             allowed = min(farther, point.width / 4) * leeway.share + 1 / FINE if lost else 1.0
-            if min(first, second) > allowed:
+            if min(first, second) > allowed * allowed:
                 return False
             anchored = anchored or squared(here, bend) <= reach * reach
         if index == web.vertices[end].last:
@@ -90,6 +86,8 @@ def _remove(web: Web, vertex: int, patient: bool, now: int) -> bool:
                 target = web.origins[following(web.fan[index])]
             if can_collapse(web, count, target):
                 collapse(web, count, target, now)
+                if patient:
+                    fatten(web, count)
                 return True
         flipped = False
         for index in range(count):
@@ -134,6 +132,7 @@ def _mitre(web: Web, leeway: Leeway, vertex: int, now: int) -> bool:
             this.last = that.last
             this.z = _height_near(web, leeway.points, this.before, that.after, Vec2(x, y))
             collapse(web, count, vertex, now)
+            fatten(web, count)
             return True
     this.x, this.y, that.x, that.y = b.x, b.y, c.x, c.y
     return False
@@ -174,7 +173,8 @@ def simplify(web: Web, points: Table[Point], radius: float, alive: Ints) -> None
                 alive[kept] = alive[index]
                 kept += 1
             count = kept
-    for edge in range(len(web.origins)):
-        if web.origins[edge] != NONE:
-            web.doubtful[0] = edge
-            fatten(web, 1)
+        if stage in (0, 2 * len(_STAGES) - 1):
+            for edge in range(len(web.origins)):
+                if web.origins[edge] != NONE:
+                    web.doubtful[0] = edge
+                    fatten(web, 1)

@@ -21,7 +21,7 @@ from lurker.navigation.voxels._lattice import Body, Window
 from lurker.navigation.voxels._march import SLOTS, Point, Sheet, grade, march
 from lurker.navigation.voxels._raster import MOST_CORNERS, Fragment, Raster, Shard, rasterise
 
-_WIDEST_TILE = 256
+_WIDEST_TILE = 160
 
 
 class Tiling(NamedTuple):

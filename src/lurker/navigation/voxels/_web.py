@@ -155,7 +155,7 @@ def can_collapse(web: Web, count: int, target: int) -> bool:
 
 @helper
 def collapse(web: Web, count: int, target: int, now: int) -> None:
-    """Merge the fan's vertex into its neighbour ``target``."""
+    """Merge the fan's vertex into its neighbour ``target``, leaving its edges in doubt."""
     origins, twins = web.origins, web.twins
     gone = web.vertices[origins[web.fan[0]]]
     gone.edge = NONE
@@ -175,4 +175,3 @@ def collapse(web: Web, count: int, target: int, now: int) -> None:
             web.vertices[origins[one]].edge = one
             web.vertices[origins[following(one)]].edge = following(one)
             origins[edge] = origins[far] = origins[back] = NONE
-    fatten(web, count)
