@@ -10,8 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lurker._errors import BadFileError
-from lurker._storage import MEGABYTE, cache_folder, read_bytes, write_bytes
+from lurker._storage import MEGABYTE, cache_folder, read_bytes
 from lurker.geometry._shapes import Soup
 from lurker.navigation._mesh import BodySize, Relief, Surface
 
@@ -58,9 +57,10 @@ def store(file: Path, surface: Surface) -> None:
         np.save(stream, array, allow_pickle=False)
     if stream.tell() > _MOST_BYTES // 2:
         return
-    with contextlib.suppress(OSError, BadFileError):
+    with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
-        write_bytes(file, _seal(file, stream.getbuffer()) + stream.getbuffer())
+        # The checksum makes a half-written file harmless, so there is no waiting for the disk.
+        file.write_bytes(_seal(file, stream.getbuffer()) + stream.getbuffer())
         stored = [(each.stat(), each) for each in file.parent.glob("*.bake")]
         stored.sort(key=lambda pair: pair[0].st_mtime, reverse=True)
         total = 0

@@ -70,6 +70,18 @@ def squared_gap(arms: tuple[Stroke, Stroke], point: Vec2) -> float:
 
 
 @inline
+def _shape(obstacle: Obstacle, right: Vec2, tip: Vec2, left: Vec2) -> None:
+    obstacle.right_x, obstacle.right_y = right
+    obstacle.tip_x, obstacle.tip_y = tip
+    obstacle.left_x, obstacle.left_y = left
+
+
+@inline
+def _lesser(score: float, point: Vec2, other_score: float, other: Vec2) -> tuple[float, Vec2]:
+    return (other_score, other) if other_score < score else (score, point)
+
+
+@inline
 def _trace(
     facets: Table[Facet], raster: Raster, floor: Floor, ahead: Vec2, height: float, shard: Shard,
     obstacle: Obstacle,
@@ -78,7 +90,7 @@ def _trace(
     column, row = floor.column + int(ahead.x), floor.row + int(ahead.y)
     centre, head = centre_of(floor), first_fragment(raster, column, row)
     nearest, rightmost, leftmost, nearest_wall = math.inf, math.inf, math.inf, math.inf
-    obstacle.clues = BY_LEDGE
+    right, tip, left, obstacle.clues = centre, centre, centre, BY_LEDGE
     while head != NONE:
         fragment = raster.fragments[head]
         head = fragment.next
@@ -87,22 +99,24 @@ def _trace(
             low = floor.top - floor.step
         if fragment.high < low or fragment.low > high:
             continue
-        facet = facets[fragment.triangle]
-        count = cut_row(facet, row, shard.points)
-        count = trim(shard.points, count, shard.spare, X, column, column + 1)
-        for corner in range(trim(shard.spare, count, shard.points, Z, low, high)):
-            x, y = shard.points[corner, X], shard.points[corner, Y]
-            offset = minus(Vec2(x, y), centre)
-            depth, across = dot(ahead, offset), cross(ahead, offset)
-            if depth < nearest:
-                nearest, obstacle.tip_x, obstacle.tip_y = depth, x, y
-            if across + depth * _TIE < rightmost:
-                rightmost, obstacle.right_x, obstacle.right_y = across + depth * _TIE, x, y
-            if depth * _TIE - across < leftmost:
-                leftmost, obstacle.left_x, obstacle.left_y = depth * _TIE - across, x, y
-            if facet.kind != GENTLE and depth < nearest_wall:
-                behind = dot(Vec2(facet.normal_x, facet.normal_y), offset) > 0
-                nearest_wall, obstacle.clues = depth, BY_WALL + BEHIND_WALL * behind
+        facet, points, spare = facets[fragment.triangle], shard.points, shard.spare
+        count = cut_row(facet, row, points)
+        if facet.west < column or facet.east > column + 1:
+            count, points, spare = trim(points, count, spare, X, column, column + 1), spare, points
+        if fragment.low < low or fragment.high > high:
+            count, points = trim(points, count, spare, Z, low, high), spare
+        front, closest = math.inf, centre
+        for corner in range(count):
+            point = Vec2(points[corner, X], points[corner, Y])
+            depth, across = dot(ahead, minus(point, centre)), cross(ahead, minus(point, centre))
+            front, closest = _lesser(front, closest, depth, point)
+            rightmost, right = _lesser(rightmost, right, depth * _TIE + across, point)
+            leftmost, left = _lesser(leftmost, left, depth * _TIE - across, point)
+        nearest, tip = _lesser(nearest, tip, front, closest)
+        if facet.kind != GENTLE and front < nearest_wall:
+            behind = dot(Vec2(facet.normal_x, facet.normal_y), minus(closest, centre)) > 0
+            nearest_wall, obstacle.clues = front, BY_WALL + BEHIND_WALL * behind
+    _shape(obstacle, right, tip, left)
     return nearest < math.inf
 
 
@@ -117,7 +131,7 @@ def _trace_ledge(
 ) -> None:
     """Outline the farthest that a floor's own triangles reach towards the next column."""
     centre, head = centre_of(floor), first_fragment(raster, floor.column, floor.row)
-    right, left, rightmost, leftmost = centre, centre, -math.inf, -math.inf
+    right, left, rightmost, leftmost = centre, centre, math.inf, math.inf
     while head != NONE:
         fragment = raster.fragments[head]
         head = fragment.next
@@ -128,13 +142,9 @@ def _trace_ledge(
             for corner in range(count):
                 point = Vec2(shard.spare[corner, X], shard.spare[corner, Y])
                 depth, across = dot(ahead, minus(point, centre)), cross(ahead, minus(point, centre))
-                if depth - across * _TIE > rightmost:
-                    right, rightmost = point, depth - across * _TIE
-                if depth + across * _TIE > leftmost:
-                    left, leftmost = point, depth + across * _TIE
-    obstacle.right_x, obstacle.right_y = right
-    obstacle.tip_x, obstacle.tip_y = right
-    obstacle.left_x, obstacle.left_y = left
+                rightmost, right = _lesser(rightmost, right, across * _TIE - depth, point)
+                leftmost, left = _lesser(leftmost, left, -across * _TIE - depth, point)
+    _shape(obstacle, right, right, left)
 
 
 @inline

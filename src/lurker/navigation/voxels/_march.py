@@ -136,7 +136,8 @@ def _vertex(sheet: Sheet, index: int, slot: int) -> int:
         point.key = ((storey * _SPREAD + floor.row) * _SPREAD + floor.column) * SLOTS + slot
         if slot == _ON_FLOOR:
             point.x, point.y = centre_of(floor)
-            point.z = floor.ground
+            point.z, point.width = floor.ground, 0
+            point.wall_x, point.wall_y = centre_of(floor)
         else:
             backwards = sheet.states[index] == _OUT
             inner = int(found.links[index, slot]) if backwards else index

@@ -1,18 +1,21 @@
 """Splitting a level into tiles, and taking each through the first four stages.
 
-Only one tile's fragments and floors are in memory at a time. Each is baked with a margin, so the
+Each thread holds one tile's fragments and floors at a time. Each is baked with a margin, so the
 vertices on a seam come out the same on both sides.
 """
 
 from __future__ import annotations
 
 import math
+import os
+import threading
 from collections.abc import Iterator
-from typing import NamedTuple
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from lurker._jit import Bools2, Bytes, Ints, Ints2, Singles, Table, table
+from lurker._jit import Bools2, Bytes, Ints, Ints2, Record, Singles, Table, dtype_of, table
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._clearance import Obstacle, Survey, measure_clearance
 from lurker.navigation.voxels._facets import GENTLE, Facet
@@ -22,6 +25,9 @@ from lurker.navigation.voxels._march import SLOTS, Point, Sheet, grade, march
 from lurker.navigation.voxels._raster import MOST_CORNERS, Fragment, Raster, Shard, rasterise
 
 _WIDEST_TILE = 160
+_MOST_THREADS = 8
+
+R = TypeVar("R", bound=Record)
 
 
 class Tiling(NamedTuple):
@@ -78,8 +84,23 @@ class Baked(NamedTuple):
     clues: Bytes
 
 
+class _Scratch(threading.local):
+    """What each thread reuses from one tile to the next. The tables grow as needed."""
+
+    def __init__(self, columns: int, storeys: int) -> None:
+        self.shard = Shard(np.empty((MOST_CORNERS, 3)), np.empty((MOST_CORNERS, 3)))
+        self.spans = table(Span, storeys)
+        self.fragments = _blank(Fragment, 8 * columns)
+        self.floors = _blank(Floor, 4 * columns)
+
+
+def _blank(record: type[R], rows: int) -> Table[R]:
+    """A table that is not cleared, so that rows which are never used cost nothing."""
+    return cast("Table[R]", np.empty(rows, dtype_of(record)))
+
+
 class Tiler:
-    """Bakes the tiles that may hold ground, reusing its scratch from one to the next."""
+    """Bakes the tiles that may hold ground."""
 
     def __init__(self, facets: Table[Facet], body: Body, tiling: Tiling) -> None:
         self._facets, self._body, self._tiling = facets, body, tiling
@@ -87,25 +108,29 @@ class Tiler:
         self._reach = tiling.reached(facets, self._margin)
         gentle = facets["kind"] == GENTLE
         self.wanted = _touched(tiling, Reach(*(side[gentle] for side in self._reach)))
-        self._shard = Shard(np.empty((MOST_CORNERS, 3)), np.empty((MOST_CORNERS, 3)))
         columns = (tiling.columns + 2 * self._margin) * (tiling.rows + 2 * self._margin)
-        self._fragments = table(Fragment, 4 * columns)
-        self._floors = table(Floor, 2 * columns)
         storeys = (facets["high"].max() - facets["low"].min()) / body.height
-        self._spans = table(Span, int(min(storeys, len(facets))) + 3)
+        self._scratch = _Scratch(columns, int(min(storeys, len(facets))) + 3)
 
     def __iter__(self) -> Iterator[Baked]:
-        """The wanted tiles, row by row."""
+        """The wanted tiles, row by row. The result does not depend on the number of threads."""
+        threads = min(os.cpu_count() or 1, _MOST_THREADS, int(self.wanted.sum()))
+        if threads == 1:
+            yield from map(self._bake, self._jobs())
+            return
+        with ThreadPoolExecutor(threads, "lurker-bake") as pool:
+            yield from pool.map(self._bake, self._jobs())
+
+    def _jobs(self) -> Iterator[tuple[Window, Ints]]:
         reach = self._reach
         for up in np.flatnonzero(self.wanted.any(axis=1)).tolist():
             in_row = np.flatnonzero((reach.south <= up) & (up < reach.north)).astype(np.int32)
             west, east = reach.west[in_row], reach.east[in_row]
             for across in np.flatnonzero(self.wanted[up]).tolist():
-                tile = self._tiling.tile(across, up)
-                yield self._bake(tile, in_row[(west <= across) & (across < east)])
+                yield self._tiling.tile(across, up), in_row[(west <= across) & (across < east)]
 
-    def _bake(self, tile: Window, chosen: Ints) -> Baked:
-        margin = self._margin
+    def _bake(self, job: tuple[Window, Ints]) -> Baked:
+        (tile, chosen), margin = job, self._margin
         window = Window(
             tile.left - margin,
             tile.bottom - margin,
@@ -114,8 +139,8 @@ class Tiler:
         )
         raster = self._rasterise(window, chosen)
         found = self._find_floors(raster)
-        obstacles = table(Obstacle, np.count_nonzero(found.links == NONE))
-        survey = Survey(obstacles, self._shard, np.empty(len(found.floors), np.int32))
+        obstacles = _blank(Obstacle, np.count_nonzero(found.links == NONE))
+        survey = Survey(obstacles, self._scratch.shard, np.empty(len(found.floors), np.int32))
         measure_clearance(self._facets, raster, self._body, found, survey)
         counts = np.diff(found.starts).reshape(window.rows, window.columns)
         on_seams = int(counts[:, [margin, -margin]].sum())
@@ -129,20 +154,20 @@ class Tiler:
     def _rasterise(self, window: Window, chosen: Ints) -> Raster:
         while True:
             first = np.full(window.columns * window.rows, NONE, np.int32)
-            raster = Raster(window, first, self._fragments)
-            if rasterise(self._facets, chosen, raster, self._shard.points):
+            raster = Raster(window, first, self._scratch.fragments)
+            if rasterise(self._facets, chosen, raster, self._scratch.shard.points):
                 return raster
-            self._fragments = table(Fragment, 2 * len(self._fragments))
+            self._scratch.fragments = _blank(Fragment, 2 * len(self._scratch.fragments))
 
     def _find_floors(self, raster: Raster) -> Floors:
         starts = np.zeros(len(raster.first) + 1, np.int32)
         while True:
-            links = np.empty((len(self._floors), 4), np.int32)
-            found = Floors(raster.window, starts, self._floors, links)
-            count = find_floors(raster, self._body, self._spans, found)
+            links = np.empty((len(self._scratch.floors), 4), np.int32)
+            found = Floors(raster.window, starts, self._scratch.floors, links)
+            count = find_floors(raster, self._body, self._scratch.spans, found)
             if count != NONE:
-                return found._replace(floors=self._floors[:count], links=links[:count])
-            self._floors = table(Floor, 2 * len(self._floors))
+                return found._replace(floors=self._scratch.floors[:count], links=links[:count])
+            self._scratch.floors = _blank(Floor, 2 * len(self._scratch.floors))
 
 
 def _touched(tiling: Tiling, reach: Reach) -> Bools2:
@@ -168,7 +193,7 @@ def _triangulate(
         radius,
         states,
         owned=np.full((len(states), SLOTS), NONE, np.int32),
-        points=table(Point, most),
+        points=_blank(Point, most),
         triangles=np.empty((2 * most, 3), np.int32),
         counts=np.zeros(2, np.int32),
         ring=np.empty(8, np.int32),
