@@ -1,0 +1,175 @@
+"""The first half of sensing: finding what each enemy might see or hear, and the rays to check."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from lurker._jit import Ints, Table, helper, inline, kernel
+from lurker.geometry._layers import SOLID
+from lurker.geometry._vectors import Vec2, Vec3, distance
+from lurker.senses._bins import Bins, Spread, fill, in_row, line_of
+from lurker.senses._reach import compiled_gap
+from lurker.senses._sight import chest_of, eye_of, glimpse, passes
+from lurker.senses._tables import Noise, Probes, Question, Scene, Turn
+
+GLANCE_TICKS = 3
+"""How often an enemy checks on a target that is close, so that it strikes without delay."""
+_CLOSE = 3.0  # metres beyond its reach
+_OFF_THE_FLOOR = 0.3  # A noise on the floor must not be stopped by that floor.
+EVERYONE = -1
+"""In place of a tick: every watcher scans and listens, whether it is due or not."""
+
+
+class Sources(NamedTuple):
+    """What there is to sense in this tick."""
+
+    quarry: Bins
+    noises: Table[Noise]
+
+
+class _Ask(NamedTuple):
+    question: int
+    slot: int
+    who: int
+    feet: Vec3
+    aim: Vec3
+    way: float
+    radius: float
+
+
+@helper
+def _put(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
+    """Add a probe if there is room. The count goes up in any case, to tell how much is needed."""
+    if count < len(probes.rows):
+        agent, acuity, probe = scene.agents[ask.slot], scene.acuities[ask.slot], probes.rows[count]
+        probe.question, probe.slot, probe.who = ask.question, ask.slot, ask.who
+        probe.x, probe.y, probe.z = ask.feet
+        probe.way, probe.radius = ask.way, ask.radius
+        starts, ends = probes.starts, probes.ends
+        starts[count, 0], starts[count, 1], starts[count, 2] = eye_of(agent, acuity)
+        ends[count, 0], ends[count, 1], ends[count, 2] = ask.aim
+        if ask.question == Question.STRIKE:
+            starts[count, 2] = chest_of(agent).z
+            probes.masks[count] = acuity.strike_mask
+        else:
+            probes.masks[count] = acuity.sight_mask if ask.question < Question.STRIKE else SOLID
+    return count + 1
+
+
+@inline
+def _about(scene: Scene, question: int, slot: int, who: int) -> _Ask:
+    other = scene.agents[who]
+    return _Ask(question, slot, who, Vec3(other.x, other.y, other.z), chest_of(other), 0.0, 0.0)
+
+
+@helper
+def _listen(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
+    """A sound may be heard if its circle touches the listener."""
+    agent = scene.agents[ask.slot]
+    apart = distance(Vec2(agent.x, agent.y), Vec2(ask.feet.x, ask.feet.y))
+    way = compiled_gap(apart, agent.radius, ask.feet.z - agent.z, agent.height, 0.0)
+    radius = ask.radius * scene.acuities[ask.slot].sensitivity
+    if way > radius or radius == 0.0:
+        return count
+    sound = _Ask(ask.question, ask.slot, ask.who, ask.feet, ask.aim, way, radius)
+    return _put(scene, probes, count, sound)
+
+
+@inline
+def _overhear(scene: Scene, probes: Probes, count: int, slot: int, noise: Noise) -> int:
+    if noise.who == slot:
+        return count
+    feet, aim = Vec3(noise.x, noise.y, noise.z), Vec3(noise.x, noise.y, noise.z + _OFF_THE_FLOOR)
+    ask = _Ask(Question.NOISE.value, slot, noise.who, feet, aim, 0.0, noise.radius)
+    return _listen(scene, probes, count, ask)
+
+
+@helper
+def _glance(scene: Scene, probes: Probes, count: int, slot: int) -> int:
+    """Closeness goes by the known position, so that a target just hidden makes no difference."""
+    agent, acuity = scene.agents[slot], scene.acuities[slot]
+    trace = scene.traces[slot, scene.watchers[slot].focus]
+    other, here = scene.agents[trace.who], Vec2(agent.x, agent.y)
+    radii = agent.radius + other.radius
+    if distance(here, Vec2(trace.x, trace.y)) - radii > acuity.reach + _CLOSE:
+        return count
+    view = glimpse(agent, acuity, True, other)
+    if not passes(view):
+        return count
+    count = _put(scene, probes, count, _about(scene, Question.GLANCE.value, slot, trace.who))
+    gap = compiled_gap(view.distance, radii, other.z - agent.z, agent.height, other.height)
+    if gap > acuity.reach:
+        return count
+    return _put(scene, probes, count, _about(scene, Question.STRIKE.value, slot, trace.who))
+
+
+class _Sweep(NamedTuple):
+    spread: Spread
+    scanning: bool
+    listening: bool
+    radius: float
+
+
+@helper
+def _sweep(scene: Scene, bins: Bins, probes: Probes, count: int, slot: int, sweep: _Sweep) -> int:
+    """Look at, and listen to, each hunted body in the bins within the radius."""
+    spread, radius = sweep.spread, sweep.radius
+    agent, acuity, seeing = scene.agents[slot], scene.acuities[slot], scene.watchers[slot].seeing
+    offset = agent.y - spread.y
+    for row in range(line_of(spread, offset - radius), line_of(spread, offset + radius) + 1):
+        first, end = in_row(bins, spread, row, agent.x - radius, agent.x + radius)
+        for who in bins.binned[first:end]:
+            presence = scene.presences[who]
+            if who == slot or not (acuity.hunts >> presence.team) & 1:
+                continue
+            ask = _about(scene, Question.SIGHT.value, slot, who)
+            if sweep.scanning and passes(glimpse(agent, acuity, seeing, scene.agents[who])):
+                count = _put(scene, probes, count, ask)
+            if sweep.listening and presence.noise > 0.0:
+                steps = Question.FOOTSTEPS.value
+                ask = _Ask(steps, slot, ask.who, ask.feet, ask.aim, 0.0, presence.noise)
+                count = _listen(scene, probes, count, ask)
+    return count
+
+
+@kernel
+def gather(
+    scene: Scene, slots: Ints, sources: Sources, tick: int, turns: Table[Turn], probes: Probes
+) -> tuple[int, int, int]:
+    """Write the turns and probes of the enemies that are due. It changes nothing that lasts.
+
+    Returns how many turns there are, how many probes, and how many of those are for sounds.
+    """
+    spread = fill(sources.quarry, scene.agents)
+    loudest = 0.0
+    for who in sources.quarry.members:
+        loudest = max(loudest, scene.presences[who].noise)
+
+    turn_count = count = 0
+    for slot in slots:
+        watcher, acuity = scene.watchers[slot], scene.acuities[slot]
+        if not watcher.active:
+            continue
+        first, beat = count, tick + watcher.phase
+        scanning = tick == EVERYONE or beat % acuity.scan_ticks == 0
+        listening = loudest > 0.0 and (tick == EVERYONE or beat % acuity.listen_ticks == 0)
+        glancing = watcher.seeing and beat % GLANCE_TICKS == 0
+        if glancing:
+            count = _glance(scene, probes, count, slot)
+        if (scanning or listening) and math.isfinite(spread.x):
+            radius = max(acuity.range, loudest * acuity.sensitivity + scene.agents[slot].radius)
+            sweep = _Sweep(spread, scanning, listening, radius + 1e-6)
+            count = _sweep(scene, sources.quarry, probes, count, slot, sweep)
+        for index in range(len(sources.noises)):
+            count = _overhear(scene, probes, count, slot, sources.noises[index])
+        if scanning or glancing or count > first:
+            turn = turns[turn_count]
+            turn.slot, turn.first, turn.end = slot, first, count
+            turn.scanning, turn.glancing = scanning, glancing
+            turn_count += 1
+
+    sounds = 0
+    for index in range(min(count, len(probes.rows))):
+        sounds += probes.rows[index].question >= Question.FOOTSTEPS
+    return turn_count, count, sounds

@@ -1,0 +1,258 @@
+"""The senses of every enemy in one world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lurker._jit import Bools, Floats, Floats2, Ints, Longs, Table, dtype_of, grown, table, table2
+from lurker.geometry._frame import Inner
+from lurker.geometry._scenery import Scenery
+from lurker.geometry._vectors import Vec3
+from lurker.navigation.crowd import Agent
+from lurker.senses._bins import bins_for
+from lurker.senses._bodies import block_by_bodies
+from lurker.senses._gather import EVERYONE, Sources, gather
+from lurker.senses._memory import Knowledge, revise
+from lurker.senses._settle import Answers, settle
+from lurker.senses._tables import (
+    NOBODY,
+    TRACES,
+    Acuity,
+    Noise,
+    Notice,
+    Presence,
+    Probe,
+    Probes,
+    Question,
+    Scene,
+    Source,
+    Trace,
+    Turn,
+    Watcher,
+)
+
+KERNELS = (gather, settle, revise)
+
+Air = Callable[[Floats2, Floats2, Floats], Floats]
+"""The lengths of the ways round walls from starts to ends, or infinity past the limits."""
+
+_NO_NOISES = table(Noise, 0)
+_NO_RAYS = np.zeros(0, np.bool_)
+
+
+def _slots(members: Iterable[int]) -> Ints:
+    return np.array(sorted(members), np.int32)
+
+
+def _probes(rows: int) -> Probes:
+    return Probes(
+        table(Probe, rows), np.zeros((rows, 3)), np.zeros((rows, 3)), np.zeros(rows, "u1")
+    )
+
+
+class Senses:
+    """Runs sight, hearing and memory for all enemies at once."""
+
+    def __init__(
+        self, scenery: Scenery, agents: Table[Agent], tick_seconds: float, flat: bool
+    ) -> None:
+        self._scenery = scenery
+        self._tick_seconds = tick_seconds
+        self._flat = flat
+        self.scene = Scene(
+            agents,
+            table(Presence, 0),
+            table(Acuity, 0),
+            table(Watcher, 0),
+            table2(Trace, 0, TRACES),
+            np.zeros(0, np.int64),
+        )
+        self.watchers: dict[str, NDArray[Any]] = {}  # the tables by field, which is quicker to read
+        self.traces: dict[str, NDArray[Any]] = {}
+        self.presences: dict[str, NDArray[Any]] = {}
+        self.airs: list[Air] = []
+        self.noises: list[tuple[float, float, float, float, int]] = []
+        self.bodies_block = False
+        self._present = np.zeros(0, np.bool_)
+        self._hunted = 0
+        self._probes = _probes(64)
+        self._turns = table(Turn, 0)
+        self._notices = table(Notice, 0)
+        self._lost = np.zeros(0, np.int32)
+        self._stale = True
+
+    def reserve(self, agents: Table[Agent], wake_at: Longs) -> None:
+        """Grow to match the crowd's table."""
+        rows, old = len(agents), self.scene
+        self.scene = Scene(
+            agents,
+            grown(old.presences, rows),
+            grown(old.acuities, rows),
+            grown(old.watchers, rows),
+            grown(old.traces, rows),
+            wake_at,
+        )
+        self._present = grown(self._present, rows)
+        self._turns, self._lost = table(Turn, rows), np.zeros(rows, np.int32)
+        self.watchers, self.traces, self.presences = (
+            {name: rows[name] for name in rows.dtype.names}
+            for rows in (self.scene.watchers, self.scene.traces, self.scene.presences)
+        )
+
+    def reconsider(self) -> None:
+        """Note that who makes noise, or who hunts whom, has changed."""
+        self._stale = True
+
+    def show(self, slot: int) -> None:
+        """Let a body be sensed."""
+        self._present[slot] = True
+        self._stale = True
+
+    def hide(self, slot: int, tick: int) -> list[int]:
+        """Take a body out of every mind, and return those that had it in sight."""
+        self._present[slot] = False
+        self._stale = True
+        self.noises = [(*n[:4], NOBODY) if n[4] == slot else n for n in self.noises]
+        presences = self.scene.presences
+        presences["noise"][slot] = presences["speed"][slot] = 0.0
+        if not presences["known"][slot]:
+            return []
+        presences["known"][slot] = False
+        return self.forget(self.listeners(), slot, tick)
+
+    def equip(self, slot: int, acuity: Table[Acuity], team: int) -> None:
+        """Give an enemy the senses in a table of one row, and a team."""
+        self.scene.acuities[slot : slot + 1] = acuity
+        self.scene.presences["team"][slot] = team
+        self._hunted |= acuity["hunts"].item(0)
+        self._stale = True
+
+    def wake(self, slot: int, phase: int) -> None:
+        """Start an enemy's senses."""
+        self.watchers["active"][slot] = True
+        self.watchers["focus"][slot] = NOBODY
+        self.watchers["phase"][slot] = phase
+        self._stale = True
+
+    def numb(self, slot: int) -> None:
+        """Stop an enemy's senses and empty its memory."""
+        self.scene.watchers[slot] = 0
+        self.scene.traces[slot] = 0
+        self.watchers["focus"][slot] = NOBODY
+        self._stale = True
+
+    def clear(self, slot: int) -> None:
+        """Leave nothing in a slot that has been given up."""
+        for rows in (self.scene.watchers, self.scene.traces, self.scene.presences):
+            rows[slot] = 0
+
+    def listeners(self) -> Ints:
+        """The slots of the enemies whose senses are running."""
+        self._refresh()
+        return self._listeners
+
+    def bodies(self) -> Ints:
+        """The slots of the living, enemies and targets alike."""
+        self._refresh()
+        return self._bodies
+
+    def hunted_by(self, hunts: int) -> Ints:
+        """The slots of the living in these teams."""
+        self._refresh()
+        return self._of_teams(self._sources.quarry.members, hunts)
+
+    def tell(self, slots: Ints, who: int, place: Inner, source: Source, tick: int) -> None:
+        """Let enemies know where somebody is."""
+        revise(self.scene, slots, Knowledge(who, Vec3(*place), int(source), 1.0, tick), self._lost)
+
+    def forget(self, slots: Ints, who: int, tick: int) -> list[int]:
+        """Have enemies drop what they know of somebody. Returns those that had it in sight."""
+        nothing = Knowledge(who, Vec3(0.0, 0.0, 0.0), int(Source.NONE), 0.0, tick)
+        lost: list[int] = self._lost[: revise(self.scene, slots, nothing, self._lost)].tolist()
+        return lost
+
+    def tick(self, tick: int) -> list[Any]:
+        """Scan and listen. Returns the notices, as tuples."""
+        self._refresh()
+        sources = self._sources
+        if self.noises:
+            noises: Any = np.array(self.noises, dtype_of(Noise))
+            sources, self.noises = Sources(sources.quarry, noises), []
+        turns, clear = self._ask(self._listeners, sources, tick)
+        if len(self._notices) < (most := 2 * len(clear) + TRACES * turns):
+            self._notices = table(Notice, 2 * most)
+        answers = Answers(self._probes.rows, clear, self._notices, tick)
+        count = settle(self.scene, self._turns[:turns], answers, self._walkers, self._tick_seconds)
+        return self._notices[:count].tolist() if count else []
+
+    def would_see(self, slot: int, who: int) -> bool:
+        """Whether a scan made now would find a body."""
+        probes, clear = self._try(_slots([slot]), who)
+        return bool((clear & (probes["question"] == Question.SIGHT)).any())
+
+    def would_hear(self, who: int) -> list[int]:
+        """The enemies that a body's footsteps reach now."""
+        probes, _ = self._try(self.listeners(), who)
+        heard = (probes["question"] == Question.FOOTSTEPS) & (probes["way"] <= probes["radius"])
+        slots: list[int] = probes["slot"][heard].tolist()
+        return slots
+
+    def _try(self, slots: Ints, who: int) -> tuple[Table[Probe], Bools]:
+        self._refresh()
+        _, clear = self._ask(slots, Sources(bins_for(_slots([who])), _NO_NOISES), EVERYONE)
+        return self._probes.rows[: len(clear)], clear
+
+    def _ask(self, slots: Ints, sources: Sources, tick: int) -> tuple[int, Bools]:
+        """Gather probes and answer them. Returns the number of turns, and which rays were clear."""
+        turns, count, sounds = gather(self.scene, slots, sources, tick, self._turns, self._probes)
+        if count > len(self._probes.rows):
+            self._probes = _probes(2 * count)
+            return self._ask(slots, sources, tick)
+        if not count:
+            return turns, _NO_RAYS
+        _, starts, ends, masks = self._probes
+        clear = self._scenery.clear(starts[:count], ends[:count], masks[:count])
+        if self.bodies_block:
+            block_by_bodies(self.scene, bins_for(self._listeners), self._probes, clear, self._flat)
+        if sounds:
+            self._carry(np.flatnonzero(~clear))
+        return turns, clear
+
+    def _carry(self, blocked: Longs) -> None:
+        """Find how far each sound with a wall in its way has to go: through the wall, or round."""
+        rows, acuities, agents = self._probes.rows, self.scene.acuities, self.scene.agents
+        blocked = blocked[rows["question"][blocked] >= Question.FOOTSTEPS]
+        blocked = blocked[~acuities["through_walls"][rows["slot"][blocked]]]
+        if not len(blocked):
+            return
+        probes = rows[blocked]
+        slots, muffled = probes["slot"], acuities["muffled"][probes["slot"]]
+        way = np.divide(probes["way"], muffled, np.full(len(probes), np.inf), where=muffled > 0)
+        listeners, origins = np.empty((2, len(probes), 3))
+        for axis, name in enumerate("xyz"):
+            listeners[:, axis], origins[:, axis] = agents[name][slots], probes[name]
+        radii, airs = agents["radius"][slots], acuities["air"][slots]
+        limits = probes["radius"] + radii
+        for number, air in enumerate(self.airs):
+            mine = airs == number
+            around = air(listeners[mine], origins[mine], limits[mine]) - radii[mine]
+            way[mine] = np.minimum(way[mine], np.maximum(around, probes["way"][mine]))
+        rows["way"][blocked] = way
+
+    def _refresh(self) -> None:
+        if not self._stale:
+            return
+        self._stale = False
+        presences = self.scene.presences
+        self._bodies: Ints = np.flatnonzero(self._present).astype(np.int32)
+        self._listeners: Ints = self._bodies[self.scene.watchers["active"][self._bodies]]
+        self._walkers: Ints = self._bodies[presences["growth"][self._bodies] > 0.0]
+        self._sources = Sources(bins_for(self._of_teams(self._bodies, self._hunted)), _NO_NOISES)
+
+    def _of_teams(self, slots: Ints, teams: int) -> Ints:
+        chosen: Ints = slots[(teams >> self.presences["team"][slots].astype(np.int64)) & 1 == 1]
+        return chosen

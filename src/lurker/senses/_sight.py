@@ -1,0 +1,56 @@
+"""The tests of sight that come before the ray: range, then view angle."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from lurker._jit import helper, inline
+from lurker.geometry._vectors import Vec2, Vec3, dot, length
+from lurker.navigation.crowd import Agent
+from lurker.senses._tables import CHEST, Acuity
+
+_SLACK = 1e-9  # So that a target exactly at a limit is inside it, however the level is placed.
+
+
+class Glimpse(NamedTuple):
+    """Where a body lies in an enemy's view, and which tests it passes."""
+
+    distance: float
+    rise: float
+    cosine: float
+    in_range: bool
+    in_height: bool
+    in_view: bool
+
+
+@inline
+def eye_of(agent: Agent, acuity: Acuity) -> Vec3:
+    return Vec3(agent.x, agent.y, agent.z + acuity.eye_height)
+
+
+@inline
+def chest_of(agent: Agent) -> Vec3:
+    return Vec3(agent.x, agent.y, agent.z + CHEST * agent.height)
+
+
+@helper
+def glimpse(agent: Agent, acuity: Acuity, chasing: bool, other: Agent) -> Glimpse:
+    """Range and angle are on the ground plane. A body at the enemy's own spot is in view."""
+    offset = Vec2(other.x - agent.x, other.y - agent.y)
+    distance = length(offset)
+    rise = chest_of(other).z - eye_of(agent, acuity).z
+    cosine = dot(offset, Vec2(agent.face_x, agent.face_y)) / distance if distance > _SLACK else 1.0
+    least = acuity.chase_cosine if chasing else acuity.cosine
+    return Glimpse(
+        distance,
+        rise,
+        cosine,
+        distance <= acuity.range + _SLACK and acuity.range > 0.0,
+        abs(rise) <= acuity.vertical_range + _SLACK,
+        cosine >= least - _SLACK,
+    )
+
+
+@inline
+def passes(view: Glimpse) -> bool:
+    return view.in_range and view.in_height and view.in_view
