@@ -10,6 +10,7 @@ from lurker._errors import BadValueError, suggest
 from lurker.brains import Node
 from lurker.brains._brain import Brain
 
+UNNAMED = "unnamed-"
 _PRESETS: dict[str, Brain] = {}
 
 
@@ -48,18 +49,25 @@ class BrainTable:
         return brain
 
     def name_of(self, brain: Node | str) -> str:
-        """The name that a save will know a brain by. A new one is entered under its root's name."""
+        """The name that a save will know a brain by. One with no name is given a number."""
         if isinstance(brain, str):
             self.find(brain)
             return brain
         if id(brain) not in self._by_root:
-            stem = name = getattr(brain, "name", "brain")
-            count = 1
-            while name in self._named or name in presets():
-                count += 1
-                name = f"{stem}-{count}"
-            self._add(name, brain)
+            number = len(self._named) + 1
+            while f"{UNNAMED}{number}" in self._named:
+                number += 1
+            self._add(f"{UNNAMED}{number}", brain)
         return self._by_root[id(brain)][1]
+
+    def recall(self, name: str, digest: str) -> None:
+        """Find a saved brain. One with no name is known by its structure, or as the only one."""
+        if name.startswith(UNNAMED) and name not in self._named:
+            given = list(dict.fromkeys(self._named.values()))
+            alike = [brain for brain in given if brain.digest == digest]
+            if len(alike or given) == 1:
+                self._named[name] = (alike or given)[0]
+        self.find(name)
 
     def _add(self, name: str, root: Node) -> None:
         if not isinstance(root, Node):

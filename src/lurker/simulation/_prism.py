@@ -1,0 +1,63 @@
+"""Turning a game's outline into an upright prism."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from lurker._checks import number
+from lurker._errors import BadValueError
+from lurker._jit import Floats2
+from lurker.geometry._frame import Frame, Point
+from lurker.levels._marker import Marker
+
+_THICKNESS = 0.1  # metres, for an outline that is only a line
+_HEIGHT = 2.5
+_SKIRT = 0.3  # It reaches this far below its points, so that nothing slips under on uneven ground.
+
+
+class Prism(NamedTuple):
+    """A footprint of shape (n, 2) between two heights, and the game's words that made it."""
+
+    footprint: Floats2
+    bottom: float
+    top: float
+    outline: tuple[Point, ...]
+    height: float | None
+
+
+def prism_of(frame: Frame, outline: Any, height: float | None) -> Prism:
+    """An outline may be a polygon, a line, a marker's shape, or in 3D a face or a box's corners."""
+    given = outline.points if isinstance(outline, Marker) else outline
+    if hasattr(given, "__next__"):
+        given = [tuple(point) for point in given]
+    points = frame.points_in(given, "outline")
+    if len(points) > 1 and (points[0] == points[-1]).all():
+        points = points[:-1]
+    ground = points[:, :2]
+    distinct = len(set(map(tuple, ground.tolist())))
+    if distinct < 2:
+        raise BadValueError("outline needs at least two different points on the ground.")
+    low, high = float(points[:, 2].min()), float(points[:, 2].max())
+    upright = distinct < len(ground) and high > low
+
+    hull = shapely.MultiPoint(ground).convex_hull
+    shape: BaseGeometry
+    if hull.area < 1e-9:
+        shape = shapely.buffer(hull, _THICKNESS / 2, cap_style="flat", join_style="mitre")
+    elif upright:
+        shape = hull
+    elif not (shape := shapely.Polygon(ground)).is_valid:
+        raise BadValueError("outline crosses itself. Give its corners in order, round the edge.")
+    footprint = shapely.get_coordinates(shapely.remove_repeated_points(shape))[:-1]
+
+    if height is not None:
+        height = number(height, "height", above=0)
+        top = low + height / frame.units_per_metre
+    else:
+        top = high if upright else high + _HEIGHT
+    corners = tuple(tuple(map(float, point)) for point in given)
+    return Prism(np.ascontiguousarray(footprint), low - _SKIRT, top, corners, height)

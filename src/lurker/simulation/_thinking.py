@@ -1,0 +1,169 @@
+"""When brains think, and how they share control of a body with the game."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from lurker._errors import BrainError
+from lurker._jit import Longs
+from lurker.senses._tables import WAKE_NOW
+from lurker.simulation._enemy import Enemy
+from lurker.simulation._events import StateChanged
+
+if TYPE_CHECKING:
+    from lurker.simulation._walker import Walker
+    from lurker.simulation._world import World
+
+NEVER = np.iinfo(np.int64).max
+POLL = 0.2
+"""Seconds between the thinks of a brain that has something to poll."""
+
+# Timers that were set together, as after a mass spawn, would all ring in one tick. Past this many,
+# a tick serves the usual number with a margin and a share of the rest, the longest waiting first.
+_ALWAYS_SERVED = 32
+_MARGIN = 1.15
+_BACKLOG_SHARE = 1 / 40
+_AVERAGING = 1 / 20
+
+
+class Thinker:
+    """Runs each brain when its senses change, its order ends or its timer rings.
+
+    Attributes:
+        current: The enemy whose brain is running, so that its orders are told from the game's.
+        usual: The running average of thinks that a tick gives to timers.
+    """
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.wake_at: Longs = np.zeros(0, np.int64)
+        self.current: Enemy | None = None
+        self.usual = 0.0
+        self.failures: list[BrainError] = []
+
+    def reserve(self, slots: int) -> None:
+        """Make room for more bodies."""
+        self.wake_at = np.append(self.wake_at, np.full(slots - len(self.wake_at), NEVER))
+
+    def give_brain(self, enemy: Enemy, name: str | None) -> None:
+        """Halt the brain that an enemy has, and start the named one."""
+        brain = None if name is None else self._world._brains.find(name)
+        self.halt(enemy)
+        enemy._brain_name, enemy._brain = name, brain
+        enemy._mind = None if brain is None else brain.start()
+        self.wake(enemy)
+
+    def wake(self, enemy: Enemy) -> None:
+        """Have it think in the next round."""
+        if enemy._alive:
+            self.wake_at[enemy._slot] = WAKE_NOW
+
+    def post(self, enemy: Enemy, event: object) -> None:
+        """Keep an event for a brain's next think, if the brain could react to it."""
+        if enemy._brain is not None and enemy._brain.listens(event) and enemy._alive:
+            enemy._mail += (event,)
+            self.wake_at[enemy._slot] = WAKE_NOW
+
+    def claim(self) -> bool:
+        """Note that the running brain is giving an order, and say whether to carry it out."""
+        mind = self.current and self.current._mind
+        return not mind or mind.claim()
+
+    def command(self, walker: Walker, taking_over: bool) -> None:
+        """Let the game take control of an enemy, or hand it back."""
+        enemy = cast(Enemy, walker)
+        self.halt(enemy)
+        enemy._commanded = taking_over
+
+    def halt(self, enemy: Enemy) -> None:
+        """Stop whatever a brain has running. If it may think, it starts afresh."""
+        brain, mind = enemy._brain, enemy._mind
+        if brain is None or mind is None:
+            return
+        if mind.thinking:
+            mind.doomed = True
+        elif mind.records:
+            outer, self.current = self.current, enemy
+            try:
+                brain.halt(mind, enemy, self._world._clock.now)
+            except BrainError as error:
+                self._fail(enemy, error)
+            finally:
+                self.current = outer
+            self._conclude(enemy)
+        self.wake(enemy)
+
+    def tick(self, tick: int) -> int:
+        """Run the brains that are due, and return how many there were."""
+        due = np.flatnonzero(self.wake_at <= tick)
+        if len(due) > _ALWAYS_SERVED or self.usual:
+            due = self._ration(due)
+        bodies = self._world._roster.bodies
+        for slot in due.tolist():
+            self.wake_at[slot] = NEVER
+            if isinstance(enemy := bodies[slot], Enemy) and enemy._alive:
+                self._think(enemy, tick)
+        return len(due)
+
+    def _ration(self, due: Longs) -> Longs:
+        times = self.wake_at[due]
+        urgent = int(np.count_nonzero(times == WAKE_NOW))
+        timers = len(due) - urgent
+        allowed = _ALWAYS_SERVED + int(_MARGIN * self.usual + _BACKLOG_SHARE * timers)
+        self.usual += _AVERAGING * (min(timers, allowed) - self.usual)
+        if self.usual < 1.0:
+            self.usual = 0.0
+        if timers <= allowed:
+            return due
+        return np.sort(due[np.argsort(times, kind="stable")[: urgent + allowed]])
+
+    def _think(self, enemy: Enemy, tick: int) -> None:
+        brain, mind = enemy._brain, enemy._mind
+        if tick < enemy._stunned_until:
+            self.wake_at[enemy._slot] = enemy._stunned_until
+            return
+        mail, enemy._mail = enemy._mail, ()
+        if brain is None or mind is None or enemy._commanded or not enemy._brain_enabled:
+            return
+        clock = self._world._clock
+        now = tick / clock.rate
+        self.current = enemy
+        try:
+            when = brain.think(mind, enemy, now, mail, POLL)
+        except BrainError as error:
+            self._fail(enemy, error)
+            when = now + POLL
+        except BaseException:
+            self.wake(enemy)
+            raise
+        finally:
+            self.current = None
+        self._conclude(enemy)
+        if enemy._alive and self.wake_at.item(enemy._slot) == NEVER:
+            wake = NEVER if when > 1e12 else max(math.ceil(when * clock.rate - 1e-6), tick + 1)
+            if tick < enemy._ready_at < wake:
+                wake = enemy._ready_at
+            self.wake_at[enemy._slot] = wake
+
+    def _conclude(self, enemy: Enemy) -> None:
+        mind = enemy._mind
+        if mind is None or not enemy._alive:
+            return
+        if mind.dropped:
+            mind.dropped = False
+            enemy._stand()
+        if mind.state != enemy._state:
+            self.rename(enemy, mind.state)
+
+    def rename(self, enemy: Enemy, state: str) -> None:
+        """Change the state that an enemy shows."""
+        world, old, enemy._state = self._world, enemy._state, state
+        world._events.append(StateChanged(time=world._clock.now, enemy=enemy, old=old, new=state))
+
+    def _fail(self, enemy: Enemy, error: BrainError) -> None:
+        """The step raises it once the tick is whole, so that the world stays usable."""
+        error.args = (f"In the brain of {enemy!r}, {error}",)
+        self.failures.append(error)
