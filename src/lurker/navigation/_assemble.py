@@ -6,9 +6,10 @@ import math
 
 import numpy as np
 
-from lurker._jit import Floats2, Ints, Table, kernel, prepare, table
+from lurker._jit import Floats2, Table, kernel, prepare, table
 from lurker.geometry._vectors import Vec2
 from lurker.navigation._index import enlist, entries_needed
+from lurker.navigation._islands import label_islands
 from lurker.navigation._locate import holds
 from lurker.navigation._merge import pair_edges
 from lurker.navigation._mesh import (
@@ -46,7 +47,8 @@ def assemble(surface: Surface, extent: Floats2 | None = None) -> Mesh:
     heights = np.require(heights, np.float32, ["C", "W"])
     mesh = Mesh(polygons, edges, table(Link, 0), table(Entry, 0), heights, grid)
 
-    needed = _label_islands(mesh, np.empty(len(polygons), np.int32))
+    label_islands(mesh, np.empty(len(polygons), np.int32))
+    needed, _ = _fill_index(mesh, False)
     cells = grid.columns * grid.rows
     entries = table(Entry, cells + needed)
     entries["polygon"], entries["next"][:cells] = NONE, NONE
@@ -80,7 +82,7 @@ def tables_of(surface: Surface) -> tuple[Table[Polygon], Table[Edge]]:
 
     polygons["first"], polygons["count"] = firsts, counts
     polygons["link"], polygons["island"] = NONE, NONE
-    polygons["source"] = np.arange(len(polygons))
+    polygons["source"] = polygons["mark"] = np.arange(len(polygons))
     if len(polygons):
         anchors = a[firsts]
         normals = np.add.reduceat(np.cross(a - anchors[owners], b - a), firsts)
@@ -100,29 +102,16 @@ def _grid(points: Floats2, polygons: int) -> Grid:
 
 
 @kernel
-def _label_islands(mesh: Mesh, stack: Ints) -> int:
-    """Number the connected parts. Returns how many entries the index may need."""
-    islands = needed = 0
-    for seed in range(len(mesh.polygons)):
-        needed += entries_needed(mesh, seed)
-        if mesh.polygons[seed].island != NONE:
-            continue
-        mesh.polygons[seed].island, stack[0], size = islands, seed, 1
-        while size:
-            size -= 1
-            shape = mesh.polygons[stack[size]]
-            for edge in range(shape.first, shape.first + shape.count):
-                neighbour = mesh.edges[edge].neighbour
-                if neighbour != NONE and mesh.polygons[neighbour].island == NONE:
-                    mesh.polygons[neighbour].island, stack[size] = islands, neighbour
-                    size += 1
-        islands += 1
-    return needed
-
-
-@kernel
 def _fill_index(mesh: Mesh, count_storeys: bool) -> tuple[int, int]:
-    """List every polygon. Returns the entries used, and the most floors over any one's middle."""
+    """List every polygon. Returns the entries used, and the most floors over any one's middle.
+
+    With no entries to fill, it returns how many may be needed.
+    """
+    if len(mesh.entries) == 0:
+        needed = 0
+        for polygon in range(len(mesh.polygons)):
+            needed += entries_needed(mesh, polygon)
+        return needed, 1
     spare, storeys = mesh.grid.columns * mesh.grid.rows, 1
     for polygon in range(len(mesh.polygons)):
         spare = enlist(mesh, polygon, spare)
@@ -140,4 +129,4 @@ def _fill_index(mesh: Mesh, count_storeys: bool) -> tuple[int, int]:
     return spare, storeys
 
 
-KERNELS = (_label_islands, _fill_index)
+KERNELS = (label_islands, _fill_index)

@@ -40,10 +40,7 @@ def _bake_plan(plan: Plan, frame: Frame, size: BodySize) -> NavMesh:
     floor = plan.floor if plan.barriers.is_empty else plan.floor.difference(plan.barriers)
     surface = bake_floor(floor, size.radius)
     if floor.is_empty:
-        raise BadValueError(
-            "The level has no floor: walls and barriers cover all of it. Check what counts as a "
-            "wall (walls=, or True and '#' in a grid)."
-        )
+        raise BadValueError("Barriers cover all of the level's floor. Check what barriers= names.")
     if not len(surface.corners):
         raise BadValueError(f"{_body(frame, size)} fits nowhere in the level. {_advice(frame)}")
     nav = NavMesh(surface, frame, size, plan)

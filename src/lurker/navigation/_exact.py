@@ -34,6 +34,7 @@ from lurker.navigation._trips import Trip, first_corner, goal_of, is_at_goal, me
 
 _IN_LINE = 1e-9
 _SAME_LENGTH = 1e-9
+_SAME_POINT = 2.0 * TOUCH
 _NO_ROOM = -2
 
 
@@ -103,8 +104,14 @@ def _bend(root: Vec2, right: Vec2, left: Vec2, point: Vec2) -> Vec2:
 
 
 @inline
+def _is_at(point: Vec2, other: Vec2) -> bool:
+    """In an edited mesh, two polygons' copies of one corner may differ by rounding."""
+    return abs(point.x - other.x) + abs(point.y - other.y) <= _SAME_POINT
+
+
+@inline
 def _is_end(point: Vec2, right: Vec2, left: Vec2) -> bool:
-    return (point.x == right.x and point.y == right.y) or (point.x == left.x and point.y == left.y)
+    return _is_at(point, right) or _is_at(point, left)
 
 
 @inline
@@ -122,7 +129,7 @@ def _push(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2,
     if root == NONE or size == len(hunt.heap) or _is_dead_end(mesh, edge.neighbour, hunt.goal):
         return size
     a, b, origin = right_end(edge), left_end(edge), _place(hunt.roots[root])
-    if _left_of(a, b, distance(a, b), origin) == 0.0:
+    if _is_end(origin, a, b) or _left_of(a, b, distance(a, b), origin) == 0.0:
         # An edge seen end on hides all behind it, until the path turns at its nearer end.
         if not _is_end(origin, a, b):
             nearer = gate if distance(origin, a) < distance(origin, b) else edge.twin
@@ -183,10 +190,10 @@ def _open(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2,
             end_on = a_right == b_right == 0.0 or a_left == b_left == 0.0
             if end_on or (b_right > 0.0 and a_left < 0.0):
                 size = _push(mesh, hunt, size, root, number, first, last)
-            if min(a_right, b_right) < 0.0 and _is_end(right_end(mesh.edges[gate]), right, right):
+            if min(a_right, b_right) < 0.0 and _is_at(right_end(mesh.edges[gate]), right):
                 corner = _turn(mesh, hunt, root, gate)
                 size = _push(mesh, hunt, size, corner, number, a, first if b_right > 0.0 else b)
-            if max(a_left, b_left) > 0.0 and _is_end(left_end(mesh.edges[gate]), left, left):
+            if max(a_left, b_left) > 0.0 and _is_at(left_end(mesh.edges[gate]), left):
                 corner = _turn(mesh, hunt, root, entry)
                 size = _push(mesh, hunt, size, corner, number, last if a_left < 0.0 else a, b)
         number = _following(mesh, number)

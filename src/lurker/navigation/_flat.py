@@ -17,7 +17,7 @@ from lurker.navigation._mesh import Surface
 
 # A rounded corner is a polygon drawn round the true arc, turning at most this much at a time. So
 # no point is nearer to a wall than the radius, and none is lost beyond 1 / cos(15°) = 1.035 radii.
-_MOST_TURN = math.radians(30.0) + 1e-6
+MOST_TURN = math.radians(30.0) + 1e-6
 _SEED_SHARE = 1e-4
 
 
@@ -66,7 +66,7 @@ def _rounded(parts: NDArray[Any], distance: float) -> NDArray[Any]:
     arriving = np.empty_like(heading)
     arriving[after] = heading
     turn = (heading - arriving + math.pi) % math.tau - math.pi
-    counts = np.maximum(np.ceil(turn * math.copysign(1.0, distance) / _MOST_TURN), 1).astype(int)
+    counts = np.maximum(np.ceil(turn * math.copysign(1.0, distance) / MOST_TURN), 1).astype(int)
     corner = np.repeat(np.arange(len(points)), counts)
     nth = np.arange(len(corner)) - (np.cumsum(counts) - counts)[corner]
     step = (turn / counts)[corner]

@@ -12,7 +12,8 @@ _MARGIN = 1e-5
 
 
 @inline
-def _rows_of(mesh: Mesh, polygon: int) -> tuple[int, int]:
+def rows_of(mesh: Mesh, polygon: int) -> tuple[int, int]:
+    """The range of rows of cells that a polygon covers."""
     shape, low, high = mesh.polygons[polygon], math.inf, -math.inf
     for edge in range(shape.first, shape.first + shape.count):
         low, high = min(low, mesh.edges[edge].ay), max(high, mesh.edges[edge].ay)
@@ -20,7 +21,7 @@ def _rows_of(mesh: Mesh, polygon: int) -> tuple[int, int]:
 
 
 @helper
-def _cells_of(mesh: Mesh, polygon: int, row: int) -> tuple[int, int]:
+def cells_of(mesh: Mesh, polygon: int, row: int) -> tuple[int, int]:
     """The range of cells that a polygon covers in one row."""
     grid, shape, low, high = mesh.grid, mesh.polygons[polygon], math.inf, -math.inf
     bottom = grid.y + row * grid.cell - 2.0 * _MARGIN
@@ -41,9 +42,9 @@ def _cells_of(mesh: Mesh, polygon: int, row: int) -> tuple[int, int]:
 @helper
 def entries_needed(mesh: Mesh, polygon: int) -> int:
     """The most spare entries that ``enlist`` takes for a polygon."""
-    count, (low, high) = 0, _rows_of(mesh, polygon)
+    count, (low, high) = 0, rows_of(mesh, polygon)
     for row in range(low, high):
-        first, stop = _cells_of(mesh, polygon, row)
+        first, stop = cells_of(mesh, polygon, row)
         count += stop - first
     return count
 
@@ -51,9 +52,9 @@ def entries_needed(mesh: Mesh, polygon: int) -> int:
 @helper
 def enlist(mesh: Mesh, polygon: int, spare: int) -> int:
     """List a polygon. ``spare`` heads a chain of unused entries; its new head is returned."""
-    low, high = _rows_of(mesh, polygon)
+    low, high = rows_of(mesh, polygon)
     for row in range(low, high):
-        first, stop = _cells_of(mesh, polygon, row)
+        first, stop = cells_of(mesh, polygon, row)
         for cell in range(first, stop):
             head = mesh.entries[cell]
             if head.polygon != NONE:
@@ -68,9 +69,9 @@ def enlist(mesh: Mesh, polygon: int, spare: int) -> int:
 @helper
 def delist(mesh: Mesh, polygon: int, spare: int) -> int:
     """Undo ``enlist``, while the polygon still has its shape."""
-    low, high = _rows_of(mesh, polygon)
+    low, high = rows_of(mesh, polygon)
     for row in range(low, high):
-        first, stop = _cells_of(mesh, polygon, row)
+        first, stop = cells_of(mesh, polygon, row)
         for cell in range(first, stop):
             head, entry = mesh.entries[cell], cell
             while entry != NONE and mesh.entries[entry].polygon != polygon:

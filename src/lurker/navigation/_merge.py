@@ -8,11 +8,11 @@ from lurker._jit import Floats2, Ints, Ints2, Longs, inline, kernel
 from lurker.navigation._mesh import NONE
 
 # Polygons with more corners than this are slow to test points against.
-_MOST_CORNERS = 16
+MOST_CORNERS = 16
 
 
 def pair_edges(tails: Ints, heads: Ints) -> Ints:
-    """For each directed edge between numbered vertices, the one that runs the other way, or NONE."""
+    """For each edge between numbered vertices, the one that runs the other way, or NONE."""
     low, high = np.minimum(tails, heads).astype(np.int64), np.maximum(tails, heads)
     keys = (low << 32) | (high.astype(np.int64) << 1) | (tails < heads)
     order = np.argsort(keys, kind="stable")
@@ -69,7 +69,7 @@ def _dissolve(
         if (
             _is_convex(points, before[edge], edge, after[after[twin]])
             and _is_convex(points, before[twin], twin, after[after[edge]])
-            and _ring_size(after, edge) + _ring_size(after, twin) - 2 <= _MOST_CORNERS
+            and _ring_size(after, edge) + _ring_size(after, twin) - 2 <= MOST_CORNERS
         ):
             after[before[edge]], before[after[twin]] = after[twin], before[edge]
             after[before[twin]], before[after[edge]] = after[edge], before[twin]

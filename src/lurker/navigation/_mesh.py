@@ -43,8 +43,8 @@ class Polygon(Record):
     area: I32  # indexes costs
     island: I32  # no way, by links either, joins polygons that differ in this
     link: I32  # the first of the links that have an end here
-    born: I32  # the revision that last changed this row
-    source: I32  # the baked polygon that it was cut from, or is
+    born: I32  # the revision that made it
+    source: I32  # the baked polygon or the patch that it was cut from
     # The ground is the plane through (x, y, z) if columns is 0. Otherwise it is a grid of heights
     # in Mesh.heights, row by row from samples on, whose first is at (x, y).
     samples: I32
@@ -57,6 +57,7 @@ class Polygon(Record):
     slope_x: float
     slope_y: float
     size: float  # square metres, seen from above
+    mark: int  # equal for equal pieces of one source
 
 
 class Edge(Record):
@@ -71,6 +72,7 @@ class Edge(Record):
     polygon: I32
     neighbour: I32  # NONE at a wall
     twin: I32  # the neighbour's edge
+    seam: bool  # an edit split it off the edge before
 
 
 class Link(Record):

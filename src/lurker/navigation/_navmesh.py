@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import os
 import secrets
@@ -66,7 +67,7 @@ class NavMesh:
         """The corners of each convex polygon, for drawing."""
         vertices, corners, starts, _ = self._surface
         points = list(map(tuple, self._frame.points_out(vertices[corners]).tolist()))
-        return tuple(tuple(points[a:b]) for a, b in zip(starts[:-1], starts[1:], strict=True))
+        return tuple(tuple(points[a:b]) for a, b in itertools.pairwise(starts))
 
     @cached_property
     def islands(self) -> tuple[Island, ...]:

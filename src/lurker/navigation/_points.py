@@ -44,7 +44,7 @@ class _Ring(NamedTuple):
 def snap_and_slide(
     mesh: Mesh, point: Inner, within: float, move: tuple[float, float], costs: Floats, trail: Ints
 ) -> tuple[int, Inner]:
-    """The ground nearest to a point, or where a move from there ends. One kernel compiles faster."""
+    """The ground nearest to a point, or where a move from there ends."""
     spot = nearest(mesh, Vec3(*point), within, NONE)
     if spot.polygon != NONE and (move[0] != 0.0 or move[1] != 0.0):
         spot = slide(mesh, spot, Vec2(spot.x + move[0], spot.y + move[1]), costs, trail).end

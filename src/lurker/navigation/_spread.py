@@ -241,7 +241,9 @@ def spread(
         node = search.nodes[current]
         node.earlier, last, work = last, current, work + 1
         if node.polygon == goal.polygon:
-            return Reach(True, last, key if work > 1 else span(point_of(origin), point_of(goal)), work)
+            return Reach(
+                True, last, key if work > 1 else span(point_of(origin), point_of(goal)), work
+            )
         price = costs[mesh.polygons[node.polygon].area]
         rate = price if price < math.inf else _TRESPASS
         size = _cross_edges(mesh, search, quest, size - 1, current, rate)

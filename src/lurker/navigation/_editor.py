@@ -1,0 +1,218 @@
+"""A private copy of a mesh, in which polygons are replaced one source at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from lurker._jit import Ints, Table, grown, table
+from lurker.navigation import _cutting, _islands, _links, _merge, _stitching
+from lurker.navigation._cutters import Blades, Box
+from lurker.navigation._cutting import Bench, Task, cut_polygons
+from lurker.navigation._islands import label_islands
+from lurker.navigation._links import Anchor, tie_links
+from lurker.navigation._mesh import NONE, Edge, Link, Mesh, Polygon
+from lurker.navigation._stitching import (
+    SIZE_CLASSES,
+    Contact,
+    Ledger,
+    Stock,
+    polygons_near,
+    stitch,
+    swap_polygons,
+)
+
+KERNELS = (
+    *_cutting.KERNELS,
+    *_stitching.KERNELS,
+    *_links.KERNELS,
+    *_islands.KERNELS,
+    *_merge.KERNELS,
+)
+
+_TABLES = ("polygons", "edges", "entries")
+_HEADROOM = 1024
+
+A = TypeVar("A", bound=np.ndarray[Any, Any])
+
+
+class Shapes(NamedTuple):
+    """Some polygons of the baked mesh or of a patch, which are to be cut."""
+
+    mesh: Mesh
+    polygons: Ints
+
+
+class Editor:
+    """A source is a baked polygon, or a patch, which is numbered after all of those."""
+
+    def __init__(self, baked: Mesh) -> None:
+        self.baked = self.mesh = baked
+        self._pieces: dict[int, list[int]] = {}
+        self._unused: list[int] = []
+        self._bench = _bench(1)
+        ledger, nothing = table(Ledger, 1), np.zeros(0, np.int32)
+        ledger["edges"], ledger["spare_entry"] = len(baked.edges), NONE
+        blocks = np.full(SIZE_CLASSES, NONE, np.int32)
+        self._stock = Stock(ledger, blocks, *[nothing] * 4, table(Contact, 64), table(Edge, 128))
+        self._grow_polygons(0)
+        self._grow_edges(0)
+        self._grow_entries(0)
+
+    def baked_near(self, boxes: list[Box]) -> Ints:
+        """The baked polygons that may reach into any of some boxes."""
+        seen, found = self._stock.seen, self._stock.near
+        count = polygons_near(self.baked, np.array(boxes, float).reshape(-1, 4), seen, found)
+        return np.sort(found[:count])
+
+    def replace(
+        self, sources: list[int], shapes: Iterable[Shapes], blades: Blades, revision: int
+    ) -> bool:
+        """Give sources the pieces that their shapes now have. Returns whether any changed."""
+        pieces = self._cut(list(shapes), blades)
+        baked = len(self.baked.polygons)
+        present = [
+            row for each in sources for row in self._pieces.get(each, [each] * (each < baked))
+        ]
+        kept = dict(zip(self.mesh.polygons["mark"][present].tolist(), present, strict=True))
+        rows = np.array(
+            [kept.pop(mark, NONE) for mark in pieces.polygons["mark"].tolist()], np.int32
+        )
+        old, new = np.array(sorted(kept.values()), np.int32), np.flatnonzero(rows == NONE)
+        if not len(old) and not len(new):
+            return False
+
+        self._unused += old[::-1].tolist()
+        if len(self._unused) < len(new):
+            self._grow_polygons(len(new))
+        rows[new] = [self._unused.pop() for _ in new]
+        self._pieces.update({source: [] for source in sources})
+        for source, row in zip(pieces.polygons["source"].tolist(), rows.tolist(), strict=True):
+            self._pieces[source].append(row)
+        pieces.polygons["born"] = revision
+        self._swap(old, pieces, new.astype(np.int32), rows[new], revision)
+        return True
+
+    def reconnect(self, links: Table[Link], anchors: Table[Anchor]) -> None:
+        """Tie links to the present polygons, and number the islands again."""
+        before = self.mesh.links["polygon"]
+        self.mesh.polygons["link"][before[before != NONE]] = NONE
+        self.mesh = self.mesh._replace(links=links)
+        if len(links):
+            tie_links(self.mesh, anchors)
+        label_islands(self.mesh, self._stock.near)
+
+    def to_arrays(self) -> dict[str, np.ndarray[Any, Any]]:
+        """The rows that differ from the baked mesh, and which rows are unused."""
+        ledger = self._stock.ledger
+        sizes = [len(getattr(self.mesh, name)) for name in _TABLES]
+        arrays = {
+            "sizes": np.array([*sizes, ledger["edges"][0], ledger["spare_entry"][0]], np.int64),
+            "blocks": self._stock.blocks.copy(),
+            "unused": np.array(self._unused, np.int32),
+        }
+        for name in _TABLES:
+            now = getattr(self.mesh, name)
+            before, differs = (
+                _enlarged(getattr(self.baked, name), len(now)),
+                np.zeros(len(now), bool),
+            )
+            for field in _saved_fields(now):
+                differs |= now[field] != before[field]
+            arrays[name] = rows = np.flatnonzero(differs).astype(np.int32)
+            arrays |= {f"{name}.{field}": now[field][rows] for field in _saved_fields(now)}
+        return arrays
+
+    def restore(self, arrays: dict[str, np.ndarray[Any, Any]]) -> None:
+        """Undo ``to_arrays``. Call ``reconnect`` afterwards."""
+        *sizes, edges, spare_entry = arrays["sizes"].tolist()
+        tables = {}
+        for name, size in zip(_TABLES, sizes, strict=True):
+            tables[name] = _enlarged(getattr(self.baked, name), size)
+            for field in _saved_fields(tables[name]):
+                tables[name][field][arrays[name]] = arrays[f"{name}.{field}"]
+        self.mesh = self.baked._replace(**tables)
+        self.mesh.polygons["link"] = NONE
+        self._stock.ledger["edges"], self._stock.ledger["spare_entry"] = edges, spare_entry
+        self._stock.blocks[:], self._unused = arrays["blocks"], arrays["unused"].tolist()
+        self._fit_scratch()
+
+        rows, polygons = arrays["polygons"], self.mesh.polygons
+        self._pieces = {row: [] for row in rows[rows < len(self.baked.polygons)].tolist()}
+        rows = rows[polygons["count"][rows] > 0]
+        for source, row in zip(polygons["source"][rows].tolist(), rows.tolist(), strict=True):
+            self._pieces.setdefault(source, []).append(row)
+
+    def _cut(self, shapes: list[Shapes], blades: Blades) -> Mesh:
+        while True:
+            made = 0
+            for mesh, polygons in shapes:
+                made = cut_polygons(mesh, polygons, blades, self._bench, made)
+            if made != NONE:
+                pieces, edges = self._bench.pieces[:made], self._bench.edges
+                return self.baked._replace(polygons=pieces, edges=edges)
+            self._bench = _bench(2 * len(self._bench.pieces) // _HEADROOM)
+
+    def _swap(self, old: Ints, pieces: Mesh, new: Ints, rows: Ints, revision: int) -> None:
+        wanted = 2 * int(pieces.polygons["count"][new].sum())
+        if self._stock.ledger["edges"][0] + wanted > len(self.mesh.edges):
+            self._grow_edges(wanted)
+        baked = len(self.baked.edges)
+        while wanted := swap_polygons(self.mesh, self._stock, baked, old, pieces, new, rows):
+            self._grow_entries(wanted)
+        while wanted := stitch(self.mesh, self.baked, self._stock, revision):
+            if wanted != NONE:
+                self._grow_edges(wanted)
+            else:
+                rows_now = len(self._stock.draft)
+                contacts, draft = table(Contact, rows_now), table(Edge, 2 * rows_now)
+                self._stock = self._stock._replace(contacts=contacts, draft=draft)
+
+    def _grow_polygons(self, wanted: int) -> None:
+        before = len(self.mesh.polygons)
+        self.mesh = self.mesh._replace(polygons=_with_room(self.mesh.polygons, wanted))
+        self._unused[:0] = range(len(self.mesh.polygons) - 1, before - 1, -1)
+        self._fit_scratch()
+
+    def _grow_edges(self, wanted: int) -> None:
+        self.mesh = self.mesh._replace(edges=_with_room(self.mesh.edges, wanted + 3 * _HEADROOM))
+
+    def _grow_entries(self, wanted: int) -> None:
+        before, entries = len(self.mesh.entries), _with_room(self.mesh.entries, wanted)
+        entries["next"][before:] = np.arange(before + 1, len(entries) + 1)
+        entries["next"][-1] = self._stock.ledger["spare_entry"][0]
+        self._stock.ledger["spare_entry"] = before
+        self.mesh = self.mesh._replace(entries=entries)
+
+    def _fit_scratch(self) -> None:
+        queue, place, near, seen = np.zeros((4, len(self.mesh.polygons)), np.int32)
+        self._stock = self._stock._replace(queue=queue, place=place, near=near, seen=seen)
+
+
+def _bench(scale: int) -> Bench:
+    rows = scale * _HEADROOM
+    return Bench(
+        table(Task, rows),
+        np.zeros((16 * rows, 2)),
+        np.zeros(4 * rows, np.int32),
+        table(Polygon, rows),
+        table(Edge, 6 * rows),
+    )
+
+
+def _with_room(rows: A, wanted: int) -> A:
+    return _enlarged(rows, len(rows) + len(rows) // 4 + wanted + _HEADROOM)
+
+
+def _enlarged(rows: A, size: int) -> A:
+    """``grown``, by bytes, since NumPy copies a table one field at a time."""
+    larger = grown(rows[:0], size)
+    larger[: len(rows)].view(np.uint8)[:] = rows.view(np.uint8)
+    return larger  # type: ignore[return-value]
+
+
+def _saved_fields(rows: np.ndarray[Any, Any]) -> list[str]:
+    """Islands and links are left out, since ``reconnect`` works them out."""
+    return [field for field in rows.dtype.names or () if field not in ("island", "link")]

@@ -1,0 +1,330 @@
+"""Putting new polygons in place of old ones, and joining them to whatever they lie against.
+
+A polygon's sides are split, at seams, wherever its neighbour changes. Stitching a polygon undoes
+its seams, finds the sides that lie along each of its own, and splits it anew.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel
+from lurker.geometry._vectors import Vec2, between, distance, dot, minus, nearest_share, side
+from lurker.navigation._index import cells_of, delist, enlist, entries_needed, rows_of
+from lurker.navigation._mesh import (
+    NONE,
+    TOUCH,
+    Edge,
+    Mesh,
+    Polygon,
+    column_at,
+    left_end,
+    right_end,
+    row_at,
+)
+
+EXACT_SIZES = 32
+SIZE_CLASSES = 2 * EXACT_SIZES
+_IN_LINE = 1e-8
+
+
+class Ledger(Record):
+    """What is in use."""
+
+    edges: int  # rows from this one on have never been used
+    spare_entry: int  # heads the chain of unused entries
+    queued: int
+    stitched: int
+
+
+class Contact(Record):
+    """A stretch of a side, in metres from its start, that a neighbour lies along."""
+
+    start: float
+    stop: float
+    start_x: float
+    start_y: float
+    stop_x: float
+    stop_y: float
+    neighbour: I32
+
+
+class Stock(NamedTuple):
+    """A mesh's unused rows, and scratch for stitching.
+
+    ``blocks`` heads a chain of unused runs of edges for each size. ``queue``, ``place``, ``near``
+    and ``seen`` have a row for each polygon. ``place`` is its place in the queue plus one; that
+    and ``seen`` are all zero between edits.
+    """
+
+    ledger: Table[Ledger]
+    blocks: Ints
+    queue: Ints
+    place: Ints
+    near: Ints
+    seen: Ints
+    contacts: Table[Contact]
+    draft: Table[Edge]
+
+
+@inline
+def _size_class(count: int) -> tuple[int, int]:
+    """The chain that runs of this many edges belong to, and the rows that such a run takes."""
+    chain, rows = min(count, EXACT_SIZES), min(count, EXACT_SIZES)
+    while rows < count:
+        chain, rows = chain + 1, 2 * rows
+    return chain, rows
+
+
+@helper
+def _free_edges(mesh: Mesh, stock: Stock, baked: int, shape: Polygon) -> None:
+    # A long run from the bake is shorter than its class, so it cannot be used again.
+    if shape.count <= EXACT_SIZES or shape.first >= baked:
+        chain = _size_class(shape.count)[0]
+        mesh.edges[shape.first].twin, stock.blocks[chain] = stock.blocks[chain], shape.first
+    shape.count = 0
+
+
+@helper
+def _give_edges(mesh: Mesh, stock: Stock, polygon: int, edges: Table[Edge]) -> None:
+    (chain, rows), shape = _size_class(len(edges)), mesh.polygons[polygon]
+    shape.first, shape.count = stock.blocks[chain], len(edges)
+    if shape.first == NONE:
+        shape.first = stock.ledger[0].edges
+        stock.ledger[0].edges += rows
+    else:
+        stock.blocks[chain] = mesh.edges[shape.first].twin
+    for number in range(len(edges)):
+        mesh.edges[shape.first + number] = edges[number]
+        mesh.edges[shape.first + number].polygon = polygon
+
+
+@inline
+def _enqueue(stock: Stock, polygon: int) -> None:
+    if stock.place[polygon] == 0:
+        stock.queue[stock.ledger[0].queued] = polygon
+        stock.ledger[0].queued += 1
+        stock.place[polygon] = stock.ledger[0].queued
+
+
+@helper
+def _detach(mesh: Mesh, stock: Stock, polygon: int, requeue: bool) -> None:
+    """Make walls of the edges that lead to a polygon."""
+    shape = mesh.polygons[polygon]
+    for number in range(shape.first, shape.first + shape.count):
+        edge = mesh.edges[number]
+        if edge.twin != NONE:
+            mesh.edges[edge.twin].neighbour = mesh.edges[edge.twin].twin = NONE
+            if requeue:
+                _enqueue(stock, edge.neighbour)
+
+
+@kernel
+def swap_polygons(
+    mesh: Mesh, stock: Stock, baked: int, old: Ints, pieces: Mesh, new: Ints, rows: Ints
+) -> int:
+    """Retire the ``old`` polygons, and put the ``new`` pieces in ``rows``, ready to be stitched.
+
+    If the index lacks room, nothing is done and the number of entries wanted is returned.
+    """
+    ledger, wanted = stock.ledger[0], 0
+    for piece in new:
+        wanted += entries_needed(pieces, piece)
+    spare = ledger.spare_entry
+    for _ in range(wanted):
+        if spare == NONE:
+            return wanted
+        spare = mesh.entries[spare].next
+    for polygon in old:
+        _detach(mesh, stock, polygon, True)
+        ledger.spare_entry = delist(mesh, polygon, ledger.spare_entry)
+        _free_edges(mesh, stock, baked, mesh.polygons[polygon])
+    for number in range(len(new)):
+        piece, polygon = pieces.polygons[new[number]], rows[number]
+        mesh.polygons[polygon] = piece
+        _give_edges(mesh, stock, polygon, pieces.edges[piece.first : piece.first + piece.count])
+        ledger.spare_entry = enlist(mesh, polygon, ledger.spare_entry)
+        _enqueue(stock, polygon)
+    return 0
+
+
+@helper
+def _gather(mesh: Mesh, first: int, stop: int, seen: Ints, found: Ints, count: int) -> int:
+    """Add the polygons of a run of cells that are not yet ``seen``."""
+    for cell in range(first, stop):
+        entry = cell
+        while entry != NONE and mesh.entries[entry].polygon != NONE:
+            polygon, entry = mesh.entries[entry].polygon, mesh.entries[entry].next
+            if not seen[polygon]:
+                seen[polygon], found[count], count = 1, polygon, count + 1
+    return count
+
+
+@kernel
+def polygons_near(mesh: Mesh, boxes: Floats2, seen: Ints, found: Ints) -> int:
+    """List the polygons that share a cell with any box (west, south, east, north)."""
+    grid, count = mesh.grid, 0
+    for box in range(len(boxes)):
+        west, east = column_at(grid, boxes[box, 0]), column_at(grid, boxes[box, 2]) + 1
+        for row in range(row_at(grid, boxes[box, 1]), row_at(grid, boxes[box, 3]) + 1):
+            first = row * grid.columns
+            count = _gather(mesh, first + west, first + east, seen, found, count)
+    for number in range(count):
+        seen[found[number]] = 0
+    return count
+
+
+@inline
+def _side_stop(mesh: Mesh, shape: Polygon, edge: int) -> int:
+    """The row after the last edge of the side that starts with ``edge``."""
+    edge += 1
+    while edge < shape.first + shape.count and mesh.edges[edge].seam:
+        edge += 1
+    return edge
+
+
+@inline
+def _in_line(a: Vec2, b: Vec2, c: Vec2, d: Vec2) -> bool:
+    """Whether two sides lie in one line, judged by the longer, whose direction is the surer."""
+    if distance(a, b) < distance(c, d):
+        a, b, c, d = c, d, a, b
+    return max(abs(side(a, b, c)), abs(side(a, b, d))) <= _IN_LINE * distance(a, b)
+
+
+@inline
+def _may_join(baked: Mesh, source: int, other: int, point: Vec2) -> bool:
+    """Pieces of two baked polygons join only where those did, or storeys would run together."""
+    if source == other or max(source, other) >= len(baked.polygons):
+        return True
+    shape = baked.polygons[source]
+    for number in range(shape.first, shape.first + shape.count):
+        a, b = right_end(baked.edges[number]), left_end(baked.edges[number])
+        gap = distance(point, between(a, b, nearest_share(a, b, point)))
+        if baked.edges[number].neighbour == other and gap <= TOUCH:
+            return True
+    return False
+
+
+@helper
+def _find_contacts(
+    mesh: Mesh, baked: Mesh, stock: Stock, near: int, polygon: int, a: Vec2, b: Vec2
+) -> int:
+    """List, in order, what lies along the side from a to b. NONE if the list is too short."""
+    count, length, line = 0, distance(a, b), minus(b, a)
+    for neighbour in stock.near[:near]:
+        shape = mesh.polygons[neighbour]
+        edge = shape.first + 0
+        while edge < shape.first + shape.count:
+            c, edge = right_end(mesh.edges[edge]), _side_stop(mesh, shape, edge)
+            d = left_end(mesh.edges[edge - 1])
+            start = max(dot(minus(d, a), line) / length, 0.0)
+            stop = min(dot(minus(c, a), line) / length, length)
+            if stop - start <= TOUCH or not _in_line(a, b, c, d) or neighbour == polygon:
+                continue
+            middle = between(a, b, (start + stop) / 2.0 / length)
+            if not _may_join(baked, mesh.polygons[polygon].source, shape.source, middle):
+                continue
+            if count == len(stock.contacts):
+                return NONE
+            place, count = count, count + 1
+            while place > 0 and stock.contacts[place - 1].start > start:
+                stock.contacts[place], place = stock.contacts[place - 1], place - 1
+            contact = stock.contacts[place]
+            contact.start, contact.stop, contact.neighbour = start, stop, neighbour
+            contact.start_x, contact.start_y, contact.stop_x, contact.stop_y = d.x, d.y, c.x, c.y
+    return count
+
+
+@helper
+def _split_last(draft: Table[Edge], count: int, at: Vec2) -> int:
+    """Cut the last edge of a draft in two at a point. The new one is a wall."""
+    edge, rest = draft[count - 1], draft[count]
+    height = edge.az + (edge.bz - edge.az) * nearest_share(right_end(edge), left_end(edge), at)
+    draft[count] = edge
+    edge.bx, edge.by, edge.bz = rest.ax, rest.ay, rest.az = at.x, at.y, height
+    rest.seam, rest.neighbour = True, NONE
+    return count + 1
+
+
+@inline
+def _draft_edges(mesh: Mesh, baked: Mesh, stock: Stock, polygon: int) -> int:
+    """Work out a polygon's edges and their neighbours. NONE if the scratch is too small."""
+    near, (low, high), shape = 0, rows_of(mesh, polygon), mesh.polygons[polygon]
+    for row in range(low, high):
+        first_cell, stop_cell = cells_of(mesh, polygon, row)
+        near = _gather(mesh, first_cell, stop_cell, stock.seen, stock.near, near)
+    for other in stock.near[:near]:
+        stock.seen[other] = 0
+
+    count, number = 0, shape.first + 0
+    while number < shape.first + shape.count:
+        first, number = mesh.edges[number], _side_stop(mesh, shape, number)
+        last = mesh.edges[number - 1]
+        a, b = right_end(first), left_end(last)
+        contacts, reached = _find_contacts(mesh, baked, stock, near, polygon, a, b), 0.0
+        if contacts == NONE or count + 2 * contacts + 1 > len(stock.draft):
+            return NONE
+        stock.draft[count] = first
+        edge, count = stock.draft[count], count + 1
+        edge.bx, edge.by, edge.bz, edge.neighbour, edge.twin = last.bx, last.by, last.bz, NONE, NONE
+        for index in range(contacts):
+            contact = stock.contacts[index]
+            if contact.stop > reached + TOUCH:
+                if contact.start > reached + TOUCH:
+                    count = _split_last(stock.draft, count, Vec2(contact.start_x, contact.start_y))
+                stock.draft[count - 1].neighbour, reached = contact.neighbour, contact.stop
+                if contact.stop < distance(a, b) - TOUCH:
+                    count = _split_last(stock.draft, count, Vec2(contact.stop_x, contact.stop_y))
+    return count
+
+
+@inline
+def _pair(mesh: Mesh, number: int) -> None:
+    """Find an edge's twin in the neighbour that it names. With none, it is a wall."""
+    edge = mesh.edges[number]
+    shape, best, least = mesh.polygons[edge.neighbour], NONE, 8.0 * TOUCH
+    for other in range(shape.first, shape.first + shape.count):
+        twin = mesh.edges[other]
+        miss = distance(right_end(edge), left_end(twin)) + distance(left_end(edge), right_end(twin))
+        if twin.twin == NONE and miss < least:
+            best, least = other, miss
+    if best == NONE:
+        edge.neighbour = NONE
+    else:
+        edge.twin, mesh.edges[best].twin, mesh.edges[best].neighbour = best, number, edge.polygon
+
+
+@kernel
+def stitch(mesh: Mesh, baked: Mesh, stock: Stock, revision: int) -> int:
+    """Stitch the queue, and the neighbours of polygons born at this revision.
+
+    Returns 0 when done. Otherwise call it again, with that many unused edges or, for NONE, with
+    more scratch.
+    """
+    ledger = stock.ledger[0]
+    while ledger.stitched < ledger.queued:
+        polygon = stock.queue[ledger.stitched]
+        shape = mesh.polygons[polygon]
+        if shape.count:
+            count = _draft_edges(mesh, baked, stock, polygon)
+            if count == NONE:
+                return NONE
+            if ledger.edges + 2 * count > len(mesh.edges):
+                return 2 * count
+            _detach(mesh, stock, polygon, False)
+            _free_edges(mesh, stock, len(baked.edges), shape)
+            _give_edges(mesh, stock, polygon, stock.draft[:count])
+            for number in range(count if shape.born == revision else 0):
+                if stock.draft[number].neighbour != NONE:
+                    _enqueue(stock, stock.draft[number].neighbour)
+        ledger.stitched += 1
+    for polygon in stock.queue[: ledger.queued]:
+        shape, stock.place[polygon] = mesh.polygons[polygon], 0
+        for number in range(shape.first, shape.first + shape.count):
+            if mesh.edges[number].neighbour != NONE and mesh.edges[number].twin == NONE:
+                _pair(mesh, number)
+    ledger.queued = ledger.stitched = 0
+    return 0
+
+
+KERNELS = (swap_polygons, polygons_near, stitch)
