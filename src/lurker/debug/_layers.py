@@ -2,33 +2,48 @@
 
 from __future__ import annotations
 
+import operator
 import reprlib
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from lurker._checks import number
 from lurker._errors import BadValueError, suggest
-from lurker.debug import _level_layers
+from lurker.debug import _enemy_layers, _level_layers
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
 from lurker.geometry._frame import PointLike
 from lurker.levels._level import Level
+from lurker.simulation._enemy import Enemy
 
 if TYPE_CHECKING:
-    from lurker.simulation._enemy import Enemy
     from lurker.simulation._world import World
+
+_feet = operator.attrgetter("position")
 
 # From the bottom up.
 _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
-    "level": lambda scope: (),
+    "level": _level_layers.changed_cells,
+    "navmesh": _level_layers.navmesh,
     "markers": _level_layers.markers,
+    "fixtures": _level_layers.fixtures,
+    "routes": _enemy_layers.routes,
+    "cones": _enemy_layers.cones,
+    "ranges": _enemy_layers.ranges,
+    "noise": _enemy_layers.noise,
+    "paths": _enemy_layers.paths,
+    "memory": _enemy_layers.memory,
+    "rays": _enemy_layers.rays,
+    "sightings": _enemy_layers.sightings,
+    "bodies": _enemy_layers.bodies,
+    "states": _enemy_layers.states,
 }
 
 LAYERS = tuple(_TABLE)
 """The name of every layer, in the order of drawing."""
 
-DEFAULT_LAYERS: tuple[str, ...] = ()
+DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in ("level", "navmesh", "markers"))
 """The layers that are drawn unless others are chosen."""
 
 
@@ -54,6 +69,10 @@ def shapes(
     if around is not None:
         scope.centre = level._frame.point_in(around, "around")
         scope.radius = number(radius, "radius", least=0) / level.units_per_metre
+    if not isinstance(subject, Level):
+        chosen = subject.enemies if enemies is None else _checked_enemies(subject, enemies)
+        scope.enemies = scope.among(chosen, _feet, lambda each: each.sight_range + each.radius)
+        scope.targets = scope.among(subject.targets, _feet)
     return [shape for name in names for shape in _TABLE[name](scope)]
 
 
@@ -80,6 +99,14 @@ def checked_layers(layers: Iterable[str]) -> list[str]:
         if name not in LAYERS:
             raise BadValueError(f"There is no layer {reprlib.repr(name)}. {suggest(name, LAYERS)}")
     return [name for name in LAYERS if name in chosen]
+
+
+def _checked_enemies(world: World, enemies: Iterable[Enemy]) -> list[Enemy]:
+    given = list(enemies) if isinstance(enemies, Iterable) else [enemies]
+    for each in given:
+        if not isinstance(each, Enemy) or each.world is not world:
+            raise BadValueError(f"enemies must be this world's, and {reprlib.repr(each)} is not.")
+    return [each for each in given if each.in_play]
 
 
 def level_of(subject: World | Level) -> Level:

@@ -3,10 +3,55 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from lurker.debug._palette import AMBER, WHITE, faded
+import numpy as np
+
+from lurker.debug import _palette
+from lurker.debug._ground import filled
+from lurker.debug._palette import AMBER, GREY, TEAL, VIOLET, WHITE, faded
 from lurker.debug._scope import Scope
-from lurker.debug._shapes import Dot, Label, Line, Shape
+from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
+from lurker.geometry._shapes import Plan
+
+if TYPE_CHECKING:
+    from lurker.simulation._fixtures import _Outlined
+
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+_OBSTACLES = {"sight": _palette.COVER, "movement": _palette.BARRIER}
+
+
+def changed_cells(scope: Scope) -> Iterator[Shape]:
+    """Cells that a world has dug out or built on. Painters draw the rest of the level."""
+    shape = scope.level._shape
+    if scope.world and isinstance(shape, Plan) and (grid := shape.cells):
+        for cell, solid in sorted(scope.world._terrain.cells.items(), key=lambda item: item[1]):
+            corners = scope.level._frame.points_out((_SQUARE + cell) * grid.step + grid.corner)
+            yield Fan(corners, _palette.WALL if solid else _palette.FLOOR)
+            yield Line(corners, _palette.RIM if solid else _palette.FLOOR, closed=True)
+
+
+def navmesh(scope: Scope) -> Iterator[Shape]:
+    """The polygons of the smallest body's mesh, as doors and obstacles have left them."""
+    level, world = scope.level, scope.world
+    if world and world._terrain.grounds:
+        mesh = world._terrain.finest_ground().mesh
+    else:
+        mesh = level.navmesh()._mesh
+    used = mesh.polygons["count"] > 0
+    first, counts = mesh.polygons["first"][used], mesh.polygons["count"][used]
+    if not len(counts):
+        return
+    starts = np.cumsum(counts) - counts
+    rows = np.repeat(first - starts, counts) + np.arange(counts.sum())
+    inner = np.column_stack([mesh.edges[name][rows] for name in ("ax", "ay", "az")])
+    corners = level._frame.points_out(inner)
+    centres = np.add.reduceat(corners, starts) / counts[:, None]
+    spokes = np.linalg.norm(corners - np.repeat(centres, counts, axis=0), axis=1)
+    held = scope.holds(centres, np.maximum.reduceat(spokes, starts))
+    outlines = [corners[a : a + n] for a, n in zip(starts[held], counts[held], strict=True)]
+    yield from (Fan(outline, faded(TEAL, 0.1)) for outline in outlines)
+    yield from (Line(outline, faded(TEAL, 0.45), closed=True) for outline in outlines)
 
 
 def markers(scope: Scope) -> Iterator[Shape]:
@@ -15,3 +60,30 @@ def markers(scope: Scope) -> Iterator[Shape]:
         yield Line(marker.points, faded(AMBER, 0.7), closed=marker.closed)
         yield Dot(marker.position, AMBER)
         yield Label(marker.position, marker.name or marker.kind, WHITE)
+
+
+def fixtures(scope: Scope) -> Iterator[Shape]:
+    """Areas, obstacles, doors and links. An open door is only an outline."""
+    if not (world := scope.world):
+        return
+    for area in world.areas:
+        yield from _footprint(scope, area, VIOLET, 0.2)
+    for obstacle in world.obstacles:
+        yield from _footprint(scope, obstacle, _OBSTACLES.get(obstacle.blocks, GREY), 0.7)
+    for door in world.doors:
+        yield from _footprint(scope, door, _palette.DOOR, 0.0 if door.open else 0.9)
+    for link in world.links:
+        if scope.holds([link.start, link.end], np.inf).any():
+            yield Line((link.start, link.end), VIOLET, width=2)
+            yield Dot(link.start, VIOLET, size=9 if link.two_way else 4)
+            yield Dot(link.end, VIOLET, size=9)
+
+
+def _footprint(scope: Scope, fixture: _Outlined, colour: Colour, opacity: float) -> Iterator[Shape]:
+    frame, plan = scope.level._frame, fixture._prism.footprint
+    floor = frame.points_in(fixture.outline, "outline")[:, 2].min()
+    corners = frame.points_out(np.column_stack([plan, np.full(len(plan), floor)]))
+    if scope.holds([corners.mean(axis=0)], np.ptp(corners, axis=0).max())[0]:
+        if opacity:
+            yield from filled(scope.level, corners, faded(colour, opacity))
+        yield Line(corners, colour, closed=True)

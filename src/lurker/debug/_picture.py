@@ -37,7 +37,7 @@ def picture(
     """A Pillow image of a world or a level from above: ``picture(world).save("world.png")``.
 
     ``size`` is the longer side in pixels, or both sides. ``extra`` shapes go on top. ``y_up`` and
-    ``storey`` are as for a ``View``. All of the level is shown, unless a ``view`` takes their place.
+    ``storey`` are as for a ``View``. A ``view`` replaces both, and may show just a part.
     """
     # Pillow is slow to import, and a game that draws with its own engine never needs it.
     from lurker.debug._backdrop import backdrop, blank

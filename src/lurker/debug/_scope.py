@@ -35,6 +35,11 @@ class Scope:
     enemies: Sequence[Enemy] = field(default_factory=list)
     targets: Sequence[Target] = field(default_factory=list)
 
+    @property
+    def living(self) -> list[Enemy]:
+        """The enemies that still sense and move."""
+        return [enemy for enemy in self.enemies if enemy.alive]
+
     def holds(self, feet: ArrayLike, margin: ArrayLike = 0.0) -> Bools:
         """Which of the game's points are on the storey, and in the circle or ``margin`` from it."""
         inner = self.level._frame.points_in(feet, "points")

@@ -1,0 +1,63 @@
+"""A level's picture on a pygame surface, made in squares as the camera comes to them."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import weakref
+from dataclasses import replace
+from typing import NamedTuple
+
+import pygame
+
+from lurker.debug import View
+from lurker.levels._level import Level
+
+_SIDE = 320
+_SPARE = 48
+"""How many squares that are out of sight are kept."""
+
+
+class _Place(NamedTuple):
+    zoom: float
+    y_up: bool
+    column: int
+    row: int
+
+
+class _Tile(NamedTuple):
+    storey: float | None
+    picture: pygame.Surface
+
+
+_TILES: weakref.WeakKeyDictionary[Level, dict[_Place, _Tile]] = weakref.WeakKeyDictionary()
+
+
+def paint_level(surface: pygame.Surface, view: View) -> None:
+    """Cover the surface. A change of storey is spread over frames, one square in each."""
+    tiles = _TILES.setdefault(view.level, {})
+    left, top = round(view.offset[0]), round(view.offset[1])
+    columns = range(left // _SIDE, math.ceil((left + surface.get_width()) / _SIDE))
+    rows = range(top // _SIDE, math.ceil((top + surface.get_height()) / _SIDE))
+    places = [_Place(view.zoom, view.y_up, *spot) for spot in itertools.product(columns, rows)]
+    middle = ((columns.start + columns.stop - 1) / 2, (rows.start + rows.stop - 1) / 2)
+    renewed = False
+    for place in sorted(places, key=lambda each: math.dist((each.column, each.row), middle)):
+        tile = tiles.pop(place, None)
+        if tile is None or (tile.storey != view.storey and not renewed):
+            tile, renewed = _made(view, place), True
+        tiles[place] = tile
+        surface.blit(tile.picture, (place.column * _SIDE - left, place.row * _SIDE - top))
+    while len(tiles) > len(places) + _SPARE:
+        del tiles[next(iter(tiles))]
+
+
+def _made(view: View, place: _Place) -> _Tile:
+    from lurker.debug._backdrop import backdrop
+
+    image = backdrop(
+        replace(view, offset=(place.column * _SIDE, place.row * _SIDE)), (_SIDE, _SIDE)
+    )
+    picture = pygame.Surface(image.size)
+    picture.blit(pygame.image.frombuffer(image.tobytes(), image.size, "RGB"), (0, 0))
+    return _Tile(view.storey, picture)
