@@ -1,0 +1,87 @@
+"""``lurker demo``"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import lurker
+from lurker._checks import number, whole
+from lurker._errors import BadValueError, suggest
+from lurker.apps import _level_options as options
+from lurker.apps._demo._scenes import DEFAULT, MIXED, SCENES
+from lurker.apps._display import why_no_window
+
+_HEADLESS_SECONDS = 60.0
+_MOST_ENEMIES = 100_000
+
+
+def demo(
+    file: Annotated[
+        Path | None,
+        typer.Argument(metavar="LEVEL", help="A level of any format, in place of the scene's."),
+    ] = None,
+    scene: Annotated[str | None, typer.Option(help=f"One of: {', '.join(SCENES)}.")] = None,
+    headless: Annotated[
+        bool, typer.Option("--headless", help="Let a bot play, and print the events.")
+    ] = False,
+    seconds: Annotated[
+        float | None, typer.Option(help="Stop after this long. With no window, 60 by default.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same game.")] = 0,
+    enemies: Annotated[
+        int | None, typer.Option(help="Place this many at random, in place of the markers'.")
+    ] = None,
+    walls: options.Walls = None,
+    cover: options.Cover = None,
+    barriers: options.Barriers = None,
+    up: options.Up = None,
+    y_up: options.YUp = False,
+    units_per_metre: options.UnitsPerMetre = None,
+    level: options.WhichLevel = None,
+    navmesh: options.ReadyNavmesh = None,
+    cell: options.Cell = None,
+    height: options.Height = None,
+) -> None:
+    """Sneak past enemies, in a level of ours or of yours."""
+    if scene is not None and scene not in SCENES:
+        raise BadValueError(f"There is no scene {scene!r}. {suggest(scene, SCENES)}")
+    if seconds is not None:
+        number(seconds, "--seconds", least=0, most=1e9)
+    if enemies is not None:
+        whole(enemies, "--enemies", least=0, most=_MOST_ENEMIES)
+    reading: dict[str, Any] = {
+        "walls": walls or None,
+        "cover": cover or None,
+        "barriers": barriers or None,
+        "up": up,
+        "y_up": y_up or None,
+        "units_per_metre": units_per_metre,
+        "level": level,
+        "navmesh": navmesh,
+        "cell": cell,
+        "height": height,
+    }
+    reading = {name: value for name, value in reading.items() if value is not None}
+    if file is None and reading:
+        flag = next(iter(reading)).replace("_", "-")
+        raise BadValueError(f"--{flag} says how to read a level file: name one, or leave it out.")
+
+    from lurker.apps._demo import _maps
+    from lurker.apps._demo._game import Setting
+    from lurker.apps._demo._headless import play_headless
+
+    chosen = MIXED if file and not scene else SCENES[scene or DEFAULT]
+    ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
+    setting = Setting(ground, chosen, seed, enemies)
+    if not headless and (reason := why_no_window("The demo's window")):
+        print(f"There is no display ({reason}), so a bot plays and the events are printed.")
+        headless = True
+    if headless:
+        play_headless(setting, _HEADLESS_SECONDS if seconds is None else seconds)
+    else:
+        from lurker.apps._demo._window import play_in_window
+
+        play_in_window(setting, seconds, y_up)

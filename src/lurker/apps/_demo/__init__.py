@@ -1,0 +1,1 @@
+"""The demo: a small game that uses only the public API."""

@@ -1,0 +1,100 @@
+"""The demo's characters and props, as shapes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from lurker import Enemy
+from lurker.apps._demo._game import GOAL_RADIUS, STONE_NOISE, Game
+from lurker.apps._demo._markers import Point
+from lurker.apps._demo._staging import along_ground
+from lurker.debug import Dot, Label, Line, Shape, View, state_colour
+
+GOLD = (255, 206, 84, 255)
+_INK = (12, 14, 20, 255)
+_PALE = (240, 246, 255, 255)
+_PLAYER = (96, 232, 150, 255)
+_COATS = {
+    "guard": (88, 134, 220, 255),
+    "guard_tree": (88, 134, 220, 255),
+    "roamer": (200, 130, 80, 255),
+    "zombie": (132, 150, 70, 255),
+    "scout": (205, 215, 230, 255),
+    "chaser": (205, 60, 70, 255),
+    "mother": (140, 128, 150, 255),
+}
+_STRANGER = (160, 110, 210, 255)
+_SIGNS = {"chase": "!", "attack": "!!", "investigate": "?", "search": "?"}
+_SMALLEST = 11
+_RIPPLE = 0.7
+
+
+def figures(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Shape]:
+    """The goal, the stone, the player and the enemies of the storey in view."""
+    now, player = game.world.time, game.player
+    opacity = 255 if view.shows([game.goal])[0] else 90
+    for share in (1.0, 0.55 + 0.15 * math.sin(3 * now)):
+        yield Line(_ring(game, game.goal, GOAL_RADIUS * share), (*GOLD[:3], opacity), width=3)
+    if game.stone and (age := (now - game.stone[1]) / _RIPPLE) < 1:
+        fading = (*_PALE[:3], round(200 * (1 - age)))
+        yield Line(_ring(game, game.stone[0], STONE_NOISE * math.sqrt(age)), fading)
+        yield Dot(game.stone[0], _PALE)
+
+    coat = state_colour("dead") if game.outcome == "caught" else _PLAYER
+    size = player.radius * (0.85 if game.gait.name == "sneak" else 1.0)
+    yield from _person(view, player.position, heading, size, coat, _PALE)
+    enemies = game.world.enemies
+    shown = view.shows(game.world.positions).tolist()
+    near = [enemy for enemy, kept in zip(enemies, shown, strict=True) if kept]
+    for enemy in sorted(near, key=lambda each: each.height):
+        if enemy.profile.name == "mother":
+            yield from _legs(game, view, enemy)
+        coat, mood = _COATS.get(enemy.profile.name, _STRANGER), state_colour(enemy.state)
+        yield from _person(view, enemy.position, enemy.facing, enemy.radius, coat, mood)
+        if signs and enemy.state in _SIGNS:
+            yield Label(enemy.position, _SIGNS[enemy.state], mood)
+
+
+def _ring(game: Game, centre: Point, metres: float) -> list[Point]:
+    return [_beside(game, centre, math.tau * step / 48, metres) for step in range(49)]
+
+
+def _beside(game: Game, centre: Point, turn: float, metres: float) -> Point:
+    way = along_ground(game.level, math.cos(turn), math.sin(turn))
+    return tuple(at + part * metres * game.metre for at, part in zip(centre, way, strict=True))
+
+
+def _person(
+    view: View,
+    at: Point,
+    facing: Point,
+    radius: float,
+    coat: tuple[int, int, int, int],
+    trim: tuple[int, int, int, int],
+) -> Iterator[Shape]:
+    """A disc in a ring, with an eye on the side that it faces."""
+    size = max(2 * radius * view.zoom, _SMALLEST)
+    eye = tuple(np.add(at, np.multiply(facing, 0.3 * size / view.zoom)).tolist())
+    yield Dot(at, _INK, size=size + 6)
+    yield Dot(at, trim, size=size + 2)
+    yield Dot(at, coat, size=size - 2)
+    yield Dot(eye, _INK, size=size * 0.42)
+    yield Dot(eye, trim, size=size * 0.26)
+
+
+def _legs(game: Game, view: View, mother: Enemy) -> Iterator[Shape]:
+    """Three legs, which swing in turn while she walks."""
+    hip, span = mother.position, mother.radius / game.metre * 2.4
+    for leg in range(3):
+        turn = math.tau * (leg + 0.25) / 3
+        swing = 0.25 * math.sin(3 * game.world.time + turn)
+        foot = np.add(_beside(game, hip, turn, span), np.multiply(mother.velocity, swing))
+        knee = _beside(game, hip, turn + 0.3, span * 0.65)
+        width = 0.35 * game.metre * view.zoom
+        yield Line((hip, knee, foot), _INK, width=width + 4)
+        yield Line((hip, knee, foot), _COATS["mother"], width=width)
+        for joint in (knee, tuple(foot.tolist())):
+            yield Dot(joint, _COATS["mother"], size=2.2 * width)

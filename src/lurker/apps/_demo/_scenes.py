@@ -1,0 +1,59 @@
+"""The table of scenes. This module is light, so that ``--help`` can list them."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Scene(NamedTuple):
+    """A family of enemies, and how to show it off."""
+
+    map: str
+    """The function in ``_maps`` that makes its own level."""
+    kinds: tuple[str, ...]
+    """The presets that fill another level, in turn."""
+    room: float
+    """Square metres for each enemy, where they are placed at random."""
+    hint: str
+    layers: tuple[str, ...] = ("cones", "noise")
+    span: float = 46.0
+    """Metres across the window at first."""
+
+
+SCENES = {
+    "guards": Scene(
+        "manor",
+        ("guard", "guard_tree"),
+        160,
+        "Slip past the guards to the gold ring. Hedges hide you.",
+    ),
+    "roamers": Scene(
+        "ruins",
+        ("roamer",),
+        300,
+        "Roamers see far and hear through walls. Creep to the gold ring.",
+        span=64,
+    ),
+    "zombies": Scene(
+        "streets",
+        ("zombie",),
+        80,
+        "Zombies see all round. Break the line of sight, and run for the gold ring.",
+        layers=("noise", "memory"),
+        span=52,
+    ),
+    "tripod": Scene(
+        "common",
+        ("scout",),
+        400,
+        "If a scout sees you, chasers drop from the mother. Reach the gold ring.",
+        span=76,
+    ),
+}
+
+DEFAULT = "guards"
+
+MIXED = Scene(
+    "", ("guard", "roamer", "zombie", "guard_tree", "scout"), 160, "Get to the gold ring alive."
+)
+"""For a level that is given with no scene."""

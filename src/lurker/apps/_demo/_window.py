@@ -1,0 +1,189 @@
+"""The demo in a pygame window."""
+
+from __future__ import annotations
+
+import math
+import threading
+from concurrent.futures import Future
+
+import pygame
+
+import lurker
+from lurker.apps._demo._bot import Bot
+from lurker.apps._demo._camera import Camera
+from lurker.apps._demo._figures import figures
+from lurker.apps._demo._game import RUN, SNEAK, WALK, Controls, Game, Setting
+from lurker.apps._demo._hud import BAR, Hud
+from lurker.apps._demo._markers import Point
+from lurker.debug import LAYERS, View
+from lurker.engines.pygame import draw, draw_shapes
+
+_SIZE = (1280, 800)
+_SMALLEST = (640, 400)
+_LONGEST_FRAME = 0.1
+_FLASH = 0.3
+_SWITCHED = [name for name in LAYERS if name not in ("level", "fixtures")]
+_LAYER_KEYS = dict(zip([*"1234567890", *(f"F{n}" for n in range(1, 13))], _SWITCHED, strict=False))
+_WAYS = {
+    (pygame.K_a, pygame.K_LEFT): (-1, 0),
+    (pygame.K_d, pygame.K_RIGHT): (1, 0),
+    (pygame.K_w, pygame.K_UP): (0, -1),
+    (pygame.K_s, pygame.K_DOWN): (0, 1),
+}
+
+
+def play_in_window(setting: Setting, seconds: float | None, y_up: bool) -> None:
+    """Play until the window is closed, or for some seconds."""
+    pygame.font.init()
+    desktop = pygame.display.get_desktop_sizes()[0]
+    size = [
+        max(min(*sides), least) for *sides, least in zip(_SIZE, desktop, _SMALLEST, strict=True)
+    ]
+    screen = pygame.display.set_mode(size, pygame.RESIZABLE)
+    pygame.display.set_caption("Lurker")
+    try:
+        if game := _load(setting, Hud(screen)):
+            window, clock, played = Window(screen, game, y_up), pygame.time.Clock(), 0.0
+            while window.open and played < (math.inf if seconds is None else seconds):
+                elapsed = clock.tick(60) / 1000
+                window.frame(min(elapsed, _LONGEST_FRAME))
+                pygame.display.flip()
+                played += elapsed
+    finally:
+        pygame.quit()
+
+
+def _load(setting: Setting, hud: Hud) -> Game | None:
+    """Set the game up on another thread, so that the window stays alive through a first compile."""
+    latest, result = [("loading", 0.0)], Future[Game]()
+
+    def work() -> None:
+        try:
+            result.set_result(Game(setting))
+        except BaseException as error:
+            result.set_exception(error)
+
+    lurker.on_progress(lambda task, done: latest.append((task, done)))
+    worker = threading.Thread(target=work, daemon=True)
+    worker.start()
+    try:
+        while worker.is_alive():
+            if any(map(_quits, pygame.event.get())):
+                return None
+            hud.loading(*latest[-1])
+            pygame.display.flip()
+            worker.join(0.1)
+    finally:
+        lurker.on_progress(None)
+    return result.result()
+
+
+def _quits(event: pygame.event.Event) -> bool:
+    return event.type == pygame.QUIT or (
+        event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
+    )
+
+
+class Window:
+    """Turns keys into controls, and the game into a picture."""
+
+    def __init__(self, screen: pygame.Surface, game: Game, y_up: bool = False) -> None:
+        self._screen, self._hud, self._y_up = screen, Hud(screen), y_up
+        self.layers = {"level", "fixtures", *game.setting.scene.layers}
+        self.open, self._menu = True, False
+        self._start(game)
+
+    def frame(self, seconds: float) -> None:
+        """Take input, move the game on, and draw it."""
+        self._throw_at: Point | None = None
+        for event in pygame.event.get():
+            self._handle(event)
+        game, field = self.game, self._field()
+        if not self._paused:
+            controls = self._bot.controls(seconds) if self._bot else self._controls()
+            if (pace := math.hypot(*controls.heading)) and not game.outcome:
+                self._heading = tuple(part / pace for part in controls.heading)
+            self._flash -= seconds
+            for event in game.step(seconds, controls):
+                if isinstance(event, lurker.Hit) and event.victim == game.player:
+                    self._flash = _FLASH
+        self._view = self._camera.view(field.size, seconds)
+        self._draw(field)
+
+    def _start(self, game: Game) -> None:
+        self.game = game
+        self._camera = Camera(game, self._screen.get_width(), self._y_up)
+        self._view: View = self._camera.view(self._field().size, 0.0)
+        self._heading: Point = (1.0, 0.0, 0.0)[: game.level.dimensions]
+        self._bot: Bot | None = None
+        self._paused, self._flash = False, 0.0
+
+    def _field(self) -> pygame.Rect:
+        width, height = self._screen.get_size()
+        return pygame.Rect(0, BAR, width, max(height - 2 * BAR, 1)).clamp(self._screen.get_rect())
+
+    def _handle(self, event: pygame.event.Event) -> None:
+        if _quits(event):
+            self.open = False
+        elif event.type == pygame.KEYDOWN:
+            self._press(pygame.key.name(event.key).upper())
+        elif event.type == pygame.MOUSEWHEEL:
+            self._camera.zoom(event.y)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._throw_at = self._view.to_point((event.pos[0], event.pos[1] - BAR))
+
+    def _press(self, key: str) -> None:
+        match key:
+            case "R":
+                self._start(Game(self.game.setting))
+            case "P":
+                self._paused = not self._paused
+            case "B":
+                self._bot = None if self._bot else Bot(self.game)
+            case "M":
+                self._camera.whole = not self._camera.whole
+            case "TAB":
+                self._menu = not self._menu
+            case "=" | "+" | "-":
+                self._camera.zoom(-1 if key == "-" else 1)
+            case "PAGE UP" | "PAGE DOWN":
+                self._camera.peek(1 if key == "PAGE UP" else -1)
+            case "SPACE":
+                pairs = zip(self.game.player.position, self._heading, strict=True)
+                self._throw_at = tuple(at + way * 100 * self.game.metre for at, way in pairs)
+            case _ if key in _LAYER_KEYS:
+                self.layers ^= {_LAYER_KEYS[key]}
+
+    def _controls(self) -> Controls:
+        held, way = pygame.key.get_pressed(), pygame.Vector2()
+        for keys, step in _WAYS.items():
+            if any(held[key] for key in keys):
+                way += step
+        origin, ahead = self._view.to_point((0, 0)), self._view.to_point(way)
+        size = math.dist(origin, ahead) or 1.0
+        heading = tuple((to - at) / size for at, to in zip(origin, ahead, strict=True))
+        gait = RUN if held[pygame.K_LSHIFT] or held[pygame.K_RSHIFT] else WALK
+        if held[pygame.K_LCTRL] or held[pygame.K_RCTRL] or held[pygame.K_c]:
+            gait = SNEAK
+        return Controls(heading, gait, self._throw_at)
+
+    def _draw(self, field: pygame.Rect) -> None:
+        game, view, hud = self.game, self._view, self._hud
+        ground = self._screen.subsurface(field)
+        draw(
+            ground,
+            game.world,
+            layers=self.layers,
+            offset=view.offset,
+            zoom=view.zoom,
+            y_up=view.y_up,
+            storey=view.storey,
+        )
+        draw_shapes(ground, figures(game, view, self._heading, "states" not in self.layers), view)
+        hud.wound(field, self._flash / _FLASH)
+        hud.pointer(game, view, field)
+        hud.meters(game, bot=self._bot is not None)
+        hud.controls(storeys=game.level.up is not None)
+        if self._menu:
+            hud.layers(_LAYER_KEYS, self.layers)
+        hud.message(game, self._paused)

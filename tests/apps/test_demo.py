@@ -1,0 +1,140 @@
+import math
+import re
+
+import pytest
+from support import cli, python
+
+import lurker
+from lurker.apps._cli import main
+from lurker.apps._demo import _maps
+from lurker.apps._demo._game import Game, Setting
+from lurker.apps._demo._markers import read_cast
+from lurker.apps._demo._scenes import MIXED, SCENES
+
+
+def played(capsys, *arguments):
+    with pytest.raises(SystemExit) as stop:
+        main(["demo", "--headless", *map(str, arguments)])
+    out, err = capsys.readouterr()
+    return out if stop.value.code == 0 else err
+
+
+def own(scene):
+    return Setting(getattr(_maps, SCENES[scene].map)(), SCENES[scene], 0)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_every_scene_has_a_way_to_its_goal_and_a_quiet_start(scene):
+    game = Game(own(scene))
+    assert game.goal == pytest.approx(game.level.marker("goal").position)
+    assert not any(isinstance(event, lurker.Spotted) for event in game.world.run(3))
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_bot_is_seen_and_lost_in_every_scene(capsys, scene):
+    out = played(capsys, "--scene", scene, "--seconds", 45)
+    assert "spotted the player" in out
+    assert "lost the player" in out
+    assert ("chaser" in out) == (scene == "tripod")
+
+
+def test_a_tiled_map_is_cast_from_its_own_markers(capsys, data):
+    file = data / "tiled" / "kidscancode" / "level1.tmx"
+    out = played(capsys, file, "--seconds", 60)
+    x, y = lurker.load_level(file).marker("player").position
+    assert f"from markers: 30 zombie.\nThe player starts at ({x:.1f}, {y:.1f})" in out
+    assert re.search(r"After 60 s: sightings [1-9]\d*, chases [1-9]\d*, losses [1-9]", out)
+
+
+def test_a_mesh_gets_a_mixture_of_presets(capsys, data):
+    out = played(capsys, data / "meshes" / "dungeon.obj", "--seconds", 30)
+    assert all(kind in out.splitlines()[0] for kind in MIXED.kinds)
+    assert "spotted the player" in out
+
+
+def test_the_seed_settles_the_game(capsys):
+    games = [played(capsys, "--enemies", 9, "--seconds", 8, "--seed", n) for n in (1, 1, 2)]
+    assert games[0] == games[1] != games[2]
+
+
+def test_markers_are_read_by_the_usual_names():
+    def at(x, name, **more):
+        return lurker.Marker(name=name, position=(x, 1), **more)
+
+    line = ((7, 1), (7, 2))
+    markers = [
+        *(at(1, "spawn"), at(2, "PlayerStart"), at(3, "Zombie_02"), at(4, "health pack")),
+        *(at(5, "", kind="Enemies", properties={"patrol": [[5, 2]]}), at(6, "GUARD spawn")),
+        *(at(7, "guard route", points=line), at(8, "Exit"), at(9, "plan-z")),
+    ]
+    start, goal, posts = read_cast(lurker.Level.from_grid(["." * 10] * 3, markers=markers))
+    assert (start, goal) == ((2, 1), (8, 1))
+    assert posts == [
+        ("zombie", (3, 1), ()),
+        ("enemy", (5, 1), ((5, 1), (5, 2))),
+        ("guard", (6, 1), line),
+    ]
+
+
+@pytest.mark.parametrize("scene", [*SCENES.values(), MIXED])
+@pytest.mark.filterwarnings("ignore::lurker.LurkerWarning")
+def test_a_cramped_level_with_a_marker_in_a_wall_still_plays(scene):
+    buried = lurker.Marker(name="enemy", position=(6.5, 0.5))
+    game = Game(Setting(lurker.Level.from_grid(["...#######"] * 3, markers=[buried]), scene, 0))
+    assert game.world.enemies[0].position[0] < 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--scene", "gaurds"], "Did you mean 'guards'"),
+        (["nowhere.tmx"], "nowhere.tmx"),
+        (["--seconds", "nan"], "--seconds"),
+        (["--walls", "Solid"], "name one"),
+    ],
+)
+def test_bad_input_gets_one_message(capsys, arguments, words):
+    (line,) = played(capsys, *arguments).splitlines()
+    assert line.startswith("error: ")
+    assert words in line
+
+
+def test_with_no_display_a_bot_plays_and_a_line_says_why():
+    result = cli("demo", "--seconds", 1, env={"SDL_VIDEODRIVER": "dummy"})
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.startswith("There is no display (SDL_VIDEODRIVER is dummy)")
+    assert "After 1 s" in result.stdout
+
+
+def test_headless_needs_no_pygame():
+    code = "import sys; sys.modules['pygame'] = None; from lurker.apps._cli import main; main()"
+    assert "After 1 s" in python("-c", code, "demo", "--headless", "--seconds", 1).stdout
+
+
+def test_the_window_plays_pauses_ends_and_restarts():
+    pygame = pytest.importorskip("pygame")
+    from lurker.apps._demo._window import Window
+
+    pygame.init()
+    window = Window(pygame.display.set_mode((800, 500)), Game(own("guards")))
+
+    def press(*keys, frames=1):
+        for key in keys:
+            pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.key.key_code(key)))
+        for _ in range(frames):
+            window.frame(0.05)
+
+    start = window.game.player.position
+    press("b", "tab", "1", "m", frames=20)
+    assert math.dist(window.game.player.position, start) > 2
+    assert "navmesh" in window.layers
+    press("p", frames=5)
+    assert window.game.world.time == pytest.approx(1)
+    window.game.player.warp(window.game.goal)
+    press("p")
+    assert window.game.outcome == "escaped"
+    press("r")
+    assert (window.game.outcome, window.game.player.position) == (None, start)
+    press("escape")
+    assert not window.open
+    pygame.quit()
