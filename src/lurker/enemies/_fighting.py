@@ -27,16 +27,20 @@ def chase(enemy: Enemy, run: Run) -> Status:
     if enemy.last_known is None:
         return FAILURE
     if enemy.move_status == "arrived" and enemy.profile.movement.chase_gap is None:
-        # Near enough, yet still chasing: something is in the line of attack, so get round it.
-        if enemy.in_reach or not enemy.sees():
-            return RUNNING
-        if "waited" not in run.data:
-            run.data["waited"] = False
-            run.wake_in(2 * _RETRY)
-        elif run.due and not run.data["waited"]:
-            run.data["waited"] = True
-            enemy.pursue()
+        _clear_the_line(enemy, run)
     return RUNNING
+
+
+def _clear_the_line(enemy: Enemy, run: Run) -> None:
+    """Near enough, yet unable to strike: something low is in the way, so close in round it."""
+    if enemy.in_reach or not enemy.sees():
+        run.data.clear()
+    elif not run.data:
+        run.data["closer"] = False
+        run.wake_in(2 * _RETRY)
+    elif run.due and not run.data["closer"]:
+        run.data["closer"] = True
+        enemy.pursue()
 
 
 def _follow_through(enemy: Enemy) -> None:

@@ -110,8 +110,8 @@ zombie = machine(
 )
 
 scout = machine(
-    state("wander", wander),
     state("idle", idle),
+    state("wander", wander),
     state("chase", parallel(chase, report), because=_SEEN),
     state("track", track_down),
     state("return", go_home),

@@ -146,6 +146,7 @@ class Roster:
         old_hunts = enemy._kind.hunts
         enemy._health *= profile.body.max_health / enemy._profile.body.max_health
         world._crowd.configure(enemy._slot, kind.gait, kind.ground)
+        self._keep_pace(enemy, profile)
         if moved:
             world._crowd.warp(enemy._slot, place)
         self._dress(enemy, profile, kind)
@@ -213,6 +214,14 @@ class Roster:
         world._senses.clear(slot)
         self.bodies[slot] = None
         heapq.heappush(self._free, slot)
+
+    def _keep_pace(self, enemy: Enemy, profile: Profile) -> None:
+        """An order under way at one of the old profile's speeds goes on at the new one's."""
+        if enemy._order:
+            old, new = enemy._profile.movement, profile.movement
+            walk, run = {old.walk_speed: new.walk_speed}, {old.run_speed: new.run_speed}
+            speeds = run | walk if enemy._order == "go_to" else walk | run
+            self._world._crowd.change_speed(enemy._slot, speeds)
 
     def _dress(self, enemy: Enemy, profile: Profile, kind: Kind) -> None:
         enemy._wear(profile, kind)

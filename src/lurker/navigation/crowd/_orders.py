@@ -84,6 +84,11 @@ class Orders:
         walker.speed[slot], walker.within[slot] = speed, within
         walker.spin[slot] = walker.gaze_x[slot] = walker.gaze_y[slot] = 0.0
 
+    def change_speed(self, slot: int, new_for_old: dict[float, float]) -> None:
+        """Carry on with the present order at another speed, if its own is among these."""
+        speeds = self._walker.speed
+        speeds[slot] = new_for_old.get(speeds[slot], speeds[slot])
+
     def stop(self, slot: int) -> None:
         """Drop the order and brake."""
         walker = self._walker
