@@ -132,7 +132,7 @@ def test_a_door_parts_and_joins_islands_and_the_mesh_does_not_wear():
     first_count = ground.count()
     for cycle in range(300):
         ground.block(1, box(4.4, 1, 4.6, 2))
-        ground.block(2, box(1, 0, 1.5, 0.5) + (cycle % 7 / 5, 0))
+        ground.block(2, box(1, 0, 1.5, 0.5) + np.array([cycle % 7 / 5, 0]))
         shut = ground.path((0.5, 1.5), (8, 1.5))
         assert not shut.complete
         assert shut.points[-1] == pytest.approx((4.1, 1.5))
@@ -148,7 +148,7 @@ def test_a_door_parts_and_joins_islands_and_the_mesh_does_not_wear():
 def test_moving_an_obstacle_leaves_far_polygons_alone():
     ground = Ground(room(200, 200), 0.4)
     for key in range(100):
-        ground.block(key, box(0, 0, 1, 1) + (10 + key % 10 * 19, 10 + key // 10 * 19))
+        ground.block(key, box(10, 10, 11, 11) + 19 * np.array(divmod(key, 10)))
     ground.live.refresh()
     before = ground.live.revision
     ground.block(55, box(105.2, 105, 106.2, 106))

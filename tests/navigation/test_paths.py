@@ -96,7 +96,7 @@ def test_a_field_of_pillars_with_countless_equal_ways_is_searched():
 @pytest.mark.parametrize("radius", [0, 0.3])
 def test_a_huge_maze_has_a_path_exactly_when_a_flood_fill_says_so(radius):
     rng = np.random.default_rng(1)
-    solid = rng.random((200, 200)) < 0.38
+    solid = rng.random((215, 215)) < 0.38
     solid[99:102] = False
     nav, reached = lurker.Level.from_grid(solid).navmesh(radius=radius), flooded(solid, (100, 100))
     assert len(nav.polygons) > 10_000

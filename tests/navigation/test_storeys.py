@@ -84,5 +84,5 @@ def test_paths_are_no_longer_than_detours(data, name):
     assert paths.complete.mean() >= 0.99
     assert paths.lengths[paths.complete].mean() <= 1.01 * rows[paths.complete, 6].mean()
     for path in paths:
-        waist = np.array(path.on_ground()) + (0, 1, 0)
+        waist = np.add(path.on_ground(), (0, 1, 0))
         assert level.lines_of_sight(waist[:-1], waist[1:]).all()

@@ -60,7 +60,7 @@ def _warn_if_cut_apart(nav: NavMesh, floor: BaseGeometry) -> None:
         rooms = rooms[np.argsort(-areas[rooms], kind="stable")]
         members = np.unique(polygons["island"], return_index=True)[1][rooms]
         places = vertices[corners[starts[members]]]
-        tree = shapely.STRtree(shapely.points(places[:, :2]))
+        tree = shapely.STRtree(np.asarray(shapely.points(places[:, :2])))
         part, room = tree.query(shapely.get_parts(floor), "intersects")
         order = np.lexsort([room, part])
         cut_off = room[order][1:][np.diff(part[order]) == 0]

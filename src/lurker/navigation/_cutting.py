@@ -169,7 +169,7 @@ def _queue(bench: Bench, size: int, first: int, count: int, cutters: tuple[int, 
 
 @inline
 def _nearby(blades: Blades, bench: Bench, task: Task, low: Vec2, high: Vec2) -> tuple[int, float]:
-    """Copy the task's cutters that reach a box. Returns the copy's end, and the smallest's width."""
+    """Copy the task's cutters that reach a box. Returns the copy's end, and the least width."""
     stop, smallest = task.stop_cutter + 0, math.inf
     for row in range(task.first_cutter, task.stop_cutter):
         blade = blades.cutters[bench.cutters[row]]

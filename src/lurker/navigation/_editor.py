@@ -56,7 +56,8 @@ class Editor:
         ledger, nothing = table(Ledger, 1), np.zeros(0, np.int32)
         ledger["edges"], ledger["spare_entry"] = len(baked.edges), NONE
         blocks = np.full(SIZE_CLASSES, NONE, np.int32)
-        self._stock = Stock(ledger, blocks, *[nothing] * 4, table(Contact, 64), table(Edge, 128))
+        contacts, draft = table(Contact, 64), table(Edge, 128)
+        self._stock = Stock(ledger, blocks, nothing, nothing, nothing, nothing, contacts, draft)
         self._grow_polygons(0)
         self._grow_edges(0)
         self._grow_entries(0)
@@ -108,7 +109,7 @@ class Editor:
         """The rows that differ from the baked mesh, and which rows are unused."""
         ledger = self._stock.ledger
         sizes = [len(getattr(self.mesh, name)) for name in _TABLES]
-        arrays = {
+        arrays: dict[str, np.ndarray[Any, Any]] = {
             "sizes": np.array([*sizes, ledger["edges"][0], ledger["spare_entry"][0]], np.int64),
             "blocks": self._stock.blocks.copy(),
             "unused": np.array(self._unused, np.int32),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pythoncdt
@@ -37,7 +37,7 @@ def offset(shape: BaseGeometry, distance: float) -> BaseGeometry:
     grown = shapely.buffer(_rounded(parts, seed), distance - seed, join_style="mitre")
     if distance > 0.0:
         return shapely.union_all(grown)
-    return shapely.multipolygons(_polygons(grown))
+    return cast(BaseGeometry, shapely.multipolygons(_polygons(grown)))
 
 
 def _polygons(shape: Any) -> NDArray[Any]:

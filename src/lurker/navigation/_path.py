@@ -92,7 +92,7 @@ class Paths(Sequence[Path]):
     @property
     def lengths(self) -> NDArray[np.float64]:
         """Each path's ``length``."""
-        return self._trips["length"] * self._terrain.frame.units_per_metre
+        return np.asarray(self._trips["length"] * self._terrain.frame.units_per_metre)
 
     @property
     def complete(self) -> NDArray[np.bool_]:

@@ -45,7 +45,7 @@ def _split_at_junctions(
     walls = np.flatnonzero(pair_edges(corners, corners[after]) == NONE)
     a, b = vertices[corners[walls]], vertices[corners[after[walls]]]
     loose = np.unique(corners[walls])
-    wall, near = shapely.STRtree(shapely.points(vertices[loose, :2])).query(
+    wall, near = shapely.STRtree(np.asarray(shapely.points(vertices[loose, :2]))).query(
         shapely.linestrings(np.stack([a[:, :2], b[:, :2]], axis=1)), "dwithin", _WELD
     )
     line, offset = (b - a)[wall], vertices[loose[near]] - a[wall]
