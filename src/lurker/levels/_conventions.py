@@ -19,9 +19,9 @@ _DENIAL = re.compile(
 )
 _LOOKS = re.compile(r"deco(?:r\w*)?|shadows?|background|bg|moving|fake|secret")
 _NOT_SCENERY = re.compile(
-    r"(?:player|hero|enemy|enemie|zombie|guard|mob|monster|npc|boss|spawn|spawner|spawnpoint|start"
+    r"(?:player|hero|enemy|enemies|zombie|guard|mob|monster|npc|boss|spawn|spawner|spawnpoint|start"
     r"|exit|goal|checkpoint|waypoint|patrol|route|path|trigger|sensor|camera|light|torch|switch"
-    r"|button|door|ladder|floor|item|pickup|collect[ai]ble|coin|gem|key|health|ammo)s?"
+    r"|button|door|ladder|floor|item|pickup|collect[ai]ble|coin|gem|key|health|ammo)(?:e?s)?"
 )
 _SOLID_WHEN_TRUE = re.compile(
     r"(?:is|has)?(?:solid|collides?|collision|collider|collidable|block(?:ed|ing|s)|wall"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from pathlib import Path
@@ -136,7 +135,7 @@ def _read(file: Path, options: Options) -> Reading | Scene:
         return _image.read_image(data, options)
     if _stl.is_binary_stl(data):
         return _stl.read_binary_stl(data)
-    if re.match(rb"\s*ply\s", data[:99].removeprefix(codecs.BOM_UTF8)):
+    if re.match(rb"ply\s", data):
         return _ply.read_ply(data)
     text = decode_text(data).lstrip("\ufeff")
     if _CONTROL_CHARACTERS.search(text[:4096]):
@@ -158,8 +157,10 @@ def _read_text(file: Path, text: str, options: Options) -> Reading | Scene:
         return read_tiled(file, from_xml(root), options)
     if re.match(r'\s*\{\s*["}]', text):
         return _read_json(file, text, options)
-    if _text.MOVING_AI.match(text) or re.match(r"\s*type octile", text):
+    if _text.MOVING_AI.match(text) or re.match(r"\s*type o", text):
         return _text.read_moving_ai(text, options)
+    if re.match(r"\s*ply\s", text):
+        return _ply.read_ply(text.encode())
     if _stl.STL_TEXT.match(text):
         return _stl.read_text_stl(text)
     if text.startswith("version https://git-lfs"):

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from lurker.apps import _level_options as level_options
+
 if TYPE_CHECKING:
     from lurker.levels._marker import Marker
     from lurker.levels._reading import Reading
@@ -21,25 +23,16 @@ def info(
     image: Annotated[
         Path | None, typer.Option(help="Draw the level from above, into this picture.")
     ] = None,
-    walls: Annotated[
-        list[str] | None,
-        typer.Option(help="A layer, class, object or node that is solid. Repeat it; '' for none."),
-    ] = None,
-    cover: Annotated[list[str] | None, typer.Option(help="One that blocks only sight.")] = None,
-    barriers: Annotated[
-        list[str] | None, typer.Option(help="One that blocks only movement.")
-    ] = None,
-    up: Annotated[str | None, typer.Option(help="The up axis of a 3D level: y or z.")] = None,
-    y_up: Annotated[bool, typer.Option("--y-up", help="Flip a 2D map, as Arcade does.")] = False,
-    units_per_metre: Annotated[
-        float | None, typer.Option(help="By default a tile or a mesh unit is a metre.")
-    ] = None,
-    level: Annotated[str | None, typer.Option(help="An LDtk level's name or number.")] = None,
-    navmesh: Annotated[str | None, typer.Option(help="A ready navmesh's file or node.")] = None,
-    cell: Annotated[
-        float | None, typer.Option(help="The size of a text map's or height map's cells.")
-    ] = None,
-    height: Annotated[float | None, typer.Option(help="How high white is in a height map.")] = None,
+    walls: level_options.Walls = None,
+    cover: level_options.Cover = None,
+    barriers: level_options.Barriers = None,
+    up: level_options.Up = None,
+    y_up: level_options.YUp = False,
+    units_per_metre: level_options.UnitsPerMetre = None,
+    level: level_options.WhichLevel = None,
+    navmesh: level_options.ReadyNavmesh = None,
+    cell: level_options.Cell = None,
+    height: level_options.Height = None,
 ) -> None:
     """Say what Lurker understands of a level: its size, walls and markers."""
     from lurker.levels._load import read_level

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+from level_files import assert_walls, cell_boxes
+
+import lurker
+from lurker import load_level
+
+
+def load(tmp_path, text, **options):
+    (tmp_path / "level").write_text(text, encoding="utf-8")
+    return load_level(tmp_path / "level", **options)
+
+
+def test_a_drawing_with_short_lines_has_walls_past_their_ends(tmp_path):
+    level = load(tmp_path, "\n####\n#P g#  \n###\n\n", cell=8)
+    assert_walls(level, cell_boxes([[1] * 5, [1, 0, 0, 0, 1], [1] * 5], 8))
+    assert [(m.name, m.position) for m in level.markers] == [("P", (12, 12)), ("g", (28, 12))]
+
+
+@pytest.mark.parametrize("walls", ["1█", ["1", "█"], [1, "█"], lambda part: part.name in "1█"])
+def test_other_characters_can_be_walls_and_cover(tmp_path, walls):
+    level = load(tmp_path, "1.█\nP.h\n", walls=walls, cover="h")
+    assert_walls(level, cell_boxes([[1, 0, 1], [0, 0, 1]]))
+    assert [marker.name for marker in level.markers] == ["P"]
+
+
+def test_moving_ai_terrain(tmp_path):
+    level = load(tmp_path, "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n")
+    assert_walls(level, cell_boxes(np.array([[0, 0, 0, 1], [1, 1, 1, 0]])))
+    assert not level.markers
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1..1\n1111\n", "no '#', only . 1.*walls="),
+        ("# Notes\nThis is not a level at all.\n", "writing"),
+        ("#\t.#\n####\n", "tabs"),
+        ("type octile\nheight 3\nwidth 2\nmap\n..\n..\n", "truncated.*3 rows"),
+        ("type octile\nheight 2\nwidth 2\nmap\n..\n.\n", "row 1 has 1"),
+        ("type octile\nheight 1\nwidth 2\nmap\n.?\n", "'\\?'"),
+        ("type octile\nheight 99999\nwidth 99999\nmap\n", "limit"),
+        ("type octile\nheight 3\n", "header"),
+    ],
+)
+def test_text_that_is_not_a_map(tmp_path, text, message):
+    with pytest.raises(lurker.BadFileError, match=message):
+        load(tmp_path, text)
