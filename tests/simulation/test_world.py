@@ -12,7 +12,7 @@ from lurker.brains import RUNNING, action, condition, machine, sequence, state, 
 
 def town(seed=1):
     world = lurker.World(divided(), seed=seed)
-    world.add_target((8, 10), health=500)
+    world.add_target((14, 12), health=500)
     world.spawn("guard", (30, 5), route=[(30, 5), (10, 5)])
     world.spawn("roamer", (25, 10))
     world.spawn("zombie", (35, 15))
@@ -32,6 +32,7 @@ def test_the_frame_rate_changes_nothing():
 def test_the_seed_decides_chance():
     def end(seed):
         world = town(seed)
+        world.despawn(world.targets[0])
         world.run(8)
         return world.positions.tolist()
 
@@ -171,6 +172,7 @@ def test_a_games_order_takes_over_until_it_ends():
     world.run(20)
     assert math.dist(guard.position, (20, 20)) < 1
     target.warp(np.add(guard.position, np.multiply(guard.facing, 5)))
+    world.run(0.25)
     guard.stop()
     until(world, lambda: guard.state == "chase", 1)
 

@@ -36,6 +36,9 @@ _AT_THE_GOAL = 0.05
 class Terrain:
     """Keeps the scenery, and a mesh for each size of body, in line with every change.
 
+    Each change is applied at once. Left for the next query, polygons would be numbered by when the
+    game happened to ask, and a mere question could change how a replay goes.
+
     Attributes:
         areas: The names of areas and link kinds, by number.
         cells: The grid cells that differ from the level's, and whether each is now solid.
@@ -126,6 +129,7 @@ class Terrain:
         fixture._show()
         for ground in self._by_bake.values():
             fixture._lay(ground)
+            ground.refresh()
 
     def remove(self, fixture: Fixture) -> None:
         """Take a fixture out of the level."""
@@ -133,6 +137,7 @@ class Terrain:
         self.scenery.drop(fixture._id)
         for ground in self._by_bake.values():
             fixture._lift(ground)
+            ground.refresh()
 
     def of_type(self, kind: type[F]) -> list[F]:
         """The fixtures of one class, in order of making."""
@@ -156,6 +161,7 @@ class Terrain:
         self.scenery.set_cells(cells, solid)
         for ground in self._by_bake.values():
             ground.set_cells(cells, solid)
+            ground.refresh()
 
     def changed_cells(self, solid: bool) -> Ints2:
         """The cells that have been built on, or those that have been dug out."""
@@ -168,6 +174,7 @@ class Terrain:
                 ground.set_cells(cells, solid)
         for fixture in self.fixtures.values():
             fixture._lay(ground)
+        ground.refresh()
         return ground
 
 
