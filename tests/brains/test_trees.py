@@ -241,6 +241,12 @@ def test_a_run_has_its_own_scratch_and_alarm():
     assert bench.think(after=3) == [(3, 5, 6), (1, 0, 6)]
 
 
+def test_an_alarm_of_no_time_asks_for_the_next_tick():
+    bench = Bench(action(lambda bench, run: run.wake_in(0) or RUNNING, poll=False))
+    bench.think(after=3)
+    assert bench.wake == 3
+
+
 def test_conditions_combine():
     a, b = flag("a"), flag("b")
     for x in (False, True):

@@ -150,3 +150,22 @@ def test_a_new_speed_takes_effect_in_the_middle_of_a_leg():
     guard.profile = guard.profile.replace(movement={"walk_speed": 3})
     world.run(1)
     assert guard.velocity == pytest.approx((3, 0), abs=0.01)
+
+
+@every
+def test_times_and_distances_of_zero_neither_hang_it_nor_put_it_to_sleep(preset):
+    hasty = lurker.Profile.preset(preset).replace(
+        idle={"first": 0, "duration": 0},
+        wander={"distance": 0, "duration": 0},
+        patrol={"pause": 0},
+        search={"duration": 0, "radius": 0},
+        attack={"wind_up": 0, "cooldown": 0},
+    )
+    world, enemy = stage(hasty, route=[(60, 60), (64, 60)])
+    player = world.add_target((63, 60), footsteps=False)
+    events = world.run(2)
+    player.warp(DEN)
+    events += world.run(5)
+    assert "chase" in states(events)
+    assert set(states(events)) <= STATES
+    assert enemy.state in {"idle", "wander", "patrol"}

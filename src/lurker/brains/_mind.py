@@ -59,7 +59,10 @@ class Run:
 
     def wake_in(self, seconds: float) -> None:
         """Have the brain think after this long, even if nothing else happens; see `due`."""
-        self._alarm = self._mind.now + number(seconds, "wake_in's seconds", least=0)
+        mind = self._mind
+        self._alarm = mind.now + number(seconds, "wake_in's seconds", least=0)
+        if self.due:  # No time at all means the next tick.
+            mind.wake = mind.now
 
     def _to_data(self) -> dict[str, Any]:
         alarm = None if self._alarm == math.inf else self._alarm

@@ -82,7 +82,7 @@ def _shambling_goal(enemy: Enemy) -> Point | None:
     return None
 
 
-@action(start=lambda enemy, run: run.wake_in(0), poll=False)
+@action(poll=False)
 def shamble(enemy: Enemy, run: Run) -> Status:
     """Lurch towards a new goal at every interval, until bored.
 
@@ -93,7 +93,8 @@ def shamble(enemy: Enemy, run: Run) -> Status:
     if left <= 1e-6:
         enemy.stop()
         return SUCCESS
-    if run.due:
+    if run.due or not run.data:
+        run.data["begun"] = True
         run.wake_in(min(settings.interval, left))
         if (goal := _shambling_goal(enemy)) is not None:
             enemy.go_to(goal)
@@ -141,8 +142,9 @@ def patrol(enemy: Enemy, run: Run) -> Status:
             return RUNNING
         board.update(waypoint=onward, waypoint_position=route[onward], last_waypoint=at)
         took = run.now - run.data.pop("set_off")
-        run.wake_in(max(enemy.profile.patrol.pause, _SHORTEST_LEG - took))
-        run.data["pausing"] = True
+        if (pause := max(enemy.profile.patrol.pause, _SHORTEST_LEG - took)) > 0:
+            run.data["pausing"] = True
+            run.wake_in(pause)
     if run.due or not run.data:
         run.data = {"set_off": run.now}
         enemy.go_to(route[_present_waypoint(enemy)])
