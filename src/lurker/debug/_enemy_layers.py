@@ -37,8 +37,8 @@ def cones(scope: Scope) -> Iterator[Shape]:
     for enemy in scope.living:
         fan, colour = enemy.view_polygon(), state_colour(enemy.state)
         all_round = enemy.sight_angle >= 360
-        yield Fan(fan, faded(colour, 0.05 if all_round else 0.17))
-        yield Line(fan[1:] if all_round else fan, faded(colour, 0.3), closed=True)
+        yield Fan(fan, faded(colour, 0.05 if all_round else 0.2))
+        yield Line(fan[1:] if all_round else fan, faded(colour, 0.45), closed=True)
 
 
 def ranges(scope: Scope) -> Iterator[Shape]:

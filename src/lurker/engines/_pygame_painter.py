@@ -7,6 +7,7 @@ clear sheet, and the part of the sheet that it touched is then blended in.
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -59,8 +60,10 @@ class _Sheet:
             if line.width < 1.5:
                 self._dirty.append(pygame.draw.aalines(self._clear, line.colour, False, part))
             else:
-                width = round(line.width)
-                self._dirty.append(pygame.draw.lines(self._clear, line.colour, False, part, width))
+                self._dirty += [
+                    pygame.draw.aaline(self._clear, line.colour, a, b, round(line.width))
+                    for a, b in itertools.pairwise(part)
+                ]
 
     def fill(self, pixels: Floats2, colour: Colour) -> None:
         if len(pixels) >= 3:

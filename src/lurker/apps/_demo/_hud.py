@@ -49,6 +49,10 @@ class Hud:
         self._write("Lurker", self._large, _TEXT, center=(x, y - 60))
         self._meter(pygame.Rect(x - 180, y, 360, 8), done, GOLD[:3])
         self._write(task[:1].upper() + task[1:], self._plain, _DIM, center=(x, y + 36))
+        # The meter stands still through a large kernel, so something else must move.
+        for dot in range(3):
+            lit = pygame.time.get_ticks() // 300 % 3 == dot
+            pygame.draw.aacircle(self._screen, _TEXT if lit else _DIM, (x + 16 * dot - 16, y + 72), 3)
 
     def meters(self, game: Game, bot: bool) -> None:
         """Health, noise, how hard the player is hunted, and the way still to go."""

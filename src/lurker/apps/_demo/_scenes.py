@@ -16,7 +16,7 @@ class Scene(NamedTuple):
     """Square metres for each enemy, where they are placed at random."""
     hint: str
     layers: tuple[str, ...] = ("cones", "noise")
-    span: float = 46.0
+    span: float = 49.0
     """Metres across the window at first."""
 
 
