@@ -5,7 +5,7 @@ import pytest
 import shapely
 from ray_levels import blob, lines, random_grid, random_polygons, walls_of
 
-from lurker import Level
+from lurker import Level, World
 
 
 def both_ways(level, starts, ends):
@@ -71,7 +71,18 @@ def test_a_room_of_slabs_that_share_only_corners_does_not_leak(seed):
 FIELD = [(0, 0), (5, 0), (5, 5), (0, 5)]
 BLOCK = [(1, 1), (4, 1), (4, 4), (1, 4)]
 ROWS = [".....", ".###.", ".###.", ".###.", "....."]
+
+
+def world_with(add):
+    world = World(Level.from_polygons(FIELD))
+    add(world)
+    return world
+
+
 WALLS = {
+    "door": lambda: world_with(lambda world: world.add_door(BLOCK)),
+    "obstacle": lambda: world_with(lambda world: world.add_obstacle(BLOCK)),
+    "smoke": lambda: world_with(lambda world: world.add_obstacle(BLOCK, blocks="sight")),
     "tiles": lambda: Level.from_grid(ROWS),
     "polygon": lambda: Level.from_polygons(FIELD, [BLOCK]),
     "cover": lambda: Level.from_polygons(FIELD, cover=[BLOCK]),
@@ -93,7 +104,9 @@ def test_an_eye_in_a_wall_sees_nothing_and_is_seen_by_nothing(kind):
 def test_a_point_on_a_face_sees_only_away_from_it(kind):
     level = WALLS[kind]()
     others = [(0.5, 2), (0, 0), (0.9, 5), (1.5, 2.5), (4, 2.5), (1, 2.7)]
-    assert both_ways(level, [(1, 2.5)] * 6, others).tolist() == [True] * 3 + [False] * 3
+    for other, expected in zip(others, [True] * 3 + [False] * 3, strict=True):
+        assert level.line_of_sight((1, 2.5), other) == expected
+        assert level.line_of_sight(other, (1, 2.5)) == expected
 
 
 def test_no_rays():

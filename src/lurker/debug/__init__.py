@@ -3,12 +3,13 @@
 from lurker.debug._layers import DEFAULT_LAYERS, LAYERS, shapes
 from lurker.debug._palette import state_colour
 from lurker.debug._picture import picture
-from lurker.debug._shapes import Dot, Fan, Label, Line, Shape
+from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
 from lurker.debug._view import View
 
 __all__ = [
     "DEFAULT_LAYERS",
     "LAYERS",
+    "Colour",
     "Dot",
     "Fan",
     "Label",

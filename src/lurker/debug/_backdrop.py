@@ -34,8 +34,7 @@ def backdrop(view: View, size: tuple[int, int]) -> Image.Image:
     pixels = view.to_pixels(points).reshape(-1, 2, 2)
     near = ((pixels.max(axis=1) >= -2) & (pixels.min(axis=1) <= np.add(size, 2))).all(axis=1)
     canvas = Canvas(image, view)
-    for pair in points.reshape(-1, 2, 3)[near]:
-        canvas.draw(Line(pair, _palette.RIM, width=2))
+    canvas.draw(Line(pair, _palette.RIM, width=2) for pair in points.reshape(-1, 2, 3)[near])
     return canvas.finished()
 
 

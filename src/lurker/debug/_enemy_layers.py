@@ -33,12 +33,18 @@ def routes(scope: Scope) -> Iterator[Shape]:
 
 
 def cones(scope: Scope) -> Iterator[Shape]:
-    """Each view polygon, tinted by state. One that goes all round is fainter."""
+    """Each view polygon, tinted by state. One that goes all round is fainter, and has no rim."""
+    fans, rims = [], []
     for enemy in scope.living:
-        fan, colour = enemy.view_polygon(), state_colour(enemy.state)
-        all_round = enemy.sight_angle >= 360
-        yield Fan(fan, faded(colour, 0.05 if all_round else 0.2))
-        yield Line(fan[1:] if all_round else fan, faded(colour, 0.45), closed=True)
+        outline, colour = enemy.view_polygon(), state_colour(enemy.state)
+        if enemy.sight_angle < 360:
+            fans.append(Fan(outline, faded(colour, 0.2)))
+            rims.append(Line(outline, faded(colour, 0.45), closed=True))
+        else:
+            fans.append(Fan(outline, faded(colour, 0.1)))
+    # Side by side, fans of one colour merge, so that a crowd does not wash the picture out.
+    yield from sorted(fans, key=lambda fan: fan.colour)
+    yield from rims
 
 
 def ranges(scope: Scope) -> Iterator[Shape]:

@@ -50,8 +50,7 @@ def picture(
     sides = _sides(size, whole_level)
     view = view or whole_level.fitted(sides)
     canvas = Canvas(backdrop(view, sides) if "level" in names else blank(sides), view)
-    for shape in (*shapes_in(subject, view, sides, names), *extra):
-        canvas.draw(shape)
+    canvas.draw([*shapes_in(subject, view, sides, names), *extra])
     return canvas.finished()
 
 

@@ -23,17 +23,19 @@ _BLEED = 24
 def plan_picture(plan: Plan, view: View, size: tuple[int, int]) -> Image.Image:
     """The floor with a faint grid of metres, walls with a lit rim, cover and barriers."""
     whole = (size[0] + 2 * _BLEED, size[1] + 2 * _BLEED)
+    floor = _mask(plan.floor, view, whole)
+    if not floor.getbbox():
+        return Image.new("RGB", size, _palette.WALL[:3])
     metre = view.zoom * view.level.units_per_metre
     image = Image.new("RGB", whole, _palette.FLOOR[:3])
     _rule(image, view, metre)
     for region, colour in ((plan.barriers, _palette.BARRIER), (plan.cover, _palette.COVER)):
-        if not region.is_empty:
-            mask = _mask(region, view, whole)
+        if not region.is_empty and (mask := _mask(region, view, whole)).getbbox():
             image.paste(colour[:3], mask=mask)
             image.paste(tuple(min(part * 3 // 2, 255) for part in colour[:3]), mask=_rim(mask))
-    walls = ImageChops.invert(_mask(plan.floor, view, whole))
-    shadow = walls.filter(ImageFilter.GaussianBlur(min(metre * 0.2, _BLEED / 4)))
-    image.paste((8, 10, 16), mask=shadow.point(lambda value: value * 3 // 4))
+    walls = ImageChops.invert(floor)
+    shadow = walls.reduce(2).filter(ImageFilter.GaussianBlur(min(metre * 0.1, _BLEED / 8)))
+    image.paste((20, 23, 31), mask=shadow.resize(whole, Image.Resampling.BILINEAR))
     image.paste(_palette.WALL[:3], mask=walls)
     image.paste(_palette.RIM[:3], mask=_rim(walls))
     return image.crop((_BLEED, _BLEED, _BLEED + size[0], _BLEED + size[1]))
@@ -42,7 +44,7 @@ def plan_picture(plan: Plan, view: View, size: tuple[int, int]) -> Image.Image:
 def _rim(mask: Image.Image) -> Image.Image:
     """The pixels just inside the edge of a mask."""
     inner = ImageChops.subtract(mask, mask.filter(ImageFilter.BoxBlur(1.5)))
-    return inner.point(lambda value: min(value * 2, 255))
+    return ImageChops.add(inner, inner)
 
 
 def _rule(image: Image.Image, view: View, metre: float) -> None:

@@ -27,7 +27,10 @@ class Line:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Fan:
-    """A filled area. Its triangles join the first point to each later pair of neighbours."""
+    """A filled area. Its triangles join the first point to each later pair of neighbours.
+
+    On a flat picture, fans of one colour that come in a row are drawn as one area.
+    """
 
     points: ArrayLike
     colour: Colour

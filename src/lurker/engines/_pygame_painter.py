@@ -45,15 +45,17 @@ def paint(surface: pygame.Surface, shapes: Iterable[Shape], view: View) -> None:
 
 
 class _Sheet:
-    """A clear layer over a surface. Lines gather on it, since a thin line dirties a wide box."""
+    """A clear layer over a surface. A run of lines, or of fans of one colour, gathers on it."""
 
     def __init__(self, surface: pygame.Surface) -> None:
         self._surface, self._clear = surface, _clear_sheet(surface.get_size())
         self._dirty: list[pygame.Rect] = []
+        self._fill: Colour | None = None
 
     def line(self, pixels: Floats2, line: Line) -> None:
         if len(pixels) < 2:
             return
+        self._begin(None)
         if line.closed:
             pixels = np.concatenate([pixels, pixels[:1]])
         for part in self._clipped(pixels, shapely.linestrings):
@@ -67,10 +69,9 @@ class _Sheet:
 
     def fill(self, pixels: Floats2, colour: Colour) -> None:
         if len(pixels) >= 3:
-            self.flush()
+            self._begin(colour)
             for part in self._clipped(pixels, lambda ring: shapely.polygons(ring).buffer(0)):
                 self._dirty.append(pygame.draw.polygon(self._clear, colour, part))
-            self.flush()
 
     def stamp(self, picture: pygame.Surface, centre: tuple[float, float]) -> None:
         x, y = centre
@@ -85,6 +86,11 @@ class _Sheet:
             self._surface.blit(self._clear, box, box)
             self._clear.fill((0, 0, 0, 0), box)
         self._dirty.clear()
+
+    def _begin(self, fill: Colour | None) -> None:
+        if fill != self._fill:
+            self.flush()
+        self._fill = fill
 
     def _clipped(self, pixels: Floats2, make: Callable[[Floats2], Any]) -> list[Any]:
         if np.abs(pixels).max() < _FAR:

@@ -14,7 +14,7 @@ from lurker.debug import View
 from lurker.levels._level import Level
 
 _SIDE = 320
-_SPARE = 48
+_SPARE = 96
 """How many squares that are out of sight are kept."""
 
 
@@ -48,6 +48,12 @@ def paint_level(surface: pygame.Surface, view: View) -> None:
             tile, renewed = _made(view, place), True
         tiles[place] = tile
         surface.blit(tile.picture, (place.column * _SIDE - left, place.row * _SIDE - top))
+    if not renewed:
+        # A frame with nothing else to make gets one square ahead of the camera.
+        wider = (range(each.start - 1, each.stop + 1) for each in (columns, rows))
+        ahead = (_Place(view.zoom, view.y_up, *spot) for spot in itertools.product(*wider))
+        if missing := next((place for place in ahead if place not in tiles), None):
+            tiles[missing] = _made(view, missing)
     while len(tiles) > len(places) + _SPARE:
         del tiles[next(iter(tiles))]
 

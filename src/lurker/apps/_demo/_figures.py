@@ -11,7 +11,7 @@ from lurker import Enemy
 from lurker.apps._demo._game import GOAL_RADIUS, STONE_NOISE, Game
 from lurker.apps._demo._markers import Point
 from lurker.apps._demo._staging import along_ground
-from lurker.debug import Dot, Label, Line, Shape, View, state_colour
+from lurker.debug import Colour, Dot, Label, Line, Shape, View, state_colour
 
 GOLD = (255, 206, 84, 255)
 _INK = (12, 14, 20, 255)
@@ -29,6 +29,7 @@ _COATS = {
 _STRANGER = (160, 110, 210, 255)
 _SIGNS = {"chase": "!", "attack": "!!", "investigate": "?", "search": "?"}
 _SMALLEST = 11
+_LABEL_RISE = 19
 _RIPPLE = 0.7
 
 
@@ -45,7 +46,9 @@ def figures(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Sha
 
     coat = state_colour("dead") if game.outcome == "caught" else _PLAYER
     size = player.radius * (0.85 if game.gait.name == "sneak" else 1.0)
-    yield from _person(view, player.position, heading, size, coat, _PALE)
+    for halo in (34, 22):
+        yield Dot(player.position, (*coat[:3], 45), size=2 * size * view.zoom + halo)
+    yield from _person(view, player.position, heading, size, _PALE, coat)
     enemies = game.world.enemies
     shown = view.shows(game.world.positions).tolist()
     near = [enemy for enemy, kept in zip(enemies, shown, strict=True) if kept]
@@ -55,7 +58,7 @@ def figures(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Sha
         coat, mood = _COATS.get(enemy.profile.name, _STRANGER), state_colour(enemy.state)
         yield from _person(view, enemy.position, enemy.facing, enemy.radius, coat, mood)
         if signs and enemy.state in _SIGNS:
-            yield Label(enemy.position, _SIGNS[enemy.state], mood)
+            yield from _badge(view, enemy, _SIGNS[enemy.state], mood)
 
 
 def _ring(game: Game, centre: Point, metres: float) -> list[Point]:
@@ -72,8 +75,8 @@ def _person(
     at: Point,
     facing: Point,
     radius: float,
-    coat: tuple[int, int, int, int],
-    trim: tuple[int, int, int, int],
+    coat: Colour,
+    trim: Colour,
 ) -> Iterator[Shape]:
     """A disc in a ring, with an eye on the side that it faces."""
     size = max(2 * radius * view.zoom, _SMALLEST)
@@ -83,6 +86,13 @@ def _person(
     yield Dot(at, coat, size=size - 2)
     yield Dot(eye, _INK, size=size * 0.42)
     yield Dot(eye, trim, size=size * 0.26)
+
+
+def _badge(view: View, enemy: Enemy, sign: str, mood: Colour) -> Iterator[Shape]:
+    x, y = view.to_pixel(enemy.position)
+    y -= max(enemy.radius * view.zoom, _SMALLEST / 2) + 15
+    yield Dot(view.to_point((x, y)), mood, size=19)
+    yield Label(view.to_point((x, y + _LABEL_RISE)), sign, _PALE)
 
 
 def _legs(game: Game, view: View, mother: Enemy) -> Iterator[Shape]:

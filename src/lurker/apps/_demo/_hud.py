@@ -52,7 +52,9 @@ class Hud:
         # The meter stands still through a large kernel, so something else must move.
         for dot in range(3):
             lit = pygame.time.get_ticks() // 300 % 3 == dot
-            pygame.draw.aacircle(self._screen, _TEXT if lit else _DIM, (x + 16 * dot - 16, y + 72), 3)
+            pygame.draw.aacircle(
+                self._screen, _TEXT if lit else _DIM, (x + 16 * dot - 16, y + 72), 3
+            )
 
     def meters(self, game: Game, bot: bool) -> None:
         """Health, noise, how hard the player is hunted, and the way still to go."""
@@ -106,7 +108,7 @@ class Hud:
     def wound(self, field: pygame.Rect, strength: float) -> None:
         """A red flash, from 0 to 1."""
         if strength > 0:
-            self._screen.fill((round(70 * strength), 0, 0), field, pygame.BLEND_RGB_ADD)
+            self._screen.fill((round(45 * strength), 0, 0), field, pygame.BLEND_RGB_ADD)
 
     def message(self, game: Game, paused: bool) -> None:
         """The end of the game, a pause, or at first the aim."""

@@ -117,7 +117,10 @@ def streets() -> Level:
                 _block(x + 6 * chance.random(), y + 6, 3.2, 1.4, 50 * chance.random() - 25)
             )
             if column or row < 2:
-                crowd = [(x + 7 + chance.random(), y - 3 + 3 * n) for n in range(2)]
+                crowd = [
+                    (x + 6.2 + 2.5 * chance.random(), y - 5 + 4 * (n + chance.random()))
+                    for n in (0, 1)
+                ]
                 markers += [_at("zombie", spot) for spot in crowd]
     return Level.from_polygons(_block(33.5, 20.5, 67, 41), walls, markers=markers)
 

@@ -38,11 +38,12 @@ class Stage:
     def fill(self, world: World) -> None:
         """Spawn the enemies, and give scouts and mothers a pool of chasers to call on."""
         spawned = [self._spawn(world, post) for post in self._posts]
-        callers = [
-            each for kind in ("mother", "scout") for each in spawned if each.profile.name == kind
-        ]
-        if callers:
-            home = callers[0] if callers[0].profile.name == "mother" else callers[0].position
+        mothers = [enemy for enemy in spawned if enemy.profile.name == "mother"]
+        perches = [enemy.position for enemy in spawned if enemy.profile.name == "scout"]
+        if mothers:
+            world.add_pool("chaser", size=_CHASERS, home=mothers[0])
+        elif perches:
+            home = max(perches, key=lambda at: math.dist(at, self.start))
             world.add_pool("chaser", size=_CHASERS, home=home)
 
     def far_from(self, place: Point) -> Point:
