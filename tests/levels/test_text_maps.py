@@ -24,6 +24,15 @@ def test_other_characters_can_be_walls_and_cover(tmp_path, walls):
     assert [marker.name for marker in level.markers] == ["P"]
 
 
+@pytest.mark.parametrize(
+    "text", ["1,0,0\n0,1,0\n", "1; 0; 0;\n0; 1; 0\n", "```\n1..\n.1.\n```\n", "1e\u0301.\n.1.\n"]
+)
+def test_separators_fences_and_accents_take_up_no_cells(tmp_path, text):
+    level = load(tmp_path, text, walls="1")
+    assert level.bounds == ((0, 0), (3, 2))
+    assert_walls(level, cell_boxes(np.eye(2, 3)))
+
+
 def test_moving_ai_terrain(tmp_path):
     level = load(tmp_path, "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n")
     assert_walls(level, cell_boxes(np.array([[0, 0, 0, 1], [1, 1, 1, 0]])))
@@ -35,7 +44,7 @@ def test_moving_ai_terrain(tmp_path):
     [
         ("1..1\n1111\n", "no '#', only . 1.*walls="),
         ("# Notes\nThis is not a level at all.\n", "writing"),
-        ("#\t.#\n####\n", "tabs"),
+        ("#\t..#\n####\n", "tabs"),
         ("type octile\nheight 3\nwidth 2\nmap\n..\n..\n", "truncated.*3 rows"),
         ("type octile\nheight 2\nwidth 2\nmap\n..\n.\n", "row 1 has 1"),
         ("type octile\nheight 1\nwidth 2\nmap\n.?\n", "'\\?'"),

@@ -174,6 +174,20 @@ def test_templates_supply_what_an_object_leaves_out(file, template, tiles):
     ]
 
 
+def test_nested_and_listed_properties_in_xml(tmp_path):
+    (tmp_path / "a.tmx").write_text(
+        """<map width="2" height="2" tilewidth="8" tileheight="8"><objectgroup name="Walls">
+        <object name="Zoe&#769;" x="1" y="1"><properties>
+          <property name="stats" type="class"><properties>
+            <property name="hp" type="int" value="3"/></properties></property>
+          <property name="routes" type="list"><item type="object" value="7"/></property>
+          <property name="says">two&#10;lines</property>
+        </properties></object></objectgroup></map>"""
+    )
+    found = load_level(tmp_path / "a.tmx", walls=[]).marker("zo\u00e9").properties
+    assert found == {"stats": {"hp": 3}, "routes": [7], "says": "two\nlines"}
+
+
 def test_the_oldest_json_keeps_tiles_and_properties_in_tables(tmp_path):
     old = tileset() | {"tiles": {"0": LOPSIDED_TILE}, "tileproperties": {"1": {"solid": "true"}}}
     spawn = object_layer("Spawns", {"x": 16, "y": 32, "gid": 3, "properties": {"hp": 5}})

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from lurker._errors import BadValueError, suggest
 from lurker.geometry._layers import BARRIER, COVER, WALL
 from lurker.levels._conventions import layer_members
+from lurker.levels._marker import folded
 from lurker.levels._parts import Choice, Piece
 from lurker.levels._reading import Options
 
@@ -119,9 +120,8 @@ def _names(pieces: Sequence[Piece]) -> set[str]:
 
 
 def _matching(word: str, known: set[str]) -> set[str]:
-    folded = word.strip().casefold()
-    exact = {name for name in known if name.strip().casefold() == folded}
-    return exact or {name for name in known if fnmatch.fnmatchcase(name.casefold(), folded)}
+    exact = {name for name in known if folded(name) == folded(word)}
+    return exact or {name for name in known if fnmatch.fnmatchcase(folded(name), folded(word))}
 
 
 def _likeliest(word: str, known: set[str]) -> list[str]:

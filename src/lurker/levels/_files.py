@@ -6,7 +6,6 @@ import contextlib
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -18,6 +17,7 @@ import msgspec
 from lurker._errors import BadFileError, BadValueError
 from lurker._storage import MEGABYTE, decode_text, read_bytes
 from lurker.levels import _limits
+from lurker.levels._marker import folded
 
 T = TypeVar("T")
 
@@ -128,14 +128,9 @@ def _ignoring_case(folder: Path, relative: str) -> Path | None:
         return folder / relative
     for name in Path(relative).parts:
         if not (folder / name).exists():
-            alike = sorted(entry for entry in os.listdir(folder) if _plain(entry) == _plain(name))
+            alike = sorted(entry for entry in os.listdir(folder) if folded(entry) == folded(name))
             if not alike:
                 return None
             name = alike[0]
         folder /= name
     return folder
-
-
-def _plain(name: str) -> str:
-    # macOS stores an accent as a separate character.
-    return unicodedata.normalize("NFC", name).casefold()

@@ -30,7 +30,7 @@ from lurker.levels._files import (
     parse_json,
     shaped,
 )
-from lurker.levels._marker import Marker
+from lurker.levels._marker import Marker, folded
 from lurker.levels._parts import Layer, Piece
 from lurker.levels._reading import Options, Reading, map_level
 
@@ -197,7 +197,7 @@ def _index_of(wanted: str | int | None, listing: Sequence[_Named]) -> int:
     if wanted is None:
         return 0
     for index, entry in enumerate(listing):
-        if str(wanted).casefold() in ((entry.identifier or "").casefold(), entry.iid):
+        if folded(str(wanted)) in (folded(entry.identifier or ""), entry.iid):
             return index
     if str(wanted) in map(str, range(len(listing))):
         return int(wanted)

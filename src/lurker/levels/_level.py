@@ -19,7 +19,7 @@ from lurker.geometry._layers import OPAQUE
 from lurker.geometry._shapes import Plan, Soup
 from lurker.levels import _grids, _heightmap, _polygons, _saving, _triangles
 from lurker.levels._drawing import NO_FLOOR, make_plan
-from lurker.levels._marker import Marker, checked_markers
+from lurker.levels._marker import Marker, checked_markers, folded
 
 if TYPE_CHECKING:
     from lurker.geometry._scenery import Scenery
@@ -190,7 +190,7 @@ class Level:
     def marker(self, name: str) -> Marker:
         """The first marker of this name, or else of this kind. Exact case is preferred."""
         text(name, "name")
-        for spell in (str, str.casefold):
+        for spell in (str, folded):
             for field in ("name", "kind"):
                 for marker in self._markers:
                     if spell(getattr(marker, field)) == spell(name):

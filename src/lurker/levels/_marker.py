@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import reprlib
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -34,6 +35,11 @@ class Marker:
     """Whether ``points`` go round an area."""
     id: int | str | None = None
     """What other markers' properties call it by: Tiled's object id, or LDtk's iid."""
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: in any case, and with accents joined, which macOS keeps apart."""
+    return unicodedata.normalize("NFC", name).strip().casefold()
 
 
 def checked_markers(markers: Iterable[Marker], frame: Frame) -> tuple[Marker, ...]:

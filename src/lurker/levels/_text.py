@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from lurker.levels._reading import Options, Reading
 
 MOVING_AI = re.compile(r"\s*(?:(?:type|height|width)[ \t]+\S+\s+){2,3}map[ \t]*(?:\n|$)", re.I)
 
+_SEPARATED = re.compile(r"\s*[^,;\s](?:[,;\t] ?[^,;\s])+[,;]?\s*")
 _PADDING = "\0"
 _OPEN_TERRAIN = ".GS"
 _TERRAIN = ".GS@OTW"
@@ -25,12 +27,17 @@ _TERRAIN = ".GS@OTW"
 
 def read_ascii(text: str, options: Options) -> Reading:
     """A drawing with ``#`` for wall. Whatever lies past the end of a short line is wall too."""
-    lines = [line for line in text.strip("\x1a").split("\n") if line]
+    text = unicodedata.normalize("NFC", text).strip("\x1a")
+    lines = [line for line in text.split("\n") if line and not line.startswith("```")]
+    if all(_SEPARATED.fullmatch(line) for line in lines):
+        lines = [re.sub(r"[,;\s]", "", line) for line in lines]
     if "." in text or len(set(map(len, lines))) > 1:
         # Spaces are floor only in a map that has no other sign for it, and is squared off.
         lines = [line.rstrip() for line in lines if line.strip()]
     if any("\t" in line for line in lines):
         raise BadValueError("The map holds tabs, whose width is unknown. Use spaces or dots.")
+    if not lines:
+        raise BadValueError("The map is empty: it has no rows.")
     letters = letters_of(lines)
     if options.walls is None and "#" not in text:
         signs = " ".join(_signs(letters)[:40])
@@ -76,7 +83,9 @@ def _reading(
     cell = 1.0 if options.cell is None else options.cell
     markers = []
     if with_markers:
-        markers = letter_markers(letters, walls | hides | bars, cell, options.y_up)
+        # In a grid of numbers, 0 is the floor.
+        taken = walls | hides | bars | among(letters, "" if "." in _signs(letters) else "0")
+        markers = letter_markers(letters, taken, cell, options.y_up)
         if options.walls is None and 2 * len(markers) > (~among(letters, " \0")).sum():
             raise BadValueError(
                 "This reads as writing, not as a map: most of it is letters. If it is a map, "

@@ -6,7 +6,7 @@ import base64
 import struct
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote
 
 import numpy as np
@@ -20,7 +20,6 @@ from lurker.levels._files import Budget, Count, damaged, find_beside, parse_json
 
 T = TypeVar("T")
 
-_Component = Literal[5120, 5121, 5122, 5123, 5125, 5126]
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 
@@ -39,7 +38,13 @@ class View(Struct, rename="camel"):
 class Stored(Struct, rename="camel"):
     buffer_view: Count | None = None
     byte_offset: Count = 0
-    component_type: _Component = 5126
+    component_type: int = 5126
+
+    @property
+    def component(self) -> np.dtype[Any]:
+        if self.component_type not in _COMPONENTS:
+            raise damaged(f"an accessor has the unknown component type {self.component_type}")
+        return np.dtype(_COMPONENTS[self.component_type])
 
 
 class Sparse(Struct):
@@ -139,11 +144,11 @@ class Arrays:
         accessor = item(self._gltf.accessors, index, "accessor")
         if _WIDTHS.get(accessor.type) != width:
             raise damaged(f"accessor {index} is a {accessor.type}, not {width} numbers")
-        component = np.dtype(_COMPONENTS[accessor.component_type])
+        component = accessor.component
         self._budget.spend(accessor.count * width * component.itemsize)
         values = self._stored(accessor, component, (accessor.count, width))
         if (sparse := accessor.sparse) is not None:
-            kind = np.dtype(_COMPONENTS[sparse.indices.component_type])
+            kind = sparse.indices.component
             if kind.kind != "u" or sparse.count > accessor.count:
                 raise damaged(f"accessor {index} has impossible sparse values")
             rows = self._stored(sparse.indices, kind, (sparse.count, 1)).ravel()

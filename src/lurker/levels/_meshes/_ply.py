@@ -56,7 +56,7 @@ def read_ply(data: bytes) -> Scene:
         raise damaged("its header has no end")
     found: dict[str, dict[str, _Column]] = {}
     try:
-        is_text, elements = _header(data[: end.start()].decode("latin-1"))
+        is_text, elements = _header(data[: end.start()].decode(errors="replace"))
         body, offset = data[end.end() :], 0
         if is_text:
             # As doubles, text can be read by the same code as binary.

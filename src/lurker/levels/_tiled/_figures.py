@@ -33,6 +33,7 @@ class Figure:
         return replace(self, points=np.round(self.points + offset, _DECIMALS))
 
     def centre(self) -> Floats:
+        """An area's centre of mass, or the middle of the box round a line."""
         middle: Floats = (self.points.min(axis=0) + self.points.max(axis=0)) / 2
         if self.closed and (polygon := shapely.Polygon(self.points - middle)).is_valid:
             return np.round(middle + polygon.centroid.coords[0], _DECIMALS)

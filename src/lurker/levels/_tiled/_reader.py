@@ -71,8 +71,11 @@ class _Painter:
         """The conventions, except that a layer which only pictures wall objects is left out."""
         is_wall = dict(zip(pieces, _conventions.detect(pieces), strict=True))
         things = [thing for thing in self._content.things if is_wall[thing.piece]]
+        layers = self._content.tile_layers
+        if not things or not any(is_wall[piece] for layer in layers for piece in layer.pieces):
+            return list(is_wall.values())
         objects = shapely.STRtree([f.area(1.0) for thing in things for f in thing.solids])
-        for layer in self._content.tile_layers if things else []:
+        for layer in layers:
             walls = [piece for piece in layer.pieces if is_wall[piece]]
             if not walls or _conventions.stated_by_layers(walls[0].layer):
                 continue

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import reprlib
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from lurker.levels._files import Count, Number, Size, Whole
+from lurker.levels._files import Count, Number, Size, Whole, damaged
 
 
 class Classed(Struct, kw_only=True):
@@ -127,7 +128,18 @@ def properties_of(holder: Classed) -> dict[str, Any]:
 
 
 def _value(entry: dict[str, Any]) -> Any:
-    value = entry.get("value")
-    if entry.get("type") == "list" and isinstance(value, list):
+    """A property's value as the type that it declares, even if it was written as text."""
+    kind, value = entry.get("type"), entry.get("value")
+    if kind == "list" and isinstance(value, list):
         return [_value(item) if isinstance(item, dict) else item for item in value]
-    return value
+    if kind == "class" and isinstance(value, list):
+        return {str(one.get("name")): _value(one) for one in value if isinstance(one, dict)}
+    if kind == "bool":
+        return str(value).strip().lower() in ("true", "1")
+    if kind not in ("int", "object", "float"):
+        return value
+    try:
+        return float(value or 0) if kind == "float" else int(float(value or 0))
+    except (TypeError, ValueError, OverflowError):
+        name = entry.get("name")
+        raise damaged(f"the {kind} property {name!r} is {reprlib.repr(value)}") from None

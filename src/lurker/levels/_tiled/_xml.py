@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import reprlib
 from typing import Any
 from xml.etree.ElementTree import Element
-
-from lurker.levels._files import damaged
 
 Values = dict[str, Any]
 
@@ -30,27 +27,15 @@ def _plain(element: Element) -> Values:
 
 
 def _properties(element: Element) -> list[Values]:
-    return [
-        {"name": child.get("name", ""), "value": _value(child)}
-        for child in element.findall("properties/property")
-    ]
+    return [_property(child) for child in element.findall("properties/property")]
 
 
-def _value(element: Element) -> Any:
-    kind, text = element.get("type"), element.get("value", element.text or "")
-    if kind == "class":
-        return {entry["name"]: entry["value"] for entry in _properties(element)}
-    if kind == "list":
-        return [_value(item) for item in element.findall("item")]
-    if kind == "bool":
-        return text.strip().lower() in ("true", "1")
-    if kind not in ("int", "object", "float"):
-        return text
-    try:
-        return float(text or 0) if kind == "float" else int(float(text or 0))
-    except (ValueError, OverflowError):
-        name = element.get("name")
-        raise damaged(f"the {kind} property {name!r} is {reprlib.repr(text)}") from None
+def _property(element: Element) -> Values:
+    if element.get("type") == "class":
+        return {**element.attrib, "value": _properties(element)}
+    if element.get("type") == "list":
+        return {**element.attrib, "value": [_property(item) for item in element.findall("item")]}
+    return {"value": element.text or "", **element.attrib}
 
 
 def _tileset(element: Element) -> Values:
