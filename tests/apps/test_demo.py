@@ -52,6 +52,10 @@ def test_a_mesh_gets_a_mixture_of_presets(capsys, data):
     assert "spotted the player" in out
 
 
+def test_even_a_vast_level_has_someone_to_meet(capsys, data):
+    assert "spotted the player" in played(capsys, data / "grids" / "AR0500SR.map", "--seconds", 30)
+
+
 def test_the_seed_settles_the_game(capsys):
     games = [played(capsys, "--enemies", 9, "--seconds", 8, "--seed", n) for n in (1, 1, 2)]
     assert games[0] == games[1] != games[2]

@@ -113,7 +113,7 @@ def bodies(scope: Scope) -> Iterator[Shape]:
     for enemy in scope.enemies:
         yield from _body(scope, enemy, state_colour(enemy.state))
         nose = np.add(enemy.position, np.multiply(enemy.facing, 1.5 * enemy.radius))
-        yield Line((enemy.position, nose), WHITE, width=2)
+        yield Line(np.array([enemy.position, nose]), WHITE, width=2)
 
 
 def states(scope: Scope) -> Iterator[Shape]:

@@ -8,7 +8,19 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from lurker._jit import I32, Floats, Floats2, Ints2, Record, Table2, helper, kernel, prepare, table2
+from lurker._jit import (
+    I32,
+    Floats,
+    Floats2,
+    Ints2,
+    Record,
+    Singles2,
+    Table2,
+    helper,
+    kernel,
+    prepare,
+    table2,
+)
 from lurker.debug import _palette
 from lurker.debug._view import HEADROOM, View, cut_height
 from lurker.geometry._layers import BARRIER, COVER
@@ -104,7 +116,7 @@ def soup_picture(soup: Soup, view: View, size: tuple[int, int]) -> Image.Image:
     return image
 
 
-def _shade(heights: Floats2, cut: float, low: float, high: float) -> Floats2:
+def _shade(heights: Singles2, cut: float, low: float, high: float) -> Singles2:
     """Brightest at the storey, or at the top if there is none."""
     if cut == math.inf:
         return np.maximum(0.7 + 1.1 * (heights - low) / max(high - low, 1.0), 0.0)

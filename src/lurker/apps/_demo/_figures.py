@@ -101,10 +101,10 @@ def _legs(game: Game, view: View, mother: Enemy) -> Iterator[Shape]:
     for leg in range(3):
         turn = math.tau * (leg + 0.25) / 3
         swing = 0.25 * math.sin(3 * game.world.time + turn)
-        foot = np.add(_beside(game, hip, turn, span), np.multiply(mother.velocity, swing))
+        foot = tuple(np.multiply(mother.velocity, swing) + _beside(game, hip, turn, span))
         knee = _beside(game, hip, turn + 0.3, span * 0.65)
         width = 0.35 * game.metre * view.zoom
         yield Line((hip, knee, foot), _INK, width=width + 4)
         yield Line((hip, knee, foot), _COATS["mother"], width=width)
-        for joint in (knee, tuple(foot.tolist())):
+        for joint in (knee, foot):
             yield Dot(joint, _COATS["mother"], size=2.2 * width)

@@ -85,9 +85,10 @@ class Game:
         return events
 
     def carry_on(self) -> None:
-        """Play on in the same world: from the start if caught, or else towards a new goal."""
+        """Play on in the same world: from a quiet place if caught, or else towards a new goal."""
         if self.outcome == "caught":
-            self.player.warp(self.stage.start)
+            dangers = [self.goal, *(enemy.position for enemy in self.world.enemies)]
+            self.player.warp(self.stage.away_from(dangers, self.stage.start))
         else:
             self.goal = self.stage.far_from(self.player.position)
         self.outcome, self.player.alive, self.player.health = None, True, HEALTH

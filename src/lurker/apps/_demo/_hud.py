@@ -70,8 +70,8 @@ class Hud:
             left += 164
         gait = game.gait.name + (" (bot)" if bot else "")
         self._write(gait, self._small, _DIM, midleft=(left - 10, middle))
-        word, colour = _alarm(game)
-        self._write(word, self._plain, colour, center=(max(width // 2, left + 150), middle))
+        word, mood = _alarm(game)
+        self._write(word, self._plain, mood, center=(max(width // 2, left + 150), middle))
         goal = f"Goal {game.metres_to(game.goal):.0f} m"
         self._write(goal, self._plain, GOLD[:3], midright=(width - 16, middle))
 

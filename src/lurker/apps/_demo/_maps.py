@@ -67,7 +67,9 @@ def _ruin(x: float, y: float, width: float, depth: float, turn: float) -> list[l
     stub = (width - 2.2) / 2
     walls = [(side * width / 2, 0.0, 0.6, depth + 0.6) for side in (-1, 1)]
     walls += [(u * (width - stub) / 2, v * depth / 2, stub, 0.6) for u, v in _CORNERS]
-    return [_block(x + u * cos - v * sin, y + u * sin + v * cos, *s, turn) for u, v, *s in walls]
+    return [
+        _block(x + u * cos - v * sin, y + u * sin + v * cos, w, d, turn) for u, v, w, d in walls
+    ]
 
 
 def _scatter(chance: random.Random, spots: list[Spot], radius: float) -> list[list[Spot]]:

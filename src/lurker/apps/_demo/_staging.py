@@ -28,7 +28,9 @@ class Stage:
         start, goal, posts = read_cast(level)
         self.marked = bool(posts) and enemies is None
         posts = posts if self.marked else []
-        self.start = self._nav.nearest(start) if start else self._safe_place(posts)
+        self.start = (
+            self._nav.nearest(start) if start else self.away_from([post.position for post in posts])
+        )
         if goal and self._nav.path(self.start, goal, exact=False).complete:
             self.goal = self._nav.nearest(goal)
         else:
@@ -52,16 +54,25 @@ class Stage:
         walks = self._nav.paths([place] * len(choices), choices, exact=False)
         return choices[int(np.argmax(walks.lengths * walks.complete))]
 
+    def away_from(self, dangers: list[Point], around: Point | None = None) -> Point:
+        """A place far from all dangers, on the ground that ``around`` is on or else the largest."""
+        choices = self._places(_CHOICES, around)
+        if not dangers:
+            return self.far_from(choices[0])
+        return max(choices, key=lambda at: min(math.dist(at, danger) for danger in dangers))
+
     def _places(self, count: int, around: Point | None, metres: float | None = None) -> list[Point]:
         radius = metres and metres * self._level.units_per_metre
         points = self._nav.random_points(count, around, radius, seed=self._chance.getrandbits(62))
         return [tuple(point) for point in points.tolist()]
 
-    def _safe_place(self, posts: list[Post]) -> Point:
-        choices = self._places(_CHOICES, None)
-        if not posts:
-            return self.far_from(choices[0])
-        return max(choices, key=lambda at: min(math.dist(at, post.position) for post in posts))
+    def _along_the_way(self, count: int) -> list[Point]:
+        """Places near the way to the goal, so that even a vast level has someone to meet."""
+        corners = np.array(self._nav.path(self.start, self.goal, exact=False).points)
+        walked = np.cumsum(np.linalg.norm(np.diff(corners, axis=0, prepend=corners[:1]), axis=1))
+        stops = np.linspace(0, walked[-1], count + 1)[1:]
+        points = np.column_stack([np.interp(stops, walked, axis) for axis in corners.T])
+        return [self._places(1, self._nav.nearest(point), _BEAT / 2)[0] for point in points]
 
     def _with_kinds(self, posts: list[Post]) -> list[Post]:
         """A scene puts its own family at the marked places. With none, the markers' names hold."""
@@ -75,8 +86,8 @@ class Stage:
         scale = self._level.units_per_metre
         if count is None:
             room = self._nav.islands[0].area / scale**2 / self._scene.room
-            count = min(max(round(room), _FEWEST, len(self._scene.kinds)), _MOST)
-        places = self._places(4 * count, self.start)
+            count = min(max(round(room), _FEWEST), _MOST)
+        places = self._along_the_way(count // 2) + self._places(4 * count, self.start)
         places.sort(key=lambda at: -min(math.dist(at, self.start), _HEAD_START * scale))
         posts = [
             Post(kind, at, (at, *self._places(2, at, _BEAT)))

@@ -93,6 +93,14 @@ class Window:
         self.open, self._menu = True, False
         self._start(game)
 
+    def _start(self, game: Game) -> None:
+        self.game = game
+        self._camera = Camera(game, self._screen.get_width(), self._y_up)
+        self._view: View = self._camera.view(self._field().size, 0.0)
+        self._heading: Point = (1.0, 0.0, 0.0)[: game.level.dimensions]
+        self._bot: Bot | None = None
+        self._paused, self._flash = False, 0.0
+
     def frame(self, seconds: float) -> None:
         """Take input, move the game on, and draw it."""
         self._throw_at: Point | None = None
@@ -104,19 +112,11 @@ class Window:
             if (pace := math.hypot(*controls.heading)) and not game.outcome:
                 self._heading = tuple(part / pace for part in controls.heading)
             self._flash -= seconds
-            for event in game.step(seconds, controls):
-                if isinstance(event, lurker.Hit) and event.victim == game.player:
+            for news in game.step(seconds, controls):
+                if isinstance(news, lurker.Hit) and news.victim == game.player:
                     self._flash = _FLASH
         self._view = self._camera.view(field.size, seconds)
         self._draw(field)
-
-    def _start(self, game: Game) -> None:
-        self.game = game
-        self._camera = Camera(game, self._screen.get_width(), self._y_up)
-        self._view: View = self._camera.view(self._field().size, 0.0)
-        self._heading: Point = (1.0, 0.0, 0.0)[: game.level.dimensions]
-        self._bot: Bot | None = None
-        self._paused, self._flash = False, 0.0
 
     def _field(self) -> pygame.Rect:
         width, height = self._screen.get_size()
