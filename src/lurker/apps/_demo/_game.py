@@ -61,7 +61,7 @@ class Game:
         self.player = self.world.add_target(self.stage.start, health=HEALTH)
         self.world.prepare(self.player)
         self.stage.fill(self.world)
-        self.goal = self.stage.goal
+        self._aim_at(self.stage.goal)
         self.outcome: Literal["escaped", "caught"] | None = None
         self.stone: tuple[Point, float] | None = None
         self.gait = WALK
@@ -80,7 +80,7 @@ class Game:
         events = self.world.step(seconds)
         if self.outcome is None and not self.player.alive:
             self.outcome = "caught"
-        elif self.outcome is None and self.metres_to(self.goal) < GOAL_RADIUS:
+        elif self.outcome is None and self.metres_to(self.goal) < self._near_enough:
             self.outcome, self.player.alive = "escaped", False
         return events
 
@@ -90,12 +90,17 @@ class Game:
             dangers = [self.goal, *(enemy.position for enemy in self.world.enemies)]
             self.player.warp(self.stage.away_from(dangers, self.stage.start))
         else:
-            self.goal = self.stage.far_from(self.player.position)
+            self._aim_at(self.stage.far_from(self.player.position))
         self.outcome, self.player.alive, self.player.health = None, True, HEALTH
 
     def metres_to(self, place: Point) -> float:
         """How far the player is from a place."""
         return math.dist(self.player.position, place) / self.metre
+
+    def _aim_at(self, goal: Point) -> None:
+        # In a tiny level the player would otherwise start at the goal.
+        self.goal: Point = goal
+        self._near_enough: float = min(GOAL_RADIUS, self.metres_to(goal) / 2)
 
     def _take_gait(self, gait: Gait) -> None:
         self.gait, reach = gait, gait.noise * self.metre

@@ -79,10 +79,14 @@ class Hud:
         """The keys."""
         width, height = self._screen.get_size()
         self._screen.fill(_PANEL, (0, height - BAR, width, BAR))
-        left, middle = 16, height - BAR // 2
-        for key, action in (_CONTROLS | ({"PgUp/Dn": "storey"} if storeys else {})).items():
-            left = self._write(key, self._small, _TEXT, midleft=(left, middle)).right + 6
-            left = self._write(action, self._small, _DIM, midleft=(left, middle)).right + 20
+        keys = list((_CONTROLS | ({"PgUp/Dn": "storey"} if storeys else {})).items())
+        needed = sum(self._small.size(key + action)[0] + 26 for key, action in keys)
+        rows = [keys] if needed < width else [keys[: len(keys) // 2], keys[len(keys) // 2 :]]
+        for index, row in enumerate(rows):
+            left, middle = 16, height - BAR + BAR * (2 * index + 1) // (2 * len(rows))
+            for key, action in row:
+                left = self._write(key, self._small, _TEXT, midleft=(left, middle)).right + 6
+                left = self._write(action, self._small, _DIM, midleft=(left, middle)).right + 20
 
     def layers(self, keys: Mapping[str, str], shown: Collection[str]) -> None:
         """The debug layers, each with its key."""

@@ -181,9 +181,9 @@ class Window:
         )
         draw_shapes(ground, figures(game, view, self._heading, "states" not in self.layers), view)
         hud.wound(field, self._flash / _FLASH)
-        hud.pointer(game, view, field)
         hud.meters(game, bot=self._bot is not None)
         hud.controls(storeys=game.level.up is not None)
         if self._menu:
             hud.layers(_LAYER_KEYS, self.layers)
         hud.message(game, self._paused)
+        hud.pointer(game, view, field)
