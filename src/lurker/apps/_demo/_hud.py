@@ -116,7 +116,8 @@ class Hud:
 
     def message(self, game: Game, paused: bool) -> None:
         """The end of the game, a pause, or at first the aim."""
-        x, y = self._screen.get_rect().center
+        # High up, so that it does not hide the player.
+        x, y = self._screen.get_width() // 2, BAR + 78
         if game.outcome or paused:
             title, colour = {
                 "escaped": ("You got away", GOLD[:3]),
