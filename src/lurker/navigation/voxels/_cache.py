@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import io
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +16,30 @@ from lurker._storage import MEGABYTE, cache_folder, read_bytes
 from lurker.geometry._shapes import Soup
 from lurker.navigation._mesh import BodySize, Relief, Surface
 
-VERSION = 1
-"""Raise this with any change to what the bake makes."""
-
 _MOST_BYTES = 512 * MEGABYTE
 _MOST_FILES = 256
 _DIGEST_BYTES = 32
+
+
+@functools.cache
+def _version() -> bytes:
+    """Changes with the code that bakes, so that no version ever reads another's bakes."""
+    folder = Path(__file__).parent
+    digest = hashlib.sha256()
+    with contextlib.suppress(OSError):
+        # A frozen game has no sources, but its program file changes with each build.
+        if getattr(sys, "frozen", False):
+            digest.update(str(os.stat(sys.executable).st_mtime_ns).encode())
+        for source in (*sorted(folder.glob("*.py")), folder.parent / "_merge.py"):
+            digest.update(source.read_bytes())
+    return digest.digest()
 
 
 def file_for(soup: Soup, size: BodySize) -> Path | None:
     """Where this bake belongs, or None if ``LURKER_BAKE_CACHE`` is 0."""
     if os.environ.get("LURKER_BAKE_CACHE") == "0":
         return None
-    digest = hashlib.sha256(repr((VERSION, *map(float, size))).encode())
+    digest = hashlib.sha256(_version() + repr([*map(float, size)]).encode())
     for array in (soup.vertices, soup.triangles, soup.layers):
         digest.update(repr((array.shape, array.dtype.str)).encode())
         digest.update(np.ascontiguousarray(array).data)

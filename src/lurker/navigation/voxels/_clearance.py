@@ -115,7 +115,10 @@ def _trace(
         nearest, tip = _lesser(nearest, tip, front, closest)
         if facet.kind != GENTLE and front < nearest_wall:
             behind = dot(Vec2(facet.normal_x, facet.normal_y), minus(closest, centre)) > 0
-            nearest_wall, obstacle.clues = front, BY_WALL + BEHIND_WALL * behind
+            nearest_wall, obstacle.clues = (
+                front,
+                BY_WALL + BEHIND_WALL * (behind and not facet.shell),
+            )
     _shape(obstacle, right, tip, left)
     return nearest < math.inf
 

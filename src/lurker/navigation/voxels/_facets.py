@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
+import shapely
 
 from lurker._jit import I8, Bools, Bytes, Floats2, Ints2, Record, Table, inline, kernel, table
 from lurker.geometry._layers import BARRIER, COVER
@@ -41,7 +42,7 @@ class Facet(Record):
     high: float
     kind: I8
     facing: I8  # 1 up, -1 down, 0 upright
-    lid: bool  # part of a roof over the whole level
+    shell: bool  # part of a box round the whole level
 
 
 def facets_of(soup: Soup, slope: float, cell: float) -> Table[Facet]:
@@ -58,12 +59,23 @@ def facets_of(soup: Soup, slope: float, cell: float) -> Table[Facet]:
     )
     facets = facets[:count]
     if count:
-        # A box round the whole level is a room, not a solid, whichever way it is wound.
-        highest = facets["low"] > facets["high"].max() - SLACK
-        west, south, east, north = bounds(facets)
-        footprint = (east - west) * (north - south) * cell**2
-        facets["lid"][highest] = np.abs(facets["normal_z"][highest]).sum() > 0.95 * footprint
+        _mark_shell(facets, cell)
     return facets
+
+
+def _mark_shell(facets: Table[Facet], cell: float) -> None:
+    """A box round the whole level is a room and not a solid, whichever way it is wound."""
+    top = facets["high"].max() - SLACK
+    reaching = np.flatnonzero(facets["high"] > top)
+    tall = np.take(facets, reaching)
+    x, y = (np.array([tall[corner + axis] for corner in "abc"]) for axis in "xy")
+    lid = tall["low"] > top
+    if not lid.any() or np.abs(np.subtract(bounds(tall, lid), bounds(facets))).max() > 1:
+        return
+    outline = shapely.linestrings(x[:, lid].ravel(), y[:, lid].ravel()).convex_hull
+    if np.abs(tall["normal_z"][lid]).sum() > 0.95 * outline.area * cell**2:
+        inner = shapely.contains_xy(outline.buffer(-0.1), x.mean(axis=0), y.mean(axis=0))
+        facets["shell"][reaching] = lid | ~inner
 
 
 def bounds(

@@ -117,7 +117,7 @@ def _describe_spans(raster: Raster, head: int, spans: Table[Span], count: int) -
         for below in range(count - 1):
             index += fragment.high > spans[below].high
         span = spans[index]
-        if fragment.central and not fragment.lid:
+        if fragment.central and not fragment.shell:
             span.layers += 1
             span.lowest_layer = min(span.lowest_layer, fragment.middle)
             span.highest_layer = max(span.highest_layer, fragment.middle)
@@ -140,9 +140,8 @@ def _cover_clues(spans: Table[Span], first: int, count: int) -> int:
         span = spans[index]
         layers += span.layers
         lowest, highest = min(lowest, span.lowest_layer), max(highest, span.highest_layer)
-    if layers == 0:
-        return 0
-    return COVERED + ODD_COVER * (layers % 2 == 1 or highest - lowest < SLACK)
+    odd = layers > 0 and (layers % 2 == 1 or highest - lowest < SLACK)
+    return COVERED * (first < count) + ODD_COVER * odd
 
 
 @inline

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from lurker.navigation.voxels._march import Point, grade, march
 from lurker.navigation.voxels._raster import rasterise
 from lurker.navigation.voxels._relief import Ground, Patch, Terrain, drape
 from lurker.navigation.voxels._simplify import simplify
-from lurker.navigation.voxels._solids import CLUES, real_polygons
+from lurker.navigation.voxels._solids import CLUES, judge
 from lurker.navigation.voxels._tiles import Baked, Tiler, Tiling
 from lurker.navigation.voxels._web import Vertex, Web, weave
 
@@ -43,8 +44,8 @@ _QUIET_SECONDS = 0.5
 _TILES_SHARE = 0.7
 
 
-def bake_soup(soup: Soup, size: BodySize, cell: float) -> Surface:
-    """Bake with columns ``cell`` metres wide."""
+def bake_soup(soup: Soup, size: BodySize, cell: float, may_turn: bool = True) -> Surface:
+    """Bake with columns ``cell`` metres wide, and again if the level proves to be inside out."""
     facets = facets_of(soup, size.slope, cell)
     gentle = facets["kind"] == GENTLE
     if not gentle.any():
@@ -85,9 +86,10 @@ def bake_soup(soup: Soup, size: BodySize, cell: float) -> Surface:
             leap=max(body.height, 2 * body.climb),
         )
         heights = _draped(terrain, ground)
-    kept = real_polygons(
-        Surface(vertices, rings, starts), ground.votes, ground.patches["samples"], body.radius
-    )
+    plan = Surface(vertices, rings, starts)
+    kept, backwards = judge(plan, ground.votes, ground.patches["samples"], body.radius)
+    if backwards and may_turn:
+        return bake_soup(replace(soup, triangles=soup.triangles[:, ::-1]), size, cell, False)
     if not kept.any():
         raise _refusals.no_ground(facets, size, cell)
     return _in_metres(ground, heights, kept, (0.5 - np.array([OFFSET_X, OFFSET_Y])) * cell, cell)

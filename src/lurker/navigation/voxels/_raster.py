@@ -26,7 +26,7 @@ class Fragment(Record):
     kind: I8
     facing: I8
     central: bool  # it covers the centre
-    lid: bool
+    shell: bool
 
 
 class Raster(NamedTuple):
@@ -180,7 +180,8 @@ def rasterise(facets: Table[Facet], chosen: Ints, raster: Raster, points: Floats
                 place, fragment = place_of(window, column, row), raster.fragments[used]
                 fragment.low, fragment.high, fragment.rise = low, high, rise
                 fragment.middle = min(max(middle, low), high)
-                fragment.kind, fragment.facing, fragment.lid = facet.kind, facet.facing, facet.lid
+                fragment.kind, fragment.facing = facet.kind, facet.facing
+                fragment.shell = facet.shell
                 fragment.central = start <= column + 0.5 < stop
                 fragment.triangle, fragment.next = triangle, raster.first[place]
                 raster.first[place] = used

@@ -32,6 +32,9 @@ FARTHER = 0.3
 """The share of the radius that it may give up, where there is room."""
 
 _STAGES = (0.02, 0.15, 0.4, 0.7, 1.0)
+_CHAMFER = 0.75
+"""Cells that marching squares can cut off a square corner, which a mitre may put back."""
+
 _BUSY = 10
 """Vertices with more edges than this wait, as their neighbours' going usually thins them."""
 
@@ -49,7 +52,7 @@ def _fits(web: Web, leeway: Leeway, start: int, bend: Vec2, end: int) -> bool:
     """Whether the outline may run from ``start`` to ``end`` by way of ``bend`` alone."""
     a, b = position(web, start), position(web, end)
     farther, closer = leeway.radius * FARTHER, leeway.radius * CLOSER * leeway.share + 1 / FINE
-    reach = 1.5 if side(a, bend, b) > 0 else farther * leeway.share
+    reach = _CHAMFER if side(a, bend, b) > 0 else farther * leeway.share
     inward, outward = stroke(a, bend), stroke(bend, b)
     anchored, passed, index = squared(a, bend) == 0, False, start
     while True:

@@ -6,9 +6,11 @@ the floors of an island vote.
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 
-from lurker._jit import Bools, Floats, Floats2, Ints2, Longs
+from lurker._jit import Bools, Floats, Ints2, Longs
 from lurker.navigation._mesh import Surface
 
 CLUES = 8
@@ -29,12 +31,34 @@ OPEN_BEYOND = 128
 """The ground carries on beyond that wall, and there it is not under an odd cover."""
 
 
-def real_polygons(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Bools:
-    """Which polygons to keep, given how many floors each has, and how many with each clue."""
+class Verdict(NamedTuple):
+    """Which polygons to keep, and whether the level seems to be wound backwards throughout."""
+
+    kept: Bools
+    backwards: bool
+
+
+def judge(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Verdict:
+    """Each polygon has ``voters`` floors, and ``votes`` says how many of them have each clue."""
     islands = island_numbers(surface)
-    totals = np.column_stack([np.bincount(islands, clue) for clue in votes.T])
-    shares = totals / np.bincount(islands, voters)[:, None]
-    return _worth_keeping(np.bincount(islands, polygon_areas(surface)), shares, radius)[islands]
+    areas, polygons = np.bincount(islands, polygon_areas(surface)), np.bincount(islands)
+
+    def share(clue: int) -> Floats:
+        return np.bincount(islands, votes[:, clue.bit_length() - 1]) / np.bincount(islands, voters)
+
+    walls = share(BY_WALL)
+    enclosed = (share(COVERED) > 0.95) & (walls > share(BY_LEDGE))
+    inside_out = enclosed & (share(BEHIND_WALL) > 0.75 * walls)
+    on_ground = enclosed & (share(ODD_COVER) > 0.75) & (share(OPEN_BEYOND) > 0.2 * walls)
+    ceiling = (share(FACES_DOWN) > 0.9) & (share(OVER_A_ROOM) > 0.5)
+    real = ~(inside_out | on_ground | ceiling)
+    largest = np.max(areas[real], initial=0.0)
+    # A perch smaller than the body only catches points that were meant for the floor beside it.
+    roomy = areas >= min((2 * radius) ** 2, largest)
+    # Rooms wound backwards look like solids, but no solid is more intricate than all outside it.
+    intricate = polygons > 2 * np.max(polygons[real], initial=0)
+    rooms = inside_out & ~on_ground & intricate & (share(FACES_DOWN) > 0.9) & (areas > largest / 2)
+    return Verdict((real & roomy)[islands], bool(rooms.any()))
 
 
 def polygon_areas(surface: Surface) -> Floats:
@@ -58,21 +82,3 @@ def island_numbers(surface: Surface) -> Longs:
         np.minimum.at(leaders, np.maximum(one, other), np.minimum(one, other))
         while not np.array_equal(leaders, leaders[leaders]):
             leaders = leaders[leaders]
-
-
-def _worth_keeping(areas: Floats, shares: Floats2, radius: float) -> Bools:
-    """Judge islands by their areas and the share of their floors that has each clue."""
-
-    def share(clue: int) -> Floats:
-        return shares[:, clue.bit_length() - 1]
-
-    walls = share(BY_WALL)
-    enclosed = (share(COVERED) > 0.95) & (walls > share(BY_LEDGE))
-    inside_out = share(BEHIND_WALL) > 0.75 * walls
-    box_on_ground = (share(ODD_COVER) > 0.75) & (share(OPEN_BEYOND) > 0.2 * walls)
-    ceiling = (share(FACES_DOWN) > 0.9) & (share(OVER_A_ROOM) > 0.5)
-    real = ~(enclosed & (inside_out | box_on_ground)) & ~ceiling
-    # A perch smaller than the body only catches points that were meant for the floor beside it.
-    roomy = areas >= min((2 * radius) ** 2, np.max(areas[real], initial=0.0))
-    kept: Bools = real & roomy
-    return kept

@@ -1,0 +1,138 @@
+"""``lurker bake``"""
+
+from __future__ import annotations
+
+import colorsys
+import math
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from lurker.apps import _level_options as options
+
+if TYPE_CHECKING:
+    from lurker import Level, NavMesh
+    from lurker.debug import Shape
+
+_LISTED = 10
+
+
+def bake(
+    file: Annotated[Path, typer.Argument(help="A level of any format that Lurker reads.")],
+    profile: Annotated[
+        str | None, typer.Option(help="Bake for this preset's body, or this TOML file's.")
+    ] = None,
+    radius: Annotated[float | None, typer.Option(help="The body's, in the level's units.")] = None,
+    height: Annotated[float | None, typer.Option(help="The body's, in the level's units.")] = None,
+    climb: Annotated[float | None, typer.Option(help="The highest step that it takes.")] = None,
+    slope: Annotated[float | None, typer.Option(help="The steepest it walks, in degrees.")] = None,
+    image: Annotated[
+        Path | None, typer.Option(help="Draw the islands from above, into this picture.")
+    ] = None,
+    storey: Annotated[
+        float | None,
+        typer.Option(help="The height of a floor: leave what is over it out of the picture."),
+    ] = None,
+    obj: Annotated[Path | None, typer.Option(help="Write the navmesh to this OBJ file.")] = None,
+    walls: options.Walls = None,
+    cover: options.Cover = None,
+    barriers: options.Barriers = None,
+    up: options.Up = None,
+    y_up: options.YUp = False,
+    units_per_metre: options.UnitsPerMetre = None,
+    level: options.WhichLevel = None,
+    navmesh: options.ReadyNavmesh = None,
+    cell: options.Cell = None,
+    map_height: options.Height = None,
+) -> None:
+    """Bake a level's navmesh, and report its area and islands."""
+    from lurker import Profile
+    from lurker.levels._load import read_level
+    from lurker.levels._reading import Options
+
+    body = Profile.load(profile) if profile and profile.lower().endswith(".toml") else profile
+    how = Options(
+        walls=walls or None,
+        cover=cover or None,
+        barriers=barriers or None,
+        up=up,
+        y_up=y_up,
+        units_per_metre=units_per_metre,
+        level=level,
+        navmesh=navmesh,
+        cell=cell,
+        height=map_height,
+    )
+    loaded = read_level(file, how).level
+    start = time.perf_counter()
+    nav = loaded.navmesh(body, radius=radius, height=height, climb=climb, slope=slope)
+    print(f"{file}: ready in {time.perf_counter() - start:.2f} s", *_account(loaded, nav), sep="\n")
+    if obj is not None:
+        nav.save_obj(obj)
+        print(f"Wrote {obj}")
+    if image is not None:
+        from lurker.debug import picture
+        from lurker.debug._picture_file import save_picture
+
+        shapes = _shapes(loaded, nav, storey)
+        save_picture(
+            picture(loaded, layers=("level",), extra=shapes, y_up=y_up, storey=storey), image
+        )
+        print(f"Drew {image}")
+
+
+def _account(level: Level, nav: NavMesh) -> list[str]:
+    size, square_metre = nav._size, level.units_per_metre**2
+    body = f"radius {size.radius:.3g} m"
+    if level.dimensions == 3:
+        body += (
+            f", height {size.height:.3g} m, climb {size.climb:.3g} m, slope {size.slope:g} degrees"
+        )
+    lines = [
+        f"  Body      {body}",
+        f"  Area      {nav.area / square_metre:,.1f} square metres",
+        f"  Polygons  {len(nav.polygons):,}",
+        f"  Islands   {len(nav.islands):,}",
+    ]
+    for number, island in enumerate(nav.islands[:_LISTED], 1):
+        place = ", ".join(f"{round(value, 1) + 0.0:.10g}" for value in _middle(island.polygons))
+        area, share = island.area / square_metre, island.area / nav.area
+        lines.append(f"    {number:>2}  {area:>10,.1f} square metres  {share:>4.0%}  at ({place})")
+    if rest := nav.islands[_LISTED:]:
+        area = sum(island.area for island in rest) / square_metre
+        lines.append(f"    ... and {len(rest):,} more, of {area:,.1f} square metres in all")
+    return lines
+
+
+def _middle(polygons: Sequence[Sequence[Sequence[float]]]) -> tuple[float, ...]:
+    """The centre of the polygon with the longest outline."""
+    widest = max(polygons, key=lambda ring: sum(map(math.dist, ring, (*ring[1:], ring[0]))))
+    return tuple(sum(values) / len(widest) for values in zip(*widest, strict=True))
+
+
+def _shapes(level: Level, nav: NavMesh, storey: float | None) -> list[Shape]:
+    """The largest island in green and the others in other colours, with upper floors on top."""
+    from lurker.debug import Fan, Label, Line
+    from lurker.debug._view import HEADROOM
+
+    up = 1 if level.up == "y" else -1
+    ceiling = math.inf if storey is None else storey + HEADROOM * level.units_per_metre
+    layers: list[tuple[float, Shape]] = []
+    for number, island in enumerate(nav.islands):
+        # Steps of the golden ratio keep neighbours in the list apart, and all of them off green.
+        hue = 0.38 if number == 0 else (0.52 + number * 0.618 % 1 * 0.66) % 1
+        red, green, blue = (round(255 * part) for part in colorsys.hsv_to_rgb(hue, 0.6, 0.9))
+        shown = []
+        for ring in island.polygons:
+            heights = [corner[up] if level.up else 0.0 for corner in ring]
+            if not level.up or min(heights) <= ceiling:
+                shown.append(ring)
+                edge = Line(ring, (red // 3, green // 3, blue // 3, 200), closed=True)
+                order = sum(heights) / len(ring)
+                layers += [(order, Fan(ring, (red, green, blue, 170))), (order, edge)]
+        if shown and number < _LISTED and len(nav.islands) > 1:
+            layers.append((math.inf, Label(_middle(shown), str(number + 1), (255, 255, 255, 255))))
+    return [shape for _, shape in sorted(layers, key=lambda layer: layer[0])]
