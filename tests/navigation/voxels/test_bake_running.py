@@ -24,7 +24,7 @@ YARD = np.concatenate([sheet(-12, -12, 12, 12, -1), house()])
         (lambda: level_of(YARD / 100), "too small.*units_per_metre"),
         (lambda: level_of(YARD * 1000), "too large.*units_per_metre"),
         (lambda: level_of(YARD * 100), "too large"),
-        (lambda: level_of(YARD, sheet(9e5, 0, 9e5 + 5, 5)), "distant scenery"),
+        (lambda: level_of(YARD, sheet(-1500, -1500, 1500, 1500, 99)), "sky box"),
         (lambda: level_of(sheet(0, 0, 9, 9, 0, 15)), "steeper than 45"),
         (lambda: level_of(sheet(0, 0, 30, 0.5), sheet(0, 0, 0.5, 30)), "too narrow"),
         (lambda: level_of(sheet(0, 0, 9, 9), barriers=[0, 1]), "barrier"),
@@ -39,7 +39,7 @@ def test_a_level_that_cannot_be_baked_says_why(make, cause):
 
 def test_far_parts_and_huge_walls_cost_only_the_ground_that_there_is():
     nav = bake(
-        sheet(0, 0, 10, 10), sheet(9000, 9000, 9010, 9010), wall((-1e6, 5), (1e6, 5), -1e6, 1e6)
+        sheet(0, 0, 10, 10), sheet(1900, 1900, 1910, 1910), wall((-1900, 5), (1900, 5), -1900, 1900)
     )
     assert [round(island.area) for island in nav.islands] == [85, 39, 39]
 

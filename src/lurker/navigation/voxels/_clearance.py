@@ -174,15 +174,16 @@ def _spread(found: Floors, survey: Survey, start: int, number: int, radius: floa
         taken += 1
         floor = found.floors[index]
         gap = squared_gap(arms, centre_of(floor))
-        if gap < floor.clearance:
-            floor.clearance, floor.obstacle = gap, number
+        floor.obstacle = number if gap < floor.clearance else floor.obstacle
+        floor.clearance = min(floor.clearance, gap)
         if gap > radius * radius:
             continue
         for direction in range(4):
-            other = found.links[index, direction]
-            if other != NONE and found.floors[other].visitor != number:
-                queue[count], found.floors[other].visitor = other, number
-                count += 1
+            # Written without branches, which would be mispredicted half the time.
+            link = found.links[index, direction]
+            queue[count] = other = link if link != NONE else index
+            count += found.floors[other].visitor != number
+            found.floors[other].visitor = number
 
 
 @kernel

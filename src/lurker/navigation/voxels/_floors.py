@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import F32, I32, U8, Ints, Ints2, Record, Table, inline, kernel
+from lurker._jit import F32, I32, U8, Bytes, Ints, Ints2, Record, Singles, Table, inline, kernel
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._facets import FORBIDDEN, GENTLE
 from lurker.navigation.voxels._lattice import (
@@ -117,19 +117,21 @@ def _describe_spans(raster: Raster, head: int, spans: Table[Span], count: int) -
         for below in range(count - 1):
             index += fragment.high > spans[below].high
         span = spans[index]
-        if fragment.central and not fragment.shell:
-            span.layers += 1
-            span.lowest_layer = min(span.lowest_layer, fragment.middle)
-            span.highest_layer = max(span.highest_layer, fragment.middle)
-        if fragment.kind == GENTLE:
-            span.gentle, span.rise = max(span.gentle, fragment.high), max(span.rise, fragment.rise)
-            span.beside = max(span.beside, fragment.middle)
-            if fragment.facing > 0:
-                span.upward = max(span.upward, fragment.high)
-            if fragment.central:
-                span.under = max(span.under, fragment.middle)
-        elif fragment.kind == FORBIDDEN:
-            span.forbidden = max(span.forbidden, fragment.high)
+        gentle, layer = fragment.kind == GENTLE, fragment.central & (not fragment.shell)
+        span.layers += layer
+        span.lowest_layer = min(span.lowest_layer, fragment.middle if layer else span.lowest_layer)
+        span.highest_layer = _raised(span.highest_layer, fragment.middle, layer)
+        span.gentle = _raised(span.gentle, fragment.high, gentle)
+        span.upward = _raised(span.upward, fragment.high, gentle & (fragment.facing > 0))
+        span.forbidden = _raised(span.forbidden, fragment.high, fragment.kind == FORBIDDEN)
+        span.under = _raised(span.under, fragment.middle, gentle & fragment.central)
+        span.beside = _raised(span.beside, fragment.middle, gentle)
+        span.rise = _raised(span.rise, fragment.rise, gentle)
+
+
+@inline
+def _raised(value: F32, other: F32, counts: bool) -> F32:
+    return max(value, other if counts else value)
 
 
 @inline
@@ -180,6 +182,9 @@ def find_floors(raster: Raster, body: Body, spans: Table[Span], found: Floors) -
     for row in range(window.bottom, window.bottom + window.rows):
         for column in range(window.left, window.left + window.columns):
             head, first = first_fragment(raster, column, row), count
+            if head == NONE:
+                found.starts[place_of(window, column, row) + 1] = count
+                continue
             storeys = _gather_spans(raster, head, body.height, spans)
             if count + storeys > len(found.floors):
                 return NONE
@@ -200,3 +205,18 @@ def find_floors(raster: Raster, body: Body, spans: Table[Span], found: Floors) -
         _link(found, index, EAST)
         _link(found, index, NORTH)
     return count
+
+
+@kernel
+def strip(found: Floors, tile: Window, counts: Ints, heights: Singles, clues: Bytes) -> int:
+    """Copy out what outlives a tile: each column's number of floors, their heights and clues."""
+    kept = 0
+    for row in range(tile.rows):
+        first = place_of(found.window, tile.left, tile.bottom + row)
+        starts = found.starts[first : first + tile.columns + 1]
+        for column in range(tile.columns):
+            counts[row * tile.columns + column] = starts[column + 1] - starts[column]
+        for index in range(starts[0], starts[tile.columns]):
+            heights[kept], clues[kept] = found.floors[index].ground, found.floors[index].clues
+            kept += 1
+    return kept

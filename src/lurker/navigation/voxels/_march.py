@@ -41,6 +41,7 @@ class Point(Record):
     wall_x: float
     wall_y: float
     z: F32
+    clearance: F32  # from that obstacle, counted no further than the radius
     width: F32  # of the ground behind it, in cells, counted no further than a few
 
 
@@ -116,6 +117,7 @@ def _place_on_outline(sheet: Sheet, inner: int, direction: int, point: Point) ->
         wall = nearest_on(arm, place)
         if squared(wall, place) < least:
             least, point.wall_x, point.wall_y = squared(wall, place), wall.x, wall.y
+    point.clearance = min(math.sqrt(least), sheet.radius)
     point.z, point.width = floors[inner].ground, share + 0.5
     for _ in range(3):
         inner = links[inner, direction ^ 2]
@@ -136,7 +138,7 @@ def _vertex(sheet: Sheet, index: int, slot: int) -> int:
         point.key = ((storey * _SPREAD + floor.row) * _SPREAD + floor.column) * SLOTS + slot
         if slot == _ON_FLOOR:
             point.x, point.y = centre_of(floor)
-            point.z, point.width = floor.ground, 0
+            point.z, point.width, point.clearance = floor.ground, 0, 0
             point.wall_x, point.wall_y = centre_of(floor)
         else:
             backwards = sheet.states[index] == _OUT

@@ -17,7 +17,7 @@ from lurker.navigation._mesh import NONE, BodySize, Relief, Surface
 from lurker.navigation.voxels import _refusals
 from lurker.navigation.voxels._clearance import measure_clearance
 from lurker.navigation.voxels._facets import GENTLE, OFFSET_X, OFFSET_Y, bounds, describe, facets_of
-from lurker.navigation.voxels._floors import find_floors
+from lurker.navigation.voxels._floors import find_floors, strip
 from lurker.navigation.voxels._lattice import body_in_cells
 from lurker.navigation.voxels._march import Point, grade, march
 from lurker.navigation.voxels._raster import rasterise
@@ -32,6 +32,7 @@ KERNELS = (
     rasterise,
     find_floors,
     measure_clearance,
+    strip,
     grade,
     march,
     weave,

@@ -10,7 +10,7 @@ import math
 from typing import NamedTuple
 
 from lurker._jit import Ints, Table, helper, inline, kernel
-from lurker.geometry._vectors import Vec2, between, cross, minus, side
+from lurker.geometry._vectors import Vec2, between, cross, dot, minus, side
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._march import FINE, Point
 from lurker.navigation.voxels._strokes import squared, squared_to, stroke
@@ -32,7 +32,7 @@ FARTHER = 0.3
 """The share of the radius that it may give up, where there is room."""
 
 _STAGES = (0.02, 0.15, 0.4, 0.7, 1.0)
-_CHAMFER = 0.75
+_CHAMFER = 1.0
 """Cells that marching squares can cut off a square corner, which a mitre may put back."""
 
 _BUSY = 10
@@ -52,14 +52,18 @@ def _fits(web: Web, leeway: Leeway, start: int, bend: Vec2, end: int) -> bool:
     """Whether the outline may run from ``start`` to ``end`` by way of ``bend`` alone."""
     a, b = position(web, start), position(web, end)
     farther, closer = leeway.radius * FARTHER, leeway.radius * CLOSER * leeway.share + 1 / FINE
-    reach = _CHAMFER if side(a, bend, b) > 0 else farther * leeway.share
     inward, outward = stroke(a, bend), stroke(bend, b)
+    reach = farther * leeway.share
+    if side(a, bend, b) > 0:
+        # A sharp point may run on towards an obstacle that no vertex knows of.
+        sharp = -dot(inward.along, outward.along) > cross(inward.along, outward.along) / 4
+        reach = _CHAMFER / 4 if sharp else _CHAMFER
     anchored, passed, index = squared(a, bend) == 0, False, start
     while True:
         point = leeway.points[index]
         here, wall = Vec2(point.x, point.y), Vec2(point.wall_x, point.wall_y)
-        clearance = min(math.sqrt(squared(here, wall)), leeway.radius)
-        if math.sqrt(min(squared_to(inward, wall), squared_to(outward, wall))) < clearance - closer:
+        clearance = max(point.clearance - closer, 0.0)
+        if min(squared_to(inward, wall), squared_to(outward, wall)) < clearance * clearance:
             return False
         passed = passed and index != end
         if passed:

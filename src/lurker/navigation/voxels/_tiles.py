@@ -19,7 +19,7 @@ from lurker._jit import Bools2, Bytes, Ints, Ints2, Record, Singles, Table, dtyp
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._clearance import Obstacle, Survey, measure_clearance
 from lurker.navigation.voxels._facets import GENTLE, Facet
-from lurker.navigation.voxels._floors import Floor, Floors, Span, find_floors
+from lurker.navigation.voxels._floors import Floor, Floors, Span, find_floors, strip
 from lurker.navigation.voxels._lattice import Body, Window
 from lurker.navigation.voxels._march import SLOTS, Point, Sheet, grade, march
 from lurker.navigation.voxels._raster import MOST_CORNERS, Fragment, Raster, Shard, rasterise
@@ -139,17 +139,15 @@ class Tiler:
         )
         raster = self._rasterise(window, chosen)
         found = self._find_floors(raster)
+        total = len(found.floors)
         obstacles = _blank(Obstacle, np.count_nonzero(found.links == NONE))
-        survey = Survey(obstacles, self._scratch.shard, np.empty(len(found.floors), np.int32))
+        survey = Survey(obstacles, self._scratch.shard, np.empty(total + 1, np.int32))
         measure_clearance(self._facets, raster, self._body, found, survey)
-        counts = np.diff(found.starts).reshape(window.rows, window.columns)
-        on_seams = int(counts[:, [margin, -margin]].sum())
-        points, triangles = _triangulate(found, obstacles, self._body.radius, tile, on_seams)
-        own = np.zeros(counts.shape, bool)
-        own[margin:-margin, margin:-margin] = True
-        kept = np.repeat(own.ravel(), counts.ravel())
-        floors = found.floors
-        return Baked(points, triangles, counts[own], floors["ground"][kept], floors["clues"][kept])
+        counts = np.empty(tile.columns * tile.rows, np.int32)
+        heights, clues = np.empty(total, np.float32), np.empty(total, np.uint8)
+        kept = strip(found, tile, counts, heights, clues)
+        points, triangles = _triangulate(found, obstacles, self._body.radius, tile)
+        return Baked(points, triangles, counts, heights[:kept].copy(), clues[:kept].copy())
 
     def _rasterise(self, window: Window, chosen: Ints) -> Raster:
         while True:
@@ -181,12 +179,14 @@ def _touched(tiling: Tiling, reach: Reach) -> Bools2:
 
 
 def _triangulate(
-    found: Floors, obstacles: Table[Obstacle], radius: float, tile: Window, on_seams: int
+    found: Floors, obstacles: Table[Obstacle], radius: float, tile: Window
 ) -> tuple[Table[Point], Ints2]:
     states = np.empty(len(found.floors), np.uint8)
     rim = grade(found, radius, states)
     # A floor on the rim has up to four outline vertices round it; one on a seam has none.
-    most = 5 * rim + on_seams
+    starts = found.starts[:-1].reshape(found.window.rows, found.window.columns)
+    seams = np.array([0, tile.columns]) + tile.left - found.window.left
+    most = 5 * rim + int((starts[:, seams + 1] - starts[:, seams]).sum())
     sheet = Sheet(
         found,
         obstacles,
