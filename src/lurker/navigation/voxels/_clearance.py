@@ -197,6 +197,10 @@ def measure_clearance(
         for direction in range(4):
             if found.links[index, direction] != NONE:
                 continue
+            # Nobody fits on a strip this thin, and where it meets wider ground, that has edges too.
+            behind = found.links[index, direction ^ 2]
+            if behind == NONE or found.links[behind, direction ^ 2] == NONE:
+                continue
             dx, dy = step_x(direction), step_y(direction)
             if not within(found.window, floor.column + dx, floor.row + dy):
                 continue
