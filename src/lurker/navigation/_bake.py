@@ -7,7 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from lurker._errors import BadValueError, warn
-from lurker._jit import prepare
+from lurker._jit import Floats, prepare
 from lurker.geometry._frame import Frame
 from lurker.geometry._shapes import Plan, Soup
 from lurker.navigation import _assemble, _merge
@@ -33,7 +33,10 @@ def bake(shape: Plan | Soup, frame: Frame, size: BodySize) -> NavMesh:
         return NavMesh(ready_surface(*shape.ready, size.climb), frame, size)
     from lurker.navigation.voxels import bake_surface
 
-    return NavMesh(bake_surface(shape, size), frame, size)
+    surface, cut_off = bake_surface(shape, size)
+    if len(cut_off):
+        _warn_of_gaps(frame, size, len(cut_off), cut_off[0])
+    return NavMesh(surface, frame, size)
 
 
 def _bake_plan(plan: Plan, frame: Frame, size: BodySize) -> NavMesh:
@@ -65,11 +68,15 @@ def _warn_if_cut_apart(nav: NavMesh, floor: BaseGeometry) -> None:
         order = np.lexsort([room, part])
         cut_off = room[order][1:][np.diff(part[order]) == 0]
         if areas[rooms[cut_off]].sum() >= _ROOM_SHARE * areas.sum():
-            x, y = nav._frame.point_out(*places[cut_off.min()])
-            warn(
-                f"{body} cuts the level apart: gaps are too narrow for it, so that {len(cut_off)} "
-                f"part(s) cannot be reached, such as the one at ({x:.6g}, {y:.6g}). {advice}"
-            )
+            _warn_of_gaps(nav._frame, nav._size, len(cut_off), places[cut_off.min()])
+
+
+def _warn_of_gaps(frame: Frame, size: BodySize, parts: int, place: Floats) -> None:
+    where = ", ".join(f"{value:.6g}" for value in frame.point_out(*place))
+    warn(
+        f"{_body(frame, size)} cuts the level apart: gaps are too narrow for it, so that {parts} "
+        f"part(s) cannot be reached, such as the one at ({where}). {_advice(frame)}"
+    )
 
 
 def _body(frame: Frame, size: BodySize) -> str:

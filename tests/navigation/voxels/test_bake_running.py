@@ -1,6 +1,7 @@
 """The bake's refusals, progress, threads and cache."""
 
 import os
+import warnings
 
 import numpy as np
 import pytest
@@ -81,6 +82,16 @@ def stored(monkeypatch, tmp_path):
     monkeypatch.setattr(_cache, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(voxels, "bake_soup", lambda *a: bakes.append(a) or _pipeline.bake_soup(*a))
     return bakes
+
+
+def test_a_body_too_wide_for_a_doorway_is_warned_of_each_time(stored):
+    rooms = sheet(0, 0, 20, 8), wall((12, 0), (12, 3.5)), wall((12, 4.5), (12, 8))
+    for _ in range(2):
+        with pytest.warns(lurker.LurkerWarning, match=r"cuts the level apart.* at \(1[2-9]"):
+            bake(*rooms, radius=0.6)
+    with warnings.catch_warnings(action="error"):
+        bake(*rooms, radius=0.4)
+        bake(*rooms, wall((12, 3), (12, 5)), radius=0.6)
 
 
 def test_a_stored_bake_is_the_same_as_a_fresh_one(stored):

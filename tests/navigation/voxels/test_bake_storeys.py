@@ -162,6 +162,11 @@ def test_a_sealed_room_with_thick_walls_keeps_its_floor():
     assert floors_at(bake(GROUND, *walls, box(5, 5, 2.8, 15, 15, 3)), 10, 10) == [0, 3]
 
 
+def test_a_furnished_hall_on_a_field_keeps_its_floor():
+    nav = bake(GROUND, flipped(box(3, 3, 0, 17, 17, 4, bottom=False)), box(6, 6, 0, 8, 8, 1))
+    assert floors_at(nav, 12, 12) == [0]
+
+
 def test_floors_that_nothing_joins_are_all_kept():
     nav = bake(GROUND, sheet(0, 0, 20, 20, 3), sheet(0, 0, 20, 20, 6), wall((0, 0), (0, 20), 0, 7))
     assert floors_at(nav, 10, 10) == [0, 3, 6]

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from lurker.geometry._shapes import Soup
-from lurker.navigation._mesh import BodySize, Surface
+from lurker.navigation._mesh import BodySize
 from lurker.navigation.voxels import _cache
 from lurker.navigation.voxels._lattice import cell_for
-from lurker.navigation.voxels._pipeline import KERNELS, bake_soup
+from lurker.navigation.voxels._pipeline import KERNELS, Bake, bake_soup
 
 __all__ = ["KERNELS", "bake_surface"]
 
 
-def bake_surface(soup: Soup, size: BodySize) -> Surface:
+def bake_surface(soup: Soup, size: BodySize) -> Bake:
     """The ground that a body of this size can walk on, from the disk cache if it is there."""
     file = _cache.file_for(soup, size)
     if file and (stored := _cache.load(file)):
         return stored
-    surface = bake_soup(soup, size, cell_for(size))
+    bake = bake_soup(soup, size, cell_for(size))
     if file:
-        _cache.store(file, surface)
-    return surface
+        _cache.store(file, bake)
+    return bake

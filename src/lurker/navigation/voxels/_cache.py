@@ -15,6 +15,7 @@ import numpy as np
 from lurker._storage import MEGABYTE, cache_folder, read_bytes
 from lurker.geometry._shapes import Soup
 from lurker.navigation._mesh import BodySize, Relief, Surface
+from lurker.navigation.voxels._pipeline import Bake
 
 _MOST_BYTES = 512 * MEGABYTE
 _MOST_FILES = 256
@@ -46,7 +47,7 @@ def file_for(soup: Soup, size: BodySize) -> Path | None:
     return cache_folder() / "bakes" / f"{digest.hexdigest()[:32]}.bake"
 
 
-def load(file: Path) -> Surface | None:
+def load(file: Path) -> Bake | None:
     """The stored bake, unless it is missing or damaged."""
     try:
         data = read_bytes(file, _MOST_BYTES)
@@ -54,19 +55,22 @@ def load(file: Path) -> Surface | None:
             return None
         stream = io.BytesIO(data)
         stream.seek(_DIGEST_BYTES)
-        vertices, corners, starts, *relief = (np.load(stream, allow_pickle=False) for _ in range(7))
+        cut_off, vertices, corners, starts, *relief = (
+            np.load(stream, allow_pickle=False) for _ in range(8)
+        )
     except (ValueError, EOFError):
         return None
     with contextlib.suppress(OSError):
         os.utime(file)  # Marks it as lately used.
-    return Surface(vertices, corners, starts, Relief(*relief))
+    return Bake(Surface(vertices, corners, starts, Relief(*relief)), cut_off)
 
 
-def store(file: Path, surface: Surface) -> None:
+def store(file: Path, bake: Bake) -> None:
     """Keep a bake, and drop the least lately used ones if there are now too many."""
+    surface = bake.surface
     assert surface.relief is not None
     stream = io.BytesIO()
-    for array in (surface.vertices, surface.corners, surface.starts, *surface.relief):
+    for array in (bake.cut_off, surface.vertices, surface.corners, surface.starts, *surface.relief):
         np.save(stream, array, allow_pickle=False)
     if stream.tell() > _MOST_BYTES // 2:
         return

@@ -6,11 +6,12 @@ import contextlib
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from lurker import _progress
-from lurker._jit import Bools, Bools2, Floats, Floats2, Ints, Ints2, Singles, Table, prepare, table
+from lurker._jit import Bools, Bools2, Floats2, Ints, Ints2, Singles, Table, prepare, table
 from lurker.geometry._shapes import Soup
 from lurker.navigation import _merge
 from lurker.navigation._mesh import NONE, BodySize, Relief, Surface
@@ -21,9 +22,10 @@ from lurker.navigation.voxels._floors import find_floors, strip
 from lurker.navigation.voxels._lattice import body_in_cells
 from lurker.navigation.voxels._march import Point, grade, march
 from lurker.navigation.voxels._raster import rasterise
-from lurker.navigation.voxels._relief import Ground, Patch, Terrain, drape
+from lurker.navigation.voxels._relief import Ground, Patch, drape
 from lurker.navigation.voxels._simplify import simplify
 from lurker.navigation.voxels._solids import CLUES, judge
+from lurker.navigation.voxels._terrain import Terrain, cut_off, flood
 from lurker.navigation.voxels._tiles import Baked, Tiler, Tiling
 from lurker.navigation.voxels._web import Vertex, Web, weave
 
@@ -38,6 +40,7 @@ KERNELS = (
     weave,
     simplify,
     drape,
+    flood,
     *_merge.KERNELS,
 )
 
@@ -45,7 +48,14 @@ _QUIET_SECONDS = 0.5
 _TILES_SHARE = 0.7
 
 
-def bake_soup(soup: Soup, size: BodySize, cell: float, may_turn: bool = True) -> Surface:
+class Bake(NamedTuple):
+    """``cut_off`` has a point on each island that a thinner body could reach from the largest."""
+
+    surface: Surface
+    cut_off: Floats2
+
+
+def bake_soup(soup: Soup, size: BodySize, cell: float, may_turn: bool = True) -> Bake:
     """Bake with columns ``cell`` metres wide, and again if the level proves to be inside out."""
     facets = facets_of(soup, size.slope, cell)
     gentle = facets["kind"] == GENTLE
@@ -88,12 +98,13 @@ def bake_soup(soup: Soup, size: BodySize, cell: float, may_turn: bool = True) ->
         )
         heights = _draped(terrain, ground)
     plan = Surface(vertices, rings, starts)
-    kept, backwards = judge(plan, ground.votes, ground.patches["samples"], body.radius)
-    if backwards and may_turn:
+    verdict = judge(plan, ground.votes, ground.patches["samples"], body.radius)
+    if verdict.backwards and may_turn:
         return bake_soup(replace(soup, triangles=soup.triangles[:, ::-1]), size, cell, False)
-    if not kept.any():
+    if not verdict.kept.any():
         raise _refusals.no_ground(facets, size, cell)
-    return _in_metres(ground, heights, kept, (0.5 - np.array([OFFSET_X, OFFSET_Y])) * cell, cell)
+    places = cut_off(terrain, verdict.places, verdict.areas, body.climb)
+    return Bake(_surface(ground, heights, verdict.kept, cell), _in_metres(places, cell))
 
 
 @contextlib.contextmanager
@@ -177,19 +188,23 @@ def _draped(terrain: Terrain, ground: Ground) -> Singles:
     return np.concatenate(parts)
 
 
-def _in_metres(
-    ground: Ground, heights: Singles, kept: Bools, origin: Floats, cell: float
-) -> Surface:
+def _in_metres(places: Floats2, cell: float) -> Floats2:
+    """Points that count the columns' centres as whole numbers, in the level's own measure."""
+    moved = places.astype(np.float64)
+    moved[:, :2] = (moved[:, :2] + 0.5 - (OFFSET_X, OFFSET_Y)) * cell
+    return moved
+
+
+def _surface(ground: Ground, heights: Singles, kept: Bools, cell: float) -> Surface:
     """The polygons that are ``kept``."""
     patches, sides = ground.patches, np.diff(ground.starts)
     used, rings = np.unique(ground.corners[np.repeat(kept, sides)], return_inverse=True)
-    vertices = ground.vertices[used]
-    vertices[:, :2] = vertices[:, :2] * cell + origin
+    vertices = _in_metres(ground.vertices[used], cell)
     shapes = np.column_stack([patches["columns"], patches["rows"]])
     shapes[patches["stride"] == 0] = 0
     relief = Relief(
         shapes[kept].astype(np.int32),
-        np.column_stack([patches["left"], patches["bottom"]])[kept] * cell + origin,
+        _in_metres(np.column_stack([patches["left"], patches["bottom"]])[kept], cell),
         np.maximum(patches["stride"][kept], 1) * cell,
         heights[np.repeat(kept, shapes.prod(axis=1))],
     )

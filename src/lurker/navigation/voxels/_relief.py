@@ -6,7 +6,6 @@ import math
 from typing import NamedTuple
 
 from lurker._jit import (
-    Bytes,
     Floats2,
     Ints,
     Ints2,
@@ -19,24 +18,9 @@ from lurker._jit import (
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._lattice import X, Y, Z
 from lurker.navigation.voxels._solids import CLUES
+from lurker.navigation.voxels._terrain import Terrain, nearest_floor
 
 _WIDEST_STRIDE = 16
-
-
-class Terrain(NamedTuple):
-    """The floors of all tiles, stripped to their heights and clues.
-
-    ``tiles`` gives the number of each tile's first column in ``starts``, or NONE.
-    """
-
-    tiles: Ints2
-    left: int
-    bottom: int
-    tile_columns: int
-    tile_rows: int
-    starts: Ints
-    heights: Singles
-    clues: Bytes
 
 
 class Patch(Record):
@@ -86,23 +70,6 @@ def _at(grid: Grid, column: int, row: int) -> float:
 
 
 @inline
-def _nearest_floor(terrain: Terrain, column: int, row: int, z: float) -> int:
-    column, row = column - terrain.left, row - terrain.bottom
-    across, up = column // terrain.tile_columns, row // terrain.tile_rows
-    if not (0 <= up < terrain.tiles.shape[0] and 0 <= across < terrain.tiles.shape[1]):
-        return NONE
-    place = int(terrain.tiles[up, across])
-    if place == NONE:
-        return NONE
-    place += (row - up * terrain.tile_rows - across) * terrain.tile_columns + column
-    best, least = NONE, math.inf
-    for index in range(terrain.starts[place], terrain.starts[place + 1]):
-        if abs(terrain.heights[index] - z) < least:
-            best, least = index, abs(terrain.heights[index] - z)
-    return best
-
-
-@inline
 def _row_ends(vertices: Floats2, ring: Ints, row: int) -> tuple[int, int]:
     """The first and last column of a row that a point of the polygon can draw its height from."""
     west, east = math.inf, -math.inf
@@ -139,7 +106,7 @@ def _read(terrain: Terrain, ground: Ground, polygon: int, ring: Ints, reading: R
             column = entry + turn if entry + turn <= east else east - turn
             if column < entry:
                 z = _at(reading.grid, column + 1, row)
-            floor = _nearest_floor(terrain, patch.left + column, patch.bottom + row, z)
+            floor = nearest_floor(terrain, patch.left + column, patch.bottom + row, z)
             if floor != NONE and abs(terrain.heights[floor] - z) <= ground.leap:
                 z = terrain.heights[floor]
                 if terrain.clues[floor] != clues:
@@ -202,7 +169,7 @@ def _resample(terrain: Terrain, patch: Patch, reading: Reading, grid: Grid) -> N
             column = across * patch.stride
             z = _known(reading, column, min(row, patch.rows - 1))
             if patch.stride > 1:
-                floor = _nearest_floor(terrain, patch.left + column, patch.bottom + row, z)
+                floor = nearest_floor(terrain, patch.left + column, patch.bottom + row, z)
                 if floor != NONE:
                     z = terrain.heights[floor]
             grid.heights[up * grid.columns + across] = z

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import Bools, Floats, Ints2, Longs
+from lurker._jit import Bools, Floats, Floats2, Ints2, Longs
 from lurker.navigation._mesh import Surface
 
 CLUES = 8
@@ -30,12 +30,16 @@ BEHIND_WALL = 64
 OPEN_BEYOND = 128
 """The ground carries on beyond that wall, and there it is not under an odd cover."""
 
+_BARE_POLYGONS = 3
+
 
 class Verdict(NamedTuple):
-    """Which polygons to keep, and whether the level seems to be wound backwards throughout."""
+    """What to make of a bake."""
 
-    kept: Bools
-    backwards: bool
+    kept: Bools  # for each polygon
+    places: Floats2  # a vertex of each island that is kept
+    areas: Floats
+    backwards: bool  # the level seems to be wound backwards throughout
 
 
 def judge(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Verdict:
@@ -50,6 +54,8 @@ def judge(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Verdi
     enclosed = (share(COVERED) > 0.95) & (walls > share(BY_LEDGE))
     inside_out = enclosed & (share(BEHIND_WALL) > 0.75 * walls)
     on_ground = enclosed & (share(ODD_COVER) > 0.75) & (share(OPEN_BEYOND) > 0.2 * walls)
+    # That clue does not tell a box from a hall on a field, but a hall has things in it.
+    on_ground &= polygons <= _BARE_POLYGONS
     ceiling = (share(FACES_DOWN) > 0.9) & (share(OVER_A_ROOM) > 0.5)
     real = ~(inside_out | on_ground | ceiling)
     largest = np.max(areas[real], initial=0.0)
@@ -58,7 +64,9 @@ def judge(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Verdi
     # Rooms wound backwards look like solids, but no solid is more intricate than all outside it.
     intricate = polygons > 2 * np.max(polygons[real], initial=0)
     rooms = inside_out & ~on_ground & intricate & (share(FACES_DOWN) > 0.9) & (areas > largest / 2)
-    return Verdict((real & roomy)[islands], bool(rooms.any()))
+    kept, firsts = real & roomy, np.unique(islands, return_index=True)[1]
+    places = surface.vertices[surface.corners[surface.starts[firsts[kept]]]]
+    return Verdict(kept[islands], places, areas[kept], bool(rooms.any()))
 
 
 def polygon_areas(surface: Surface) -> Floats:
