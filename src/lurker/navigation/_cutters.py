@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from lurker._jit import I32, Floats2, Ints, Record, Table, Table2, grown, table, table2
-from lurker.navigation._flat import MOST_TURN, convex_pieces
+from lurker.navigation._flat import MOST_TURN, WIDEST, convex_pieces
 from lurker.navigation._merge import MOST_CORNERS
 
 BLOCKED = -1
@@ -155,5 +155,5 @@ def _planes(ring: Ring, margin: float) -> list[tuple[float, float, float]]:
 def bounds_of(ring: Ring, margin: float) -> Box:
     """A box that holds a ring, grown by a margin."""
     xs, ys = zip(*ring, strict=True)
-    reach = margin / math.cos(MOST_TURN / 2.0) + _THINNEST
+    reach = margin * WIDEST + _THINNEST
     return (min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach)

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from lurker._jit import Floats2, Ints2
 from lurker.geometry._shapes import Cells, Plan
 from lurker.geometry._tracing import trace
-from lurker.navigation._flat import MOST_TURN, convex_pieces, offset
+from lurker.navigation._flat import WIDEST, convex_pieces, shrunk
 from lurker.navigation._mesh import Surface
 
 _TILE = 8
@@ -28,8 +28,7 @@ class Digs:
         self._solid = cells.solid.copy()
         self._others = shapely.STRtree(shapely.get_parts([cells.rest, plan.barriers]))
         # A cell can change the mesh this many cells away.
-        reach = radius / math.cos(MOST_TURN / 2.0) / min(map(abs, cells.step))
-        self._reach = reach + 0.01
+        self._reach = radius * WIDEST / min(map(abs, cells.step)) + 0.01
         self._across = self._solid.shape[1] // _TILE + 2
 
     def set(self, cells: Ints2, solid: bool) -> list[int]:
@@ -70,7 +69,7 @@ class Digs:
             floor = floor.intersection(self._outline)
         for other in self._others.geometries[np.sort(self._others.query(floor))]:
             floor = floor.difference(other)
-        ground = offset(floor, -self._radius)
+        ground = shrunk(floor, self._radius)
         return convex_pieces(ground.intersection(shapely.Polygon(self.outline(tile))))
 
     def _placed(self, at: Any) -> Floats2:

@@ -18,26 +18,76 @@ from lurker.navigation._mesh import Surface
 # A rounded corner is a polygon drawn round the true arc, turning at most this much at a time. So
 # no point is nearer to a wall than the radius, and none is lost beyond 1 / cos(15°) = 1.035 radii.
 MOST_TURN = math.radians(30.0) + 1e-6
+WIDEST = 1.0 / math.cos(MOST_TURN / 2.0)
 _SEED_SHARE = 1e-4
+_NO_RADIUS = 1e-6
+_FEW_HOLES = 200
 
 
 def bake_floor(floor: BaseGeometry, radius: float) -> Surface:
     """The polygons on which the centre of a body can stand."""
-    return convex_pieces(offset(floor, -radius))
+    if radius < _NO_RADIUS:
+        return convex_pieces(floor)
+    rooms, clutter = _set_clutter_apart(_polygons(floor), 2.0 * radius * WIDEST)
+    return convex_pieces(np.concatenate([_offset(rooms, -radius), _offset(clutter, radius)]))
 
 
-def offset(shape: BaseGeometry, distance: float) -> BaseGeometry:
-    """Polygons grown, or shrunk by a negative distance, with corners rounded on the safe side."""
-    parts = _polygons(shape)
-    if abs(distance) < 1e-6 or not len(parts):
-        return shape
+def shrunk(floor: BaseGeometry, radius: float) -> BaseGeometry:
+    """The same ground as one shape."""
+    if radius < _NO_RADIUS:
+        return floor
+    return cast(BaseGeometry, shapely.multipolygons(_polygons(_offset(_polygons(floor), -radius))))
+
+
+def _offset(shapes: NDArray[Any], distance: float) -> NDArray[Any]:
+    """Each shape grown, or shrunk by a negative distance, with corners rounded on the safe side."""
+    if not len(shapes):
+        return shapes
     # GEOS rounds corners with chords, which cut inside the arc. So give each corner a tiny arc of
     # our own first, and have GEOS extend that with mitres.
     seed = math.copysign(max(abs(distance) * _SEED_SHARE, 1e-7), distance)
-    grown = shapely.buffer(_rounded(parts, seed), distance - seed, join_style="mitre")
-    if distance > 0.0:
-        return shapely.union_all(grown)
-    return cast(BaseGeometry, shapely.multipolygons(_polygons(grown)))
+    parts, owners = shapely.get_parts(shapes, return_index=True)
+    seeded = shapely.multipolygons(_rounded(parts, seed), indices=owners)
+    return np.asarray(shapely.buffer(seeded, distance - seed, join_style="mitre"))
+
+
+def _set_clutter_apart(parts: NDArray[Any], gap: float) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Take out the groups of holes that are more than ``gap`` from everything else.
+
+    GEOS takes time in the square of the number of holes to offset a polygon, but such a group can
+    be grown by itself. Returns the polygons without them, and each group as a multipolygon.
+    """
+    rings, owners = shapely.get_rings(parts, return_index=True)
+    if len(rings) - len(parts) < _FEW_HOLES:
+        return parts, parts[:0]
+    shells = np.flatnonzero(np.diff(owners, prepend=-1))
+    holes = np.setdiff1d(np.arange(len(rings)), shells, assume_unique=True)
+    west, south, east, north = shapely.bounds(rings[holes]).T
+    boxes = np.asarray(shapely.box(west - gap, south - gap, east + gap, north + gap))
+    near = holes[shapely.STRtree(rings[holes]).query(boxes)]
+    # Each pair once, with the longer ring first, since GEOS indexes that one.
+    rank = np.argsort(np.argsort(shapely.length(rings), kind="stable"))
+    near = near[:, (owners[near[0]] == owners[near[1]]) & (rank[near[0]] > rank[near[1]])]
+    shapely.prepare(rings)
+    near = near[:, shapely.dwithin(rings[near[0]], rings[near[1]], gap)]
+    ashore = holes[shapely.dwithin(rings[shells[owners[holes]]], rings[holes], gap)]
+    groups = _groups(len(rings), np.hstack([near, [ashore, shells[owners[ashore]]]]))
+
+    kept = groups == shells[owners]
+    apart = np.flatnonzero(~kept)[np.argsort(groups[~kept], kind="stable")]
+    numbers = np.unique(groups[apart], return_inverse=True)[1]
+    clutter = shapely.multipolygons(shapely.polygons(rings[apart]), indices=numbers)
+    return np.asarray(shapely.polygons(rings[kept], indices=owners[kept])), np.ravel(clutter)
+
+
+def _groups(count: int, pairs: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each item, the lowest one that a chain of pairs joins it to."""
+    lowest = np.arange(count)
+    while not np.array_equal(*(ends := lowest[pairs])):
+        np.minimum.at(lowest, ends.max(axis=0), ends.min(axis=0))
+        while not np.array_equal(lowest, lowest[lowest]):
+            lowest = lowest[lowest]
+    return lowest
 
 
 def _polygons(shape: Any) -> NDArray[Any]:
@@ -78,8 +128,8 @@ def _rounded(parts: NDArray[Any], distance: float) -> NDArray[Any]:
     )
 
 
-def convex_pieces(shape: BaseGeometry) -> Surface:
-    """Polygons with holes as a surface at height 0. Parts that only touch are not joined."""
+def convex_pieces(shape: BaseGeometry | NDArray[Any]) -> Surface:
+    """What is inside an odd number of rings, as a surface. Parts that only touch are not joined."""
     vertices, triangles = _triangulate(_polygons(shape))
     corners, starts, _ = merge_triangles(vertices, triangles, np.zeros(len(triangles), np.int32))
     return Surface(vertices, corners, starts)
