@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, between, side
-from lurker.navigation._cutters import BLOCKED, MOST_PLANES, Blades
+from lurker.navigation._cutters import BLOCKED, MOST_PLANES, Blades, Cutter
 from lurker.navigation._locate import ground_height
 from lurker.navigation._mesh import NONE, TOUCH, Edge, Mesh, Polygon
 
@@ -168,18 +168,45 @@ def _queue(bench: Bench, size: int, first: int, count: int, cutters: tuple[int, 
 
 
 @inline
+def _misses(blade: Cutter, low: Vec2, high: Vec2) -> bool:
+    return (
+        max(blade.west - high.x, low.x - blade.east, blade.south - high.y, low.y - blade.north) > 0
+    )
+
+
+@helper
+def _borders(blades: Blades, cutter: int, bench: Bench, first: int, count: int) -> bool:
+    """Whether a cutter's outline may run through a polygon."""
+    crossed = False
+    for number in range(blades.cutters[cutter].count):
+        line, outside = _line(blades, cutter, number), 0
+        for row in range(first, first + count):
+            outside += _height_over(line, _point(bench, row)) > 0.0
+        if outside == count:
+            return False
+        crossed |= outside > 0
+    return crossed
+
+
+@inline
 def _nearby(blades: Blades, bench: Bench, task: Task, low: Vec2, high: Vec2) -> tuple[int, float]:
-    """Copy the task's cutters that reach a box. Returns the copy's end, and the least width."""
-    stop, smallest = task.stop_cutter + 0, math.inf
+    """Copy the task's cutters that reach a box. Returns the copy's end, and how wide it may be.
+
+    Pieces along the border of an area are kept small, since a path can turn onto or off a road
+    only where they meet.
+    """
+    stop, widest = task.stop_cutter + 0, math.inf
     for row in range(task.first_cutter, task.stop_cutter):
-        blade = blades.cutters[bench.cutters[row]]
-        if (
-            max(blade.west - high.x, low.x - blade.east, blade.south - high.y, low.y - blade.north)
-            < 0
-        ):
-            bench.cutters[stop], stop = bench.cutters[row], stop + 1
-            smallest = min(smallest, max(blade.east - blade.west, blade.north - blade.south))
-    return stop, smallest
+        cutter = bench.cutters[row]
+        blade = blades.cutters[cutter]
+        if not _misses(blade, low, high):
+            bench.cutters[stop], stop = cutter, stop + 1
+            if blade.area == BLOCKED:
+                width = max(blade.east - blade.west, blade.north - blade.south)
+                widest = min(widest, _LEAF + 2.0 * width)
+            elif _borders(blades, cutter, bench, task.first, task.count):
+                widest = _LEAF
+    return stop, widest
 
 
 @inline
@@ -202,7 +229,7 @@ def _cut(shapes: Mesh, source: int, blades: Blades, bench: Bench, made: int) -> 
             return NONE
         first, count, start = task.first + 0, task.count + 0, task.stop_cutter + 0
         low, high = _bounds(bench, first, count)
-        stop, smallest = _nearby(blades, bench, task, low, high)
+        stop, widest = _nearby(blades, bench, task, low, high)
         top, cutter, width, depth = (
             first + count,
             bench.cutters[start],
@@ -211,7 +238,7 @@ def _cut(shapes: Mesh, source: int, blades: Blades, bench: Bench, made: int) -> 
         )
         if stop == start:
             made = _emit(shapes, source, bench, made, first, count, 0)
-        elif max(width, depth) > _LEAF + 2.0 * smallest:
+        elif max(width, depth) > widest:
             line = (
                 _Line(1.0, 0.0, _roundest(low.x, high.x))
                 if width > depth
@@ -240,15 +267,20 @@ def cut_polygons(shapes: Mesh, sources: Ints, blades: Blades, bench: Bench, made
     """Add the pieces of some polygons to the ``made`` on the bench. NONE means it is too small."""
     for source in sources:
         whole, listed = shapes.polygons[source], 0
-        if whole.count > len(bench.points) or len(blades.order) > len(bench.cutters):
+        _queue(bench, 0, 0, whole.count, (0, len(blades.order)))
+        if not _has_room(bench, bench.tasks[0], 0):
             return NONE
         for corner in range(whole.count):
             edge = shapes.edges[whole.first + corner]
             bench.points[corner, 0], bench.points[corner, 1] = edge.ax, edge.ay
+        low, high = _bounds(bench, 0, whole.count)
         for cutter in blades.order:
-            if whole.mark != NONE or not blades.cutters[cutter].baked_only:
+            blade = blades.cutters[cutter]
+            if _misses(blade, low, high) or (blade.baked_only and whole.mark == NONE):
+                continue
+            if _bites(shapes, source, blades, cutter, bench, 0, whole.count):
                 bench.cutters[listed], listed = cutter, listed + 1
-        _queue(bench, 0, 0, whole.count, (0, listed))
+        bench.tasks[0].stop_cutter = listed
         made = _cut(shapes, source, blades, bench, made)
     return made
 

@@ -15,7 +15,7 @@ from lurker.geometry._tracing import trace
 from lurker.navigation._flat import WIDEST, convex_pieces, shrunk
 from lurker.navigation._mesh import Surface
 
-_TILE = 8
+_TILE = 12
 # Tiles are off the lines of the grid, so that no wall runs along a seam.
 _ODD_SHIFT = 0.3719
 

@@ -34,8 +34,8 @@ from lurker.navigation._trips import Trip, first_corner, goal_of, is_at_goal, me
 
 _IN_LINE = 1e-9
 _SAME_LENGTH = 1e-9
-_SAME_POINT = 2.0 * TOUCH
-_NO_ROOM = -2
+# A larger heap buys more work too, so that one limit bounds both memory and time.
+_WORK_FOR_EACH_ROW = 256
 
 
 class Window(Record):
@@ -106,7 +106,7 @@ def _bend(root: Vec2, right: Vec2, left: Vec2, point: Vec2) -> Vec2:
 @inline
 def _is_at(point: Vec2, other: Vec2) -> bool:
     """In an edited mesh, two polygons' copies of one corner may differ by rounding."""
-    return abs(point.x - other.x) + abs(point.y - other.y) <= _SAME_POINT
+    return abs(point.x - other.x) + abs(point.y - other.y) <= _IN_LINE
 
 
 @inline
@@ -219,7 +219,9 @@ def _search(mesh: Mesh, hunt: _Hunt, start: Vec2) -> tuple[int, Vec2]:
             if edge.neighbour != NONE and not holds(mesh, edge.neighbour, start):
                 size = _push(mesh, hunt, size, first, number, right_end(edge), left_end(edge))
 
-    while 0 < size < len(hunt.heap):
+    for _ in range(_WORK_FOR_EACH_ROW * len(hunt.heap)):
+        if not 0 < size < len(hunt.heap):
+            break
         window = hunt.heap[0]
         root, gate, cost = window.root, window.gate, window.cost
         right, left = Vec2(window.right_x, window.right_y), Vec2(window.left_x, window.left_y)
@@ -231,7 +233,7 @@ def _search(mesh: Mesh, hunt: _Hunt, start: Vec2) -> tuple[int, Vec2]:
             straight = _is_end(origin, right, left)
             return root, origin if straight else _bend(origin, right, left, hunt.goal)
         size = _open(mesh, hunt, size, root, gate, right, left)
-    return _NO_ROOM if size else NONE, start
+    return NONE, start
 
 
 @helper
@@ -280,14 +282,14 @@ def find_exact_paths(
     done: int,
     corners: Table[Corner],
 ) -> int:
-    """Like ``find_paths``. If it stops for lack of room in the heap, it returns ``~done``."""
+    """Like ``find_paths``. If a search fails, as it does in too small a heap, it gives ``~done``."""
     for number in range(done, len(trips)):
         trip, first = trips[number], first_corner(trips, number)
         start, goal = _ends(mesh, trip)
         end = start if start.polygon == NONE else on_island_of(mesh, start, goal)
         hunt = _Hunt(search.nodes, heap, new_stamp(search), plan_of(end))
         root, bend = _search(mesh, hunt, plan_of(start))
-        if root == _NO_ROOM:
+        if root == NONE and start.polygon != NONE:
             return ~number
         count = _write_path(hunt, root, bend, start.z, corners[first:])
         if first + count == len(corners):

@@ -5,7 +5,16 @@ from __future__ import annotations
 import math
 
 from lurker._jit import helper, inline
-from lurker.geometry._vectors import Vec2, Vec3, between, distance, dot, minus, nearest_share
+from lurker.geometry._vectors import (
+    Vec2,
+    Vec3,
+    between,
+    distance,
+    dot,
+    length,
+    minus,
+    nearest_share,
+)
 from lurker.navigation._mesh import (
     NONE,
     Mesh,
@@ -104,8 +113,10 @@ def nearest(mesh: Mesh, point: Vec3, within: float, island: int) -> Spot:
         return best
 
     # Rings of cells, outwards, until none could hold anything nearer.
+    east, north = grid.x + grid.columns * grid.cell, grid.y + grid.rows * grid.cell
+    outside = max(grid.x - plan.x, plan.x - east, grid.y - plan.y, plan.y - north, 0.0)
     for ring in range(max(grid.columns, grid.rows)):
-        if (ring - 1) * grid.cell > min(least, within):
+        if length(Vec2(outside, max(ring - 1, 0) * grid.cell)) > min(least, within):
             break
         for y in range(max(row - ring, 0), min(row + ring + 1, grid.rows)):
             x, stride = column - ring, 2 * ring

@@ -28,7 +28,8 @@ from lurker.navigation._mesh import (
 from lurker.navigation._walk import slide
 
 _DARTS = 48
-_DRAWS = 512
+_FIRST_DRAWS = 512
+_LATER_DRAWS = 100_000
 
 
 class _Ring(NamedTuple):
@@ -137,10 +138,10 @@ def draw_points(
         return 0
     ring = _Ring(Vec3(*around), ranges[0], ranges[1], mesh.polygons[home.polygon].island)
     slots, listed, draw, found, misses = scratch[1:], 0, 0, 0, 0
-    darts = _DARTS if ring.most < math.inf else 0
+    bounded = ring.most < math.inf
     # Darts are quick where the ring is mostly ground, and a list of the ground is where it is not.
-    while found < len(points) and misses < darts + _DRAWS:
-        if misses < darts:
+    while found < len(points) and misses < (_LATER_DRAWS if found else _FIRST_DRAWS):
+        if bounded and (misses < _DARTS or misses % 2 == 0):
             spot = _throw_dart(mesh, ring, costs, seed, draw)
         else:
             listed = listed or _list_candidates(mesh, ring, costs, slots)

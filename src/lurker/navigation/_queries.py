@@ -22,6 +22,8 @@ _NO_TRAIL = np.zeros(0, np.int32)
 _RADII_ASIDE = 1.5
 # The edge of a mesh that was baked from voxels is only this precise.
 _LEAST_ASIDE_IN_3D = 0.3
+# An exact search that outgrows this gives way to the near-shortest one, so none runs away.
+_WINDOWS_FOR_EACH_EDGE = 4
 
 
 class Queries:
@@ -98,13 +100,13 @@ class Queries:
         return np.where(trips["complete"] & (lengths <= limits), lengths, math.inf)
 
     def _answer(
-        self, trips: Table[Trip], costs: Floats, exact: bool, corners: Table[Corner]
+        self, trips: Table[Trip], costs: Floats, exact: bool, corners: Table[Corner], done: int = 0
     ) -> Table[Corner]:
         """Run a kernel, giving it more room whenever it stops. Returns the corners."""
         if exact not in self._ready:
             prepare(find_exact_paths if exact else find_paths)
             self._ready.add(exact)
-        mesh, search, done = self.mesh, self.search, 0
+        mesh, search = self.mesh, self.search
         while True:
             if exact:
                 done = find_exact_paths(mesh, search, self._windows, trips, done, corners)
@@ -112,10 +114,13 @@ class Queries:
                 done = find_paths(mesh, search, costs, self._corridor, trips, done, corners)
             if done == len(trips):
                 return corners
-            if done < 0:
+            if done >= 0:
+                corners = grown(corners, 2 * len(corners))
+            elif len(self._windows) < _WINDOWS_FOR_EACH_EDGE * len(mesh.edges):
                 done, self._windows = ~done, table(Window, 4 * len(self._windows))
             else:
-                corners = grown(corners, 2 * len(corners))
+                corners = self._answer(trips[: ~done + 1], costs, False, corners, ~done)
+                done = ~done + 1
 
 
 def _trips(
