@@ -18,6 +18,7 @@ from lurker.simulation._enemy import Enemy as Enemy
 from lurker.simulation._events import Arrived as Arrived
 from lurker.simulation._events import Attacked as Attacked
 from lurker.simulation._events import AttackStarted as AttackStarted
+from lurker.simulation._events import AwarenessChanged as AwarenessChanged
 from lurker.simulation._events import Despawned as Despawned
 from lurker.simulation._events import Died as Died
 from lurker.simulation._events import Event as Event
@@ -29,10 +30,14 @@ from lurker.simulation._events import Lost as Lost
 from lurker.simulation._events import Spawned as Spawned
 from lurker.simulation._events import Spotted as Spotted
 from lurker.simulation._events import StateChanged as StateChanged
+from lurker.simulation._explanation import Explanation as Explanation
+from lurker.simulation._explanation import Exposure as Exposure
 from lurker.simulation._fixtures import Area as Area
 from lurker.simulation._fixtures import Door as Door
 from lurker.simulation._fixtures import Link as Link
 from lurker.simulation._fixtures import Obstacle as Obstacle
+from lurker.simulation._lights import HidingPlace as HidingPlace
+from lurker.simulation._lights import Light as Light
 from lurker.simulation._perceiver import Memory as Memory
 from lurker.simulation._pool import Pool as Pool
 from lurker.simulation._profile import Profile as Profile

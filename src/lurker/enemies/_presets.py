@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from lurker import Enemy
 
 _LEADS = {"noise": "it heard a noise", "report": "a report came", "hurt": "it was hurt"}
+_LEADS["glimpse"] = "it glimpsed something"
 
 
 def _lead(enemy: Enemy) -> str:

@@ -17,11 +17,11 @@ _SAME_PLACE = 1.0  # metres
 def investigate(enemy: Enemy, run: Run) -> Status:
     """Go to the last known position, turning to any newer one, and succeed as near as it can get.
 
-    It walks to a noise and runs to anything else. It fails once there is nothing in memory.
+    It walks to a noise or a glimpse, and runs to anything else. It fails once there is nothing in memory.
     """
     if (memory := enemy.memory) is None:
         return FAILURE
-    hurry = memory.source != "noise"
+    hurry = memory.source not in ("noise", "glimpse")
     if not run.data or (hurry and not run.data["hurry"]):
         run.data["hurry"] = hurry
         enemy.pursue(run=hurry, within=0.0)

@@ -38,7 +38,7 @@ def _outranks(news: Knowledge, trace: Trace, scan: int) -> bool:
     if news.source == Source.NOISE:
         if trace.source == Source.NOISE:
             return age > 0 or (age == 0 and news.strength * LOYALTY > trace.strength)
-        if trace.source == Source.REPORT or trace.source == Source.HURT:
+        if trace.source != Source.SIGHT and trace.source != Source.RELENTLESS:
             return age >= scan
     elif trace.source == Source.NOISE and news.source != Source.SIGHT:
         return age > -scan
@@ -65,6 +65,7 @@ def erase(scene: Scene, slot: int, row: int) -> None:
     trace, watcher = scene.traces[slot, row], scene.watchers[slot]
     trace.x = trace.y = trace.z = trace.vx = trace.vy = trace.strength = 0.0
     trace.tick = trace.heard_until = trace.who = trace.source = 0
+    trace.heard_by = trace.lair = 0
     trace.seen = trace.held = False
     if watcher.focus == row:
         watcher.focus = NOBODY
@@ -113,9 +114,7 @@ def _beats(scene: Scene, slot: int, trace: Trace, best: Trace, share: float) -> 
         return trace.held
     if trace.held:
         return distance_to(scene, slot, trace) < share * distance_to(scene, slot, best)
-    news = Knowledge(
-        trace.who, Vec3(0.0, 0.0, 0.0), trace.source, trace.strength, trace.tick
-    )
+    news = Knowledge(trace.who, Vec3(0.0, 0.0, 0.0), trace.source, trace.strength, trace.tick)
     if trace.tick == best.tick and trace.source == best.source != Source.NOISE:
         return False
     return _outranks(news, best, scene.acuities[slot].listen_ticks)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from lurker.senses._bodies import block_by_bodies
 from lurker.senses._gather import EVERYONE, Sources, gather
 from lurker.senses._memory import Knowledge, revise
 from lurker.senses._settle import Answers, settle
+from lurker.senses._sight import view_of
 from lurker.senses._tables import (
     NOBODY,
     TRACES,
@@ -35,7 +36,10 @@ from lurker.senses._tables import (
     Watcher,
 )
 
-KERNELS = (gather, settle, revise)
+if TYPE_CHECKING:
+    from lurker.senses._noticing import Noticing
+
+KERNELS = (gather, settle, revise, view_of)
 
 Air = Callable[[Floats2, Floats2, Floats], Floats]
 """The lengths of the ways round walls from starts to ends, or infinity past the limits."""
@@ -77,6 +81,7 @@ class Senses:
         self.airs: list[Air] = []
         self.noises: list[tuple[float, float, float, float, int]] = []
         self.bodies_block = False
+        self.noticing: Noticing | None = None
         self._present = np.zeros(0, np.bool_)
         self._hunted = 0
         self._probes = _probes(64)
@@ -97,6 +102,8 @@ class Senses:
             wake_at,
         )
         self._present = grown(self._present, rows)
+        if self.noticing:
+            self.noticing.reserve(rows)
         self._turns, self._lost = table(Turn, rows), np.zeros(rows, np.int32)
         self.watchers, self.traces, self.presences = (
             {name: rows[name] for name in rows.dtype.names}
@@ -185,6 +192,9 @@ class Senses:
         turns, clear = self._ask(self._listeners, sources, tick)
         if len(self._notices) < (most := 2 * len(clear) + TRACES * turns):
             self._notices = table(Notice, 2 * most)
+        if self.noticing:
+            when = (tick, self._tick_seconds)
+            self.noticing.tick(self.scene, self._turns[:turns], self._probes.rows, clear, when)
         answers = Answers(self._probes.rows, clear, self._notices, tick)
         count = settle(self.scene, self._turns[:turns], answers, self._walkers, self._tick_seconds)
         return self._notices[:count].tolist() if count else []
@@ -192,7 +202,10 @@ class Senses:
     def would_see(self, slot: int, who: int) -> bool:
         """Whether a scan made now would find a body."""
         probes, clear = self._try(_slots([slot]), who)
-        return bool((clear & (probes["question"] == Question.SIGHT)).any())
+        found = bool((clear & (probes["question"] == Question.SIGHT)).any())
+        if found and self.noticing:
+            return bool(self.noticing.look(self.scene, slot, who, 0)["visible"])
+        return found
 
     def would_hear(self, who: int) -> list[int]:
         """The enemies that a body's footsteps reach now."""

@@ -137,8 +137,10 @@ def _hear(scene: Scene, answers: Answers, count: int, probe: Probe) -> int:
     if who != NOBODY and not (scene.acuities[slot].hunts >> scene.presences[who].team) & 1:
         who = NOBODY
     learn(scene, slot, Knowledge(who, place, sound.source, loudness, tick))
+    row = row_for(scene, slot, who)
+    if row != NOBODY and scene.traces[slot, row].who == who:
+        scene.traces[slot, row].heard_by = tick + 1
     if probe.question == Question.FOOTSTEPS:
-        row = row_for(scene, slot, who)
         if row == NOBODY or scene.traces[slot, row].held:
             return count
         trace = scene.traces[slot, row]

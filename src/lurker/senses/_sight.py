@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from lurker._jit import helper, inline
+from lurker._jit import helper, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, dot, length
 from lurker.navigation.crowd import Agent
-from lurker.senses._tables import CHEST, Acuity
+from lurker.senses._tables import CHEST, Acuity, Scene
 
 _SLACK = 1e-9  # So that a target exactly at a limit is inside it, however the level is placed.
 
@@ -54,3 +54,11 @@ def glimpse(agent: Agent, acuity: Acuity, chasing: bool, other: Agent) -> Glimps
 @inline
 def passes(view: Glimpse) -> bool:
     return view.in_range and view.in_height and view.in_view
+
+
+@kernel
+def view_of(scene: Scene, slot: int, who: int) -> tuple[float, float, bool, bool, bool]:
+    """What a scan would find now: distance, cosine, and whether in range, height and view."""
+    chasing = scene.watchers[slot].seeing
+    view = glimpse(scene.agents[slot], scene.acuities[slot], chasing, scene.agents[who])
+    return view.distance, view.cosine, view.in_range, view.in_height, view.in_view

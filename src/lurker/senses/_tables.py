@@ -25,6 +25,7 @@ class Source(enum.IntEnum):
     REPORT = 3
     HURT = 4
     RELENTLESS = 5
+    GLIMPSE = 6  # by an enemy that is only suspicious
 
 
 class Question(enum.IntEnum):
@@ -71,6 +72,7 @@ class Acuity(Record):
 class Watcher(Record):
     """The state of an enemy's senses."""
 
+    jumpy_until: int
     phase: I32  # staggers its scans
     count: I8  # its traces lie before this index
     focus: I8  # the index of the trace that it acts on
@@ -93,6 +95,8 @@ class Trace(Record):
     heard_until: int  # footsteps up to this tick belong to the same spell
     who: int
     source: int  # NONE for an empty row
+    heard_by: int  # the tick after it was last heard, or 0
+    lair: I32  # the key of the hiding place that it was last seen in, or 0
     seen: bool
     held: bool  # Spotted has been announced, and Lost has not
 
@@ -103,6 +107,7 @@ class Presence(Record):
     noise: float
     speed: float
     moving_until: float
+    standing: float  # a target's height when it does not crouch
     growth: float  # the rest are its footsteps' settings; no growth, no footsteps
     run_boost: float
     run_speed: float

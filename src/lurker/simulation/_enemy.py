@@ -13,7 +13,7 @@ from lurker.simulation._chance import Chance
 from lurker.simulation._kind import as_profile
 from lurker.simulation._profile import Profile
 from lurker.simulation._route import NO_ROUTE, Place, RouteLike, checked_point, checked_route
-from lurker.simulation._walker import Walker
+from lurker.simulation._stalking import Stalking
 
 if TYPE_CHECKING:
     from lurker.simulation._combat import Swing
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _AT_HOME = 0.5  # metres between a returning enemy and the one that it came from
 
 
-class Enemy(Walker):
+class Enemy(Stalking):
     """One life of one enemy, made by ``world.spawn`` or released from a pool.
 
     Points, vectors and lengths are in the game's own units.

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from lurker.geometry._frame import Point
     from lurker.simulation._body import Body
     from lurker.simulation._enemy import Enemy
+    from lurker.simulation._explanation import Alertness
     from lurker.simulation._fixtures import Link
 
 
@@ -35,6 +36,19 @@ class Lost(Event):
     enemy: Enemy
     target: Body
     position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class AwarenessChanged(Event):
+    """An enemy with gradual awareness went up or down one stage, and never skips one.
+
+    The stages are ``"unaware"``, ``"suspicious"`` and ``"alert"``.
+    """
+
+    enemy: Enemy
+    target: Body
+    old: Alertness
+    new: Alertness
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

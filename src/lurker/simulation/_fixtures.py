@@ -25,6 +25,8 @@ _LAYERS = {"all": _layers.OBSTACLE, "sight": _layers.COVER, "movement": _layers.
 class Fixture:
     """Something added to one world's level."""
 
+    _carves = True  # whether it may change the ground
+
     def __init__(self, world: World) -> None:
         self._world = world
         self._id = 0
@@ -57,14 +59,16 @@ class Fixture:
 
     def _lay(self, ground: LiveMesh) -> None:
         """Bring one mesh into line with it."""
-        raise NotImplementedError
 
     def _lift(self, ground: LiveMesh) -> None:
         """Take it off one mesh."""
-        raise NotImplementedError
 
     def _show(self) -> None:
         """Bring the scenery into line with it."""
+
+    def _hide(self) -> None:
+        """Take it out of the scenery."""
+        self._world._terrain.scenery.drop(self._id)
 
 
 class _Outlined(Fixture):

@@ -19,6 +19,7 @@ from lurker.simulation._sections import Body
 
 if TYPE_CHECKING:
     from lurker._jit import Floats
+    from lurker.senses._exposure import Keenness
     from lurker.simulation._world import World
 
 MOST_TEAMS = 62
@@ -34,6 +35,7 @@ class Kind(NamedTuple):
     ground: LiveMesh | None
     costs: Floats
     acuity: Table[Acuity]
+    keenness: Table[Keenness] | None
     team: int
     hunts: int
     eye_height: float
@@ -107,6 +109,7 @@ class Kinds:
             ground=world._terrain.ground(size_of(profile)) if movement.navmesh else None,
             costs=costs,
             acuity=table(Acuity, 1),
+            keenness=world._stealth.keenness_of(profile),
             team=team,
             hunts=hunts,
             eye_height=0.9 * body.height if body.eye_height is None else body.eye_height,

@@ -42,7 +42,7 @@ class Memory:
     position: Point
     velocity: Point
     time: float
-    source: Literal["sight", "noise", "report", "hurt", "relentless"]
+    source: Literal["sight", "glimpse", "noise", "report", "hurt", "relentless"]
     target: Body | None
 
 
@@ -108,6 +108,7 @@ class Perceiver(Body):
             return bool(senses.traces["seen"].item(self._slot, row))
         # With more in sight than it keeps in mind, the rest are looked at on request.
         crowded = bool(senses.traces["held"][self._slot].all())
+        self._world._stealth.refresh()
         return crowded and senses.would_see(self._slot, target._slot)
 
     @property

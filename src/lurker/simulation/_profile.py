@@ -56,6 +56,8 @@ class Profile:
     body: _sections.Body
     movement: _sections.Movement
     sight: _sections.Sight
+    awareness: _sections.Awareness
+    searchlight: _sections.Searchlight
     hearing: _sections.Hearing
     memory: _sections.Recall
     attack: _sections.Attack

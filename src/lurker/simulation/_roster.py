@@ -108,6 +108,7 @@ class Roster:
         enemy._health = profile.body.max_health
         enemy._home = position = world._frame.point_out(*place)
         self.seat_enemy(enemy, profile, kind, place, facing)
+        world._stealth.issue_searchlight(enemy)
         world._events.append(Spawned(time=world._clock.now, enemy=enemy, position=position))
         return enemy
 
@@ -133,6 +134,7 @@ class Roster:
         target._pace = Pace(place)
         world._crowd.add_target(slot, place, target._radius, target._height)
         world._senses.presences["team"][slot] = world._kinds.team(target._team)
+        world._senses.presences["standing"][slot] = target._standing
         if target._alive:
             world._senses.show(slot)
         else:
@@ -150,11 +152,13 @@ class Roster:
         if moved:
             world._crowd.warp(enemy._slot, place)
         self._dress(enemy, profile, kind)
+        world._stealth.issue_searchlight(enemy)
         if old_team != profile.team:
             self._erase_from_minds(enemy)
             world._senses.show(enemy._slot)
         if old_hunts != kind.hunts:
             self._make_peace(enemy)
+            world._stealth.make_peace(enemy)
         if not enemy._own_brain and profile.brain != enemy._brain_name:
             world._thinker.give_brain(enemy, profile.brain)
         elif not (enemy._commanded or world._thinker.current is enemy):
@@ -184,6 +188,7 @@ class Roster:
             body._stand()
             body._swing, body._mail, body._commanded = None, (), False
             world._senses.numb(body._slot)
+            world._stealth.numb(body)
             world._manager.radios.pop(body, None)
             world._thinker.wake_at[body._slot] = NEVER
         body._alive = False
@@ -197,6 +202,7 @@ class Roster:
             self.strike_down(body)
         if (slot := body._slot) == GONE:
             return
+        world._stealth.take_away(body)
         if body._followed:
             for enemy in [each for each in self.enemies.values() if each._leader is body]:
                 enemy._stand()
@@ -227,10 +233,12 @@ class Roster:
         enemy._wear(profile, kind)
         self._world._senses.equip(enemy._slot, kind.acuity, kind.team)
         self._world._manager.tune_in(enemy)
+        self._world._stealth.dress(enemy)
 
     def _erase_from_minds(self, body: Body) -> None:
         for enemy in self.enemies_at(self._world._senses.hide(body._slot, self._world._clock.tick)):
             self._lost(enemy, body)
+        self._world._stealth.erase(body)
 
     def _make_peace(self, enemy: Enemy) -> None:
         """Drop what an enemy knows of those that it no longer hunts."""

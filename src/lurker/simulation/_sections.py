@@ -76,6 +76,9 @@ class Sight(Section, frozen=True, kw_only=True):
     vertical_range: Annotated[
         _Amount | None, _about("how far above or below its eye; unset, the range", "m")
     ] = None
+    dark_range: Annotated[
+        _Amount | None, _about("its range in the dark; unset, light makes no difference", "m")
+    ] = None
     interval: Annotated[float, _key("s", "the time between scans", most=60.0)] = 0.2
     targets: Annotated[
         tuple[str, ...] | None, _about("the teams that it hunts; unset, all but its own")
@@ -84,6 +87,34 @@ class Sight(Section, frozen=True, kw_only=True):
         tuple[Literal["walls", "cover", "barriers", "doors", "obstacles", "enemies"], ...],
         _about("what it cannot see through"),
     ] = ("walls", "cover", "doors", "obstacles")
+
+
+class Awareness(Section, frozen=True, kw_only=True):
+    """How it comes to notice what it could see. The factors multiply the rate."""
+
+    gradual: Annotated[bool, _about("false: it notices at once, and the rest is unused")] = False
+    time: Annotated[
+        Span, _about("to notice a walker dead ahead in full light, near and at its range", "s")
+    ] = (0.3, 2.0)
+    edge: Annotated[float, _key("", "the factor at the edge of its view")] = 0.4
+    dark: Annotated[float, _key("", "the factor with no light")] = 0.4
+    crouched: Annotated[float, _key("", "the factor for a target at half its height")] = 0.5
+    still: Annotated[float, _key("", "the factor for a target that keeps still")] = 0.6
+    running: Annotated[float, _key("", "the factor for a target at 5 m/s or more")] = 2.0
+    instant_within: Annotated[float, _key("m", "the gap across which it notices at once")] = 1.0
+    suspicious: Annotated[float, _key("", "the awareness at which it suspects", 0.01, 0.99)] = 0.35
+    hold: Annotated[float, _key("s", "how long awareness holds before it drains")] = 2.0
+    drain: Annotated[float, _key("s", "how long full awareness takes to drain", 0.01)] = 20.0
+    jumpiness: Annotated[float, _key("", "the factor while it is jumpy")] = 2.0
+    jumpy_for: Annotated[float, _key("s", "how long it stays jumpy after a scare")] = 30.0
+
+
+class Searchlight(Section, frozen=True, kw_only=True):
+    """A light that it carries, and points where it looks."""
+
+    range: Annotated[float, _key("m", "how far it reaches; 0 for no light")] = 0.0
+    angle: Annotated[float, _key("degrees", "the full width of its beam", 0.1, 360.0)] = 50.0
+    intensity: Annotated[float, _key("", "the light that it adds close by; 1 is full")] = 1.0
 
 
 class Hearing(Section, frozen=True, kw_only=True):
@@ -157,6 +188,8 @@ SECTIONS: dict[str, type[Section]] = {
     "body": Body,
     "movement": Movement,
     "sight": Sight,
+    "awareness": Awareness,
+    "searchlight": Searchlight,
     "hearing": Hearing,
     "memory": Recall,
     "attack": Attack,

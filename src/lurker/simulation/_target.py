@@ -197,6 +197,11 @@ class Target(Body):
             return []
         return self._world._roster.enemies_at(self._world._senses.would_hear(self._slot))
 
+    @property
+    def noticed_by(self) -> dict[Enemy, float]:
+        """Each enemy that is at all aware of it, with its ``awareness``, the highest first."""
+        return self._world._stealth.noticers_of(self) if self._alive else {}
+
     def _size(self) -> BodySize:
         """Crouching must not need a new bake, so the ground is that for its first height."""
         return BodySize(self._radius, self._standing, STANDARD.climb, STANDARD.slope)

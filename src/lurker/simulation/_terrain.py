@@ -118,7 +118,8 @@ class Terrain:
 
     def add(self, fixture: F, id: int | None = None) -> F:
         """Put a new or a loaded fixture in the level."""
-        prepare(*LiveMesh.edit_kernels)
+        if fixture._carves:
+            prepare(*LiveMesh.edit_kernels)
         fixture._id = self._world._roster.new_id() if id is None else id
         self.fixtures[fixture._id] = fixture
         self.update(fixture)
@@ -134,7 +135,7 @@ class Terrain:
     def remove(self, fixture: Fixture) -> None:
         """Take a fixture out of the level."""
         del self.fixtures[fixture._id]
-        self.scenery.drop(fixture._id)
+        fixture._hide()
         for ground in self._by_bake.values():
             fixture._lift(ground)
             ground.refresh()

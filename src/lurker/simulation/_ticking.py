@@ -83,7 +83,11 @@ def _first_failure(world: World) -> LurkerError:
 
 def _tick(world: World, stats: Stats) -> None:
     tick, began = world._clock.tick, perf_counter()
-    for notice in world._senses.tick(tick):
+    world._stealth.refresh()
+    notices = world._senses.tick(tick)
+    if world._senses.noticing:
+        world._stealth.announce(world._senses.noticing, tick)
+    for notice in notices:
         _announce(world, *notice)
     sensed = perf_counter()
     stats.thinks += world._thinker.tick(tick)

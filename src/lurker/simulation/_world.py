@@ -30,19 +30,20 @@ from lurker.simulation._combat import Combat
 from lurker.simulation._enemy import Enemy
 from lurker.simulation._events import Event
 from lurker.simulation._kind import Kinds, as_profile
+from lurker.simulation._lit_stage import LitStage
 from lurker.simulation._pool import Manager, Pool, PoolState
 from lurker.simulation._profile import Profile
 from lurker.simulation._registry import BrainTable
 from lurker.simulation._roster import Roster
 from lurker.simulation._route import Place, RouteLike, checked_point, checked_route
-from lurker.simulation._stage import Stage
+from lurker.simulation._stealth import Stealth
 from lurker.simulation._target import STANDARD, Footsteps, Target, checked_footsteps
 from lurker.simulation._terrain import Terrain
 from lurker.simulation._thinking import Thinker
 from lurker.simulation._walker import heading_of
 
 
-class World(Stage):
+class World(LitStage):
     """Everything that changes in one game. Call `step` once a frame.
 
     Args:
@@ -86,6 +87,7 @@ class World(Stage):
             *self._crowd.kernels, *_senses.KERNELS, *scenery.kernels, *LiveMesh.kernels, first_body
         )
         self._senses = _senses.Senses(scenery, self._crowd.agents, tick, level.dimensions == 2)
+        self._stealth = Stealth(self)
         self._thinker = Thinker(self)
         self._kinds = Kinds(self)
         self._roster = Roster(self)

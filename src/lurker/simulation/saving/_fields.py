@@ -1,8 +1,10 @@
 """The names under which a save keeps things. They are the format: never change one."""
 
 from lurker.simulation._fixtures import Area, Door, Link, Obstacle
+from lurker.simulation._lights import HidingPlace, Light
 
 FIXTURES = {"door": Door, "obstacle": Obstacle, "area": Area, "link": Link}
+FIXTURES |= {"light": Light, "hiding_place": HidingPlace}
 
 # Each is an attribute of the handle, less its leading underscore.
 ENEMY_NUMBERS = (

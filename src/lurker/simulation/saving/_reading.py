@@ -36,6 +36,7 @@ def restore(meta: Meta, arrays: Arrays, brains: Mapping[str, Node] | None, threa
     world._roster.next_id = int(meta["next_id"])
     world._thinker.usual = float(meta["usual_thinks"])
     world._senses.noises = [tuple(noise) for noise in meta["noises"]]
+    world.ambient_light = meta.get("ambient_light", 1.0)
 
     reader = _Reader(world, meta)
     exact = reader.terrain(arrays)
@@ -55,6 +56,7 @@ def _restore_senses(world: World, used: int, arrays: Arrays) -> None:
             if name in columns:
                 columns[name][:used] = saved
     world._senses.reconsider()
+    world._stealth.restore(within("inklings", arrays))
     world._thinker.wake_at[:used] = arrays["wake_at"]
 
 
