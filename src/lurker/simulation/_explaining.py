@@ -98,20 +98,16 @@ def _no_sight(enemy: Enemy, target: Body) -> dict[str, Any]:
 
 
 def _blockage(enemy: Enemy, target: Body) -> tuple[Inner | None, Blocker | None]:
-    world, kind, (x, y, z), (far_x, far_y, far_z) = (
-        enemy._world,
-        enemy._kind,
-        enemy._place(),
-        target._place(),
-    )
+    world, kind = enemy._world, enemy._kind
+    (x, y, z), (far_x, far_y, far_z) = enemy._place(), target._place()
     eye, chest = Vec3(x, y, z + kind.eye_height), Vec3(far_x, far_y, far_z + CHEST * target._height)
     share, blocker = math.inf, None
     if hit := world._terrain.scenery.cast(eye, chest, kind.sight_mask):
         share, blocker = hit.share, _BLOCKERS.get(hit.layer, "wall")
     elif "enemies" in enemy._profile.sight.blocked_by:
-        ends = [each if world._frame.up else each._replace(z=0.0) for each in (eye, chest)]
+        a, b = (each if world._frame.up else each._replace(z=0.0) for each in (eye, chest))
         both = np.array([enemy._slot, target._slot], np.int32)
-        _, share = first_body(world._crowd.agents, world._senses.listeners(), both, *ends, 1.0)
+        _, share = first_body(world._crowd.agents, world._senses.listeners(), both, a, b, 1.0)
         blocker = "enemy"
     if share > 1.0:
         return None, None

@@ -66,7 +66,8 @@ class LitStage(Stage):
             angle = ALL_ROUND if direction is None and not isinstance(at, Enemy) else _BEAM
         if isinstance(at, Body):
             body_of(world, at, "at")._need_in_play()
-            at, bearer = self._frame.point_out(*at._place()), at._id
+            bearer = at._id
+            at = self._frame.point_out(*at._place())
         light = Light(world, at, range, direction, angle, intensity, on, bearer)
         light._need_aim(light._direction, light._angle)
         return self._terrain.add(light)
