@@ -26,6 +26,7 @@ YARD = np.concatenate([sheet(-12, -12, 12, 12, -1), house()])
         (lambda: level_of(YARD * 1000), "too large.*units_per_metre"),
         (lambda: level_of(YARD * 100), "too large"),
         (lambda: level_of(YARD, sheet(-1500, -1500, 1500, 1500, 99)), "sky box"),
+        (lambda: level_of(*[sheet(0, 0, 25, 25)] * 2000), "too tangled"),
         (lambda: level_of(sheet(0, 0, 9, 9, 0, 15)), "steeper than 45"),
         (lambda: level_of(sheet(0, 0, 30, 0.5), sheet(0, 0, 0.5, 30)), "too narrow"),
         (lambda: level_of(sheet(0, 0, 9, 9), barriers=[0, 1]), "barrier"),

@@ -50,9 +50,9 @@ def facets_of(soup: Soup, slope: float, cell: float) -> Table[Facet]:
     facets = table(Facet, len(soup.triangles))
     upright = math.cos(math.radians(min(slope + 0.01, 90)))
     count = describe(
-        np.require(soup.vertices, np.float64, "CW"),
-        np.require(soup.triangles, np.int32, "CW"),
-        np.require(soup.layers, np.uint8, "CW"),
+        np.require(soup.vertices, np.float64, ["C", "W"]),
+        np.require(soup.triangles, np.int32, ["C", "W"]),
+        np.require(soup.layers, np.uint8, ["C", "W"]),
         upright,
         cell,
         facets,
@@ -66,13 +66,17 @@ def facets_of(soup: Soup, slope: float, cell: float) -> Table[Facet]:
 def _mark_shell(facets: Table[Facet], cell: float) -> None:
     """A box round the whole level is a room and not a solid, whichever way it is wound."""
     top = facets["high"].max() - SLACK
+    if facets["low"].min() > top:
+        return
     reaching = np.flatnonzero(facets["high"] > top)
-    tall = np.take(facets, reaching)
+    tall = facets[reaching]
     x, y = (np.array([tall[corner + axis] for corner in "abc"]) for axis in "xy")
     lid = tall["low"] > top
     if not lid.any() or np.abs(np.subtract(bounds(tall, lid), bounds(facets))).max() > 1:
         return
-    outline = shapely.linestrings(x[:, lid].ravel(), y[:, lid].ravel()).convex_hull
+    outline = shapely.LineString(
+        np.column_stack([x[:, lid].ravel(), y[:, lid].ravel()])
+    ).convex_hull
     if np.abs(tall["normal_z"][lid]).sum() > 0.95 * outline.area * cell**2:
         inner = shapely.contains_xy(outline.buffer(-0.1), x.mean(axis=0), y.mean(axis=0))
         facets["shell"][reaching] = lid | ~inner

@@ -13,6 +13,7 @@ from lurker.navigation.voxels._facets import FORBIDDEN, Facet, bounds
 
 _MOST_COLUMNS = 80_000_000
 _MOST_FRAGMENTS = 4 * _MOST_COLUMNS
+_MOST_IN_A_TILE = 16_000_000
 _WIDEST = 1 << 17
 """Cells. Beyond this, tests of orientation would round."""
 
@@ -28,6 +29,16 @@ def check_extent(extent: Floats, area: float, size: BodySize, cell: float) -> No
 def check_columns(columns: int, extent: Floats, size: BodySize, cell: float) -> None:
     if columns > _MOST_COLUMNS:
         raise _too_large(extent, size, cell)
+
+
+def check_crowding(fragments: int, triangles: int) -> None:
+    """Refuse a tile with many hundreds of surfaces over every point of it."""
+    if fragments > max(_MOST_IN_A_TILE, 8 * triangles):
+        raise BadValueError(
+            f"The level is too tangled to bake: {triangles:,} triangles lie over one small area, "
+            "hundreds deep. Check that the triangles' indices belong to these vertices, and that "
+            "no part is repeated many times over."
+        )
 
 
 def _too_large(extent: Floats, size: BodySize, cell: float) -> BadValueError:

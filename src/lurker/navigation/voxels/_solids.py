@@ -58,7 +58,7 @@ def judge(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Verdi
     on_ground &= polygons <= _BARE_POLYGONS
     ceiling = (share(FACES_DOWN) > 0.9) & (share(OVER_A_ROOM) > 0.5)
     real = ~(inside_out | on_ground | ceiling)
-    largest = np.max(areas[real], initial=0.0)
+    largest = float(np.max(areas[real], initial=0.0))
     # A perch smaller than the body only catches points that were meant for the floor beside it.
     roomy = areas >= min((2 * radius) ** 2, largest)
     # Rooms wound backwards look like solids, but no solid is more intricate than all outside it.

@@ -23,6 +23,7 @@ from lurker.navigation.voxels._floors import Floor, Floors, Span, find_floors, s
 from lurker.navigation.voxels._lattice import Body, Window
 from lurker.navigation.voxels._march import SLOTS, Point, Sheet, grade, march
 from lurker.navigation.voxels._raster import MOST_CORNERS, Fragment, Raster, Shard, rasterise
+from lurker.navigation.voxels._refusals import check_crowding
 
 _WIDEST_TILE = 160
 _MOST_THREADS = 8
@@ -55,7 +56,7 @@ class Tiling(NamedTuple):
         """The tiles that each facet may come within ``margin`` of."""
 
         def tiles(field: str, shift: int, size: int, count: int) -> Ints:
-            return np.clip((facets[field] + shift) / size, 0, count).astype(np.int32)
+            return np.asarray(np.clip((facets[field] + shift) / size, 0, count), np.int32)
 
         return Reach(
             tiles("west", -margin - self.left, self.columns, self.across),
@@ -140,7 +141,7 @@ class Tiler:
         raster = self._rasterise(window, chosen)
         found = self._find_floors(raster)
         total = len(found.floors)
-        obstacles = _blank(Obstacle, np.count_nonzero(found.links == NONE))
+        obstacles = _blank(Obstacle, int(np.count_nonzero(found.links == NONE)))
         survey = Survey(obstacles, self._scratch.shard, np.empty(total + 1, np.int32))
         measure_clearance(self._facets, raster, self._body, found, survey)
         counts = np.empty(tile.columns * tile.rows, np.int32)
@@ -155,7 +156,9 @@ class Tiler:
             raster = Raster(window, first, self._scratch.fragments)
             if rasterise(self._facets, chosen, raster, self._scratch.shard.points):
                 return raster
-            self._scratch.fragments = _blank(Fragment, 2 * len(self._scratch.fragments))
+            room = 2 * len(raster.fragments)
+            check_crowding(room, len(chosen))
+            self._scratch.fragments = _blank(Fragment, room)
 
     def _find_floors(self, raster: Raster) -> Floors:
         starts = np.zeros(len(raster.first) + 1, np.int32)
@@ -200,4 +203,4 @@ def _triangulate(
     )
     march(sheet, tile)
     points, triangles = sheet.counts
-    return np.take(sheet.points, np.arange(points)), sheet.triangles[:triangles].copy()
+    return sheet.points[np.arange(points)], sheet.triangles[:triangles].copy()
