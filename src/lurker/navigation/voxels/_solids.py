@@ -66,7 +66,7 @@ def judge(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Verdi
     rooms = inside_out & ~on_ground & intricate & (share(FACES_DOWN) > 0.9) & (areas > largest / 2)
     kept, firsts = real & roomy, np.unique(islands, return_index=True)[1]
     places = surface.vertices[surface.corners[surface.starts[firsts[kept]]]]
-    return Verdict(kept[islands], places, areas[kept], bool(rooms.any()))
+    return Verdict(kept[islands], places, areas[kept].astype(float), bool(rooms.any()))
 
 
 def polygon_areas(surface: Surface) -> Floats:
