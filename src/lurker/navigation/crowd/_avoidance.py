@@ -42,6 +42,7 @@ _MARGIN = 1.2  # of the sum of two radii, kept between passers-by
 _MUTUAL = 1.5  # how much of a sidestep counts, when the other is expected to take one too
 _WALL_SECONDS = 0.3  # how far ahead a sidestep must be clear of walls
 _INSIST = 0.6  # seconds of stalling after which a body stops being polite
+_VEER = 0.7  # the tangent of the angle at which it then keeps to its side
 _PUSH = 2.5  # metres a second, between two at one point who both have personal space
 _GIVE_WAY = 2.5  # seconds before an overbearing body would hit, when one steps aside
 
@@ -160,7 +161,7 @@ def look_round(
     haste = speed + length(Vec2(walker.kick_x, walker.kick_y))
     horizon = min(min(1.2 + 0.7 * haste, 6.0) + agent.radius, walker.horizon or math.inf)
     reach = max(horizon + agent.radius, walker.space)
-    apart, count, taken, crowded = Vec2(0.0, 0.0), 0, False, False
+    apart, count, taken, crowded, oncoming = Vec2(0.0, 0.0), 0, False, False, False
 
     for index in range(find_figures(snapshot, plan_of(here), reach, scratch.found)):
         other = snapshot.figures[scratch.found[index]]
@@ -179,6 +180,9 @@ def look_round(
         closing = max(speed * dot(head, offset), dot(moving, offset), 0.0)
         closing += max(-dot(velocity, offset), 0.0)
         crowded = crowded or (gap - 0.1 - _SWERVE * haste) * between <= _UNTIL_NEXT_LOOK * closing
+
+        if gap < radii and dot(head, offset) > 0.0:
+            oncoming = oncoming or dot(head, Vec2(other.head_x, other.head_y)) < -0.3
 
         space = walker.space if other.space > 0.0 else 0.0
         if 1e-6 < between < space and _in_the_open(mesh, costs, here, other, scratch):
@@ -209,4 +213,7 @@ def look_round(
         nearest = Scratch(scratch.found, scratch.trail, threats[:count])
         chosen = _choose(mesh, costs, agent, walker, speed, nearest)
         walker.dodge_x, walker.dodge_y = minus(chosen, scaled(head, speed))
+    elif oncoming:
+        # Streams that are jammed face to face sort themselves into lanes.
+        walker.dodge_x, walker.dodge_y = scaled(Vec2(head.y, -head.x), _VEER * speed)
     return taken

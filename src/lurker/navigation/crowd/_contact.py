@@ -34,6 +34,7 @@ _JAMMED = 0.3  # seconds of stalling before right of way is claimed, or squeezin
 _SHOULDERS = 0.35  # of the sum of two radii, which turning sideways gains
 _WEDGED = 1.5  # seconds of stalling before a body squeezes by more than that
 _SQUEEZING = 0.8  # of the sum of two radii, in a second
+_KEEP_RIGHT = 0.25  # how far to the wrong side two may be and still pass on the usual one
 _SIDESTEP = 1.5  # metres a second, at which those who squeeze press aside
 _RECOIL = 6.0  # metres a second: the fastest that overlap is undone, unless the other is faster
 _GOLDEN_ANGLE = 2.399963229728653
@@ -79,7 +80,7 @@ def _opposed(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> bool
 def _aside(walker: Walker, other: Figure, normal: Vec2) -> Vec2:
     """The way out of the line along which two are squeezing past each other."""
     line = minus(heading_of(walker), Vec2(other.head_x, other.head_y))
-    side = 1.0 if cross(line, normal) > -0.02 else -1.0
+    side = 1.0 if cross(line, normal) > -_KEEP_RIGHT * length(line) else -1.0
     return scaled(Vec2(line.y, -line.x), side / max(length(line), 1e-9))
 
 
@@ -110,6 +111,8 @@ def touch(
         if opposed:
             obstructed = obstructed or pressing > 0.0
             squeeze = max(walker.squeeze, other.squeeze)
+            if pressing > 0.0 and pressed > 0.0:
+                squeeze = min(squeeze, max(min(walker.squeeze, other.squeeze), _SHOULDERS))
             if squeeze > 0.0 and gap < 0.0:
                 sidestep = min(-0.5 * gap, _SIDESTEP * seconds)
                 shove = plus(shove, scaled(_aside(walker, other, normal), sidestep))
@@ -133,7 +136,8 @@ def touch(
     if not obstructed:
         walker.squeeze = max(walker.squeeze - 3.0 * _SQUEEZING * seconds, 0.0)
     elif walker.stall > (_JAMMED if walker.squeeze < _SHOULDERS else _WEDGED):
-        walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, 1.2)
+        held_up = dot(Vec2(agent.vx, agent.vy), head) < 0.2 * min(walker.speed, 1.0)
+        walker.squeeze = min(walker.squeeze + held_up * _SQUEEZING * seconds, 1.2)
 
     # Slide along each neighbour, then shorten whatever the sliding turned into another.
     for sweep in range(2):
