@@ -50,7 +50,7 @@ from lurker.navigation.crowd._state import (
 _LOOKS_TO_A_REVIEW = 4
 _HEADWAY = 0.6  # metres a second that always count as getting on
 _PATIENCE = 0.45  # seconds of stalling behind those at its goal, before a body stays there
-_GIVE_UP = 4.0  # seconds of stalling before a body says that it is blocked
+_GIVE_UP = 6.0  # seconds of stalling before a body says that it is blocked
 _NO_VECTOR = Vec2(0.0, 0.0)
 
 
@@ -62,7 +62,7 @@ def _gauge_headway(agent: Agent, walker: Walker, speed: float, seconds: float) -
     walker.span = max(walker.span - max(gained, 0.0), 0.0)
     if speed > 0.0:
         lack = 1.0 - gained / (min(0.3 * speed, _HEADWAY) * seconds)
-        stall = walker.stall + seconds * min(max(lack, -3.0), 1.0)
+        stall = walker.stall + seconds * min(max(lack, -3.0 - 2.0 * walker.stall), 1.0)
         walker.stall = min(max(stall, 0.0), _GIVE_UP)
     elif not walker.waiting:
         walker.stall = 0.0
