@@ -26,8 +26,7 @@ class Outcome(NamedTuple):
 def roam(level: lurker.Level, profile: lurker.Profile, count: int, seconds: float) -> Outcome:
     """Walk enemies about the largest island of a level that is y up and in metres."""
     nav, world, chance = level.navmesh(profile), lurker.World(level), np.random.default_rng(1)
-    home = nav.islands[0].polygons[0].mean(axis=0)
-    places = nav.random_points(5000, around=home, seed=1)
+    places = nav.random_points(5000, seed=1)
     due: dict[lurker.Enemy, float] = {}
 
     def send(enemy: lurker.Enemy) -> None:

@@ -158,7 +158,7 @@ def _move(
     if (walker.crowded or walker.bumped) and walker.rank != UNYIELDING:
         step, shove = touch(bodies, snapshot, slot, step, seconds, scratch)
     else:
-        walker.squeeze = 0.0
+        walker.squeeze = walker.lag = 0.0
     walker.bumped = False
     rate, total = 1.0 / seconds, plus(step, shove)
     if dot(kick, kick) == 0.0:

@@ -3,7 +3,8 @@
 Each body may close only its own half of the gap to a neighbour in a tick, so overlap is prevented
 and not merely repaired, and no pressure builds up in a queue. One with right of way may lean a
 little into the other, who is pushed out. Those who are jammed face to face squeeze past: they
-press aside as far as the walls allow, and overlap only by what is then lacking.
+press aside as far as the walls allow, and overlap only by what is then lacking. When
+more want a passage than it can hold, they creep on regardless, so that nobody is ever stuck.
 """
 
 from __future__ import annotations
@@ -36,6 +37,8 @@ _WEDGED = 1.5  # seconds of stalling before a body squeezes by more than that
 _SQUEEZING = 0.8  # of the sum of two radii, in a second
 _KEEP_RIGHT = 0.25  # how far to the wrong side two may be and still pass on the usual one
 _SIDESTEP = 1.5  # metres a second, at which those who squeeze press aside
+_CREEP = 0.36  # metres a second that a body makes good in any crush...
+_MOST_LAG = 0.42  # ...once it has fallen this many metres behind that
 _RECOIL = 6.0  # metres a second: the fastest that overlap is undone, unless the other is faster
 _GOLDEN_ANGLE = 2.399963229728653
 
@@ -64,11 +67,9 @@ def _towards(offset: Vec2, between: float, slot: int, other: int) -> Vec2:
 
 
 @inline
-def _opposed(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> bool:
-    """Whether one of two is in the other's way, and not merely ahead of it in a queue."""
+def _passable(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> bool:
+    """Whether one of two may press past the other. Those who share a goal wait their turn."""
     if other.target or other.rank == UNYIELDING:
-        return False
-    if dot(heading_of(walker), Vec2(other.head_x, other.head_y)) > 0.1:
         return False
     ordered = (walker.resting or walker.routed) and (
         other.settled or other.head_x != 0.0 or other.head_y != 0.0
@@ -92,6 +93,7 @@ def touch(
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     here, head, reach = place_of(agent), heading_of(walker), 2.0 * length(step)
     shove, fastest, limits, obstructed = Vec2(0.0, 0.0), _RECOIL, 0, False
+    creep = min(_CREEP, 0.5 * walker.speed) * seconds * dot(head, head) * (not walker.waiting)
 
     for index in range(find_figures(snapshot, here, agent.radius + reach, scratch.found)):
         other = snapshot.figures[scratch.found[index]]
@@ -107,7 +109,8 @@ def touch(
         pressing, pressed = dot(head, normal), -dot(Vec2(other.head_x, other.head_y), normal)
 
         wary = walker.stall > _JAMMED or walker.squeeze > 0.0 or other.squeeze > 0.0
-        opposed = wary and _opposed(agent, walker, other, bodies.agents[other.slot])
+        opposed = wary and dot(head, Vec2(other.head_x, other.head_y)) <= 0.1
+        opposed = opposed and _passable(agent, walker, other, bodies.agents[other.slot])
         if opposed:
             obstructed = obstructed or pressing > 0.0
             squeeze = max(walker.squeeze, other.squeeze)
@@ -118,8 +121,13 @@ def touch(
                 shove = plus(shove, scaled(_aside(walker, other, normal), sidestep))
             gap += squeeze * radii
 
+        if pressing > 0.0 and creep > 0.0 and walker.lag > 0.0:
+            creep = creep if _passable(agent, walker, other, bodies.agents[other.slot]) else 0.0
+
         share, lean = 0.5, 0.0
-        if other.target or other.rank > walker.rank:
+        if other.target:
+            share = 0.0  # it stops a body that walks into it, but cannot shove one about
+        elif other.rank > walker.rank:
             share, fastest = 1.0, max(fastest, 1.5 * length(velocity))
         elif other.rank < walker.rank:
             lean = _LEAN * radii
@@ -148,4 +156,7 @@ def touch(
             if closing > limit.gap + 1e-9:
                 slid = minus(step, scaled(normal, closing - limit.gap))
                 step = slid if sweep == 0 else scaled(step, limit.gap / closing)
-    return Contact(step, scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12))))
+    shove = scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12)))
+    lag = max(walker.lag + creep - dot(plus(step, shove), head), 0.0) if creep > 0.0 else 0.0
+    walker.lag = min(lag, _MOST_LAG)
+    return Contact(step, plus(shove, scaled(head, lag - walker.lag)))

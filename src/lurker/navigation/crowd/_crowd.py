@@ -6,13 +6,14 @@ import itertools
 import math
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from lurker._jit import Floats2, Ints, Longs, Table, table
 from lurker.geometry._frame import Inner
 from lurker.navigation._funnel import Corner
+from lurker.navigation._live import LiveMesh
 from lurker.navigation._mesh import AREAS, NONE, Mesh
 from lurker.navigation.crowd._advance import advance
 from lurker.navigation.crowd._agent import Gait, Signal
@@ -42,9 +43,6 @@ from lurker.navigation.crowd._state import (
     Shift,
     Threat,
 )
-
-if TYPE_CHECKING:
-    from lurker.navigation._live import LiveMesh
 
 KERNELS = (advance, plan_routes, take_snapshot, advance_giants, check_routes, string_of)
 
@@ -122,14 +120,15 @@ class Crowd(Orders):
         if home is None or home.live is not ground:
             self._leave_ground(slot)
             if ground not in self._grounds:
-                if ground is not None:
-                    ground.refresh()
                 self._grounds[ground] = Ground(ground, next(self._numbers))
             self._ground_of[slot] = self._grounds[ground]
             self._grounds[ground].join(slot)
             self._bodies.homes[slot] = self._grounds[ground].number
             walker.crossing[slot] = False
-            if ground is not None:
+            if ground is not None and ground.pending:
+                # Polygon numbers depend on when edits are applied, so loading must not do it.
+                walker.polygon[slot], self._grounds[ground].unplanted = NONE, True
+            elif ground is not None:
                 replant(ground, self._bodies, slot)
         self._reroute(slot)
 

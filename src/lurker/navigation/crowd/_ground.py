@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,19 +11,18 @@ from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
 from lurker.navigation._frontier import node_count
 from lurker.navigation._funnel import Corner
+from lurker.navigation._live import LiveMesh
 from lurker.navigation._mesh import NONE
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._mending import check_routes
 from lurker.navigation.crowd._planning import BEACONS, Beacon, Planner, plan_routes
 from lurker.navigation.crowd._route import string_of
-from lurker.navigation.crowd._state import HEADROOM, LOST, Bodies, Walker
-
-if TYPE_CHECKING:
-    from lurker.navigation._live import LiveMesh
+from lurker.navigation.crowd._state import DRIFT, HEADROOM, LOST, Bodies, Walker
 
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
+_BEARINGS = [(math.cos(n * math.tau / 12), math.sin(n * math.tau / 12)) for n in range(12)]
 _FIRST_ROW = np.zeros(1, np.int32)
 
 
@@ -36,6 +34,7 @@ class Ground:
         self.slots: set[int] = set()
         self.beacons = table(Beacon, BEACONS)
         self.seen = 0 if live is None else live.revision
+        self.unplanted = False
         self._members: Ints | None = None
         self._planner: Planner | None = None
 
@@ -58,12 +57,12 @@ class Ground:
         """Catch up with edits to the mesh, and find this tick's routes."""
         live.refresh()
         members = self.members
-        if live.revision != self.seen:
+        if live.revision != self.seen or self.unplanted:
             uprooted = np.empty(len(members), np.int32)
             count = check_routes(live.mesh, bodies, members, self.seen, uprooted)
             for slot in uprooted[:count].tolist():
                 replant(live, bodies, slot)
-            self.seen, self._planner = live.revision, None
+            self.seen, self.unplanted, self._planner = live.revision, False, None
             self.beacons = table(Beacon, BEACONS)
         if self._planner is None:
             fields = table2(Lead, BEACONS, node_count(live.mesh))
@@ -84,7 +83,7 @@ class Ground:
             corridors = np.empty((1, HEADROOM + 2 * len(live.mesh.polygons) + 1), np.int32)
             asks = np.full(1, LOST, np.uint8)
             copy = bodies._replace(agents=agents, walkers=walkers, corridors=corridors, asks=asks)
-            if live.revision != self.seen:
+            if live.revision != self.seen or self.unplanted:
                 replant(live, copy, 0)
             if walkers["polygon"][0] == NONE:
                 return []
@@ -111,9 +110,29 @@ def replant(live: LiveMesh, bodies: Bodies, slot: int) -> None:
     """Find the polygon under a body, moving the body to the nearest ground if there is none."""
     agents, walkers = bodies.agents, bodies.walkers
     was = footing(agents, walkers, slot)
-    polygon, point = live.nearest(was, math.inf) or (NONE, was)
+    polygon, point = _way_out(live, was)
     walkers["polygon"][slot] = polygon
     if math.dist(was, point) > 1e-9:
         rows, prefix = (walkers, "land_") if walkers["crossing"][slot] else (agents, "")
         for axis, value in zip("xyz", point, strict=True):
             rows[prefix + axis][slot] = value
+
+
+def _way_out(live: LiveMesh, at: Inner) -> tuple[int, Inner]:
+    """The nearest ground that a buried body could have stepped to, so never one beyond a wall."""
+    nearest = live.nearest(at, math.inf) or (NONE, at)
+    distance, level = math.dist(at, nearest[1]), live.nav._queries()
+    if distance < DRIFT or level.nearest(at, DRIFT) is None:
+        return nearest
+
+    def in_reach(found: tuple[int, Inner] | None) -> bool:
+        return found is not None and math.dist(level.slide(at, found[1]), found[1]) < DRIFT
+
+    if in_reach(nearest):
+        return nearest
+    for reach in (distance * 2.0**doubling for doubling in range(1, 7)):
+        tries = [(at[0] + reach * x, at[1] + reach * y, at[2]) for x, y in _BEARINGS]
+        found = [live.nearest(level.slide(at, point), math.inf) for point in tries]
+        if exits := [each for each in found if each and in_reach(each)]:
+            return min(exits, key=lambda each: math.dist(at, each[1]))
+    return nearest

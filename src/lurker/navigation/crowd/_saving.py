@@ -57,7 +57,6 @@ def read_bodies(bodies: Bodies, arrays: dict[str, NDArray[Any]]) -> bool:
 
 def write_ground(ground: Ground, bodies: Bodies) -> dict[str, Any]:
     """What a mesh's walkers share. JSON has no infinity, so a ban is None."""
-    assert ground.live is not None
     beacons = ground.beacons
     names = [name for name in beacons.dtype.names or () if name not in ("costs", "flooded")]
     charged = beacons["lit"] | (beacons["spent"] > 0)
@@ -67,7 +66,8 @@ def write_ground(ground: Ground, bodies: Bodies) -> dict[str, Any]:
     ]
     return {
         "slot": min(ground.slots),
-        "edited": ground.live.revision - ground.seen,
+        "seen": ground.seen,
+        "unplanted": ground.unplanted,
         "beacons": {name: beacons[name].tolist() for name in names},
         "costs": costs,
     }
@@ -77,8 +77,7 @@ def read_ground(
     ground: Ground, saved: dict[str, Any], cost_row: Callable[[tuple[float, ...]], int]
 ) -> None:
     """The reverse of ``write_ground``."""
-    assert ground.live is not None
-    ground.seen = ground.live.revision - saved["edited"]
+    ground.seen, ground.unplanted = saved["seen"], saved["unplanted"]
     for name, values in saved["beacons"].items():
         ground.beacons[name][:] = values
     for index, costs in enumerate(saved["costs"]):
