@@ -63,6 +63,7 @@ def test_each_size_takes_the_gap_that_it_fits():
     assert tracks[:, 0, 1].max() < 4 < 15 < tracks[:, 1, 1].max()
 
 
+@pytest.mark.filterwarnings("ignore:.*cuts the level apart")
 @pytest.mark.parametrize("degrees", [0, 17, 45, 111])
 @pytest.mark.parametrize(("gap", "status"), [(1.0, "arrived"), (0.7, "unreachable")])
 def test_a_doorway_at_any_angle_passes_only_those_who_fit(degrees, gap, status):

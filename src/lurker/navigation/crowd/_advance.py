@@ -62,7 +62,7 @@ def _gauge_headway(agent: Agent, walker: Walker, speed: float, seconds: float) -
     walker.span = max(walker.span - max(gained, 0.0), 0.0)
     if speed > 0.0:
         lack = 1.0 - gained / (min(0.3 * speed, _HEADWAY) * seconds)
-        stall = walker.stall + seconds * min(max(lack, -3.0 - 2.0 * walker.stall), 1.0)
+        stall = walker.stall + seconds * min(max(lack, -3.0 - 2.0 * walker.stall), 2.0)
         walker.stall = min(max(stall, 0.0), _GIVE_UP)
     elif not walker.waiting:
         walker.stall = 0.0
@@ -158,7 +158,7 @@ def _move(
     if (walker.crowded or walker.bumped) and walker.rank != UNYIELDING:
         step, shove = touch(bodies, snapshot, slot, step, seconds, scratch)
     else:
-        walker.squeeze = walker.lag = 0.0
+        walker.squeeze = 0.0
     walker.bumped = False
     rate, total = 1.0 / seconds, plus(step, shove)
     if dot(kick, kick) == 0.0:
@@ -183,9 +183,11 @@ def _finish_leg(mesh: Mesh, bodies: Bodies, slot: int, seconds: float) -> None:
             start_link(mesh, walker, bodies.corridors[slot])
             bodies.signals[slot] = LINK_STARTED
     elif walker.final:
-        # Personal space would keep a body hovering just short of the end.
-        jostled = walker.apart_x != 0.0 or walker.apart_y != 0.0
-        if way_left(agent, walker) > (DRIFT if jostled else 1e-6):
+        # Others may keep a body hovering just short of the end.
+        near_enough = DRIFT if walker.apart_x != 0.0 or walker.apart_y != 0.0 else 1e-6
+        if walker.crowded and walker.order != FOLLOW:
+            near_enough += agent.radius * min(max(2.0 * (walker.stall - _PATIENCE), 0.0), 1.5)
+        if way_left(agent, walker) > near_enough:
             return
         if drift_of(agent, walker) > DRIFT:
             bodies.asks[slot] = LOST

@@ -215,5 +215,6 @@ def look_round(
         walker.dodge_x, walker.dodge_y = minus(chosen, scaled(head, speed))
     elif oncoming:
         # Streams that are jammed face to face sort themselves into lanes.
-        walker.dodge_x, walker.dodge_y = scaled(Vec2(head.y, -head.x), _VEER * speed)
+        veer = _VEER * min(0.5 * way_left(agent, walker), 1.0)
+        walker.dodge_x, walker.dodge_y = scaled(Vec2(head.y, -head.x), veer * speed)
     return taken

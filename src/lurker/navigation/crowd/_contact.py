@@ -4,7 +4,7 @@ Each body may close only its own half of the gap to a neighbour in a tick, so ov
 and not merely repaired, and no pressure builds up in a queue. One with right of way may lean a
 little into the other, who is pushed out. Those who are jammed face to face squeeze past: they
 press aside as far as the walls allow, and overlap only by what is then lacking. When
-more want a passage than it can hold, they creep on regardless, so that nobody is ever stuck.
+more want a passage than it can hold, they squeeze past those in front too, so that nobody is ever stuck.
 """
 
 from __future__ import annotations
@@ -31,14 +31,14 @@ from lurker.navigation.crowd._state import (
 )
 
 _LEAN = 0.02  # of the sum of two radii
-_JAMMED = 0.3  # seconds of stalling before right of way is claimed, or squeezing starts
-_SHOULDERS = 0.35  # of the sum of two radii, which turning sideways gains
-_WEDGED = 1.5  # seconds of stalling before a body squeezes by more than that
-_SQUEEZING = 0.8  # of the sum of two radii, in a second
+_JAMMED = 0.2  # seconds of stalling before right of way is claimed, or squeezing starts
+_WEDGED = 1.0  # seconds of stalling before it squeezes past anyone, by as much as it takes
+# How far a body presses into another, and how fast that changes, in sums of their radii.
+_SHOULDERS, _THROUGH = 0.45, 1.2
+_SQUEEZING, _RELAXING = 1.0, 0.3
 _KEEP_RIGHT = 0.25  # how far to the wrong side two may be and still pass on the usual one
-_SIDESTEP = 1.5  # metres a second, at which those who squeeze press aside
-_CREEP = 0.36  # metres a second that a body makes good in any crush...
-_MOST_LAG = 0.42  # ...once it has fallen this many metres behind that
+_EASING = 25.0  # metres a second at which those who squeeze press aside, for a metre of overlap
+_SIDESTEP = 5.0  # and the most
 _RECOIL = 6.0  # metres a second: the fastest that overlap is undone, unless the other is faster
 _GOLDEN_ANGLE = 2.399963229728653
 
@@ -81,6 +81,8 @@ def _passable(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> boo
 def _aside(walker: Walker, other: Figure, normal: Vec2) -> Vec2:
     """The way out of the line along which two are squeezing past each other."""
     line = minus(heading_of(walker), Vec2(other.head_x, other.head_y))
+    if dot(line, line) < 0.5:
+        return scaled(normal, -1.0)
     side = 1.0 if cross(line, normal) > -_KEEP_RIGHT * length(line) else -1.0
     return scaled(Vec2(line.y, -line.x), side / max(length(line), 1e-9))
 
@@ -93,7 +95,6 @@ def touch(
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     here, head, reach = place_of(agent), heading_of(walker), 2.0 * length(step)
     shove, fastest, limits, obstructed = Vec2(0.0, 0.0), _RECOIL, 0, False
-    creep = min(_CREEP, 0.5 * walker.speed) * seconds * dot(head, head) * (not walker.waiting)
 
     for index in range(find_figures(snapshot, here, agent.radius + reach, scratch.found)):
         other = snapshot.figures[scratch.found[index]]
@@ -108,21 +109,19 @@ def touch(
         velocity = Vec2(other.vx, other.vy)
         pressing, pressed = dot(head, normal), -dot(Vec2(other.head_x, other.head_y), normal)
 
-        wary = walker.stall > _JAMMED or walker.squeeze > 0.0 or other.squeeze > 0.0
-        opposed = wary and dot(head, Vec2(other.head_x, other.head_y)) <= 0.1
+        squeeze = max(walker.squeeze, other.squeeze)
+        opposed = walker.stall > _JAMMED or squeeze > 0.0
+        if opposed and squeeze <= _SHOULDERS and walker.stall <= _WEDGED:
+            opposed = dot(head, Vec2(other.head_x, other.head_y)) <= 0.1
         opposed = opposed and _passable(agent, walker, other, bodies.agents[other.slot])
         if opposed:
             obstructed = obstructed or pressing > 0.0
-            squeeze = max(walker.squeeze, other.squeeze)
-            if pressing > 0.0 and pressed > 0.0:
-                squeeze = min(squeeze, max(min(walker.squeeze, other.squeeze), _SHOULDERS))
             if squeeze > 0.0 and gap < 0.0:
-                sidestep = min(-0.5 * gap, _SIDESTEP * seconds)
-                shove = plus(shove, scaled(_aside(walker, other, normal), sidestep))
+                sidestep = min(-_EASING * gap, _SIDESTEP) * seconds
+                aside = _aside(walker, other, normal)
+                aside = minus(aside, scaled(head, min(dot(aside, head), 0.0)))  # never backwards
+                shove = plus(shove, scaled(aside, sidestep))
             gap += squeeze * radii
-
-        if pressing > 0.0 and creep > 0.0 and walker.lag > 0.0:
-            creep = creep if _passable(agent, walker, other, bodies.agents[other.slot]) else 0.0
 
         share, lean = 0.5, 0.0
         if other.target:
@@ -141,11 +140,13 @@ def touch(
             limit.gap = 0.5 * max(gap + lean, 0.0) + 0.5 * max(dot(velocity, normal), 0.0) * seconds
             limits += 1
 
-    if not obstructed:
-        walker.squeeze = max(walker.squeeze - 3.0 * _SQUEEZING * seconds, 0.0)
-    elif walker.stall > (_JAMMED if walker.squeeze < _SHOULDERS else _WEDGED):
-        held_up = dot(Vec2(agent.vx, agent.vy), head) < 0.2 * min(walker.speed, 1.0)
-        walker.squeeze = min(walker.squeeze + held_up * _SQUEEZING * seconds, 1.2)
+    if walker.squeeze > _SHOULDERS and walker.stall <= _WEDGED:
+        walker.squeeze = max(walker.squeeze - _SQUEEZING * seconds, _SHOULDERS)
+    elif not obstructed:
+        walker.squeeze = max(walker.squeeze - _RELAXING * seconds, 0.0)
+    elif walker.stall > _JAMMED:
+        most = _THROUGH if walker.stall > _WEDGED else _SHOULDERS
+        walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, most)
 
     # Slide along each neighbour, then shorten whatever the sliding turned into another.
     for sweep in range(2):
@@ -156,7 +157,4 @@ def touch(
             if closing > limit.gap + 1e-9:
                 slid = minus(step, scaled(normal, closing - limit.gap))
                 step = slid if sweep == 0 else scaled(step, limit.gap / closing)
-    shove = scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12)))
-    lag = max(walker.lag + creep - dot(plus(step, shove), head), 0.0) if creep > 0.0 else 0.0
-    walker.lag = min(lag, _MOST_LAG)
-    return Contact(step, plus(shove, scaled(head, lag - walker.lag)))
+    return Contact(step, scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12))))

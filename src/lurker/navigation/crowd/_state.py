@@ -92,7 +92,6 @@ class Walker(Record):
     gaze_x: float  # where it faces at rest, or zero
     gaze_y: float
     spin: float  # radians a tick
-    lag: float  # metres by which it has fallen behind a slow creep
     stall: float  # seconds without headway
     mark_x: float  # where it last looked round
     mark_y: float
