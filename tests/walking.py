@@ -43,10 +43,17 @@ class Film(NamedTuple):
     tracks: np.ndarray
     events: list
 
+    def nearest(self):
+        """For each tick and enemy, the distance to the nearest other."""
+        apart = np.linalg.norm(self.tracks[:, None] - self.tracks[:, :, None], axis=3)
+        return (apart + np.diag(np.full(apart.shape[1], np.inf))).min(axis=2)
+
     def closest(self):
-        """The least distance there ever was between two enemies."""
-        first, second = np.triu_indices(self.tracks.shape[1], 1)
-        return np.linalg.norm(self.tracks[:, first] - self.tracks[:, second], axis=2).min()
+        return self.nearest().min()
+
+    def overlapping(self, distance):
+        """The share of their time that enemies spent nearer than this to another."""
+        return (self.nearest() < distance).mean()
 
     def speeds(self, enemy=0):
         return np.linalg.norm(np.diff(self.tracks[:, enemy], axis=0), axis=1) / TICK

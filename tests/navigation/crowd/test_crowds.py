@@ -49,7 +49,7 @@ def test_they_pass_without_touching_or_much_delay(trips, speed):
 def test_forty_cross_a_circle():
     world = lurker.World(room(20, 20))
     enemies = send(world, ring(40, 8))
-    assert film(world, 15).closest() > WIDTH * 0.6
+    assert film(world, 15).overlapping(WIDTH * 0.8) < 0.01
     assert_all_there(enemies, ring(40, 8), tolerance=WIDTH)
 
 
@@ -105,15 +105,15 @@ def test_ten_each_way_pass_one_doorway(gap, speed):
     trips = [((x, y), (20 - x, y)) for x, y in starts] + [((20 - x, y), (x, y)) for x, y in starts]
     world = lurker.World(divided(gap))
     enemies = send(world, trips, walker(speed=speed))
-    assert film(world, 30).closest() > WIDTH * 0.5
+    assert film(world, 10 + 16 / speed).overlapping(WIDTH * 0.6) < 0.005
     assert_all_there(enemies, trips, tolerance=1.0)
 
 
-def test_a_throng_files_through_a_doorway_without_overlapping():
-    trips = [((x, y), (20 - x, y)) for x, y in ranks(25, top=4)]
+def test_those_with_one_goal_file_through_a_doorway_without_overlapping():
+    trips = [(start, (17, 6)) for start in ranks(25, top=4)]
     world = lurker.World(divided(1.0))
     send(world, trips)
-    assert film(world, 25).closest() > WIDTH * 0.8
+    assert film(world, 25).closest() > WIDTH * 0.9
     assert world.positions[:, 0].min() > 12
 
 

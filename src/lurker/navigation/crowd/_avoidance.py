@@ -18,7 +18,7 @@ from lurker.navigation._walk import walk
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._contact import shares_goal
 from lurker.navigation.crowd._route import way_left
-from lurker.navigation.crowd._snapshot import find_figures, level_with
+from lurker.navigation.crowd._snapshot import find_figures, is_hidden, level_with
 from lurker.navigation.crowd._state import (
     UNYIELDING,
     Bodies,
@@ -165,8 +165,7 @@ def look_round(
 
     for index in range(find_figures(snapshot, plan_of(here), reach, scratch.found)):
         other = snapshot.figures[scratch.found[index]]
-        hidden = other.target and other.slot != agent.minds
-        if other.slot == slot or hidden or not level_with(agent, other):
+        if other.slot == slot or is_hidden(agent, walker, other) or not level_with(agent, other):
             continue
         offset, radii = Vec2(other.x - here.x, other.y - here.y), agent.radius + other.radius
         between = length(offset)
@@ -213,7 +212,7 @@ def look_round(
         nearest = Scratch(scratch.found, scratch.trail, threats[:count])
         chosen = _choose(mesh, costs, agent, walker, speed, nearest)
         walker.dodge_x, walker.dodge_y = minus(chosen, scaled(head, speed))
-    elif oncoming:
+    elif count > 0 and oncoming:
         # Streams that are jammed face to face sort themselves into lanes.
         veer = _VEER * min(0.5 * way_left(agent, walker), 1.0)
         walker.dodge_x, walker.dodge_y = scaled(Vec2(head.y, -head.x), veer * speed)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from lurker._jit import inline
 from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scaled
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._snapshot import find_figures, level_with
+from lurker.navigation.crowd._snapshot import find_figures, is_hidden, level_with
 from lurker.navigation.crowd._state import (
     FOLLOW,
     UNYIELDING,
@@ -34,7 +34,8 @@ _LEAN = 0.02  # of the sum of two radii
 _JAMMED = 0.2  # seconds of stalling before right of way is claimed, or squeezing starts
 _WEDGED = 1.0  # seconds of stalling before it squeezes past anyone, by as much as it takes
 # How far a body presses into another, and how fast that changes, in sums of their radii.
-_SHOULDERS, _THROUGH = 0.45, 1.2
+_ELBOWS = 0.3  # for one going the same way
+_SHOULDERS, _THROUGH = 0.4, 1.2
 _SQUEEZING, _RELAXING = 1.0, 0.3
 _KEEP_RIGHT = 0.25  # how far to the wrong side two may be and still pass on the usual one
 _EASING = 25.0  # metres a second at which those who squeeze press aside, for a metre of overlap
@@ -100,8 +101,7 @@ def touch(
         other = snapshot.figures[scratch.found[index]]
         offset, radii = Vec2(other.x - here.x, other.y - here.y), agent.radius + other.radius
         between = length(offset)
-        unseen = other.target and other.slot != agent.minds
-        if between >= radii + (0.0 if unseen else reach):
+        if between >= radii + (0.0 if is_hidden(agent, walker, other) else reach):
             continue
         if other.slot == slot or not level_with(agent, other):
             continue
@@ -111,8 +111,9 @@ def touch(
 
         squeeze = max(walker.squeeze, other.squeeze)
         opposed = walker.stall > _JAMMED or squeeze > 0.0
-        if opposed and squeeze <= _SHOULDERS and walker.stall <= _WEDGED:
-            opposed = dot(head, Vec2(other.head_x, other.head_y)) <= 0.1
+        if opposed and dot(head, Vec2(other.head_x, other.head_y)) > 0.1:
+            opposed = squeeze > _SHOULDERS or walker.stall > _WEDGED
+            squeeze = min(squeeze, _ELBOWS)
         opposed = opposed and _passable(agent, walker, other, bodies.agents[other.slot])
         if opposed:
             obstructed = obstructed or pressing > 0.0

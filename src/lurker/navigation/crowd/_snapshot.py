@@ -46,6 +46,12 @@ def level_with(agent: Agent, other: Figure) -> bool:
     return other.z < agent.z + agent.height and agent.z < other.top
 
 
+@inline
+def is_hidden(agent: Agent, walker: Walker, other: Figure) -> bool:
+    """Whether a figure is a target that a body cannot know about until they touch."""
+    return other.target and other.slot != agent.minds and other.slot != walker.leader
+
+
 @helper
 def find_figures(snapshot: Snapshot, centre: Vec2, reach: float, found: Ints) -> int:
     """List the figures whose edges may be within ``reach``, and all giants."""
