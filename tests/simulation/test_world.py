@@ -7,7 +7,17 @@ from stages import TICK, divided, field, until, watcher
 from support import only
 
 import lurker
-from lurker.brains import RUNNING, action, condition, machine, sequence, state, transition
+from lurker.brains import (
+    RUNNING,
+    action,
+    condition,
+    machine,
+    selector,
+    sequence,
+    state,
+    transition,
+    wait,
+)
 
 
 def town(seed=1):
@@ -329,3 +339,20 @@ def test_profiles_reload_while_the_game_runs_and_a_mistake_changes_nothing(tmp_p
     assert world.reload_profiles() == [enemy]
     world.run(0.25)
     assert enemy.sees(target)
+
+
+def test_a_polled_condition_is_asked_once_a_poll_and_acted_on_when_it_changes():
+    asked = []
+
+    @condition
+    def bell(enemy):
+        asked.append(enemy.world.time)
+        return len(asked) > 10
+
+    world = lurker.World(field())
+    brain = selector(sequence(bell, state("up")), sequence(wait(1.1), state("late"), memory=True))
+    enemy = world.spawn(watcher(), (5, 5), brain=brain)
+    changes = only(world.run(3), lurker.StateChanged)
+    assert [(change.new, change.time) for change in changes] == [("late", 1.1), ("up", asked[10])]
+    assert enemy.state == "up"
+    assert 0 < min(np.diff(asked)) <= max(np.diff(asked)) <= 0.2 + 1e-9

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import copy
 import hashlib
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from lurker._errors import BadValueError, BrainError
 from lurker.brains import _views
 from lurker.brains._arguments import matches
-from lurker.brains._mind import NO_STATE, Mind, Run
+from lurker.brains._mind import NO_STATE, SLACK, Mind, Run
 from lurker.brains._node import RUNNING, Node, as_node, tick_again
 from lurker.brains._state import State
 
@@ -31,7 +32,9 @@ class Brain:
         self._kinds = tuple(dict.fromkeys(kind for node in self._nodes for kind in node._listens))
         self._states = {node._index: node for node in self._nodes if isinstance(node, State)}
         self.outline = tuple(_views.outline(self._top))
-        self.digest = hashlib.sha256(ascii(self.text()).encode()).hexdigest()[:16]
+        self.digest = hashlib.sha256(ascii((self.text(), self._top._polled)).encode()).hexdigest()[
+            :16
+        ]
 
     def start(self) -> Mind:
         """A mind that has not thought yet."""
@@ -50,9 +53,17 @@ class Brain:
         return _views.mermaid(self._top)
 
     def think(
-        self, mind: Mind, agent: object, now: float, events: Sequence[object], poll: float
+        self,
+        mind: Mind,
+        agent: object,
+        now: float,
+        events: Sequence[object],
+        poll: float,
+        woken: bool = True,
     ) -> float:
         """Run the brain once, and return when to do so next unless the agent is woken first.
+
+        ``woken`` is False if it is running only because that time has come.
 
         Raises:
             BrainError: A user's function raised. All that was running has been halted, and the
@@ -60,11 +71,8 @@ class Brain:
         """
         mind.begin(agent, now, events, poll)
         try:
-            resumed = 0 in mind.records
-            if self._top._tick(mind) is not RUNNING and not (
-                resumed and tick_again(self._top, mind) is RUNNING
-            ):
-                mind.poll_in()
+            if woken or not self._answers_stand(mind):
+                self._run(mind)
             if mind.doomed:
                 mind.halt(self._top)
         except BaseException as error:
@@ -72,7 +80,26 @@ class Brain:
             raise
         finally:
             self._finish(mind)
-        return mind.wake
+        return min(mind.wake, mind.ask_at)
+
+    def _answers_stand(self, mind: Mind) -> bool:
+        if not mind.watch or mind.wake <= mind.now + SLACK:
+            return False
+        for place, (asked, answer) in enumerate(mind.watch):
+            if asked._ask(mind) is not answer:
+                mind.answers = [*mind.watch[:place], (asked, not answer)]
+                return False
+        return True
+
+    def _run(self, mind: Mind) -> None:
+        top = self._top
+        before = mind.records.copy() if top._polled else None
+        mind.wake, mind.watch, mind.acted = math.inf, (), False
+        resumed = 0 in mind.records
+        if top._tick(mind) is not RUNNING and not (resumed and tick_again(top, mind) is RUNNING):
+            mind.poll_in()
+        if mind.watch and (mind.acted or mind.moved or mind.events or mind.records != before):
+            mind.watch = ()
 
     def halt(self, mind: Mind, agent: object, now: float) -> None:
         """Halt all that is running. Asked from inside the mind's own think, it follows that."""
@@ -105,7 +132,7 @@ class Brain:
 
     def _finish(self, mind: Mind) -> None:
         mind.thinking = mind.doomed = False
-        mind.agent = None
+        mind.agent = mind.answers = None
         mind.events = ()
         if mind.moved:
             mind.moved = False
@@ -129,6 +156,8 @@ class Brain:
             mind.state, mind.reason = str(data["state"]), str(data["reason"])
             mind.since, mind.holder = float(data["since"]), int(data["holder"])
             mind.cooling = {int(index): float(time) for index, time in data["cooling"]}
+            mind.wake = math.inf if data["wake"] is None else float(data["wake"])
+            mind.watch = tuple((self._top._polled[at], bool(said)) for at, said in data["watch"])
             for index, record in data["records"]:
                 if index not in range(len(self._nodes)):
                     raise ValueError(f"there is no node {index}")
@@ -136,6 +165,6 @@ class Brain:
                 mind.records[index] = (
                     Run._from_data(mind, record) if is_run else copy.deepcopy(record)
                 )
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, IndexError, TypeError, ValueError) as error:
             raise BadValueError(f"A brain's saved state is damaged ({error!r}).") from error
         return mind

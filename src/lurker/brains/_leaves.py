@@ -60,17 +60,31 @@ class Condition(Node):
         return FAILURE
 
 
-class _Asked(Condition):
+class Asked(Condition):
+    """A condition that calls a function."""
+
     def __init__(self, function: Question, name: str | None, poll: bool | float) -> None:
         self._function = of_agent(function, "A condition")
         super().__init__(name_of(function) if name is None else text(name, "name"))
         self._poll = polling(poll)
+        self._polled = () if self._poll is None else (self,)
         self.__doc__ = function.__doc__
 
     def _holds(self, mind: Mind) -> bool:
+        if self._poll is None:
+            return self._ask(mind)
+        original = self._polled[0]  # This node may be a brain's numbered copy of it.
+        if mind.answers and mind.answers[0][0] is original:
+            answer = mind.answers.pop(0)[1]
+        else:
+            answer = self._ask(mind)
+        mind.watch += ((original, answer),)
+        return answer
+
+    def _ask(self, mind: Mind) -> bool:
         mind.current = self
         if self._poll is not None:
-            mind.poll_in(self._poll)
+            mind.ask_at = min(mind.ask_at, mind.now + (self._poll or mind.poll))
         answer = self._function(mind.agent)
         if answer is True or answer is False:
             return answer
@@ -83,7 +97,7 @@ class _Not(Condition):
     def __init__(self, inner: Condition) -> None:
         super().__init__(inner._opposite, inner._label)
         self._inner = inner
-        self._listens = inner._listens
+        self._listens, self._polled = inner._listens, inner._polled
 
     def _holds(self, mind: Mind) -> bool:
         return not self._inner._holds(mind)
@@ -101,6 +115,7 @@ class _Pair(Condition):
         self._left, self._right = left, right
         self._either: bool = either
         self._listens = left._listens + right._listens
+        self._polled = left._polled + right._polled
 
     def _holds(self, mind: Mind) -> bool:
         if self._either:
@@ -129,7 +144,7 @@ def as_condition(value: Condition | Question, where: str) -> Condition:
             f"{where} must be a condition, and {value._label} is not. "
             f"Combine conditions with ~, & and |."
         )
-    return _Asked(of_agent(value, where), None, True)
+    return Asked(of_agent(value, where), None, True)
 
 
 @overload
@@ -158,8 +173,8 @@ def condition(
             with something that wakes the enemy anyway, such as sight or an order ending.
     """
     if function is None:
-        return lambda function: _Asked(function, name, poll)
-    return _Asked(function, name, poll)
+        return lambda function: Asked(function, name, poll)
+    return Asked(function, name, poll)
 
 
 def received(event: str | type, /) -> Condition:
@@ -196,6 +211,7 @@ class Action(Node):
         run = mind.records.get(self._index)
         if run is None:
             run = mind.records[self._index] = Run(mind)
+            mind.acted = True
             if self._start is not None:
                 self._start(mind.agent, run)
         answer: object = self._function(mind.agent, run)

@@ -29,6 +29,7 @@ class Machine(Node):
         ]
         for rule in rules:
             self._listens += rule._events + (() if rule._when is None else rule._when._listens)
+            self._polled += () if rule._when is None else rule._when._polled
         self._check_names()
         self._check_reach()
 

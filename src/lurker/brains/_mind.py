@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from lurker._checks import number
 
 if TYPE_CHECKING:
+    from lurker.brains._leaves import Asked
     from lurker.brains._node import Node
 
 # Far less than a tick. It keeps rounding in sums of seconds from costing a timer a whole tick.
@@ -89,12 +90,16 @@ class Mind:
         holder: The running node that gave the standing order.
         dropped: The last think or halt ended the holder and gave no new order, so the agent
             should stop.
+        wake: When the whole brain must next think.
+        watch: The polled conditions of the last think with their answers, if that think changed
+            nothing. Until one answers otherwise, or ``wake`` comes, thinking again would change
+            nothing either, so a poll asks only these.
     """
 
     __slots__ = (
-        *("state", "reason", "since", "records", "cooling", "holder", "dropped"),
+        *("state", "reason", "since", "records", "cooling", "holder", "dropped", "watch"),
         *("agent", "now", "events", "poll", "wake", "nodes", "current", "cause", "rivals"),
-        *("thinking", "doomed", "moved", "_claimant", "_closing"),
+        *("thinking", "doomed", "moved", "acted", "ask_at", "answers", "_claimant", "_closing"),
     )
 
     def __init__(self, nodes: Sequence[Node]) -> None:
@@ -105,6 +110,7 @@ class Mind:
         self.cooling: dict[int, float] = {}
         self.holder = NOBODY
         self.dropped = False
+        self.watch: tuple[tuple[Asked, bool], ...] = ()
 
         self.nodes = nodes
         self.agent: Any = None
@@ -118,6 +124,9 @@ class Mind:
         self.thinking = False
         self.doomed = False  # halted from inside its own think
         self.moved = False  # a state was entered or left
+        self.acted = False  # something was started or halted, or a state's update was called
+        self.ask_at = math.inf  # when the polled conditions are next due
+        self.answers: list[tuple[Asked, bool]] | None = None  # so that none is asked twice
         self._claimant = NOBODY
         self._closing = False
 
@@ -132,7 +141,7 @@ class Mind:
         self.now = now
         self.events = events
         self.poll = poll
-        self.wake = math.inf
+        self.ask_at = math.inf
         self.thinking = True
         self.dropped = False
         self.cause = AT_START
@@ -169,13 +178,13 @@ class Mind:
 
     def halt(self, node: Node) -> None:
         """Halt whatever is running at or beneath ``node``, innermost first."""
-        first, end = node._index, node._end
+        first, end, self.acted = node._index, node._end, True
         if first <= self.holder < end:
             self.holder = NOBODY
             self.dropped = True
         if first <= self._claimant < end:
             self._claimant = NOBODY
-        self._closing = True
+        self._closing, self.watch = True, ()
         try:
             for index in sorted(self.records, reverse=True):
                 if first <= index < end:
@@ -190,6 +199,8 @@ class Mind:
             "reason": self.reason,
             "since": self.since,
             "holder": self.holder,
+            "wake": self.wake if self.watch and self.wake < math.inf else None,
+            "watch": [[self.nodes[0]._polled.index(asked), answer] for asked, answer in self.watch],
             "cooling": [[index, time] for index, time in sorted(self.cooling.items())],
             "records": [
                 [index, record._to_data() if isinstance(record, Run) else record]

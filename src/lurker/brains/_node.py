@@ -12,6 +12,7 @@ from lurker._errors import BadValueError
 from lurker.brains import _views
 
 if TYPE_CHECKING:
+    from lurker.brains._leaves import Asked
     from lurker.brains._mind import Mind
 
 
@@ -39,6 +40,7 @@ class Node:
     _index = -1
     _end = -1
     _listens: tuple[str | type, ...] = ()
+    _polled: tuple[Asked, ...] = ()  # in a Brain, those of all the nodes beneath too
 
     def __init__(self, label: str, children: Iterable[Node] = ()) -> None:
         self._label = label
@@ -61,6 +63,7 @@ class Node:
         nodes.append(placed)
         placed._children = tuple(child._place(nodes) for child in self._children)
         placed._end = len(nodes)
+        placed._polled += tuple(each for child in placed._children for each in child._polled)
         return placed
 
     def _tick(self, mind: Mind) -> Status:

@@ -55,7 +55,7 @@ class State(Node):
     def _step(self, mind: Mind) -> Status:
         run = mind.records[self._index]
         if self._on_update is not None:
-            mind.current = self
+            mind.current, mind.acted = self, True
             self._on_update(mind.agent, run)
             if self._poll is not None:
                 mind.poll_in(self._poll)

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from lurker.simulation._walker import Walker
     from lurker.simulation._world import World
 
-NEVER = np.iinfo(np.int64).max
+NEVER = 2**63 - 1
+_FOR_EVER = 1e12  # seconds
 POLL = 0.2
 """Seconds between the thinks of a brain that has something to poll."""
 
@@ -40,6 +41,7 @@ class Thinker:
     def __init__(self, world: World) -> None:
         self._world = world
         self.wake_at: Longs = np.zeros(0, np.int64)
+        self._alarms = self.wake_at.data  # the same, but quicker for one number at a time
         self.current: Enemy | None = None
         self.usual = 0.0
         self.failures: list[BrainError] = []
@@ -47,6 +49,7 @@ class Thinker:
     def reserve(self, slots: int) -> None:
         """Make room for more bodies."""
         self.wake_at = np.append(self.wake_at, np.full(slots - len(self.wake_at), NEVER))
+        self._alarms = self.wake_at.data
 
     def give_brain(self, enemy: Enemy, name: str | None) -> None:
         """Halt the brain that an enemy has, and start the named one."""
@@ -59,13 +62,13 @@ class Thinker:
     def wake(self, enemy: Enemy) -> None:
         """Have it think in the next round."""
         if enemy._alive:
-            self.wake_at[enemy._slot] = WAKE_NOW
+            self._alarms[enemy._slot] = WAKE_NOW
 
     def post(self, enemy: Enemy, event: object) -> None:
         """Keep an event for a brain's next think, if the brain could react to it."""
         if enemy._brain is not None and enemy._brain.listens(event) and enemy._alive:
             enemy._mail += (event,)
-            self.wake_at[enemy._slot] = WAKE_NOW
+            self._alarms[enemy._slot] = WAKE_NOW
 
     def claim(self) -> bool:
         """Note that the running brain is giving an order, and say whether to carry it out."""
@@ -103,9 +106,9 @@ class Thinker:
             due = self._ration(due)
         bodies = self._world._roster.bodies
         for slot in due.tolist():
-            self.wake_at[slot] = NEVER
+            woken, self._alarms[slot] = self._alarms[slot] == WAKE_NOW, NEVER
             if isinstance(enemy := bodies[slot], Enemy) and enemy._alive:
-                self._think(enemy, tick)
+                self._think(enemy, tick, woken)
         return len(due)
 
     def _ration(self, due: Longs) -> Longs:
@@ -120,10 +123,12 @@ class Thinker:
             return due
         return np.sort(due[np.argsort(times, kind="stable")[: urgent + allowed]])
 
-    def _think(self, enemy: Enemy, tick: int) -> None:
+    def _think(self, enemy: Enemy, tick: int, woken: bool) -> None:
         brain, mind = enemy._brain, enemy._mind
         if tick < enemy._stunned_until:
-            self.wake_at[enemy._slot] = enemy._stunned_until
+            self._alarms[enemy._slot] = enemy._stunned_until
+            if mind is not None:
+                mind.watch = ()  # What woke it meanwhile is still to be thought about.
             return
         mail, enemy._mail = enemy._mail, ()
         if brain is None or mind is None or enemy._commanded or not enemy._brain_enabled:
@@ -132,7 +137,7 @@ class Thinker:
         now = tick / clock.rate
         self.current = enemy
         try:
-            when = brain.think(mind, enemy, now, mail, POLL)
+            when = brain.think(mind, enemy, now, mail, POLL, woken)
         except BrainError as error:
             self._fail(enemy, error)
             when = now + POLL
@@ -141,12 +146,13 @@ class Thinker:
             raise
         finally:
             self.current = None
-        self._conclude(enemy)
-        if enemy._alive and self.wake_at.item(enemy._slot) == NEVER:
-            wake = NEVER if when > 1e12 else max(math.ceil(when * clock.rate - 1e-6), tick + 1)
-            if tick < enemy._ready_at < wake:
-                wake = enemy._ready_at
-            self.wake_at[enemy._slot] = wake
+        if mind.dropped or mind.state != enemy._state:
+            self._conclude(enemy)
+        if tick < enemy._ready_at:
+            mind.wake = min(mind.wake, enemy._ready_at / clock.rate)
+            when = min(when, mind.wake)
+        if when < _FOR_EVER and enemy._alive and self._alarms[enemy._slot] == NEVER:
+            self._alarms[enemy._slot] = max(math.ceil(when * clock.rate - 1e-6), tick + 1)
 
     def _conclude(self, enemy: Enemy) -> None:
         mind = enemy._mind
