@@ -197,7 +197,7 @@ def test_a_bad_file_is_refused(tmp_path, spoil, message):
 
 @pytest.mark.filterwarnings("ignore:The brain .* has changed")
 def test_the_kept_save_of_format_1_opens_whole():
-    """It is busy_world() after play(world, 0, 170). Never write it again: add one for each format."""
+    """It is busy_world() after play(world, 0, 170). Never write it again: add another."""
     world = lurker.World.load(KEPT / "format-1.lurker")
     assert world.time == pytest.approx(3.4)
     assert [enemy.profile.name for enemy in world.enemies][:3] == ["mother", "scout", "guard"]

@@ -86,6 +86,18 @@ F = TypeVar("F", bound=Callable[..., Any])
 A = TypeVar("A", bound=np.ndarray[Any, Any])
 
 
+class Columns:
+    """A table's columns as memory views, which read and write one number faster than NumPy."""
+
+    def __init__(self, rows: NDArray[Any]) -> None:
+        for name in rows.dtype.names or ():
+            setattr(self, name, rows[name].data)
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+
 def _cached(function: F) -> F:
     """``functools.cache``, keeping the signature: mypy does not count classes as hashable."""
     return cast(F, functools.cache(function))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from lurker._errors import BadValueError, GoneError
@@ -78,17 +79,17 @@ class Body:
     @property
     def velocity(self) -> Point:
         """Its velocity, in the game's units a second."""
-        return self._world._frame.vector_out(*self._read("vx", "vy", "vz"))
+        agents = self._world._roster.agents
+        return self._world._frame.vector_out(*self._vector(agents.vx, agents.vy, agents.vz))
 
-    def _read(self, x: str, y: str, z: str) -> Inner:
-        slot, columns = self._slot, self._world._roster.columns
-        if slot == GONE:
-            return (0.0, 0.0, 0.0)
-        return (columns[x].item(slot), columns[y].item(slot), columns[z].item(slot))
+    def _vector(self, x: Sequence[float], y: Sequence[float], z: Sequence[float]) -> Inner:
+        slot = self._slot
+        return (0.0, 0.0, 0.0) if slot == GONE else (x[slot], y[slot], z[slot])
 
     def _place(self) -> Inner:
         """Where the latest tick left it."""
-        return self._parting if self._slot == GONE else self._read("x", "y", "z")
+        slot, agents = self._slot, self._world._roster.agents
+        return self._parting if slot == GONE else (agents.x[slot], agents.y[slot], agents.z[slot])
 
     def _need_in_play(self) -> None:
         if self._slot == GONE:

@@ -136,10 +136,10 @@ class Perceiver(Body):
             slots = slots[slots != self._slot]
         else:
             slots = np.array([target._slot])
-        columns, (x, y, z) = world._roster.columns, self._place()
-        near = np.hypot(columns["x"][slots] - x, columns["y"][slots] - y) <= reach
+        rows, (x, y, z) = world._crowd.agents, self._place()
+        near = np.hypot(rows["x"][slots] - x, rows["y"][slots] - y) <= reach
         limit = kind.acuity["vertical_range"].item(0)
-        return bool((near & (np.abs(columns["z"][slots] - z) <= limit)).any())
+        return bool((near & (np.abs(rows["z"][slots] - z) <= limit)).any())
 
     @property
     def sight_range(self) -> float:
@@ -177,8 +177,8 @@ class Perceiver(Body):
     def _heading(self) -> tuple[float, float]:
         if self._slot == GONE:
             return (1.0, 0.0)
-        columns = self._world._roster.columns
-        return columns["face_x"].item(self._slot), columns["face_y"].item(self._slot)
+        agents = self._world._roster.agents
+        return agents.face_x[self._slot], agents.face_y[self._slot]
 
     def _length(self, value: float, name: str) -> float:
         """A length or a speed in the game's units, checked and in metres."""

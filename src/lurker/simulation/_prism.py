@@ -38,26 +38,39 @@ def prism_of(frame: Frame, outline: Any, height: float | None) -> Prism:
     if len(points) > 1 and (points[0] == points[-1]).all():
         points = points[:-1]
     ground = points[:, :2]
-    distinct = len(set(map(tuple, ground.tolist())))
+    corners = [(x, y) for x, y in ground.tolist()]
+    distinct = len(set(corners))
     if distinct < 2:
         raise BadValueError("outline needs at least two different points on the ground.")
     low, high = float(points[:, 2].min()), float(points[:, 2].max())
     upright = distinct < len(ground) and high > low
 
-    hull = shapely.MultiPoint(ground).convex_hull
-    shape: BaseGeometry
-    if hull.area < 1e-9:
-        shape = shapely.buffer(hull, _THICKNESS / 2, cap_style="flat", join_style="mitre")
-    elif upright:
-        shape = hull
-    elif not (shape := shapely.Polygon(ground)).is_valid:
-        raise BadValueError("outline crosses itself. Give its corners in order, round the edge.")
-    footprint = shapely.get_coordinates(shapely.remove_repeated_points(shape))[:-1]
+    footprint = ground if _is_convex(corners) else _footprint(ground, upright)
 
     if height is not None:
         height = number(height, "height", above=0)
         top = low + height / frame.units_per_metre
     else:
         top = high if upright else high + _HEIGHT
-    corners = tuple(tuple(map(float, point)) for point in given)
-    return Prism(np.ascontiguousarray(footprint), low - _SKIRT, top, corners, height)
+    as_given = tuple(tuple(map(float, point)) for point in given)
+    return Prism(np.ascontiguousarray(footprint), low - _SKIRT, top, as_given, height)
+
+
+def _is_convex(corners: list[tuple[float, float]]) -> bool:
+    """A quick yes for the boxes that games move every frame. Five corners could make a star."""
+    turns = [
+        (bx - ax) * (cy - by) - (by - ay) * (cx - bx)
+        for (ax, ay), (bx, by), (cx, cy) in (
+            (corners[at - 2], corners[at - 1], corners[at]) for at in range(len(corners))
+        )
+    ]
+    return len(corners) < 5 and (min(turns) > 1e-6 or max(turns) < -1e-6)
+
+
+def _footprint(ground: Floats2, upright: bool) -> Floats2:
+    shape: BaseGeometry = shapely.MultiPoint(ground).convex_hull
+    if shape.area < 1e-9:
+        shape = shape.buffer(_THICKNESS / 2, cap_style="flat", join_style="mitre")
+    elif not upright and not (shape := shapely.Polygon(ground)).is_valid:
+        raise BadValueError("outline crosses itself. Give its corners in order, round the edge.")
+    return shapely.get_coordinates(shapely.remove_repeated_points(shape))[:-1]

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lurker._errors import BadValueError
-from lurker._jit import Ints
+from lurker._jit import Columns, Ints
 from lurker.geometry._frame import Inner
 from lurker.senses._tables import NOBODY
 from lurker.simulation._body import GONE, Body
@@ -33,7 +32,7 @@ class Roster:
     """Gives each body a slot, which is its row in every table, and takes it back afterwards.
 
     Attributes:
-        columns: The crowd's table, by field.
+        agents: The crowd's table, by field.
         promised: Slots kept free for the members waiting in pools.
     """
 
@@ -42,7 +41,7 @@ class Roster:
         self.bodies: list[Body | None] = []
         self.enemies: dict[int, Enemy] = {}
         self.targets: dict[int, Target] = {}
-        self.columns: dict[str, NDArray[Any]] = {}
+        self.agents = Columns(world._crowd.agents)
         self.capacity = 0
         self.promised = 0
         self.next_id = 1
@@ -61,7 +60,7 @@ class Roster:
         world._thinker.reserve(self.capacity)
         agents = world._crowd.agents
         world._senses.reserve(agents, world._thinker.wake_at)
-        self.columns = {name: agents[name] for name in agents.dtype.names}
+        self.agents = Columns(agents)
 
     def promise(self, count: int) -> None:
         """Set slots aside, so that using them later allocates nothing."""

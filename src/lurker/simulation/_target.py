@@ -123,7 +123,7 @@ class Target(Body):
     def height(self, height: float) -> None:
         self._need_in_play()
         self._height = number(height, "height", above=0) / self._world._frame.units_per_metre
-        self._world._roster.columns["height"][self._slot] = self._height
+        self._world._roster.agents.height[self._slot] = self._height
 
     @property
     def alive(self) -> bool:
@@ -207,9 +207,9 @@ class Target(Body):
         return BodySize(self._radius, self._standing, STANDARD.climb, STANDARD.slope)
 
     def _put(self, place: Inner) -> None:
-        columns, slot = self._world._roster.columns, self._slot
-        columns["x"][slot], columns["y"][slot], columns["z"][slot] = place
-        columns["last_x"][slot], columns["last_y"][slot], columns["last_z"][slot] = place
+        agents, slot = self._world._roster.agents, self._slot
+        agents.x[slot], agents.y[slot], agents.z[slot] = place
+        agents.last_x[slot], agents.last_y[slot], agents.last_z[slot] = place
 
     def _observe(self, now: float, frame: float) -> None:
         """Note how the game has moved it since the last step."""
@@ -222,7 +222,7 @@ class Target(Body):
 
     def _set_motion(self, velocity: Inner, speed: float) -> None:
         world, slot = self._world, self._slot
-        columns, presences = world._roster.columns, world._senses.presences
-        columns["vx"][slot], columns["vy"][slot], columns["vz"][slot] = velocity
+        agents, presences = world._roster.agents, world._senses.presences
+        agents.vx[slot], agents.vy[slot], agents.vz[slot] = velocity
         presences["speed"][slot] = speed
         presences["moving_until"][slot] = world._clock.ticks(self._pace.until)

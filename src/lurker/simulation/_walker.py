@@ -78,7 +78,8 @@ class Walker(Perceiver):
     @property
     def desired_velocity(self) -> Point:
         """The velocity that it wants, avoidance included, for a game's own physics to apply."""
-        return self._world._frame.vector_out(*self._read("want_x", "want_y", "want_z"))
+        rows = self._world._roster.agents
+        return self._world._frame.vector_out(*self._vector(rows.want_x, rows.want_y, rows.want_z))
 
     @property
     def facing(self) -> Point:
@@ -90,8 +91,8 @@ class Walker(Perceiver):
         self._need_alive()
         world = self._world
         x, y = heading_of(world, direction)
-        world._roster.columns["face_x"][self._slot] = x
-        world._roster.columns["face_y"][self._slot] = y
+        world._roster.agents.face_x[self._slot] = x
+        world._roster.agents.face_y[self._slot] = y
         world._crowd.face(self._slot, x, y)
 
     @property
@@ -99,7 +100,7 @@ class Walker(Perceiver):
         """How its present order stands."""
         if not self._alive:
             return MoveStatus.NONE
-        status: int = self._world._roster.columns["status"].item(self._slot)
+        status: int = self._world._roster.agents.status[self._slot]
         return _STATUSES[status]
 
     @property
@@ -107,7 +108,7 @@ class Walker(Perceiver):
         """The goal of its present order, or None."""
         if not self._order:
             return None
-        return self._world._frame.point_out(*self._read("goal_x", "goal_y", "goal_z"))
+        return self._world._frame.point_out(*self._goal())
 
     @property
     def path(self) -> Path | None:
@@ -116,7 +117,7 @@ class Walker(Perceiver):
             return None
         world = self._world
         corners = [self._place(), *world._crowd.corners(self._slot)]
-        goal = self._read("goal_x", "goal_y", "goal_z")
+        goal = self._goal()
         return world._terrain.path_through(corners, goal, self._kind.ground, self._kind.costs)
 
     @property
@@ -189,7 +190,7 @@ class Walker(Perceiver):
             self.stop()
         elif self._take_order("pursue"):
             self._world._senses.watchers["pursuing"][self._slot] = True
-            self._world._roster.columns["minds"][self._slot] = NOBODY
+            self._world._roster.agents.minds[self._slot] = NOBODY
             self._world._crowd.follow(self._slot, trace[:3], speed, apart)
 
     def stop(self) -> None:
@@ -255,6 +256,10 @@ class Walker(Perceiver):
         if found is None or not (around is None or kind.ground.reachable(here, found, kind.costs)):
             return None
         return world._frame.point_out(*found)
+
+    def _goal(self) -> Inner:
+        agents = self._world._roster.agents
+        return self._vector(agents.goal_x, agents.goal_y, agents.goal_z)
 
     def _shown(self) -> Inner:
         ahead = self._world._clock.ahead

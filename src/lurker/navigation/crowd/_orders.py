@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lurker._jit import Table, grown, table
+from lurker._jit import Columns, grown, table
 from lurker.geometry._frame import Inner
 from lurker.navigation._mesh import AREAS, NONE
 from lurker.navigation.crowd._agent import Agent
@@ -24,18 +23,6 @@ from lurker.navigation.crowd._state import (
     Bodies,
     Walker,
 )
-
-
-class Columns:
-    """A table's columns as memory views, which read and write one number faster than NumPy."""
-
-    def __init__(self, rows: Table[Any]) -> None:
-        for name in rows.dtype.names or ():
-            setattr(self, name, rows[name].data)
-
-    if TYPE_CHECKING:
-
-        def __getattr__(self, name: str) -> Any: ...
 
 
 class Orders:
