@@ -3,6 +3,8 @@
 from lurker.debug._layers import DEFAULT_LAYERS, LAYERS, shapes
 from lurker.debug._palette import state_colour
 from lurker.debug._picture import picture
+from lurker.debug._recording._recorder import Recorder, record
+from lurker.debug._recording._replay import Replay, replay
 from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
 from lurker.debug._view import View
 
@@ -14,9 +16,13 @@ __all__ = [
     "Fan",
     "Label",
     "Line",
+    "Recorder",
+    "Replay",
     "Shape",
     "View",
     "picture",
+    "record",
+    "replay",
     "shapes",
     "state_colour",
 ]

@@ -14,6 +14,10 @@ UNNAMED = "unnamed-"
 _PRESETS: dict[str, Brain] = {}
 
 
+class MissingBrainError(BadValueError):
+    """A name that is neither one of the game's brains nor a preset's."""
+
+
 def add_preset(name: str, root: Node) -> None:
     """Enter a preset's brain. ``lurker.enemies`` does this as it is imported."""
     _PRESETS[name] = Brain(root)
@@ -42,7 +46,7 @@ class BrainTable:
         """The brain of that name."""
         brain = self._named.get(name) or presets().get(name)
         if brain is None:
-            raise BadValueError(
+            raise MissingBrainError(
                 f"There is no brain named {name!r}. {suggest(name, [*self._named, *presets()])} "
                 f"Hand over one of your own with brains={{{name!r}: your_brain}}."
             )

@@ -35,6 +35,7 @@ class Thinker:
 
     Attributes:
         current: The enemy whose brain is running, so that its orders are told from the game's.
+        served: The slots whose brains were due in the latest tick.
         usual: The running average of thinks that a tick gives to timers.
     """
 
@@ -43,6 +44,7 @@ class Thinker:
         self.wake_at: Longs = np.zeros(0, np.int64)
         self._alarms = self.wake_at.data  # the same, but quicker for one number at a time
         self.current: Enemy | None = None
+        self.served: Longs = np.zeros(0, np.int64)
         self.usual = 0.0
         self.failures: list[BrainError] = []
 
@@ -104,7 +106,7 @@ class Thinker:
         due = np.flatnonzero(self.wake_at <= tick)
         if len(due) > _ALWAYS_SERVED or self.usual:
             due = self._ration(due)
-        bodies = self._world._roster.bodies
+        bodies, self.served = self._world._roster.bodies, due
         for slot in due.tolist():
             woken, self._alarms[slot] = self._alarms[slot] == WAKE_NOW, NEVER
             if isinstance(enemy := bodies[slot], Enemy) and enemy._alive:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
-from lurker._errors import LurkerError
+from lurker._errors import BrainError, LurkerError
 from lurker.navigation.crowd import Signal
 from lurker.senses._tables import News
 from lurker.simulation._enemy import Enemy
@@ -48,9 +48,35 @@ class Stats:
     total: float = 0.0
 
 
+class Witness(Protocol):
+    """What a recording or a replay is told of each step."""
+
+    def begin(self, seconds: float) -> None:
+        """A step is about to run."""
+
+    def ticked(self) -> None:
+        """A tick has run."""
+
+    def end(self, whole: bool) -> None:
+        """The step is over, unless something broke into it."""
+
+
 def advance(world: World, seconds: float) -> list[Event]:
     """Run the ticks that cover that much more time, and hand over the events."""
     world._need_between_steps("step")
+    if (witness := world._recorder) is None:
+        return _advance(world, seconds, None)
+    witness.begin(seconds)
+    try:
+        events = _advance(world, seconds, witness)
+    except BaseException as error:
+        witness.end(isinstance(error, BrainError))
+        raise
+    witness.end(True)
+    return events
+
+
+def _advance(world: World, seconds: float, witness: Witness | None) -> list[Event]:
     clock, thinker, began = world._clock, world._thinker, perf_counter()
     stats = world._stats = Stats()
     if seconds:
@@ -62,6 +88,8 @@ def advance(world: World, seconds: float) -> list[Event]:
         try:
             while stats.ticks < count and not thinker.failures:
                 _tick(world, stats)
+                if witness:
+                    witness.ticked()
         finally:
             world._stepping = False
         if stats.ticks == count:

@@ -78,6 +78,7 @@ class World(LitStage):
         self._blackboards: dict[str, dict[str, Any]] = {}
         self._stats = _ticking.Stats()
         self._stepping = False
+        self._recorder: _ticking.Witness | None = None
 
         tick = 1 / self._clock.rate
         self._crowd = Crowd(tick, whole(threads, "threads", least=1, most=256))
@@ -257,14 +258,10 @@ class World(LitStage):
         old = {id(each._profile): each._profile for each in holders}
         new = {key: profile._reloaded() for key, profile in old.items()}
         changed = [each for each in living if new[id(each._profile)] != each._profile]
-        for enemy in changed:
-            self._roster.check_fit(enemy, new[id(enemy._profile)])
-        for pool in self._manager.pools:
-            self._manager.make_ready(new[id(pool._profile)])
-        for pool in self._manager.pools:
-            pool._profile = new[id(pool._profile)]
-        for enemy in changed:
-            self._roster.refit(enemy, new[id(enemy._profile)])
+        self._take_profiles(
+            [(enemy, new[id(enemy._profile)]) for enemy in changed],
+            [new[id(pool._profile)] for pool in self._manager.pools],
+        )
         return changed
 
     def add_pool(
@@ -355,6 +352,17 @@ class World(LitStage):
 
         self._need_between_steps("fingerprint")
         return fingerprint(self)
+
+    def _take_profiles(self, enemies: list[tuple[Enemy, Profile]], pools: list[Profile]) -> None:
+        """The part of reloading that a recording can repeat without the files."""
+        for enemy, profile in enemies:
+            self._roster.check_fit(enemy, profile)
+        for profile in pools:
+            self._manager.make_ready(profile)
+        for pool, profile in zip(self._manager.pools, pools, strict=True):
+            pool._profile = profile
+        for enemy, profile in enemies:
+            self._roster.refit(enemy, profile)
 
     def _emit(self, event: Event, concerned: Body | None) -> None:
         """Hand an event to the game, and to the brain of the enemy that it concerns."""

@@ -1,0 +1,49 @@
+"""What a replay is checked against: a few bytes for each tick, and the build that made them."""
+
+from __future__ import annotations
+
+import functools
+import operator
+import platform
+import struct
+import sys
+import zlib
+
+import numpy as np
+
+from lurker.simulation._world import World
+
+PARTS = ("movement", "senses", "brains and events")
+TICK = struct.Struct(f"<{len(PARTS)}H")
+
+_POSE = ("x", "y", "z", "face_x", "face_y")
+_state = operator.attrgetter("_state")
+
+
+def checksum(world: World) -> bytes:
+    """Sixteen bits for each of `PARTS`, straight after a tick. A fingerprint costs far more."""
+    roster, senses = world._roster, world._senses
+    used = len(roster.bodies)
+    moved = sensed = 0
+    for name in _POSE:
+        moved = zlib.crc32(roster.columns[name][:used].tobytes(), moved)
+    focus = senses.watchers["focus"][:used]
+    known_at = senses.traces["tick"][np.arange(used), focus]
+    for column in (focus, senses.watchers["seeing"][:used], known_at):
+        sensed = zlib.crc32(column.tobytes(), sensed)
+    thought = zlib.crc32(world._thinker.wake_at[:used].tobytes(), len(world._events))
+    thinkers = roster.enemies_at(world._thinker.served.tolist())
+    thought = zlib.crc32(ascii(list(map(_state, thinkers))).encode(), thought)
+    return TICK.pack(moved & 0xFFFF, sensed & 0xFFFF, thought & 0xFFFF)
+
+
+@functools.cache
+def build() -> dict[str, str]:
+    """What must be the same for a simulation to go the same way."""
+    from importlib import metadata
+
+    try:
+        version = metadata.version("lurker")
+    except metadata.PackageNotFoundError:  # as in a frozen game
+        version = "unknown"
+    return {"lurker": version, "platform": f"{sys.platform} {platform.machine().lower()}"}

@@ -1,0 +1,134 @@
+"""What changes every tick, as columns of whole numbers with a row for each body in each sample."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lurker._jit import Floats, Longs
+
+if TYPE_CHECKING:
+    from lurker.simulation._world import World
+
+_FINE = 1 / 512
+_COARSE = 1 / 128
+
+STEPS = {
+    **dict.fromkeys(("id", "tick"), 1.0),
+    **dict.fromkeys(("x", "y", "z"), _FINE),
+    "facing": math.tau / 1024,
+    "noise": _COARSE,
+    "awareness": 1 / 256,
+    **dict.fromkeys(("seeing", "known_source", "known_id", "known_tick"), 1.0),
+    **dict.fromkeys(("known_x", "known_y", "known_z"), _COARSE),
+}
+"""What 1 stands for in each column. It is written with them. Lengths are in metres, with z up."""
+
+
+class _Sample(NamedTuple):
+    tick: int
+    ids: Longs
+    known_ids: Longs
+    noise: Floats
+    awareness: Floats
+    agents: bytes
+    watchers: bytes
+    traces: bytes
+
+
+class Poses:
+    """Copies rows out of the tables in each tick, and leaves the sorting out until it packs."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._samples: list[_Sample] = []
+        self._slots = self._ids = self._id_at = np.zeros(0, np.int64)
+
+    def recount(self) -> None:
+        """Note that bodies have come or gone."""
+        # The extra place at the end is the one that NOBODY, which is -1, picks.
+        ids = [body._id if body else 0 for body in (*self._world._roster.bodies, None)]
+        self._id_at = np.array(ids, np.int64)
+        self._slots = np.flatnonzero(self._id_at)
+        self._ids = self._id_at[self._slots]
+
+    def sample(self, tick: int) -> None:
+        """Note how things stand."""
+        senses, slots = self._world._senses, self._slots
+        scene = senses.scene
+        watchers = scene.watchers.take(slots)
+        traces = scene.traces.take(slots * scene.traces.shape[1] + watchers["focus"], mode="clip")
+        self._samples.append(
+            _Sample(
+                tick,
+                self._ids,
+                self._id_at.take(traces["who"], mode="wrap"),
+                senses.presences["noise"][slots],
+                self._awareness(),
+                scene.agents.take(slots).tobytes(),
+                watchers.tobytes(),
+                traces.tobytes(),
+            )
+        )
+
+    def _awareness(self) -> Floats:
+        """Each meter that fills gradually. The others follow from what is seen and known."""
+        if (noticing := self._world._senses.noticing) is None:
+            return np.zeros(len(self._slots))
+        levels: Floats = noticing.inklings["level"][self._slots].max(axis=1)
+        return levels
+
+    def pack(self) -> dict[str, Any]:
+        """The samples since the last call. Each body's rows are together, in order of time."""
+        samples, self._samples = self._samples, []
+        if not samples:
+            return {"ticks": [], "steps": {}, "planes": b""}
+        columns = self._columns(samples)
+        steps = np.array(list(STEPS.values()))[:, None]
+        values = np.rint(np.array([columns[name] for name in STEPS]) / steps).astype(np.int64)
+        values = values[:, np.argsort(columns["id"], kind="stable")]
+        changes = np.diff(values, prepend=0).astype(np.int32)
+        # With the sign in the lowest bit, the upper bytes of a small change are all zero.
+        folded = ((changes << 1) ^ (changes >> 31)).astype("<i4", order="C")
+        planes = folded.view(np.uint8).reshape(len(STEPS), -1, 4).transpose(0, 2, 1)
+        return {
+            "ticks": [each.tick for each in samples],
+            "steps": STEPS,
+            "planes": planes.tobytes(),
+        }
+
+    def _columns(self, samples: list[_Sample]) -> dict[str, NDArray[Any]]:
+        scene = self._world._senses.scene
+        agents, watchers, traces = (
+            np.frombuffer(
+                b"".join(getattr(each, name) for each in samples), getattr(scene, name).dtype
+            )
+            for name in ("agents", "watchers", "traces")
+        )
+        knows = watchers["active"] & (watchers["focus"] >= 0)
+        return {
+            "id": np.concatenate([each.ids for each in samples]),
+            "tick": np.repeat([each.tick for each in samples], [len(each.ids) for each in samples]),
+            **{axis: agents[axis] for axis in "xyz"},
+            "facing": np.arctan2(agents["face_y"], agents["face_x"]),
+            "noise": np.concatenate([each.noise for each in samples]),
+            "awareness": np.concatenate([each.awareness for each in samples]),
+            "seeing": watchers["seeing"] & knows,
+            "known_id": np.concatenate([each.known_ids for each in samples]) * knows,
+            **{f"known_{name}": traces[name] * knows for name in ("source", "tick", *"xyz")},
+        }
+
+
+def unpack(packed: dict[str, Any]) -> dict[str, Floats]:
+    """The columns, by name."""
+    steps = packed["steps"]
+    planes = np.frombuffer(packed["planes"], np.uint8).reshape(len(steps), 4, -1)
+    folded = np.ascontiguousarray(planes.transpose(0, 2, 1)).view("<u4").reshape(len(steps), -1)
+    changes = (folded >> 1).astype(np.int32) ^ -(folded & 1).astype(np.int32)
+    values = np.cumsum(changes, axis=1, dtype=np.int32)
+    return {
+        name: row * float(step) for (name, step), row in zip(steps.items(), values, strict=True)
+    }
