@@ -60,5 +60,5 @@ def _airborne(level: lurker.Level, feet: np.ndarray, climb: float) -> np.ndarray
     """Who has no triangle within a step's height of their feet. A crack does not count."""
     clear = np.ones(len(feet), bool)
     for x, z in ((0, 0), (0.1, 0.1), (-0.1, -0.1)):
-        clear &= level.lines_of_sight(feet + (x, climb, z), feet + (x, -climb, z))
+        clear &= level.lines_of_sight(np.add(feet, (x, climb, z)), np.add(feet, (x, -climb, z)))
     return clear

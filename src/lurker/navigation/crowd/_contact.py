@@ -3,8 +3,8 @@
 Each body may close only its own half of the gap to a neighbour in a tick, so overlap is prevented
 and not merely repaired, and no pressure builds up in a queue. One with right of way may lean a
 little into the other, who is pushed out. Those who are jammed face to face squeeze past: they
-press aside as far as the walls allow, and overlap only by what is then lacking. When
-more want a passage than it can hold, they squeeze past those in front too, so that nobody is ever stuck.
+press aside as far as the walls allow, and overlap only by what is then lacking. When more
+want a passage than it can hold, they elbow past those in front too, so that nobody stays stuck.
 """
 
 from __future__ import annotations
@@ -126,7 +126,8 @@ def touch(
 
         share, lean = 0.5, 0.0
         if other.target:
-            share = 0.0  # it stops a body that walks into it, but cannot shove one about
+            # It stops a body that walks into it, but cannot shove one about, and may stop dead.
+            share, velocity = 0.0, Vec2(0.0, 0.0)
         elif other.rank > walker.rank:
             share, fastest = 1.0, max(fastest, 1.5 * length(velocity))
         elif other.rank < walker.rank:
