@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -33,6 +34,9 @@ def demo(
     seed: Annotated[int, typer.Option(help="The same seed gives the same game.")] = 0,
     enemies: Annotated[
         int | None, typer.Option(help="Place this many at random, in place of the markers'.")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a recording for lurker view.")
     ] = None,
     walls: options.Walls = None,
     cover: options.Cover = None,
@@ -72,6 +76,7 @@ def demo(
     from lurker.apps._demo import _maps
     from lurker.apps._demo._game import Setting
     from lurker.apps._demo._headless import play_headless
+    from lurker.apps._demo._taping import Tape
 
     chosen = MIXED if file and not scene else SCENES[scene or DEFAULT]
     ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
@@ -79,9 +84,10 @@ def demo(
     if not headless and (reason := why_no_window("The demo's window")):
         print(f"There is no display ({reason}), so a bot plays and the events are printed.")
         headless = True
-    if headless:
-        play_headless(setting, _HEADLESS_SECONDS if seconds is None else seconds)
-    else:
-        from lurker.apps._demo._window import play_in_window
+    with contextlib.closing(Tape(record)) as tape:
+        if headless:
+            play_headless(setting, _HEADLESS_SECONDS if seconds is None else seconds, tape)
+        else:
+            from lurker.apps._demo._window import play_in_window
 
-        play_in_window(setting, seconds, y_up)
+            play_in_window(setting, seconds, y_up, tape)

@@ -8,13 +8,15 @@ import lurker
 from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._game import Game, Setting
 from lurker.apps._demo._markers import Point
+from lurker.apps._demo._taping import Tape
 
 _FRAME = 1 / 60
 
 
-def play_headless(setting: Setting, seconds: float) -> None:
+def play_headless(setting: Setting, seconds: float, tape: Tape) -> None:
     """Play for a span of the world's time, as fast as the machine allows."""
     game = Game(setting)
+    tape.start(game.world)
     bot, tally = Bot(game), Counter[str]()
     kinds = Counter(enemy.profile.name for enemy in game.world.enemies)
     cast = ", ".join(f"{count} {kind}" for kind, count in kinds.items()) or "none"

@@ -15,6 +15,7 @@ from lurker.apps._demo._figures import figures
 from lurker.apps._demo._game import RUN, SNEAK, WALK, Controls, Game, Setting
 from lurker.apps._demo._hud import BAR, Hud
 from lurker.apps._demo._markers import Point
+from lurker.apps._demo._taping import Tape
 from lurker.debug import LAYERS, View
 from lurker.engines.pygame import draw, draw_shapes
 
@@ -32,7 +33,7 @@ _WAYS = {
 }
 
 
-def play_in_window(setting: Setting, seconds: float | None, y_up: bool) -> None:
+def play_in_window(setting: Setting, seconds: float | None, y_up: bool, tape: Tape) -> None:
     """Play until the window is closed, or for some seconds."""
     pygame.font.init()
     desktop = pygame.display.get_desktop_sizes()[0]
@@ -43,7 +44,7 @@ def play_in_window(setting: Setting, seconds: float | None, y_up: bool) -> None:
     pygame.display.set_caption("Lurker")
     try:
         if game := _load(setting, Hud(screen)):
-            window, clock, played = Window(screen, game, y_up), pygame.time.Clock(), 0.0
+            window, clock, played = Window(screen, game, y_up, tape), pygame.time.Clock(), 0.0
             while window.open and played < (math.inf if seconds is None else seconds):
                 elapsed = clock.tick(60) / 1000
                 window.frame(min(elapsed, _LONGEST_FRAME))
@@ -87,7 +88,10 @@ def _quits(event: pygame.event.Event) -> bool:
 class Window:
     """Turns keys into controls, and the game into a picture."""
 
-    def __init__(self, screen: pygame.Surface, game: Game, y_up: bool = False) -> None:
+    def __init__(
+        self, screen: pygame.Surface, game: Game, y_up: bool = False, tape: Tape | None = None
+    ) -> None:
+        self._tape = tape or Tape(None)
         self._screen, self._hud, self._y_up = screen, Hud(screen), y_up
         self.layers = {"level", "fixtures", *game.setting.scene.layers}
         self.open, self._menu = True, False
@@ -95,6 +99,7 @@ class Window:
 
     def _start(self, game: Game) -> None:
         self.game = game
+        self._tape.start(game.world)
         self._camera = Camera(game, self._screen.get_width(), self._y_up)
         self._view: View = self._camera.view(self._field().size, 0.0)
         self._heading: Point = (1.0, 0.0, 0.0)[: game.level.dimensions]

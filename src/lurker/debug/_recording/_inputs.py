@@ -26,6 +26,7 @@ METHODS = frozenset(
         *("spawn", "_take_profiles"),
         *("attack", "damage", "face", "follow", "forget", "go_home", "go_to", "pursue", "push"),
         *("random_point", "remove", "report", "slide", "spin", "stop", "stun", "warp"),
+        *("search_spot", "shout", "surround"),
     }
 )
 """The methods that are inputs, and so the only ones that a file can have a replay call."""
