@@ -26,10 +26,10 @@ def checksum(world: World) -> bytes:
     used = len(roster.bodies)
     moved = sensed = 0
     for name in _POSE:
-        moved = zlib.crc32(roster.columns[name][:used].tobytes(), moved)
-    focus = senses.watchers["focus"][:used]
-    known_at = senses.traces["tick"][np.arange(used), focus]
-    for column in (focus, senses.watchers["seeing"][:used], known_at):
+        moved = zlib.crc32(world._crowd.agents[name][:used].tobytes(), moved)
+    focus = senses.scene.watchers["focus"][:used]
+    known_at = senses.scene.traces["tick"][np.arange(used), focus]
+    for column in (focus, senses.scene.watchers["seeing"][:used], known_at):
         sensed = zlib.crc32(column.tobytes(), sensed)
     thought = zlib.crc32(world._thinker.wake_at[:used].tobytes(), len(world._events))
     thinkers = roster.enemies_at(world._thinker.served.tolist())

@@ -66,7 +66,7 @@ class Poses:
                 tick,
                 self._ids,
                 self._id_at.take(traces["who"], mode="wrap"),
-                senses.presences["noise"][slots],
+                senses.scene.presences["noise"][slots],
                 self._awareness(),
                 scene.agents.take(slots).tobytes(),
                 watchers.tobytes(),
