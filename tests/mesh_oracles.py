@@ -94,11 +94,14 @@ def outlines_of(mesh):
     return [points[first : first + count] for first, count in spans if count]
 
 
+def edges_in_use(mesh):
+    spans = mesh.polygons[["first", "count"]].tolist()
+    return np.concatenate([np.arange(first, first + count) for first, count in spans])
+
+
 def check_joins(mesh):
     """Assert that the edges of a flat inner mesh pair up, and that its walls are real ones."""
-    rows = np.concatenate(
-        [np.arange(a, a + n) for a, n in mesh.polygons[["first", "count"]].tolist()]
-    )
+    rows = edges_in_use(mesh)
     assert len(np.unique(rows)) == len(rows)
     edges = mesh.edges[rows]
     joined = edges["neighbour"] >= 0

@@ -9,6 +9,7 @@ from mesh_oracles import (
     Sightlines,
     check_joins,
     corners_of,
+    edges_in_use,
     outlines_of,
     random_level,
     random_shape,
@@ -246,8 +247,8 @@ def test_a_restored_mesh_goes_on_with_the_same_numbers(saved_at):
     level = lurker.Level.from_grid(solid)
     rng, edits = np.random.default_rng(6), []
     for _ in range(30):
-        key, corners = int(rng.integers(4)), corners_of(random_shape(rng, 16)) - 8
-        ends = [(*point, 0.0) for point in rng.uniform(-8, 8, (2, 2))]
+        key, corners = int(rng.integers(4)), corners_of(random_shape(rng, 16))
+        ends = [(*point, 0.0) for point in rng.uniform(2, 18, (2, 2))]
         edits.append(
             [
                 ("block", key, corners, 0.0, 2.0),
@@ -276,3 +277,60 @@ def test_a_restored_mesh_goes_on_with_the_same_numbers(saved_at):
     other = play(Ground(level, 0.25).live, 0, saved_at, False)
     assert not other.restore(*saved)
     check_joins(other.mesh)
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-9, 2e-7])
+@pytest.mark.parametrize("radius", [0, 0.25])
+def test_edits_that_all_but_coincide_leave_a_sound_mesh(radius, jitter):
+    rng = np.random.default_rng(18)
+    ground = Ground(lurker.Level.from_grid(rng.random((14, 14)) < 0.08), radius)
+    for _ in range(16):
+        key, low = int(rng.integers(8)), rng.integers(0, 26, 2) / 2
+        corners = box(*low, *low + rng.integers(1, 8, 2) / 2) + rng.normal(0, jitter, (4, 2))
+        if key < 3:
+            ground.paint(key, corners, key + 1)
+        else:
+            ground.block(key, corners)
+    ground.live.refresh()
+    outlines = [outline + ground.shift for outline in outlines_of(ground.live.mesh)]
+    inside = shapely.union_all([shapely.Polygon(outline).buffer(1e-5) for outline in outlines])
+    for start, goal in rng.integers(0, 56, (150, 2, 2)) / 4 + 0.01:
+        path, ends = ground.path(start, goal), np.array([[ground.at(*start)], [ground.at(*goal)]])
+        assert inside.covers(shapely.LineString(path.points))
+        if ground.live.reachable(ground.at(*start), ground.at(*goal)):
+            assert path.complete
+            assert path.length <= ground.live.distances(*ends, np.array([99.0]))[0] + 1e-6
+
+
+@pytest.mark.parametrize(("price", "by_road"), [(0.97, False), (0.4, True)])
+def test_a_road_is_taken_if_it_is_cheap_enough(price, by_road):
+    ground = Ground(room(60, 30), 0.3)
+    ground.paint(1, box(0, 20, 60, 23), 1)
+    line = shapely.LineString(ground.path((3, 14), (57, 14), priced(area1=price)).points)
+    assert (line.intersection(shapely.box(0, 19.999, 60, 23)).length > 35) == by_road
+
+
+@pytest.mark.parametrize("name", ["dungeon.obj", "undulating.obj"])
+def test_cutting_up_a_real_level_opens_and_shuts_no_way(data, name):
+    level = lurker.load_level(data / "meshes" / name)
+    live = LiveMesh(level.navmesh())
+    places = level._frame.points_in(live.nav.random_points(40, seed=1), "places")
+
+    def walls():
+        live.refresh()
+        edges = live.mesh.edges[edges_in_use(live.mesh)]
+        edges = edges[edges["neighbour"] < 0]
+        return np.hypot(edges["ax"] - edges["bx"], edges["ay"] - edges["by"]).sum()
+
+    before = walls()
+    for key, (x, y, z) in enumerate(places):
+        live.paint(key, box(x - 2, y - 2, x + 2, y + 2), z, z + 1, 1)
+        assert walls() == pytest.approx(before)
+    for key, (x, y, z) in enumerate(places):
+        live.unpaint(key)
+        live.block(key, box(x - 0.3, y - 0.3, x + 0.3, y + 0.3), z, z + 1)
+        assert live.nearest((x, y, z), 0.55) is None
+    for key in range(len(places)):
+        live.unblock(key)
+    assert walls() == pytest.approx(before)
+    assert len(outlines_of(live.mesh)) == len(live.nav.polygons)

@@ -118,3 +118,16 @@ def test_an_obj_file_holds_the_polygons(tmp_path):
     points = [tuple(map(float, line[1:3])) for line in lines if line[0] == "v"]
     faces = [tuple(points[int(n) - 1] for n in line[1:]) for line in lines if line[0] == "f"]
     assert tuple(faces) == nav.polygons
+
+
+@cut_apart
+@pytest.mark.parametrize("radius", [0.3, 0.5, 1.0])
+def test_a_level_with_hundreds_of_holes_and_gaps_that_fit_exactly(radius):
+    solid = np.random.default_rng(0).random((64, 64)) < 0.1
+    solid[20:30, 20:30], solid[22:28, 22:28], solid[24, 24] = True, False, True
+    nav, floor = lurker.Level.from_grid(solid).navmesh(radius=radius), floor_of(solid)
+    assert shapely.get_num_interior_rings(shapely.get_parts(floor)).sum() > 200
+    ground = union_of(nav.polygons)
+    assert ground.difference(floor.buffer(-0.999 * radius)).area < 1e-6
+    assert floor.buffer(-1.04 * radius).difference(ground).area < 1e-6
+    assert min(min(map(math.dist, ring, ring[1:])) for ring in nav.polygons) > 1e-9

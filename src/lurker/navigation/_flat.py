@@ -22,6 +22,8 @@ WIDEST = 1.0 / math.cos(MOST_TURN / 2.0)
 _SEED_SHARE = 1e-4
 _NO_RADIUS = 1e-6
 _FEW_HOLES = 200
+_WELD = 1e-8
+_NO_WIDTH = 1e-10
 
 
 def bake_floor(floor: BaseGeometry, radius: float) -> Surface:
@@ -139,13 +141,24 @@ def _triangulate(parts: NDArray[Any]) -> tuple[Floats2, Ints2]:
     if not len(parts):
         return np.zeros((0, 3)), np.zeros((0, 3), np.int32)
     points, after, _, _ = _outlines(parts)
-    distinct, number = np.unique(points[:, 0] + 1j * points[:, 1], return_inverse=True)
+    # Where a gap is exactly as wide as the body, corners meet but for rounding.
+    keys = np.round(points / _WELD)
+    _, kept, number = np.unique(
+        keys[:, 0] + 1j * keys[:, 1], return_index=True, return_inverse=True
+    )
+    if len(kept) < 3:
+        return _triangulate(parts[:0])
+    sides = np.column_stack([number, number[after]])[number != number[after]]
     mesher = pythoncdt.Triangulation(
         pythoncdt.VertexInsertionOrder.AUTO, pythoncdt.IntersectingConstraintEdges.TRY_RESOLVE, 0.0
     )
-    mesher.insert_vertices(np.column_stack([distinct.real, distinct.imag]))
-    mesher.insert_edges(np.column_stack([number, number[after]]).astype(np.uintc))
+    mesher.insert_vertices(points[kept])
+    mesher.insert_edges(sides.astype(np.uintc))
     mesher.erase_outer_triangles_and_holes()
     plan = mesher.vertices_array()
     vertices = np.column_stack([plan["x"], plan["y"], np.zeros(len(plan))])
-    return vertices, mesher.triangles_array()["vertices"].astype(np.int32)
+    triangles = mesher.triangles_array()["vertices"].astype(np.int32)
+    x, y = plan["x"][triangles.T], plan["y"][triangles.T]
+    areas = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])
+    # A corner that touches a wall leaves a triangle with no width, which must not be a way past.
+    return vertices, triangles[areas > _NO_WIDTH * (np.ptp(x, axis=0) + np.ptp(y, axis=0))]

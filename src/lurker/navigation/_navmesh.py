@@ -88,7 +88,7 @@ class NavMesh:
         it leads to the nearest point that can be reached.
 
         On a flat level it is exactly shortest. Elsewhere, or with ``exact=False``, a faster search
-        finds one that is nearly always the same and on average under 1% longer.
+        finds one that is on average under 1% longer.
         """
         point_in = self._frame.point_in
         return self._queries().path(

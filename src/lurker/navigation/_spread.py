@@ -111,12 +111,20 @@ def _look_through(mesh: Mesh, node: Node, number: int, rate: float) -> _View:
 def _way_left(mesh: Mesh, view: _View, edge: Edge, goal: Vec3) -> float:
     """The least length from a root, through an edge, to the goal."""
     image = mirrored_past(right_end(edge), left_end(edge), _plan(goal))
-    left, right, corner = mesh.edges[view.left], mesh.edges[view.right], view.root
+    left, right = mesh.edges[view.left], mesh.edges[view.right]
     if side(_plan(view.root), left_end(left), image) > 0.0:
         corner = Vec3(left.bx, left.by, left.bz)
     elif side(_plan(view.root), right_end(right), image) < 0.0:
         corner = Vec3(right.ax, right.ay, right.az)
-    return span(view.root, corner) + span(corner, Vec3(image.x, image.y, goal.z))
+    else:
+        return span(view.root, Vec3(image.x, image.y, goal.z))
+    # From that corner, the edge itself may be off the straight way.
+    end = corner
+    if side(_plan(corner), left_end(edge), image) > 0.0:
+        end = Vec3(edge.bx, edge.by, edge.bz)
+    elif side(_plan(corner), right_end(edge), image) < 0.0:
+        end = Vec3(edge.ax, edge.ay, edge.az)
+    return span(view.root, corner) + span(corner, end) + span(end, Vec3(image.x, image.y, goal.z))
 
 
 @inline
