@@ -334,3 +334,27 @@ def test_cutting_up_a_real_level_opens_and_shuts_no_way(data, name):
         live.unblock(key)
     assert walls() == pytest.approx(before)
     assert len(outlines_of(live.mesh)) == len(live.nav.polygons)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_islands_stay_right_through_many_small_edits(seed):
+    rng = np.random.default_rng(seed)
+    ground = Ground(lurker.Level.from_grid(rng.random((16, 16)) < 0.2), 0.3)
+    live, places = ground.live, rng.uniform(0, 16, (8, 2))
+    for step in range(150):
+        for key in rng.integers(8, size=rng.integers(1, 3)).tolist():
+            places[key] = rng.uniform(0, 16, 2) if step % 5 == 0 else places[key] + 0.05
+            ground.block(key, box(0, 0, 0.6, 0.6) + places[key])
+        if step % 25 == 0:
+            live.link(step % 3, *(ground.at(*end) for end in rng.uniform(0, 16, (2, 2))), True, 0)
+        live.refresh()
+        mesh = live.mesh
+        joins = mesh.edges[edges_in_use(mesh)][["polygon", "neighbour"]].tolist()
+        joins += mesh.links[mesh.links["open"]][["polygon", "neighbour"]].tolist()
+        a, b = np.array([pair for pair in joins if pair[1] >= 0]).T
+        lowest = np.arange(len(mesh.polygons))
+        while (lowest[a] != lowest[b]).any():
+            np.minimum.at(lowest, a, lowest[b])
+        used = mesh.polygons["count"] > 0
+        true, ours = lowest[used].tolist(), mesh.polygons["island"][used].tolist()
+        assert len(set(true)) == len(set(ours)) == len(set(zip(true, ours, strict=True)))

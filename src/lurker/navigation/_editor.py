@@ -11,18 +11,11 @@ from lurker._jit import Ints, Table, grown, table
 from lurker.navigation import _cutting, _islands, _links, _merge, _stitching
 from lurker.navigation._cutters import Blades, Box
 from lurker.navigation._cutting import Bench, Task, cut_polygons
-from lurker.navigation._islands import label_islands
+from lurker.navigation._islands import inherit_islands, label_islands
 from lurker.navigation._links import Anchor, tie_links
 from lurker.navigation._mesh import NONE, Edge, Link, Mesh, Polygon
-from lurker.navigation._stitching import (
-    SIZE_CLASSES,
-    Contact,
-    Ledger,
-    Stock,
-    polygons_near,
-    stitch,
-    swap_polygons,
-)
+from lurker.navigation._stitching import polygons_near, stitch, swap_polygons
+from lurker.navigation._stock import SIZE_CLASSES, Contact, Ledger, Stock
 
 KERNELS = (
     *_cutting.KERNELS,
@@ -53,11 +46,14 @@ class Editor:
         self._pieces: dict[int, list[int]] = {}
         self._unused: list[int] = []
         self._bench = _bench(1)
+        self._islands_hold = True
         ledger, nothing = table(Ledger, 1), np.zeros(0, np.int32)
         ledger["edges"], ledger["spare_entry"] = len(baked.edges), NONE
         blocks = np.full(SIZE_CLASSES, NONE, np.int32)
         contacts, draft = table(Contact, 64), table(Edge, 128)
-        self._stock = Stock(ledger, blocks, nothing, nothing, nothing, nothing, contacts, draft)
+        self._stock = Stock(
+            ledger, blocks, nothing, nothing, nothing, nothing, nothing, contacts, draft
+        )
         self._grow_polygons(0)
         self._grow_edges(0)
         self._grow_entries(0)
@@ -97,13 +93,16 @@ class Editor:
         return True
 
     def reconnect(self, links: Table[Link], anchors: Table[Anchor]) -> None:
-        """Tie links to the present polygons, and number the islands again."""
-        before = self.mesh.links["polygon"]
-        self.mesh.polygons["link"][before[before != NONE]] = NONE
-        self.mesh = self.mesh._replace(links=links)
-        if len(links):
+        """Tie links to the present polygons, and number the islands again if they changed."""
+        if len(links) or len(self.mesh.links):
+            before = self.mesh.links["polygon"].copy()
+            self.mesh.polygons["link"][before[before != NONE]] = NONE
+            same_links, self.mesh = links is self.mesh.links, self.mesh._replace(links=links)
             tie_links(self.mesh, anchors)
-        label_islands(self.mesh, self._stock.near)
+            self._islands_hold &= same_links and np.array_equal(before, links["polygon"])
+        if not self._islands_hold:
+            label_islands(self.mesh, self._stock.near)
+        self._islands_hold = True
 
     def to_arrays(self) -> dict[str, np.ndarray[Any, Any]]:
         """The rows that differ from the baked mesh, and which rows are unused."""
@@ -135,7 +134,7 @@ class Editor:
             for field in _saved_fields(tables[name]):
                 tables[name][field][arrays[name]] = arrays[f"{name}.{field}"]
         self.mesh = self.baked._replace(**tables)
-        self.mesh.polygons["link"] = NONE
+        self.mesh.polygons["link"], self._islands_hold = NONE, False
         self._stock.ledger["edges"], self._stock.ledger["spare_entry"] = edges, spare_entry
         self._stock.blocks[:], self._unused = arrays["blocks"], arrays["unused"].tolist()
         self._fit_scratch()
@@ -160,7 +159,7 @@ class Editor:
         wanted = 2 * int(pieces.polygons["count"][new].sum())
         if self._stock.ledger["edges"][0] + wanted > len(self.mesh.edges):
             self._grow_edges(wanted)
-        baked = len(self.baked.edges)
+        baked, linked = len(self.baked.edges), (self.mesh.polygons["link"][old] != NONE).any()
         while wanted := swap_polygons(self.mesh, self._stock, baked, old, pieces, new, rows):
             self._grow_entries(wanted)
         while wanted := stitch(self.mesh, self.baked, self._stock, revision):
@@ -170,6 +169,11 @@ class Editor:
                 rows_now = len(self._stock.draft)
                 contacts, draft = table(Contact, rows_now), table(Edge, 2 * rows_now)
                 self._stock = self._stock._replace(contacts=contacts, draft=draft)
+        stock = self._stock
+        self._islands_hold = not linked and inherit_islands(self.mesh, stock, revision)
+        touched = np.concatenate([old, stock.queue[: stock.ledger["queued"][0]]])
+        stock.place[touched], stock.seen[touched], stock.groups[touched] = 0, 0, touched
+        stock.ledger["queued"] = stock.ledger["stitched"] = 0
 
     def _grow_polygons(self, wanted: int) -> None:
         before = len(self.mesh.polygons)
@@ -189,7 +193,10 @@ class Editor:
 
     def _fit_scratch(self) -> None:
         queue, place, near, seen = np.zeros((4, len(self.mesh.polygons)), np.int32)
-        self._stock = self._stock._replace(queue=queue, place=place, near=near, seen=seen)
+        groups = np.arange(len(queue), dtype=np.int32)
+        self._stock = self._stock._replace(
+            queue=queue, place=place, near=near, seen=seen, groups=groups
+        )
 
 
 def _bench(scale: int) -> Bench:

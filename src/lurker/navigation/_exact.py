@@ -282,7 +282,7 @@ def find_exact_paths(
     done: int,
     corners: Table[Corner],
 ) -> int:
-    """Like ``find_paths``. If a search fails, as it does in too small a heap, it gives ``~done``."""
+    """Like ``find_paths``. If a search fails, as in too small a heap, it gives ``~done``."""
     for number in range(done, len(trips)):
         trip, first = trips[number], first_corner(trips, number)
         start, goal = _ends(mesh, trip)

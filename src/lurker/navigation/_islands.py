@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from lurker._jit import Ints, inline, kernel
 from lurker.navigation._mesh import NONE, Mesh
+from lurker.navigation._stock import Stock
 
 
 @inline
@@ -41,4 +42,37 @@ def label_islands(mesh: Mesh, parents: Ints) -> None:
             mesh.polygons[polygon].island = mesh.polygons[parents[polygon]].island
 
 
-KERNELS = (label_islands,)
+@kernel
+def inherit_islands(mesh: Mesh, stock: Stock, revision: int) -> bool:
+    """Give the polygons born at a revision the islands of those around them, which are queued.
+
+    Returns False if the edit may have parted or joined islands, so that all need new numbers.
+    """
+    queue, parents, polygons = stock.queue[: stock.ledger[0].queued], stock.near, mesh.polygons
+    for polygon in queue:
+        parents[polygon] = polygon
+        if polygons[polygon].born == revision:
+            polygons[polygon].island = NONE
+    for polygon in queue:
+        shape = polygons[polygon]
+        for edge in range(shape.first, shape.first + shape.count):
+            neighbour = mesh.edges[edge].neighbour
+            if neighbour != NONE and stock.place[neighbour]:
+                unite(parents, polygon, neighbour)
+    for polygon in queue:
+        if polygons[polygon].count and polygons[polygon].born != revision:
+            root, before = root_of(parents, polygon), root_of(stock.groups, polygon)
+            parted = stock.seen[before] != 0 and stock.seen[before] != root + 1
+            if polygons[root].island == NONE:
+                polygons[root].island = polygons[polygon].island
+            if parted or polygons[root].island != polygons[polygon].island:
+                return False
+            stock.seen[before] = root + 1
+    for polygon in queue:
+        polygons[polygon].island = polygons[root_of(parents, polygon)].island
+        if polygons[polygon].count and polygons[polygon].island == NONE:
+            return False
+    return True
+
+
+KERNELS = (label_islands, inherit_islands)

@@ -6,11 +6,10 @@ its seams, finds the sides that lie along each of its own, and splits it anew.
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel
+from lurker._jit import Floats2, Ints, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, between, distance, dot, minus, nearest_share, side
 from lurker.navigation._index import cells_of, delist, enlist, entries_needed, rows_of
+from lurker.navigation._islands import unite
 from lurker.navigation._mesh import (
     NONE,
     TOUCH,
@@ -22,81 +21,9 @@ from lurker.navigation._mesh import (
     right_end,
     row_at,
 )
+from lurker.navigation._stock import Stock, free_edges, give_edges
 
-EXACT_SIZES = 32
-SIZE_CLASSES = 2 * EXACT_SIZES
 _IN_LINE = 1e-8
-
-
-class Ledger(Record):
-    """What is in use."""
-
-    edges: int  # rows from this one on have never been used
-    spare_entry: int  # heads the chain of unused entries
-    queued: int
-    stitched: int
-
-
-class Contact(Record):
-    """A stretch of a side, in metres from its start, that a neighbour lies along."""
-
-    start: float
-    stop: float
-    start_x: float
-    start_y: float
-    stop_x: float
-    stop_y: float
-    neighbour: I32
-
-
-class Stock(NamedTuple):
-    """A mesh's unused rows, and scratch for stitching.
-
-    ``blocks`` heads a chain of unused runs of edges for each size. ``queue``, ``place``, ``near``
-    and ``seen`` have a row for each polygon. ``place`` is its place in the queue plus one; that
-    and ``seen`` are all zero between edits.
-    """
-
-    ledger: Table[Ledger]
-    blocks: Ints
-    queue: Ints
-    place: Ints
-    near: Ints
-    seen: Ints
-    contacts: Table[Contact]
-    draft: Table[Edge]
-
-
-@inline
-def _size_class(count: int) -> tuple[int, int]:
-    """The chain that runs of this many edges belong to, and the rows that such a run takes."""
-    chain, rows = min(count, EXACT_SIZES), min(count, EXACT_SIZES)
-    while rows < count:
-        chain, rows = chain + 1, 2 * rows
-    return chain, rows
-
-
-@helper
-def _free_edges(mesh: Mesh, stock: Stock, baked: int, shape: Polygon) -> None:
-    # A long run from the bake is shorter than its class, so it cannot be used again.
-    if shape.count <= EXACT_SIZES or shape.first >= baked:
-        chain = _size_class(shape.count)[0]
-        mesh.edges[shape.first].twin, stock.blocks[chain] = stock.blocks[chain], shape.first
-    shape.count = 0
-
-
-@helper
-def _give_edges(mesh: Mesh, stock: Stock, polygon: int, edges: Table[Edge]) -> None:
-    (chain, rows), shape = _size_class(len(edges)), mesh.polygons[polygon]
-    shape.first, shape.count = stock.blocks[chain], len(edges)
-    if shape.first == NONE:
-        shape.first = stock.ledger[0].edges
-        stock.ledger[0].edges += rows
-    else:
-        stock.blocks[chain] = mesh.edges[shape.first].twin
-    for number in range(len(edges)):
-        mesh.edges[shape.first + number] = edges[number]
-        mesh.edges[shape.first + number].polygon = polygon
 
 
 @inline
@@ -117,6 +44,7 @@ def _detach(mesh: Mesh, stock: Stock, polygon: int, requeue: bool) -> None:
             mesh.edges[edge.twin].neighbour = mesh.edges[edge.twin].twin = NONE
             if requeue:
                 _enqueue(stock, edge.neighbour)
+                unite(stock.groups, polygon, edge.neighbour)
 
 
 @kernel
@@ -138,11 +66,11 @@ def swap_polygons(
     for polygon in old:
         _detach(mesh, stock, polygon, True)
         ledger.spare_entry = delist(mesh, polygon, ledger.spare_entry)
-        _free_edges(mesh, stock, baked, mesh.polygons[polygon])
+        free_edges(mesh, stock, baked, mesh.polygons[polygon])
     for number in range(len(new)):
         piece, polygon = pieces.polygons[new[number]], rows[number]
         mesh.polygons[polygon] = piece
-        _give_edges(mesh, stock, polygon, pieces.edges[piece.first : piece.first + piece.count])
+        give_edges(mesh, stock, polygon, pieces.edges[piece.first : piece.first + piece.count])
         ledger.spare_entry = enlist(mesh, polygon, ledger.spare_entry)
         _enqueue(stock, polygon)
     return 0
@@ -312,18 +240,17 @@ def stitch(mesh: Mesh, baked: Mesh, stock: Stock, revision: int) -> int:
             if ledger.edges + 2 * count > len(mesh.edges):
                 return 2 * count
             _detach(mesh, stock, polygon, False)
-            _free_edges(mesh, stock, len(baked.edges), shape)
-            _give_edges(mesh, stock, polygon, stock.draft[:count])
+            free_edges(mesh, stock, len(baked.edges), shape)
+            give_edges(mesh, stock, polygon, stock.draft[:count])
             for number in range(count if shape.born == revision else 0):
                 if stock.draft[number].neighbour != NONE:
                     _enqueue(stock, stock.draft[number].neighbour)
         ledger.stitched += 1
     for polygon in stock.queue[: ledger.queued]:
-        shape, stock.place[polygon] = mesh.polygons[polygon], 0
+        shape = mesh.polygons[polygon]
         for number in range(shape.first, shape.first + shape.count):
             if mesh.edges[number].neighbour != NONE and mesh.edges[number].twin == NONE:
                 _pair(mesh, number)
-    ledger.queued = ledger.stitched = 0
     return 0
 
 
