@@ -49,6 +49,16 @@ def test_a_plank_is_judged_like_a_doorway():
             assert nav.path(*placed([(-4, 1, 0), (4, 1, 0)], turn, offset)).complete == open_
 
 
+@pytest.mark.parametrize(("gap", "crossed"), [(0.15, True), (0.24, False)])
+def test_a_crack_is_walked_over_and_a_gap_is_not(gap, crossed):
+    for turn, offset in placements(60, seed=4):
+        for turned in (turn, turn // 90 * 90, turn // 90 * 90 + 3):
+            parts = sheet(-3, -2, 0, 2), sheet(gap, -2, 3, 2, 0.2)
+            nav = bake(sheet(-4, -4, 4, 4, -9), *(placed(part, turned, offset) for part in parts))
+            ends = placed([(-2, 0, 0), (2, 0, 0.2)], turned, offset)
+            assert nav.path(*ends).complete == crossed, (turned, offset)
+
+
 @pytest.mark.parametrize("radius", [0.2, 0.4, 1.0])
 @pytest.mark.parametrize("seed", range(4))
 def test_the_mesh_is_the_floor_less_a_radius_round_every_wall(seed, radius):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from lurker._jit import U8, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec2, cross, dot, minus
 from lurker.navigation._mesh import NONE
-from lurker.navigation.voxels._facets import FORBIDDEN, GENTLE, Facet
+from lurker.navigation.voxels._facets import FORBIDDEN, GENTLE
 from lurker.navigation.voxels._floors import Floor, Floors
 from lurker.navigation.voxels._lattice import (
     SLACK,
@@ -25,7 +25,7 @@ from lurker.navigation.voxels._lattice import (
     step_y,
     within,
 )
-from lurker.navigation.voxels._raster import Raster, Shard, cut_row, first_fragment, trim
+from lurker.navigation.voxels._raster import Source, cut_row, first_fragment, trim
 from lurker.navigation.voxels._solids import BEHIND_WALL, BY_LEDGE, BY_WALL, ODD_COVER, OPEN_BEYOND
 from lurker.navigation.voxels._strokes import Stroke, squared_to, stroke
 
@@ -48,7 +48,6 @@ class Survey(NamedTuple):
     """The obstacles of a tile, and scratch for finding them."""
 
     obstacles: Table[Obstacle]
-    shard: Shard
     queue: Ints
 
 
@@ -82,11 +81,9 @@ def _lesser(score: float, point: Vec2, other_score: float, other: Vec2) -> tuple
 
 
 @inline
-def _trace(
-    facets: Table[Facet], raster: Raster, floor: Floor, ahead: Vec2, height: float, shard: Shard,
-    obstacle: Obstacle,
-) -> bool:  # fmt: skip
+def _trace(source: Source, floor: Floor, ahead: Vec2, height: float, obstacle: Obstacle) -> bool:
     """Outline what stands in a body's way in the next column. False if nothing does."""
+    facets, raster, shard = source
     column, row = floor.column + int(ahead.x), floor.row + int(ahead.y)
     centre, head = centre_of(floor), first_fragment(raster, column, row)
     nearest, rightmost, leftmost, nearest_wall = math.inf, math.inf, math.inf, math.inf
@@ -124,15 +121,9 @@ def _trace(
 
 
 @inline
-def _trace_ledge(
-    facets: Table[Facet],
-    raster: Raster,
-    floor: Floor,
-    ahead: Vec2,
-    shard: Shard,
-    obstacle: Obstacle,
-) -> None:
+def _trace_ledge(source: Source, floor: Floor, ahead: Vec2, obstacle: Obstacle) -> None:
     """Outline the farthest that a floor's own triangles reach towards the next column."""
+    facets, raster, shard = source
     centre, head = centre_of(floor), first_fragment(raster, floor.column, floor.row)
     right, left, rightmost, leftmost = centre, centre, math.inf, math.inf
     while head != NONE:
@@ -187,9 +178,7 @@ def _spread(found: Floors, survey: Survey, start: int, number: int, radius: floa
 
 
 @kernel
-def measure_clearance(
-    facets: Table[Facet], raster: Raster, body: Body, found: Floors, survey: Survey
-) -> None:
+def measure_clearance(source: Source, body: Body, found: Floors, survey: Survey) -> None:
     """Give floors their clearance. ``survey`` needs an obstacle for each missing link."""
     count = 0
     for index in range(len(found.floors)):
@@ -205,8 +194,8 @@ def measure_clearance(
             if not within(found.window, floor.column + dx, floor.row + dy):
                 continue
             obstacle, ahead = survey.obstacles[count], Vec2(float(dx), float(dy))
-            if not _trace(facets, raster, floor, ahead, body.height, survey.shard, obstacle):
-                _trace_ledge(facets, raster, floor, ahead, survey.shard, obstacle)
+            if not _trace(source, floor, ahead, body.height, obstacle):
+                _trace_ledge(source, floor, ahead, obstacle)
             elif _open_beyond(found, floor, direction):
                 obstacle.clues |= OPEN_BEYOND
             _spread(found, survey, index, count, body.radius)

@@ -5,7 +5,20 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import F32, I32, U8, Bytes, Ints, Ints2, Record, Singles, Table, inline, kernel
+from lurker._jit import (
+    F32,
+    I32,
+    U8,
+    Bytes,
+    Ints,
+    Ints2,
+    Record,
+    Singles,
+    Table,
+    helper,
+    inline,
+    kernel,
+)
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._facets import FORBIDDEN, GENTLE
 from lurker.navigation.voxels._lattice import (
@@ -14,12 +27,14 @@ from lurker.navigation.voxels._lattice import (
     SLACK,
     Body,
     Window,
+    X,
+    Y,
     place_of,
     step_x,
     step_y,
     within,
 )
-from lurker.navigation.voxels._raster import Fragment, Raster, first_fragment
+from lurker.navigation.voxels._raster import Fragment, Raster, Source, cut_row, first_fragment, trim
 from lurker.navigation.voxels._solids import (
     COVERED,
     FACES_DOWN,
@@ -57,6 +72,7 @@ class Floor(Record):
     obstacle: I32
     visitor: I32  # the last obstacle that measured its distance to here
     clues: U8  # bits of _solids
+    central: bool  # there is ground at the centre
 
 
 class Floors(NamedTuple):
@@ -153,15 +169,32 @@ def _stand(span: Span, body: Body, floor: Floor) -> bool:
     if span.high - span.gentle > step or span.high - span.forbidden <= SLACK:
         return False
     # The centre may lie over a crack, with ground only beside it.
-    floor.ground = span.under if span.gentle - span.under <= step + span.rise else span.beside
+    floor.central = span.gentle - span.under <= step + span.rise
+    floor.ground = span.under if floor.central else span.beside
     floor.top, floor.step = span.high, step
     floor.clearance, floor.obstacle, floor.visitor = math.inf, NONE, NONE
     floor.clues = FACES_DOWN * (span.gentle - span.upward > span.rise + SLACK)
     return True
 
 
+@helper
+def _shortfall(source: Source, floor: Floor, direction: int) -> float:
+    """How far short of one side of its column a floor's triangles stop, in cells."""
+    points, spare = source.shard
+    head, reach = first_fragment(source.raster, floor.column, floor.row), -0.5
+    while head != NONE and reach < 0.499:
+        fragment = source.raster.fragments[head]
+        head = fragment.next
+        if 0 <= floor.top - fragment.high <= floor.step:
+            count = cut_row(source.facets[fragment.triangle], floor.row, points)
+            for corner in range(trim(points, count, spare, X, floor.column, floor.column + 1)):
+                x, y = spare[corner, X] - floor.column - 0.5, spare[corner, Y] - floor.row - 0.5
+                reach = max(reach, x * step_x(direction) + y * step_y(direction))
+    return 0.5 - reach
+
+
 @inline
-def _link(found: Floors, index: int, direction: int) -> None:
+def _link(source: Source, found: Floors, index: int, direction: int) -> None:
     """Join a floor to the one, if any, that a body can step to in the next column."""
     here = found.floors[index]
     column, row = here.column + step_x(direction), here.row + step_y(direction)
@@ -172,13 +205,18 @@ def _link(found: Floors, index: int, direction: int) -> None:
         there = found.floors[other]
         in_step = abs(there.top - here.top) <= max(here.step, there.step)
         if in_step and min(here.ceiling, there.ceiling) >= max(here.top, there.top):
+            if not (here.central and there.central):
+                # Ground that barely reaches into two columns leaves more than a crack between.
+                gap = _shortfall(source, here, direction)
+                if gap > 0.001 and gap + _shortfall(source, there, direction + 2) > 1:
+                    return
             found.links[index, direction], found.links[other, direction + 2] = other, index
 
 
 @kernel
-def find_floors(raster: Raster, body: Body, spans: Table[Span], found: Floors) -> int:
+def find_floors(source: Source, body: Body, spans: Table[Span], found: Floors) -> int:
     """Fill ``found`` and count its floors, or return NONE if it has too little room."""
-    window, count = raster.window, 0
+    raster, window, count = source.raster, found.window, 0
     for row in range(window.bottom, window.bottom + window.rows):
         for column in range(window.left, window.left + window.columns):
             head, first = first_fragment(raster, column, row), count
@@ -202,8 +240,8 @@ def find_floors(raster: Raster, body: Body, spans: Table[Span], found: Floors) -
                     count += 1
             found.starts[place_of(window, column, row) + 1] = count
     for index in range(count):
-        _link(found, index, EAST)
-        _link(found, index, NORTH)
+        _link(source, found, index, EAST)
+        _link(source, found, index, NORTH)
     return count
 
 

@@ -44,6 +44,14 @@ class Shard(NamedTuple):
     spare: Floats2
 
 
+class Source(NamedTuple):
+    """What it takes to go back from a column to the exact shapes in it."""
+
+    facets: Table[Facet]
+    raster: Raster
+    shard: Shard
+
+
 @inline
 def trim(points: Floats2, count: int, kept: Floats2, axis: int, low: float, high: float) -> int:
     """Put the part of a convex polygon between two planes in ``kept``, and count its corners."""

@@ -22,7 +22,14 @@ from lurker.navigation.voxels._facets import GENTLE, Facet
 from lurker.navigation.voxels._floors import Floor, Floors, Span, find_floors, strip
 from lurker.navigation.voxels._lattice import Body, Window
 from lurker.navigation.voxels._march import SLOTS, Point, Sheet, grade, march
-from lurker.navigation.voxels._raster import MOST_CORNERS, Fragment, Raster, Shard, rasterise
+from lurker.navigation.voxels._raster import (
+    MOST_CORNERS,
+    Fragment,
+    Raster,
+    Shard,
+    Source,
+    rasterise,
+)
 from lurker.navigation.voxels._refusals import check_crowding
 
 _WIDEST_TILE = 160
@@ -138,12 +145,12 @@ class Tiler:
             tile.columns + 2 * margin,
             tile.rows + 2 * margin,
         )
-        raster = self._rasterise(window, chosen)
-        found = self._find_floors(raster)
+        source = Source(self._facets, self._rasterise(window, chosen), self._scratch.shard)
+        found = self._find_floors(source)
         total = len(found.floors)
         obstacles = _blank(Obstacle, int(np.count_nonzero(found.links == NONE)))
-        survey = Survey(obstacles, self._scratch.shard, np.empty(total + 1, np.int32))
-        measure_clearance(self._facets, raster, self._body, found, survey)
+        survey = Survey(obstacles, np.empty(total + 1, np.int32))
+        measure_clearance(source, self._body, found, survey)
         counts = np.empty(tile.columns * tile.rows, np.int32)
         heights, clues = np.empty(total, np.float32), np.empty(total, np.uint8)
         kept = strip(found, tile, counts, heights, clues)
@@ -160,12 +167,12 @@ class Tiler:
             check_crowding(room, len(chosen))
             self._scratch.fragments = _blank(Fragment, room)
 
-    def _find_floors(self, raster: Raster) -> Floors:
-        starts = np.zeros(len(raster.first) + 1, np.int32)
+    def _find_floors(self, source: Source) -> Floors:
+        starts = np.zeros(len(source.raster.first) + 1, np.int32)
         while True:
             links = np.empty((len(self._scratch.floors), 4), np.int32)
-            found = Floors(raster.window, starts, self._scratch.floors, links)
-            count = find_floors(raster, self._body, self._scratch.spans, found)
+            found = Floors(source.raster.window, starts, self._scratch.floors, links)
+            count = find_floors(source, self._body, self._scratch.spans, found)
             if count != NONE:
                 return found._replace(floors=self._scratch.floors[:count], links=links[:count])
             self._scratch.floors = _blank(Floor, 2 * len(self._scratch.floors))
