@@ -210,4 +210,6 @@ def _triangulate(
     )
     march(sheet, tile)
     points, triangles = sheet.counts
-    return sheet.points[np.arange(points)], sheet.triangles[:triangles].copy()
+    # Unlike a copy or an index, this moves whole rows and not one field at a time.
+    used = cast("Table[Point]", np.take(sheet.points, np.arange(points)))
+    return used, sheet.triangles[:triangles].copy()
