@@ -3,6 +3,8 @@
 from lurker.debug._layers import DEFAULT_LAYERS, LAYERS, shapes
 from lurker.debug._palette import state_colour
 from lurker.debug._picture import picture
+from lurker.debug._recording._moment import Moment, RecordedBody, RecordedEnemy, RecordedEvent
+from lurker.debug._recording._reading import Recording
 from lurker.debug._recording._recorder import Recorder, record
 from lurker.debug._recording._replay import Replay, replay
 from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
@@ -16,7 +18,12 @@ __all__ = [
     "Fan",
     "Label",
     "Line",
+    "Moment",
+    "RecordedBody",
+    "RecordedEnemy",
+    "RecordedEvent",
     "Recorder",
+    "Recording",
     "Replay",
     "Shape",
     "View",

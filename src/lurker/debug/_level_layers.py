@@ -2,31 +2,38 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from lurker._jit import Floats2
 from lurker.debug import _palette
 from lurker.debug._ground import filled
 from lurker.debug._palette import AMBER, GREY, TEAL, VIOLET, WHITE, faded
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
+from lurker.geometry._frame import Point
 from lurker.geometry._shapes import Plan
+from lurker.levels._level import Level
 
 if TYPE_CHECKING:
     from lurker.simulation._fixtures import _Outlined
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-_OBSTACLES = {"sight": _palette.COVER, "movement": _palette.BARRIER}
+OBSTACLES = {"sight": _palette.COVER, "movement": _palette.BARRIER}
 
 
 def changed_cells(scope: Scope) -> Iterator[Shape]:
     """Cells that a world has dug out or built on. Painters draw the rest of the level."""
-    shape = scope.level._shape
-    if scope.world and isinstance(shape, Plan) and (grid := shape.cells):
-        for cell, solid in sorted(scope.world._terrain.cells.items(), key=lambda item: item[1]):
-            corners = scope.level._frame.points_out((_SQUARE + cell) * grid.step + grid.corner)
+    return cells(scope.level, scope.world._terrain.cells if scope.world else {})
+
+
+def cells(level: Level, changed: Mapping[tuple[int, int], bool]) -> Iterator[Shape]:
+    """Cells, each of which is now solid or not."""
+    if isinstance(shape := level._shape, Plan) and (grid := shape.cells):
+        for cell, solid in sorted(changed.items(), key=lambda item: item[1]):
+            corners = level._frame.points_out((_SQUARE + cell) * grid.step + grid.corner)
             yield Fan(corners, _palette.WALL if solid else _palette.FLOOR)
             yield Line(corners, _palette.RIM if solid else _palette.FLOOR, closed=True)
 
@@ -69,19 +76,31 @@ def fixtures(scope: Scope) -> Iterator[Shape]:
     for area in world.areas:
         yield from _footprint(scope, area, VIOLET, 0.2)
     for obstacle in world.obstacles:
-        yield from _footprint(scope, obstacle, _OBSTACLES.get(obstacle.blocks, GREY), 0.7)
+        yield from _footprint(scope, obstacle, OBSTACLES.get(obstacle.blocks, GREY), 0.7)
     for door in world.doors:
         yield from _footprint(scope, door, _palette.DOOR, 0.0 if door.open else 0.9)
-    for link in world.links:
-        if scope.holds([link.start, link.end], np.inf).any():
-            yield Line((link.start, link.end), VIOLET, width=2)
-            yield Dot(link.start, VIOLET, size=9 if link.two_way else 4)
-            yield Dot(link.end, VIOLET, size=9)
+    for each in world.links:
+        yield from link(scope, each.start, each.end, each.two_way)
+
+
+def link(scope: Scope, start: Point, end: Point, two_way: bool) -> Iterator[Shape]:
+    """A line, with a large dot wherever it can end."""
+    if scope.holds([start, end], np.inf).any():
+        yield Line((start, end), VIOLET, width=2)
+        yield Dot(start, VIOLET, size=9 if two_way else 4)
+        yield Dot(end, VIOLET, size=9)
 
 
 def _footprint(scope: Scope, fixture: _Outlined, colour: Colour, opacity: float) -> Iterator[Shape]:
-    frame, plan = scope.level._frame, fixture._prism.footprint
-    floor = frame.points_in(fixture.outline, "outline")[:, 2].min()
+    return footprint(scope, fixture._prism.footprint, fixture.outline, colour, opacity)
+
+
+def footprint(
+    scope: Scope, plan: Floats2, outline: Iterable[Point], colour: Colour, opacity: float
+) -> Iterator[Shape]:
+    """An inner plan, laid at the height of the game's outline that made it."""
+    frame = scope.level._frame
+    floor = frame.points_in(outline, "outline")[:, 2].min()
     corners = frame.points_out(np.column_stack([plan, np.full(len(plan), floor)]))
     if scope.holds([corners.mean(axis=0)], np.ptp(corners, axis=0).max())[0]:
         if opacity:

@@ -22,7 +22,7 @@ from lurker.simulation.saving._values import Handle
 
 Facts = dict[str, Any]
 
-PATH_STEP = 0.01
+PATH_STEP = 1 / 32
 _MOST_CORNERS = 32
 _MOST_NOTES = 16
 _MOST_EXPLAINED = 3
@@ -39,7 +39,7 @@ def of_world(world: World) -> Facts:
 
 def of_fixture(fixture: Fixture) -> Facts:
     """The arguments that would make it again, and the room that it takes."""
-    facts = {"type": _TYPES[type(fixture)], **fixture._settings()}
+    facts = {"type": _TYPES[type(fixture)], "settings": fixture._settings()}
     if prism := getattr(fixture, "_prism", None):
         facts["prism"] = (prism.footprint.tolist(), prism.bottom, prism.top)
         facts["layer"] = getattr(fixture, "_layer", 0)
@@ -60,6 +60,7 @@ def of_enemy(enemy: Enemy) -> Facts:
         "max_health": profile.body.max_health,
         "group": enemy._group,
         "sight": (kind.sight_range, enemy.sight_angle, kind.eye_height, kind.sight_mask),
+        "gradual": profile.awareness.gradual,
         "route": (*enemy._route, profile.patrol.mode),
         "brain": enemy._brain and enemy._brain.digest,
         "running": mind.running if mind else (),
@@ -78,7 +79,7 @@ def of_enemy(enemy: Enemy) -> Facts:
 def in_depth(enemy: Enemy) -> Facts:
     """What takes longer to find: its way, its notes, and its account of what it senses."""
     world = enemy._world
-    corners = world._crowd.corners(enemy._slot) if enemy._order else []
+    corners = [enemy._place(), *world._crowd.corners(enemy._slot)] if enemy._order else []
     notes = list(enemy._blackboard.items())[:_MOST_NOTES]
     return {
         "path": [round(part / PATH_STEP) for each in corners[:_MOST_CORNERS] for part in each],

@@ -39,7 +39,7 @@ class Writer:
 
     def __init__(self, path: AnyPath) -> None:
         self.path = as_path(path)
-        self._compressor = zstandard.ZstdCompressor(level=3)
+        self._compressor = zstandard.ZstdCompressor(level=6)
         try:
             self._stream = self.path.open("wb")
         except FileNotFoundError:

@@ -13,13 +13,13 @@ from lurker._jit import Floats, Longs
 if TYPE_CHECKING:
     from lurker.simulation._world import World
 
-_FINE = 1 / 512
-_COARSE = 1 / 128
+_FINE = 1 / 256
+_COARSE = 1 / 32
 
 STEPS = {
     **dict.fromkeys(("id", "tick"), 1.0),
     **dict.fromkeys(("x", "y", "z"), _FINE),
-    "facing": math.tau / 1024,
+    "facing": math.tau / 512,
     "noise": _COARSE,
     "awareness": 1 / 256,
     **dict.fromkeys(("seeing", "known_source", "known_id", "known_tick"), 1.0),

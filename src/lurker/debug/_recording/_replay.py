@@ -157,7 +157,7 @@ class _Player:
         at = (world._clock.tick - self._first - 1) * TICK.size
         recorded = self._checks[at : at + TICK.size]
         if len(recorded) < TICK.size:
-            raise _Stop(_UNFINISHED)
+            raise _Stop("The game was broken into in this tick, and the recording stops there.")
         if recorded != (found := _checksums.checksum(world)):
             pairs = zip(_checksums.PARTS, TICK.unpack(recorded), TICK.unpack(found), strict=True)
             parts = ", ".join(part for part, theirs, ours in pairs if theirs != ours)

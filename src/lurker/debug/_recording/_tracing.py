@@ -26,7 +26,8 @@ THE_WORLD = 0
 
 _BODIES_A_TICK = 250  # With more than this, poses are not sampled in every tick.
 _LONGEST_STRIDE = 15
-_ROUND = 0.5  # seconds in which every enemy is gone into, if there are few enough
+_ROUNDS = 10  # how often in a second each enemy is gone into, if there are few enough
+_ON_THE_ROTA = 50  # the most that are in a second, apart from those with news
 _MOST_IN_DEPTH = 4  # in one tick
 _MOST_IN_BRIEF = 64
 
@@ -128,7 +129,8 @@ class Tracer:
     def _due_in_depth(self, most: int) -> list[int]:
         enemies = self._world._roster.enemies
         due = list(itertools.islice(self._news, most - 1))
-        self._owed = min(self._owed + len(enemies) / (_ROUND * self._world._clock.rate), most)
+        a_second = min(_ROUNDS * len(enemies), _ON_THE_ROTA)
+        self._owed = min(self._owed + a_second / self._world._clock.rate, _MOST_IN_DEPTH)
         for _ in range(min(math.floor(self._owed), most - len(due))):
             self._rota = self._rota or collections.deque(enemies)
             due += [self._rota.popleft()] if self._rota else []
