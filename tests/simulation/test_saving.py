@@ -203,7 +203,7 @@ def test_the_kept_save_of_format_1_opens_whole():
     assert [enemy.profile.name for enemy in world.enemies][:3] == ["mother", "scout", "guard"]
     assert (world.doors[0].open, world.areas[0].name, len(world.links)) == (False, "mud", 1)
     assert (world.pools[0].size, world.enemies[2].group) == (4, "watch")
-    assert world.enemies[1].target is world.targets[0]
+    assert world.enemies[3].target is world.targets[0]
     health = world.targets[0].health
     until(world, lambda: world.targets[0].health < health, 10)
 

@@ -266,10 +266,10 @@ def test_a_mass_of_timers_is_spread_over_ticks_and_all_are_served():
         world.spawn("roamer", (5 + index % 30 * 3, 5 + index // 30 * 3))
     world.run(1.9)
     thinks = []
-    for _ in range(36):
+    for _ in range(90):
         world.step(TICK)
         thinks.append(world.stats.thinks)
-    assert max(thinks) < 200
+    assert max(thinks) < 30
     assert {enemy.state for enemy in world.enemies} == {"wander"}
 
 

@@ -17,6 +17,7 @@ from lurker.senses._bins import bins_for
 from lurker.senses._bodies import block_by_bodies
 from lurker.senses._gather import EVERYONE, Sources, gather
 from lurker.senses._memory import Knowledge, revise
+from lurker.senses._muffling import list_detours, new_detours, take_shorter
 from lurker.senses._settle import Answers, settle
 from lurker.senses._sight import view_of
 from lurker.senses._tables import (
@@ -84,7 +85,7 @@ class Senses:
         self.noticing: Noticing | None = None
         self._present = np.zeros(0, np.bool_)
         self._hunted = 0
-        self._probes = _probes(64)
+        self._probes, self._detours = _probes(64), new_detours(64)
         self._turns = table(Turn, 0)
         self._notices = table(Notice, 0)
         self._lost = np.zeros(0, np.int32)
@@ -223,7 +224,7 @@ class Senses:
         """Gather probes and answer them. Returns the number of turns, and which rays were clear."""
         turns, count, sounds = gather(self.scene, slots, sources, tick, self._turns, self._probes)
         if count > len(self._probes.rows):
-            self._probes = _probes(2 * count)
+            self._probes, self._detours = _probes(2 * count), new_detours(2 * count)
             return self._ask(slots, sources, tick)
         if not count:
             return turns, _NO_RAYS
@@ -232,29 +233,16 @@ class Senses:
         if self.bodies_block:
             block_by_bodies(self.scene, bins_for(self._listeners), self._probes, clear, self._flat)
         if sounds:
-            self._carry(np.flatnonzero(~clear))
+            self._carry(clear)
         return turns, clear
 
-    def _carry(self, blocked: Longs) -> None:
-        """Find how far each sound with a wall in its way has to go: through the wall, or round."""
-        rows, acuities, agents = self._probes.rows, self.scene.acuities, self.scene.agents
-        blocked = blocked[rows["question"][blocked] >= Question.FOOTSTEPS]
-        blocked = blocked[~acuities["through_walls"][rows["slot"][blocked]]]
-        if not len(blocked):
-            return
-        probes = rows[blocked]
-        slots, muffled = probes["slot"], acuities["muffled"][probes["slot"]]
-        way = np.divide(probes["way"], muffled, np.full(len(probes), np.inf), where=muffled > 0)
-        listeners, origins = np.empty((2, len(probes), 3))
-        for axis, name in enumerate("xyz"):
-            listeners[:, axis], origins[:, axis] = agents[name][slots], probes[name]
-        radii, airs = agents["radius"][slots], acuities["air"][slots]
-        limits = probes["radius"] + radii
+    def _carry(self, clear: Bools) -> None:
+        """Find how far each sound with a wall in its way has to go."""
+        rows, (starts, ends, limits, listed) = self._probes.rows, self._detours
         for number, air in enumerate(self.airs):
-            mine = airs == number
-            around = air(listeners[mine], origins[mine], limits[mine]) - radii[mine]
-            way[mine] = np.minimum(way[mine], np.maximum(around, probes["way"][mine]))
-        rows["way"][blocked] = way
+            if count := list_detours(self.scene, rows, clear, number, self._detours):
+                lengths = air(starts[:count], ends[:count], limits[:count])
+                take_shorter(self.scene, rows, listed, lengths)
 
     def _refresh(self) -> None:
         if not self._stale:

@@ -138,8 +138,8 @@ class Combat:
         return (mark[0] - y * wide, mark[1] + x * wide, mark[2])
 
     def _aim(self, enemy: Enemy, mark: Inner) -> Inner:
-        x, y, z = (far - near for far, near in zip(mark, _chest(enemy), strict=True))
-        z = z if self._world._frame.up else 0.0
+        x, y, z = _chest(enemy)
+        x, y, z = mark[0] - x, mark[1] - y, mark[2] - z if self._world._frame.up else 0.0
         size = math.hypot(x, y, z)
         return (x / size, y / size, z / size) if size > 1e-9 else (*enemy._heading(), 0.0)
 

@@ -32,7 +32,7 @@ class Pace:
 
     def moved(self, place: Inner, now: float, frame: float) -> tuple[Inner, float]:
         """Its velocity and its speed over the ground, in a frame that starts ``now``."""
-        x, y, z = (new - old for new, old in zip(place, self.place, strict=True))
+        x, y, z = place[0] - self.place[0], place[1] - self.place[1], place[2] - self.place[2]
         stride, end, marks = math.hypot(x, y), now + frame, self.marks
         self.place = place
         leap = math.hypot(stride, z) > _JUMP

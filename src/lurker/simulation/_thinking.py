@@ -22,12 +22,13 @@ _FOR_EVER = 1e12  # seconds
 POLL = 0.2
 """Seconds between the thinks of a brain that has something to poll."""
 
-# Timers that were set together, as after a mass spawn, would all ring in one tick. Past this many,
-# a tick serves the usual number with a margin and a share of the rest, the longest waiting first.
-_ALWAYS_SERVED = 32
-_MARGIN = 1.15
-_BACKLOG_SHARE = 1 / 40
-_AVERAGING = 1 / 20
+# Timers that were set together, as after a mass spawn, would all ring in one tick. So in a large
+# world a tick does the usual work for timers and a little more, and the rest wait their turn.
+_LARGE_WORLD = 500
+_SPARE_WORK = 1 / 40  # for each enemy
+_BACKLOG_WORK = 1 / 15  # for each timer that is waiting
+_AVERAGING = 1 / 40
+_POLL_WORK, _ACTION_WORK = 1, 6
 
 
 class Thinker:
@@ -36,7 +37,7 @@ class Thinker:
     Attributes:
         current: The enemy whose brain is running, so that its orders are told from the game's.
         served: The slots whose brains were due in the latest tick.
-        usual: The running average of thinks that a tick gives to timers.
+        usual: The running average of the work that a tick does for timers.
     """
 
     def __init__(self, world: World) -> None:
@@ -103,27 +104,34 @@ class Thinker:
 
     def tick(self, tick: int) -> int:
         """Run the brains that are due, and return how many there were."""
-        due = np.flatnonzero(self.wake_at <= tick)
-        if len(due) > _ALWAYS_SERVED or self.usual:
-            due = self._ration(due)
-        bodies, self.served = self._world._roster.bodies, due
-        for slot in due.tolist():
-            woken, self._alarms[slot] = self._alarms[slot] == WAKE_NOW, NEVER
-            if isinstance(enemy := bodies[slot], Enemy) and enemy._alive:
-                self._think(enemy, tick, woken)
-        return len(due)
+        due = (self.wake_at <= tick).nonzero()[0]
+        population = len(self._world._roster.enemies)
+        if population < _LARGE_WORLD:
+            for slot in due.tolist():
+                self._ring(slot, tick)
+            return len(due)
 
-    def _ration(self, due: Longs) -> Longs:
         times = self.wake_at[due]
-        urgent = int(np.count_nonzero(times == WAKE_NOW))
-        timers = len(due) - urgent
-        allowed = _ALWAYS_SERVED + int(_MARGIN * self.usual + _BACKLOG_SHARE * timers)
-        self.usual += _AVERAGING * (min(timers, allowed) - self.usual)
-        if self.usual < 1.0:
-            self.usual = 0.0
-        if timers <= allowed:
-            return due
-        return np.sort(due[np.argsort(times, kind="stable")[: urgent + allowed]])
+        served = int(np.count_nonzero(times == WAKE_NOW))
+        queue = due[times.argsort(kind="stable")].tolist()
+        for slot in queue[:served]:
+            self._ring(slot, tick)
+        waiting = len(queue) - served
+        work, allowed = 0, self.usual + _SPARE_WORK * population + _BACKLOG_WORK * waiting
+        while served < len(queue) and work < allowed:
+            work += self._ring(queue[served], tick)
+            served += 1
+        self.usual += _AVERAGING * (work - self.usual)
+        return served
+
+    def _ring(self, slot: int, tick: int) -> int:
+        """Wake whoever is in a slot, and return the work that took."""
+        woken, self._alarms[slot] = self._alarms[slot] == WAKE_NOW, NEVER
+        enemy = self._world._roster.bodies[slot]
+        if not (isinstance(enemy, Enemy) and enemy._alive):
+            return 0
+        self._think(enemy, tick, woken)
+        return _ACTION_WORK if enemy._mind and not enemy._mind.watch else _POLL_WORK
 
     def _think(self, enemy: Enemy, tick: int, woken: bool) -> None:
         brain, mind = enemy._brain, enemy._mind
