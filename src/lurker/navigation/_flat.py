@@ -78,8 +78,9 @@ def _set_clutter_apart(parts: NDArray[Any], gap: float) -> tuple[NDArray[Any], N
     kept = groups == shells[owners]
     apart = np.flatnonzero(~kept)[np.argsort(groups[~kept], kind="stable")]
     numbers = np.unique(groups[apart], return_inverse=True)[1]
-    clutter = shapely.multipolygons(shapely.polygons(rings[apart]), indices=numbers)
-    return np.asarray(shapely.polygons(rings[kept], indices=owners[kept])), np.ravel(clutter)
+    filled = np.asarray(shapely.polygons(rings[apart]))
+    clutter = np.asarray(shapely.multipolygons(filled, indices=numbers))
+    return np.asarray(shapely.polygons(rings[kept], indices=owners[kept])), clutter.ravel()
 
 
 def _groups(count: int, pairs: NDArray[np.intp]) -> NDArray[np.intp]:
