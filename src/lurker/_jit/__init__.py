@@ -6,7 +6,7 @@ tuples, the array types here, a ``Record`` or a ``Table`` of records. Arrays mus
 and writable.
 """
 
-from lurker._jit._build import all_kernels, prepare
+from lurker._jit._build import all_kernels, prepare, unchecked
 from lurker._jit._decorators import allocating, helper, inline, kernel
 from lurker._jit._prefetch import prefetch
 from lurker._jit._types import (
@@ -74,4 +74,5 @@ __all__ = [
     "prepare",
     "table",
     "table2",
+    "unchecked",
 ]

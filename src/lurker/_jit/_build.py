@@ -16,10 +16,11 @@ from typing import Any, cast
 
 from lurker import _progress
 from lurker._jit._cache import reach
-from lurker._jit._decorators import KERNELS, Compiled
+from lurker._jit._decorators import KERNELS, Compiled, F
 
 _TASK = "compiling kernels (first run only)"
 _MOST_WORKERS = 7
+_ENTRY_POINTS: dict[object, object] = {}
 _PACKAGES = ("geometry", "navigation", "levels", "senses", "simulation")
 
 
@@ -41,6 +42,18 @@ def prepare(*kernels: Callable[..., Any]) -> None:
         _Build(missing).run()
     for each in waiting:
         each.ready()
+
+
+def unchecked(kernel: F) -> F:
+    """A prepared kernel that does not check its arguments' types, which takes microseconds.
+
+    It is only for callers that make the arrays themselves, since a wrong one would be misread.
+    """
+    if kernel not in _ENTRY_POINTS:
+        prepare(kernel)
+        (built,) = cast(Compiled, kernel).overloads.values()
+        _ENTRY_POINTS[kernel] = built.entry_point
+    return cast(F, _ENTRY_POINTS[kernel])
 
 
 class _Build:

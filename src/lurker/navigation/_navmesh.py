@@ -15,14 +15,13 @@ import numpy as np
 
 from lurker._checks import number, whole
 from lurker._errors import BadValueError
-from lurker._jit import Floats2, Ints, prepare
+from lurker._jit import Floats2, Ints
 from lurker._storage import write_bytes
 from lurker.geometry._frame import Frame, Point, PointLike
 from lurker.geometry._shapes import Plan
 from lurker.navigation._assemble import assemble, is_flat
 from lurker.navigation._mesh import EVEN, BodySize, Surface
 from lurker.navigation._path import Path, Paths, Terrain
-from lurker.navigation._points import draw_points, snap_and_slide
 from lurker.navigation._queries import Queries
 
 _ON_MESH = 1e-6
@@ -108,20 +107,20 @@ class NavMesh:
         """Whether a body can stand here. In 3D its feet may be a step above or below the ground."""
         x, y, _ = inner = self._frame.point_in(point, "point")
         leeway = _ON_MESH if self._frame.up is None else max(self._size.climb, _LEAST_LEEWAY)
-        found = self._queries(snap_and_slide).nearest(inner, leeway)
+        found = self._queries().nearest(inner, leeway)
         return found is not None and math.dist(found[1][:2], (x, y)) <= _ON_MESH
 
     def nearest(self, point: PointLike) -> Point:
         """The nearest place to stand. Between two storeys, it prefers the one beneath."""
         inner = self._frame.point_in(point, "point")
-        found = self._queries(snap_and_slide).nearest(inner, math.inf)
+        found = self._queries().nearest(inner, math.inf)
         assert found is not None
         return self._frame.point_out(*found[1])
 
     def slide(self, start: PointLike, to: PointLike) -> Point:
         """Where a body ends up that tries to move straight to a point, sliding along walls."""
         a, b = self._frame.point_in(start, "start"), self._frame.point_in(to, "to")
-        return self._frame.point_out(*self._queries(snap_and_slide).slide(a, b))
+        return self._frame.point_out(*self._queries().slide(a, b))
 
     def random_point(
         self,
@@ -151,7 +150,7 @@ class NavMesh:
             raise BadValueError("A radius needs a centre: give around= as well.")
         centre = self._heart if around is None else self._frame.point_in(around, "around")
         most = math.inf if radius is None else number(radius, "radius", above=0.0)
-        queries = self._queries(draw_points)
+        queries = self._queries()
         points = queries.random_points(centre, 0.0, most / self._frame.units_per_metre, seed, count)
         if len(points) < count:
             raise BadValueError(
@@ -187,10 +186,8 @@ class NavMesh:
         x, y, z = vertices[corners[starts[best] : starts[best + 1]]].mean(axis=0).tolist()
         return (x, y, z)
 
-    def _queries(self, kernel: Any = None) -> Queries:
-        """This thread's scratch. A kernel that is named is compiled first, with progress shown."""
-        if kernel is not None and not kernel.overloads:
-            prepare(kernel)
+    def _queries(self) -> Queries:
+        """This thread's scratch."""
         try:
             queries: Queries = self._local.queries
         except AttributeError:

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from lurker._jit import Floats, Floats2, Table, grown, prepare, table
+from lurker._jit import Floats, Floats2, Table, grown, table, unchecked
 from lurker.geometry._frame import Inner
 from lurker.navigation._exact import Window, find_exact_paths
 from lurker.navigation._frontier import new_search, node_count
@@ -37,7 +37,6 @@ class Queries:
         self._trip, self._point = table(Trip, 1), np.zeros((1, 3))
         least = 1e-6 if terrain.frame.up is None else _LEAST_ASIDE_IN_3D
         self._aside, self._above = max(_RADII_ASIDE * size.radius, least), max(size.height, least)
-        self._ready: set[bool] = set()
 
     def adopt(self, mesh: Mesh) -> None:
         """Answer about another mesh from now on."""
@@ -48,13 +47,13 @@ class Queries:
 
     def nearest(self, point: Inner, within: float) -> tuple[int, Inner] | None:
         """The nearest polygon and its nearest point, preferring the storey beneath."""
-        found = snap_and_slide(self.mesh, point, within, _STILL, EVEN, _NO_TRAIL)
+        found = unchecked(snap_and_slide)(self.mesh, point, within, _STILL, EVEN, _NO_TRAIL)
         return None if found[0] == NONE else found
 
     def slide(self, start: Inner, to: Inner) -> Inner:
         """Where a move ends that slides along the walls in its way."""
         move = (to[0] - start[0], to[1] - start[1])
-        return snap_and_slide(self.mesh, start, math.inf, move, EVEN, _NO_TRAIL)[1]
+        return unchecked(snap_and_slide)(self.mesh, start, math.inf, move, EVEN, _NO_TRAIL)[1]
 
     def random_points(
         self, around: Inner, least: float, most: float, seed: int, count: int
@@ -75,7 +74,8 @@ class Queries:
     def _draw(
         self, around: Inner, ranges: tuple[float, float], costs: Floats, seed: int, out: Floats2
     ) -> int:
-        return draw_points(self.mesh, self.search.heap, around, ranges, costs, seed % 2**63, out)
+        draw = unchecked(draw_points)
+        return draw(self.mesh, self.search.heap, around, ranges, costs, seed % 2**63, out)
 
     def path(self, start: Inner, goal: Inner, costs: Floats, exact: bool) -> Path:
         """One path. ``exact`` is for flat ground, and heeds neither costs nor links."""
@@ -103,15 +103,16 @@ class Queries:
         self, trips: Table[Trip], costs: Floats, exact: bool, corners: Table[Corner], done: int = 0
     ) -> Table[Corner]:
         """Run a kernel, giving it more room whenever it stops. Returns the corners."""
-        if exact not in self._ready:
-            prepare(find_exact_paths if exact else find_paths)
-            self._ready.add(exact)
         mesh, search = self.mesh, self.search
         while True:
             if exact:
-                done = find_exact_paths(mesh, search, self._windows, trips, done, corners)
+                done = unchecked(find_exact_paths)(
+                    mesh, search, self._windows, trips, done, corners
+                )
             else:
-                done = find_paths(mesh, search, costs, self._corridor, trips, done, corners)
+                done = unchecked(find_paths)(
+                    mesh, search, costs, self._corridor, trips, done, corners
+                )
             if done == len(trips):
                 return corners
             if done >= 0:
