@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import json
 import operator
 import platform
 import struct
@@ -11,13 +12,17 @@ import zlib
 
 import numpy as np
 
+from lurker._errors import BadValueError
+from lurker.simulation._enemy import Enemy
 from lurker.simulation._world import World
+from lurker.simulation.saving._values import encode
 
 PARTS = ("movement", "senses", "brains and events")
 TICK = struct.Struct(f"<{len(PARTS)}H")
 
 _POSE = ("x", "y", "z", "face_x", "face_y")
-_state = operator.attrgetter("_state")
+_MOST_MINDS = 16
+_id = operator.attrgetter("id")
 
 
 def checksum(world: World) -> bytes:
@@ -32,9 +37,18 @@ def checksum(world: World) -> bytes:
     for column in (focus, senses.scene.watchers["seeing"][:used], known_at):
         sensed = zlib.crc32(column.tobytes(), sensed)
     thought = zlib.crc32(world._thinker.wake_at[:used].tobytes(), len(world._events))
-    thinkers = roster.enemies_at(world._thinker.served.tolist())
-    thought = zlib.crc32(ascii(list(map(_state, thinkers))).encode(), thought)
+    for enemy in roster.enemies_at(world._thinker.served[:_MOST_MINDS].tolist()):
+        thought = zlib.crc32(_thoughts(enemy), thought)
     return TICK.pack(moved & 0xFFFF, sensed & 0xFFFF, thought & 0xFFFF)
+
+
+def _thoughts(enemy: Enemy) -> bytes:
+    try:
+        board = encode(enemy._blackboard, "", _id)
+    except BadValueError:  # The recorder says so, once the step is over.
+        board = None
+    running = enemy._mind and enemy._mind.running
+    return json.dumps([enemy._state, running, enemy._health, enemy._random._state, board]).encode()
 
 
 @functools.cache

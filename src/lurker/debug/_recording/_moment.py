@@ -64,7 +64,8 @@ class RecordedEnemy(RecordedBody):
         known_by: How it came by ``last_known``, as in ``Memory.source``, at the time ``known_at``.
         path: The rest of its way, from where it stands.
         blackboard: Its first entries, as text.
-        explanations: What ``explain`` said of its target and the nearest others at ``explained_at``.
+        explanations: What ``explain`` said of its target and the nearest others, at the time
+            ``explained_at``.
     """
 
     facing: Point

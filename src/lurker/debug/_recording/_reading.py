@@ -41,6 +41,7 @@ _PHRASES = {
     "Spawned": "{enemy} spawned",
     "Despawned": "{enemy} left play",
     "Shouted": "{enemy} shouted",
+    "BodyFound": "{enemy} found a body",
 }
 
 

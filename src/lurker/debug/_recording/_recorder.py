@@ -21,7 +21,7 @@ from lurker.simulation.saving._writing import capture
 
 _CHUNK = 0.5  # seconds of the world's time: the most that a killed process loses
 _FINGERPRINT_EVERY = 10.0
-_MOST_FINGERPRINTED = 64  # bodies. With more, one taken in the middle of play would cost a frame.
+_MOST_FINGERPRINTED = 16  # bodies. With more, one taken in the middle of play would be felt.
 _UNWRITABLE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 
 

@@ -201,8 +201,8 @@ class _Player:
     def _compare(self, recorded: str) -> None:
         if self._world.fingerprint() != recorded:
             raise _Stop(
-                "in the fingerprint. Movement, senses and states still match, so look at "
-                f"blackboards, health and timers since tick {self._agreed}.",
+                "in the fingerprint alone. Something that has not yet had any effect, such as "
+                f"a shared blackboard or a timer, went another way after tick {self._agreed}.",
                 differs=True,
             )
         self._agreed = self._world._clock.tick

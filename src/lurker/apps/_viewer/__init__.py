@@ -1,0 +1,1 @@
+"""``lurker view``: a window on a recording, and pictures of one."""

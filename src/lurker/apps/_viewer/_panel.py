@@ -1,0 +1,213 @@
+"""The panel beside the picture: one body's brain, memory and explanation, or else an overview."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+
+from lurker.apps._viewer._ink import (
+    ACCENT,
+    DIM,
+    GOOD,
+    RULE,
+    TEXT,
+    Colour,
+    Sheet,
+    Spot,
+    mixed,
+    wrapped,
+)
+from lurker.apps._viewer._timeline import clock, mark_of
+from lurker.apps._viewer._viewer import Viewer
+from lurker.debug import RecordedBody, RecordedEnemy, RecordedEvent, state_colour
+from lurker.debug._recording._drawing import LAYERS
+
+WIDTH = 340
+LAYER_KEYS = dict(zip([*"1234567890", "F1", "F2", "F3"], LAYERS, strict=True))
+_MARGIN, _ROW, _INDENT = 16, 17, 13
+_ROOM = WIDTH - 2 * _MARGIN
+_EVENTS_SHOWN = 12
+
+_Line = tuple[int, str, bool]
+
+
+class Panel:
+    """Lays its lines out from the top, and scrolls if they do not fit."""
+
+    def __init__(self, viewer: Viewer, height: int, interactive: bool = True) -> None:
+        self._viewer, self.height, self._interactive = viewer, height, interactive
+        self._scroll = self._y = 0
+        self._shown: int | None = None
+
+    def scroll(self, rows: int) -> None:
+        """Move down by some lines, or up for a negative number."""
+        self._scroll = max(min(self._scroll + rows * _ROW, self._hidden()), 0)
+
+    def draw(self) -> Sheet:
+        """The panel as it is now."""
+        viewer = self._viewer
+        if viewer.chosen != self._shown:
+            self._shown, self._scroll = viewer.chosen, 0
+        self._sheet = sheet = Sheet((WIDTH, self.height))
+        self._y = 12 - self._scroll
+        if isinstance(body := viewer.body, RecordedEnemy):
+            self._enemy(body)
+        elif body:
+            self._target(body)
+        elif viewer.chosen is not None:
+            self._title(viewer.recording._name(viewer.chosen), "not in play now", DIM)
+        else:
+            self._overview()
+        self._events()
+        sheet.pen.line((0, 0, 0, self.height), RULE)
+        if self._interactive and (hidden := self._hidden()) > 0:
+            share = self.height / (self.height + hidden)
+            top = self._scroll * share
+            sheet.pen.rectangle((WIDTH - 4, top, WIDTH - 2, top + self.height * share), DIM)
+        return sheet
+
+    def _hidden(self) -> int:
+        return self._y + self._scroll + 8 - self.height
+
+    def _overview(self) -> None:
+        viewer, recording = self._viewer, self._viewer.recording
+        self._title(recording.path.name, "", DIM)
+        enemies = viewer.moment.enemies.values()
+        states = sorted({enemy.state for enemy in enemies})
+        tally = [f"{sum(enemy.state == state for enemy in enemies)} {state}" for state in states]
+        self._paragraph(f"Enemies: {', '.join(tally) or 'none'}.", TEXT)
+        self._paragraph("Click one to see what it is thinking.", DIM)
+        if not recording.complete:
+            self._paragraph("The recording was not closed, so it may stop a little short.", ACCENT)
+        self._heading("Layers")
+        half = (len(LAYER_KEYS) + 1) // 2
+        for place, (key, name) in enumerate(LAYER_KEYS.items()):
+            x, y = _MARGIN + place // half * _ROOM // 2, self._y + place % half * _ROW
+            self._sheet.write(x, y + _ROW / 2, key, DIM)
+            self._sheet.write(x + 26, y + _ROW / 2, name, GOOD if name in viewer.layers else DIM)
+            switch = functools.partial(viewer.layers.symmetric_difference_update, [name])
+            self._sheet.spots.append(Spot((x, y, x + _ROOM // 2, y + _ROW), switch))
+        self._y += half * _ROW
+
+    def _target(self, target: RecordedBody) -> None:
+        self._title(f"{target.name} {target.id}", "" if target.alive else "dead", DIM)
+        self._paragraph(_condition(target), DIM)
+        metre = self._viewer.recording.level.units_per_metre
+        self._paragraph(f"Its footsteps carry {target.noise_radius / metre:.1f} m.", TEXT)
+        self._heading("Known to")
+        for enemy in self._viewer.moment.enemies.values():
+            if target.id in (enemy.target, *enemy.visible):
+                how = "sees it" if target.id in enemy.visible else f"by {enemy.known_by}"
+                line = f"{enemy.name} {enemy.id}, {how}"
+                choose = functools.partial(self._viewer.choose, enemy.id)
+                self._row(line, state_colour(enemy.state), action=choose)
+
+    def _enemy(self, enemy: RecordedEnemy) -> None:
+        colour = state_colour(enemy.state)
+        self._title(f"{enemy.name} {enemy.id}", enemy.state, colour)
+        self._paragraph(_condition(enemy), DIM)
+        self._heading("Brain", "halted by the game" if enemy.commanded else "")
+        for depth, label, lit in enemy.brain if self._viewer.whole_brain else _folded(enemy.brain):
+            self._node(depth, label, colour if lit else None)
+        if not enemy.brain:
+            self._row("It has none, and obeys orders.", DIM)
+        age = self._viewer.moment.time - (enemy.explained_at or 0.0)
+        self._heading("Explain", f"{age:.1f} s ago" if enemy.explanations and age >= 0.05 else "")
+        for explanation in enemy.explanations:
+            for number, line in enumerate(explanation.splitlines()):
+                self._paragraph(line, DIM if number else TEXT)
+        if not enemy.explanations:
+            self._row("Nothing has been noted yet.", DIM)
+        self._heading("Memory", f"awareness {enemy.awareness:.0%}")
+        self._paragraph(self._memory(enemy), TEXT if enemy.last_known else DIM)
+        for key, value in enemy.blackboard.items():
+            self._paragraph(f"{key} = {value}", DIM)
+
+    def _memory(self, enemy: RecordedEnemy) -> str:
+        if enemy.last_known is None or enemy.known_at is None:
+            return "It is after nothing."
+        who = self._viewer.recording._name(enemy.target) if enemy.target else "something"
+        age = self._viewer.moment.time - enemy.known_at
+        return f"{who} at {_place(enemy.last_known)}, by {enemy.known_by}, {age:.1f} s ago"
+
+    def _events(self) -> None:
+        viewer = self._viewer
+        if self._y + 3 * _ROW > self.height and not self._interactive:
+            return
+        self._heading("Events")
+        count, room = viewer.events_so_far(), (self.height - self._y - 8) // _ROW
+        rows = max(room, _EVENTS_SHOWN // 2) if self._interactive else room
+        rows = min(rows, _EVENTS_SHOWN) if self._scroll else rows
+        for event in reversed(viewer.events[max(count - rows, 0) : count]):
+            middle = self._y + _ROW / 2
+            self._sheet.write(_MARGIN, middle, clock(event.time), DIM, 12)
+            self._sheet.pen.rectangle((72, middle - 5, 74, middle + 4), mark_of(event)[1])
+            self._row(event.text, TEXT, 66, functools.partial(self._visit, event))
+
+    def _visit(self, event: RecordedEvent) -> None:
+        self._viewer.stop_at(event.time)
+        if self._viewer.chosen is None and event.ids:
+            self._viewer.choose(event.ids[0])
+
+    def _title(self, name: str, word: str, colour: Colour) -> None:
+        self._sheet.write(_MARGIN, self._y + 12, name, TEXT, 18)
+        self._sheet.write(WIDTH - _MARGIN, self._y + 13, word, colour, 16, "right")
+        self._y += 28
+
+    def _heading(self, name: str, aside: str = "") -> None:
+        sheet, middle = self._sheet, self._y + 18
+        _, left = sheet.write(_MARGIN, middle, name.upper(), ACCENT, 11)
+        right, _ = sheet.write(WIDTH - _MARGIN, middle, aside, DIM, 12, "right")
+        sheet.pen.line((left + 8, middle, right - 8 * bool(aside), middle), RULE)
+        self._y += 28
+
+    def _node(self, depth: int, label: str, colour: Colour | None) -> None:
+        indent = min(depth * _INDENT, _ROOM // 2)
+        for number, line in enumerate(wrapped(label, _ROOM - indent - 2 * _INDENT)):
+            if colour:
+                top, bottom = self._y, self._y + _ROW - 1
+                self._sheet.pen.rectangle(
+                    (_MARGIN, top, _MARGIN + _ROOM, bottom), mixed(colour, 0.2)
+                )
+                self._sheet.pen.rectangle((_MARGIN, top, _MARGIN + 2, bottom), colour[:3])
+            self._row(line, TEXT if colour else DIM, 9 + indent + _INDENT * bool(number))
+
+    def _paragraph(self, text: str, colour: Colour) -> None:
+        for number, line in enumerate(wrapped(text, _ROOM - _INDENT)):
+            self._row(line, colour, _INDENT * bool(number))
+
+    def _row(
+        self, text: str, colour: Colour, indent: int = 0, action: Callable[[], object] | None = None
+    ) -> None:
+        if -_ROW < self._y < self.height:
+            self._sheet.write(_MARGIN + indent, self._y + _ROW / 2, text, colour)
+            if action:
+                self._sheet.spots.append(Spot((0, self._y, WIDTH, self._y + _ROW), action))
+        self._y += _ROW
+
+
+def _folded(lines: Sequence[_Line]) -> Iterator[_Line]:
+    """The running branch and its alternatives, without what lies inside those."""
+    open_to = 0
+    for place, (depth, label, running) in enumerate(lines):
+        if depth > open_to:
+            continue
+        open_to = depth + running
+        following = lines[place + 1 : place + 2]
+        if not running and following and following[0][0] > depth:
+            label += " …" if label.startswith("state ") else f": {following[0][1]} …"
+        yield depth, label, running
+
+
+def _condition(body: RecordedBody) -> str:
+    parts = [f"at {_place(body.position)}"]
+    if body.health is not None:
+        parts.append(f"health {body.health:.4g}")
+    if isinstance(body, RecordedEnemy):
+        parts += [body.move_status] if body.move_status != "none" else []
+        parts += ["stunned"] * body.stunned + ["winding up"] * body.attacking
+    return " · ".join(parts)
+
+
+def _place(point: Sequence[float]) -> str:
+    return f"({', '.join(f'{round(part, 1) + 0.0:.1f}' for part in point)})"

@@ -1,0 +1,171 @@
+"""The strip under the picture: the playhead, and a mark for each event."""
+
+from __future__ import annotations
+
+import bisect
+import functools
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PIL import Image
+
+from lurker.apps._viewer._ink import ACCENT, DIM, PANEL, RAISED, RULE, TEXT, Colour, Sheet, Spot
+from lurker.apps._viewer._viewer import Viewer
+from lurker.debug import RecordedEvent, state_colour
+
+HEIGHT = 82
+_LEFT, _RIGHT, _TOP, _LANE = 178, 16, 24, 12
+_SHORTEST = 0.5  # seconds across, at the greatest zoom
+_LANES = ("sight", "sound", "state", "combat")
+_BOTTOM = _TOP + _LANE * len(_LANES)
+_MARKS: dict[str, tuple[int, Colour]] = {
+    "Spotted": (0, (255, 72, 72)),
+    "Lost": (0, (255, 184, 64)),
+    "AwarenessChanged": (0, (255, 220, 90)),
+    "BodyFound": (0, (190, 140, 255)),
+    "Heard": (1, (80, 220, 120)),
+    "Shouted": (1, (70, 200, 200)),
+    "Spawned": (2, TEXT),
+    "Despawned": (2, DIM),
+    "AttackStarted": (3, (150, 70, 120)),
+    "Attacked": (3, (190, 80, 140)),
+    "Hit": (3, (255, 60, 150)),
+    "Died": (3, (255, 255, 255)),
+}
+_UNMARKED = (-1, DIM)
+_PITCHES = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
+
+
+def mark_of(event: RecordedEvent) -> tuple[int, Colour]:
+    """An event's lane, or -1 if it has none, and its colour."""
+    if event.kind == "StateChanged":
+        return 2, state_colour(event.fields["new"])[:3]
+    return _MARKS.get(event.kind, _UNMARKED)
+
+
+def clock(seconds: float, places: int = 2) -> str:
+    """A time as minutes and seconds."""
+    minutes, rest = divmod(round(seconds, places), 60)
+    return f"{minutes:.0f}:{rest:0{places + 3 if places else 2}.{places}f}"
+
+
+class Timeline:
+    """Shows the whole recording, or zooms in on a part, which then keeps up with the playhead."""
+
+    def __init__(self, viewer: Viewer, width: int) -> None:
+        self._viewer, self.width = viewer, width
+        self._start = viewer.recording.start
+        self._span = self._whole = max(viewer.recording.end - self._start, _SHORTEST)
+        self._everyone = _Marks(viewer.recording.events)
+        self._ground = functools.lru_cache(1)(self._draw_ground)
+
+    def time_at(self, x: float) -> float:
+        """The time under a pixel."""
+        return self._start + (x - _LEFT) / self._track * self._span
+
+    def on_track(self, x: int) -> bool:
+        """Whether a pixel is on the part that scrubs."""
+        return x >= _LEFT - 6
+
+    def zoom(self, steps: float, x: float) -> None:
+        """Show less time, or more for a negative number, keeping one pixel where it is."""
+        held = self.time_at(x := max(x, _LEFT))
+        self._span = min(max(self._span / 1.5**steps, _SHORTEST), self._whole)
+        self._show_from(held - (x - _LEFT) / self._track * self._span)
+
+    def event_at(self, x: int, y: int) -> RecordedEvent | None:
+        """The event whose mark is at a pixel: the chosen body's, if it has one there."""
+        lane, time, slack = (y - _TOP) // _LANE, self.time_at(x), 3 * self._span / self._track
+        for events in (self._viewer.events, self._viewer.recording.events):
+            if self.on_track(x) and (found := _nearest(events, lane, time, slack)):
+                return found
+        return None
+
+    def keep_up(self) -> None:
+        """Bring the playhead into the part that shows."""
+        if not 0 <= self._viewer.time - self._start <= self._span:
+            self._show_from(self._viewer.time - self._span / 2)
+
+    def draw(self) -> Sheet:
+        """The strip as it is now."""
+        viewer, sheet = self._viewer, Sheet((self.width, HEIGHT))
+        sheet.image.paste(self._ground(self.width, self._start, self._span, viewer.chosen))
+        if _LEFT <= (x := self._x(viewer.time)) <= self.width - _RIGHT:
+            sheet.pen.rectangle((x - 1, _TOP - 4, x, _BOTTOM + 3), ACCENT)
+            sheet.pen.polygon(
+                [(x - 5, _BOTTOM + 7), (x + 4, _BOTTOM + 7), (x, _BOTTOM + 1)], ACCENT
+            )
+        if viewer.playing:
+            tip = (16, 30) if viewer.backwards else (30, 16)
+            sheet.pen.polygon([(tip[0], 30), (tip[1], 22), (tip[1], 38)], ACCENT)
+        else:
+            for left in (17, 25):
+                sheet.pen.rectangle((left, 22, left + 4, 38), TEXT)
+        sheet.spots.append(Spot((0, 0, 120, HEIGHT), viewer.play))
+        sheet.write(40, 30, clock(viewer.moment.time), TEXT, 19)
+        pace = "" if viewer.speed == 1 else f" · {viewer.speed:g}x"
+        sheet.write(16, 58, f"tick {viewer.moment.tick}{pace}", DIM, 12)
+        return sheet
+
+    @property
+    def _track(self) -> int:
+        return max(self.width - _LEFT - _RIGHT, 1)
+
+    def _x(self, time: float) -> int:
+        return _LEFT + round((time - self._start) / self._span * self._track)
+
+    def _show_from(self, start: float) -> None:
+        first = self._viewer.recording.start
+        self._start = min(max(start, first), first + self._whole - self._span)
+
+    def _draw_ground(
+        self, width: int, start: float, span: float, chosen: int | None
+    ) -> Image.Image:
+        sheet = Sheet((width, HEIGHT))
+        sheet.pen.line((0, 0, width, 0), RULE)
+        pixels = np.full((_BOTTOM - _TOP, self._track + 1, 3), RAISED, np.uint8)
+        self._everyone.paint(pixels, start, span, 1.0 if chosen is None else 0.25)
+        if chosen is not None:
+            _Marks(self._viewer.events).paint(pixels, start, span, 1.0)
+        pixels[_LANE - 1 :: _LANE] = pixels[::_LANE] = PANEL
+        sheet.image.paste(Image.fromarray(pixels), (_LEFT, _TOP))
+        for lane, name in enumerate(_LANES):
+            sheet.write(_LEFT - 8, _TOP + (lane + 0.5) * _LANE - 1, name, DIM, 11, "right")
+        fitting = (each for each in _PITCHES if each / span * self._track >= 70)
+        pitch = next(fitting, 3600 * math.ceil(span / 36000))
+        for count in range(math.ceil(start / pitch), math.floor((start + span) / pitch) + 1):
+            x = self._x(count * pitch)
+            sheet.pen.line((x, _TOP - 4, x, _TOP - 1), DIM)
+            sheet.write(x, 11, clock(count * pitch, int(pitch < 1)), DIM, 11, "centre")
+        return sheet.image
+
+
+class _Marks:
+    """Events as arrays, since a long game has far more of them than the strip has pixels."""
+
+    def __init__(self, events: Sequence[RecordedEvent]) -> None:
+        marks = list(map(mark_of, events))
+        self._times = np.array([event.time for event in events])
+        self._lanes = np.array([lane for lane, _ in marks], np.int64)
+        self._colours = np.array([colour for _, colour in marks]).reshape(-1, 3)
+
+    def paint(self, pixels: np.ndarray, start: float, span: float, strength: float) -> None:
+        last = pixels.shape[1] - 1
+        columns = np.rint((self._times - start) / span * last).astype(np.int64)
+        colours = RAISED + (self._colours - RAISED) * strength
+        for lane in range(len(_LANES)):
+            shown = (self._lanes == lane) & (columns >= 0) & (columns <= last)
+            for nudge in (1, 0):
+                places = np.minimum(columns[shown] + nudge, last)
+                pixels[lane * _LANE : (lane + 1) * _LANE, places] = colours[shown]
+
+
+def _nearest(
+    events: Sequence[RecordedEvent], lane: int, time: float, slack: float
+) -> RecordedEvent | None:
+    first, end = (
+        bisect.bisect(events, time + way, key=lambda e: e.time) for way in (-slack, slack)
+    )
+    near = [event for event in events[first:end] if mark_of(event)[0] == lane >= 0]
+    return min(near, key=lambda event: abs(event.time - time), default=None)
