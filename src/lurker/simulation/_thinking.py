@@ -26,9 +26,9 @@ POLL = 0.2
 # world a tick does the usual work for timers and a little more, and the rest wait their turn.
 _LARGE_WORLD = 500
 _SPARE_WORK = 1 / 40  # for each enemy
-_BACKLOG_WORK = 1 / 15  # for each timer that is waiting
+_BACKLOG_WORK = 1 / 8  # for each timer that is waiting
 _AVERAGING = 1 / 40
-_POLL_WORK, _ACTION_WORK = 1, 6
+_POLL_WORK, _THINK_WORK, _ACTION_WORK = 1, 3, 15  # in the ratio of their times
 
 
 class Thinker:
@@ -47,6 +47,8 @@ class Thinker:
         self.current: Enemy | None = None
         self.served: Longs = np.zeros(0, np.int64)
         self.usual = 0.0
+        self._ordered = False
+        self._period = world._clock.ticks(POLL)
         self.failures: list[BrainError] = []
 
     def reserve(self, slots: int) -> None:
@@ -75,7 +77,7 @@ class Thinker:
 
     def claim(self) -> bool:
         """Note that the running brain is giving an order, and say whether to carry it out."""
-        mind = self.current and self.current._mind
+        mind, self._ordered = self.current and self.current._mind, True
         return not mind or mind.claim()
 
     def command(self, walker: Walker, taking_over: bool) -> None:
@@ -130,8 +132,11 @@ class Thinker:
         enemy = self._world._roster.bodies[slot]
         if not (isinstance(enemy, Enemy) and enemy._alive):
             return 0
+        self._ordered = False
         self._think(enemy, tick, woken)
-        return _ACTION_WORK if enemy._mind and not enemy._mind.watch else _POLL_WORK
+        if enemy._mind is None or enemy._mind.watch:
+            return _POLL_WORK
+        return _ACTION_WORK if self._ordered else _THINK_WORK
 
     def _think(self, enemy: Enemy, tick: int, woken: bool) -> None:
         brain, mind = enemy._brain, enemy._mind
@@ -145,9 +150,13 @@ class Thinker:
             return
         clock = self._world._clock
         now = tick / clock.rate
+        # Polls keep to a beat of the enemy's own, so that those who woke together do not stay so.
+        # The quotient spreads the beats of one kind when kinds are spawned in turn.
+        beat = tick + enemy._id + enemy._id // self._period
+        poll = (self._period - beat % self._period) / clock.rate
         self.current = enemy
         try:
-            when = brain.think(mind, enemy, now, mail, POLL, woken)
+            when = brain.think(mind, enemy, now, mail, poll, woken)
         except BrainError as error:
             self._fail(enemy, error)
             when = now + POLL
