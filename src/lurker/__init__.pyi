@@ -19,6 +19,7 @@ from lurker.simulation._events import Arrived as Arrived
 from lurker.simulation._events import Attacked as Attacked
 from lurker.simulation._events import AttackStarted as AttackStarted
 from lurker.simulation._events import AwarenessChanged as AwarenessChanged
+from lurker.simulation._events import BodyFound as BodyFound
 from lurker.simulation._events import Despawned as Despawned
 from lurker.simulation._events import Died as Died
 from lurker.simulation._events import Event as Event
@@ -27,6 +28,7 @@ from lurker.simulation._events import Hit as Hit
 from lurker.simulation._events import LinkFinished as LinkFinished
 from lurker.simulation._events import LinkStarted as LinkStarted
 from lurker.simulation._events import Lost as Lost
+from lurker.simulation._events import Shouted as Shouted
 from lurker.simulation._events import Spawned as Spawned
 from lurker.simulation._events import Spotted as Spotted
 from lurker.simulation._events import StateChanged as StateChanged
@@ -41,6 +43,7 @@ from lurker.simulation._lights import Light as Light
 from lurker.simulation._perceiver import Memory as Memory
 from lurker.simulation._pool import Pool as Pool
 from lurker.simulation._profile import Profile as Profile
+from lurker.simulation._searches import Belief as Belief
 from lurker.simulation._shots import RayHit as RayHit
 from lurker.simulation._target import Footsteps as Footsteps
 from lurker.simulation._target import Target as Target

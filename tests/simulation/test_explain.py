@@ -8,7 +8,7 @@ import pytest
 import lurker
 from stages import DOORWAY, TICK, box, divided, field, two_rooms, until, watcher
 
-PRESETS = ("guard", "guard_tree", "roamer", "zombie", "scout", "chaser", "mother")
+PRESETS = ("guard", "guard_tree", "roamer", "zombie", "scout", "chaser", "mother", "stalker")
 
 
 def test_it_reads_as_plain_lines():

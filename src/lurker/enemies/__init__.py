@@ -19,6 +19,7 @@ from lurker.enemies._presets import (
     mother,
     roamer,
     scout,
+    stalker,
     track_down,
     zombie,
 )
@@ -31,7 +32,7 @@ from lurker.enemies._roaming import (
     stand_watch,
     wander,
 )
-from lurker.enemies._seeking import investigate, search
+from lurker.enemies._seeking import hesitate, investigate, search
 
 __all__ = [
     "attack",
@@ -41,6 +42,7 @@ __all__ = [
     "guard",
     "guard_tree",
     "has_route",
+    "hesitate",
     "hunt",
     "idle",
     "investigate",
@@ -54,6 +56,7 @@ __all__ = [
     "search",
     "sees_target",
     "shamble",
+    "stalker",
     "stand_watch",
     "stare",
     "target_in_reach",

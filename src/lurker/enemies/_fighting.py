@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lurker import Enemy
 
 _MELEE_GAP, _RANGED_GAP = 0.5, 0.8  # shares of the reach, so that a small step does not escape it
+_REPLACE = 0.2  # seconds between looks at its place in a ring
 _RETRY = 0.05  # seconds; reach is known a few ticks late, so an attack can be refused
 
 
@@ -18,7 +19,16 @@ def _close_in(enemy: Enemy) -> None:
     gap = profile.movement.chase_gap
     if gap is None:
         gap = profile.attack.reach * (_RANGED_GAP if profile.attack.ranged else _MELEE_GAP)
-    enemy.pursue(within=gap * enemy.world.level.units_per_metre)
+    order = enemy.surround if profile.group.surround else enemy.pursue
+    order(within=gap * enemy.world.level.units_per_metre)
+
+
+def _keep_place(enemy: Enemy, run: Run) -> None:
+    """A place in a ring shifts as others come and go."""
+    if run.now >= run.data.get("placed", -_REPLACE) + _REPLACE - 1e-6:
+        run.data["placed"] = run.now
+        _close_in(enemy)
+    run.wake_in(run.data["placed"] + _REPLACE - run.now)
 
 
 @action(start=_close_in, poll=False)
@@ -26,7 +36,9 @@ def chase(enemy: Enemy, run: Run) -> Status:
     """Run at the target and stay with it. It fails once the target is forgotten."""
     if enemy.last_known is None:
         return FAILURE
-    if enemy.move_status == "arrived" and enemy.profile.movement.chase_gap is None:
+    if enemy.profile.group.surround:
+        _keep_place(enemy, run)
+    elif enemy.move_status == "arrived" and enemy.profile.movement.chase_gap is None:
         _clear_the_line(enemy, run)
     return RUNNING
 
@@ -75,7 +87,9 @@ def attack(enemy: Enemy, run: Run) -> Status:
             _follow_through(enemy)
             return RUNNING
         run.wake_in(_RETRY)
-    if "closing" not in run.data:
+    if enemy.profile.group.surround:
+        _keep_place(enemy, run)
+    elif "closing" not in run.data:
         run.data["closing"] = True
         _close_in(enemy)
     return RUNNING

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from lurker.brains import (
     FAILURE,
     SUCCESS,
+    Node,
     machine,
     parallel,
     repeat,
@@ -27,14 +28,19 @@ from lurker.enemies._roaming import (
     stand_watch,
     wander,
 )
-from lurker.enemies._seeking import investigate, search
+from lurker.enemies._seeking import hesitate, investigate, search
 from lurker.simulation._registry import add_preset
 
 if TYPE_CHECKING:
     from lurker import Enemy
 
-_LEADS = {"noise": "it heard a noise", "report": "a report came", "hurt": "it was hurt"}
-_LEADS["glimpse"] = "it glimpsed something"
+_LEADS = {
+    "noise": "it heard a noise",
+    "glimpse": "it glimpsed something",
+    "report": "a report came",
+    "hurt": "it was hurt",
+    "body": "it found a body",
+}
 
 
 def _lead(enemy: Enemy) -> str:
@@ -63,24 +69,32 @@ hunt = repeat(
 _to_post = selector(has_route, go_home)
 _on_watch = selector(sequence(has_route, idle), stand_watch)
 
-guard = machine(
-    state("return", _to_post),
-    state("idle", _on_watch),
-    state("patrol", patrol),
-    _chasing,
-    _attacking,
-    _investigating,
-    _searching,
-    transition("*", "attack", when=target_in_reach),
-    transition("*", "chase", when=sees_target),
-    transition(["return", "idle", "patrol"], "investigate", when=remembers_target),
-    transition(["chase", "attack"], "investigate", when=~sees_target & ~target_in_reach),
-    transition("investigate", "search", on=SUCCESS),
-    transition("search", "investigate", on=FAILURE),
-    transition(["investigate", "search"], "return", when=~remembers_target),
-    transition("return", "idle"),
-    transition("idle", "patrol"),
-)
+
+def _sentry(investigating: Node) -> Node:
+    return machine(
+        state("return", _to_post),
+        state("idle", _on_watch),
+        state("patrol", patrol),
+        _chasing,
+        _attacking,
+        investigating,
+        _searching,
+        transition("*", "attack", when=target_in_reach),
+        transition("*", "chase", when=sees_target),
+        transition(["return", "idle", "patrol"], "investigate", when=remembers_target),
+        transition(["chase", "attack"], "investigate", when=~sees_target & ~target_in_reach),
+        transition("investigate", "search", on=SUCCESS),
+        transition("search", "investigate", on=FAILURE),
+        transition(["investigate", "search"], "return", when=~remembers_target),
+        transition("return", "idle"),
+        transition("idle", "patrol"),
+    )
+
+
+guard = _sentry(_investigating)
+
+stalker = _sentry(state("investigate", sequence(hesitate, investigate, memory=True), because=_lead))
+"""A guard that stops to peer at what it is unsure of. All else that differs is in its profile."""
 
 guard_tree = selector(
     hunt,
@@ -142,3 +156,4 @@ add_preset("zombie", zombie)
 add_preset("scout", scout)
 add_preset("chaser", chaser)
 add_preset("mother", mother)
+add_preset("stalker", stalker)

@@ -93,7 +93,7 @@ def _take_in(scene: Scene, wits: Wits, slot: int, tick: int) -> None:
         by_eye = trace.source == Source.SIGHT or trace.source == Source.GLIMPSE
         if trace.source == Source.NONE or tick - trace.tick > scene.acuities[slot].scan_ticks:
             continue
-        if trace.source == Source.HURT or trace.source == Source.REPORT:
+        if not by_eye and trace.source != Source.NOISE:
             scene.watchers[slot].jumpy_until = tick + keen.jumpy_ticks
         row = NOBODY if by_eye or trace.who == NOBODY else _row_for(wits, slot, trace.who)
         if row != NOBODY:

@@ -34,11 +34,11 @@ def chest_of(agent: Agent) -> Vec3:
 
 
 @helper
-def glimpse(agent: Agent, acuity: Acuity, chasing: bool, other: Agent) -> Glimpse:
+def glimpse_at(agent: Agent, acuity: Acuity, chasing: bool, chest: Vec3) -> Glimpse:
     """Range and angle are on the ground plane. A body at the enemy's own spot is in view."""
-    offset = Vec2(other.x - agent.x, other.y - agent.y)
+    offset = Vec2(chest.x - agent.x, chest.y - agent.y)
     distance = length(offset)
-    rise = chest_of(other).z - eye_of(agent, acuity).z
+    rise = chest.z - eye_of(agent, acuity).z
     cosine = dot(offset, Vec2(agent.face_x, agent.face_y)) / distance if distance > _SLACK else 1.0
     least = acuity.chase_cosine if chasing else acuity.cosine
     return Glimpse(
@@ -49,6 +49,11 @@ def glimpse(agent: Agent, acuity: Acuity, chasing: bool, other: Agent) -> Glimps
         abs(rise) <= acuity.vertical_range + _SLACK,
         cosine >= least - _SLACK,
     )
+
+
+@inline
+def glimpse(agent: Agent, acuity: Acuity, chasing: bool, other: Agent) -> Glimpse:
+    return glimpse_at(agent, acuity, chasing, chest_of(other))
 
 
 @inline

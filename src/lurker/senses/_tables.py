@@ -26,6 +26,7 @@ class Source(enum.IntEnum):
     HURT = 4
     RELENTLESS = 5
     GLIMPSE = 6  # by an enemy that is only suspicious
+    BODY = 7  # a team-mate's corpse
 
 
 class Question(enum.IntEnum):

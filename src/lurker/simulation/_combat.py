@@ -59,6 +59,10 @@ class Combat:
         """Start a wind-up, if the enemy is ready and the victim is open to it."""
         if victim is enemy or not enemy.attack_ready or not self._open_to(enemy, victim):
             return False
+        if enemy._profile.group.attackers and not self._world._stealth.teamwork.take_turn(
+            enemy, victim
+        ):
+            return False
         world, attack, mark = self._world, enemy._profile.attack, _chest(victim)
         clock = world._clock
         enemy._swing = Swing(victim, mark, clock.tick + clock.ticks(attack.wind_up))

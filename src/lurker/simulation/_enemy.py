@@ -216,7 +216,8 @@ class Enemy(Stalking):
     def attack(self, target: Body | None = None) -> bool:
         """Start winding up against a body, by default its `target`, and say whether it could.
 
-        It must be ready, in reach and with a clear line.
+        It must be ready, in reach and with a clear line. With ``group.attackers`` it must also be
+        its turn, which it queues for by asking again.
         """
         self._need_alive()
         victim = self.target if target is None else body_of(self._world, target, "target")

@@ -66,6 +66,24 @@ class Heard(Event):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
+class Shouted(Event):
+    """An enemy called out that ``target``, or something amiss, is at ``position``."""
+
+    enemy: Enemy
+    target: Body | None
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class BodyFound(Event):
+    """An enemy came upon a dead team-mate, at ``position``. Each group finds a body once."""
+
+    enemy: Enemy
+    body: Enemy
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class StateChanged(Event):
     """An enemy's brain went from one state to another."""
 

@@ -21,6 +21,7 @@ _KNOWN_BY = {
     "noise": "last heard",
     "report": "reported",
     "hurt": "struck from",
+    "body": "a body found",
     "relentless": "tracked",
 }
 

@@ -40,6 +40,7 @@ class Kind(NamedTuple):
     hunts: int
     eye_height: float
     sight_range: float
+    chase_angle: float
     sight_mask: int
     strike_mask: int
 
@@ -114,22 +115,23 @@ class Kinds:
             hunts=hunts,
             eye_height=0.9 * body.height if body.eye_height is None else body.eye_height,
             sight_range=reach,
+            chase_angle=_chase_angle(profile),
             sight_mask=sum({BY_NAME.get(name, 0) for name in sight.blocked_by}),
             strike_mask=SOLID if profile.attack.ranged else IMPASSABLE,
         )
         self._fill_acuity(kind, profile)
+        world._stealth.make_ready(profile)
         return kind
 
     def _fill_acuity(self, kind: Kind, profile: Profile) -> None:
         sight, hearing, clock = profile.sight, profile.hearing, self._world._clock
         vertical = kind.sight_range if sight.vertical_range is None else sight.vertical_range
-        chase_angle = sight.angle if sight.chase_angle is None else sight.chase_angle
         values = {
             "hunts": kind.hunts,
             "range": kind.sight_range,
             "vertical_range": vertical if self._world.level.dimensions == 3 else math.inf,
             "cosine": math.cos(math.radians(sight.angle) / 2),
-            "chase_cosine": math.cos(math.radians(max(chase_angle, sight.angle)) / 2),
+            "chase_cosine": math.cos(math.radians(kind.chase_angle) / 2),
             "eye_height": kind.eye_height,
             "sensitivity": hearing.sensitivity,
             "muffled": hearing.muffled,
@@ -160,6 +162,14 @@ class Kinds:
             self._airs[ground] = len(self._airs)
             self._world._senses.airs.append(ground.distances)
         return self._airs[ground]
+
+
+def _chase_angle(profile: Profile) -> float:
+    """One that walks round its target has to keep it in view meanwhile."""
+    sight = profile.sight
+    if sight.chase_angle is None:
+        return 360.0 if profile.group.surround else sight.angle
+    return max(sight.chase_angle, sight.angle)
 
 
 def size_of(profile: Profile) -> BodySize:

@@ -1,4 +1,4 @@
-"""The part of World that concerns light and hiding."""
+"""The part of World that concerns light, hiding and searching."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ from lurker.simulation._stage import Stage
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from lurker.simulation._searches import Belief
     from lurker.simulation._stealth import Stealth
 
 _BEAM = 50.0  # degrees
@@ -105,3 +106,8 @@ class LitStage(Stage):
     def hiding_places(self) -> list[HidingPlace]:
         """The hiding places, in order of making."""
         return self._terrain.of_type(HidingPlace)
+
+    @property
+    def beliefs(self) -> list[Belief]:
+        """A copy of each map that enemies are searching by."""
+        return self._stealth.searches.beliefs()

@@ -42,7 +42,7 @@ class Memory:
     position: Point
     velocity: Point
     time: float
-    source: Literal["sight", "glimpse", "noise", "report", "hurt", "relentless"]
+    source: Literal["sight", "glimpse", "noise", "report", "hurt", "body", "relentless"]
     target: Body | None
 
 
@@ -149,8 +149,7 @@ class Perceiver(Body):
     @property
     def sight_angle(self) -> float:
         """The full width of its view now, in degrees. It may widen while it sees a target."""
-        sight = self._profile.sight
-        return max(sight.angle, (sight.chase_angle or 0.0) if self.sees() else 0.0)
+        return self._kind.chase_angle if self.sees() else self._profile.sight.angle
 
     def view_polygon(self, *, height: float | None = None) -> NDArray[np.float64]:
         """Its cone of view, cut exactly by obstacles, as a triangle fan that starts at its eye.

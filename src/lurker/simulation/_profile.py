@@ -65,6 +65,7 @@ class Profile:
     wander: _sections.Wander
     patrol: _sections.Patrol
     search: _sections.Search
+    group: _sections.Group
     custom: Mapping[str, Any]
     source: Path | None
 

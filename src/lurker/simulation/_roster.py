@@ -187,10 +187,11 @@ class Roster:
             body._stand()
             body._swing, body._mail, body._commanded = None, (), False
             world._senses.numb(body._slot)
-            world._stealth.numb(body)
             world._manager.radios.pop(body, None)
             world._thinker.wake_at[body._slot] = NEVER
         body._alive = False
+        if isinstance(body, Enemy):
+            world._stealth.numb(body)
         world._crowd.set_blocking(body._slot, False)
         self._erase_from_minds(body)
 

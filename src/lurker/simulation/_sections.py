@@ -182,6 +182,29 @@ class Search(Section, frozen=True, kw_only=True):
     radius: Annotated[float, _key("m", "how far from the last known position it looks")] = 6.0
     pause: Annotated[float, _key("s", "how long it looks around at each spot", 0.01)] = 1.5
     turn_speed: Annotated[float, _key("degrees/s", "how fast it turns as it looks")] = 120.0
+    belief: Annotated[
+        bool, _about("whether it goes by a map of where the target could be, not by radius")
+    ] = False
+    range: Annotated[float, _key("m", "belief: how far the target may have run", 1.0, 1e4)] = 35.0
+    target_speed: Annotated[
+        Annotated[float, Meta(ge=0.1, le=_LARGE)] | None,
+        _about("belief: how fast the target is taken to go; unset, as last seen", "m/s"),
+    ] = None
+    doubt: Annotated[
+        float, _key("", "the share of the duration for a mere suspicion, if it notices gradually")
+    ] = 0.25
+
+
+class Group(Section, frozen=True, kw_only=True):
+    """How it works with its team."""
+
+    shout: Annotated[float, _key("m", "how far it shouts of what it sees; 0 is silent")] = 0.0
+    shout_interval: Annotated[float, _key("s", "the time between shouts", 0.01)] = 3.0
+    finds_bodies: Annotated[bool, _about("whether a dead team-mate raises the alarm")] = False
+    surround: Annotated[bool, _about("whether it takes a place in a ring round its target")] = False
+    attackers: Annotated[
+        int, Meta(ge=0, le=1000, description="the most that strike one victim at once; 0, any")
+    ] = 0
 
 
 SECTIONS: dict[str, type[Section]] = {
@@ -197,4 +220,5 @@ SECTIONS: dict[str, type[Section]] = {
     "wander": Wander,
     "patrol": Patrol,
     "search": Search,
+    "group": Group,
 }

@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 
 from lurker._jit import Floats, Floats2, Table, dtype_of, prepare, table
 from lurker.geometry._frame import Inner
-from lurker.senses import _light
+from lurker.senses import _light, _lookout, _noticing, belief
 from lurker.senses._awareness import Stage
 from lurker.senses._exposure import Inkling, Keenness
 from lurker.senses._hideouts import Hideout, Hideouts
 from lurker.senses._light import Lamp, Lighting
+from lurker.senses._lookout import Lookout
 from lurker.senses._noticing import Noticing
 from lurker.senses._tables import Source
 from lurker.simulation._body import Body
@@ -23,9 +24,14 @@ from lurker.simulation._events import AwarenessChanged
 from lurker.simulation._explanation import STAGES
 from lurker.simulation._lights import HidingPlace, Light
 from lurker.simulation._profile import Profile
+from lurker.simulation._ring import Rings
+from lurker.simulation._searches import Searches
+from lurker.simulation._teamwork import Teamwork
 
 if TYPE_CHECKING:
     from lurker.simulation._world import World
+
+_INKLING = dtype_of(Inkling).names or ()
 
 
 class Stealth:
@@ -34,6 +40,10 @@ class Stealth:
     def __init__(self, world: World) -> None:
         self._world = world
         self.lighting = Lighting(world._terrain.scenery, world.level.dimensions == 2)
+        self.searches = Searches(world)
+        self.teamwork = Teamwork(world)
+        self.rings = Rings(world)
+        self._lookout: Lookout | None = None
         self._lights: dict[int, Light] = {}
         self._borne: dict[int, dict[int, Light]] = {}
         self._rows: dict[int, int] | None = {}  # None after a light has come or gone
@@ -48,10 +58,31 @@ class Stealth:
             senses.noticing.reserve(world._roster.capacity)
         return senses.noticing
 
+    def lookout(self) -> Lookout:
+        """Sight for points. The first call starts it."""
+        if self._lookout is None:
+            self._lookout = Lookout(self._world._terrain.scenery, self.lighting, self.noticing())
+        return self._lookout
+
+    def make_ready(self, profile: Profile) -> None:
+        """Compile all that a profile needs, in one go so that every core can help."""
+        looks_about = profile.search.belief or profile.group.finds_bodies
+        keen = looks_about or profile.awareness.gradual or profile.sight.dark_range is not None
+        prepare(
+            *(_light.KERNELS if profile.searchlight.range else ()),
+            *(_noticing.KERNELS if keen else ()),
+            *(_lookout.KERNELS if looks_about else ()),
+            *(belief.KERNELS if profile.search.belief else ()),
+        )
+        if keen:
+            self.noticing()
+        if looks_about:
+            self.lookout()
+        if profile.search.belief:
+            self.searches.ground_of(profile)
+
     def keenness_of(self, profile: Profile) -> Table[Keenness] | None:
-        """Compile what a profile needs, and return its row, if it has the finer senses."""
-        if profile.searchlight.range:
-            prepare(*_light.KERNELS)
+        """A profile's row, if it has the finer senses."""
         awareness, dark_range, clock = (
             profile.awareness,
             profile.sight.dark_range,
@@ -59,7 +90,6 @@ class Stealth:
         )
         if not awareness.gradual and dark_range is None:
             return None
-        self.noticing()
         values = {
             "dark_range": dark_range or 0.0,
             "near_time": awareness.time[0],
@@ -76,6 +106,8 @@ class Stealth:
 
     def dress(self, enemy: Enemy) -> None:
         """Give an enemy the finer senses of its profile."""
+        self.searches.enrol(enemy)
+        self.teamwork.enrol(enemy)
         if noticing := self._world._senses.noticing:
             row, slot = enemy._kind.keenness, enemy._slot
             noticing.keenness[slot : slot + 1] = 0 if row is None else row
@@ -155,6 +187,12 @@ class Stealth:
         corners = np.concatenate([np.zeros((0, 2)), *(each._prism.footprint for each in places)])
         self.noticing().hideouts = Hideouts(rows, corners)
 
+    def tick(self, tick: int, notices: list[Any]) -> None:
+        """Follow up what the senses have found."""
+        self.rings.places.clear()
+        self.teamwork.tick(tick, notices)
+        self.searches.tick(tick)
+
     def announce(self, noticing: Noticing, tick: int) -> None:
         """Turn this tick's stirs into events, and put glimpses in memory."""
         world = self._world
@@ -193,6 +231,8 @@ class Stealth:
 
     def numb(self, enemy: Enemy) -> None:
         """Empty a dead enemy's mind, and put its lights out."""
+        self.searches.enrol(enemy)
+        self.teamwork.enrol(enemy)
         if noticing := self._world._senses.noticing:
             noticing.inklings[enemy._slot] = 0
         if enemy._id in self._borne:
@@ -201,25 +241,34 @@ class Stealth:
 
     def take_away(self, body: Body) -> None:
         """Remove the lights of a body that is leaving."""
+        self.teamwork.take_away(body)
         if body._id in self._borne:
             for light in self.borne_by(body):
                 light.remove()
             del self._borne[body._id]
 
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        """The inklings that are held, by field."""
-        noticing = self._world._senses.noticing
-        rows = noticing.inklings if noticing else np.zeros((0, 0), dtype_of(Inkling))
-        slots, places = np.nonzero(rows["level"])
-        fields = {name: rows[name][slots, places] for name in rows.dtype.names or ()}
-        return fields | {"slot": slots.astype(np.int32), "row": places.astype(np.int32)}
+    def to_data(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+        """All that lasts but the lights and hiding places, which are saved as fixtures."""
+        searches, maps = self.searches.to_data()
+        arrays = {f"maps/{name}": array for name, array in maps.items()}
+        if noticing := self._world._senses.noticing:
+            slots, rows = np.nonzero(noticing.inklings["level"])
+            held = {name: noticing.inklings[name][slots, rows] for name in _INKLING}
+            held |= {"slot": slots.astype(np.int32), "row": rows.astype(np.int32)}
+            arrays |= {f"inklings/{name}": array for name, array in held.items() if len(slots)}
+        return {"searches": searches, "teamwork": self.teamwork.to_data()}, arrays
 
-    def restore(self, arrays: dict[str, NDArray[Any]]) -> None:
-        """The reverse of `to_arrays`."""
-        if len(arrays.get("slot", ())):
-            rows = self.noticing().inklings
-            for name in set(rows.dtype.names or ()) & set(arrays):
-                rows[name][arrays["slot"], arrays["row"]] = arrays[name]
+    def restore(self, meta: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> None:
+        """The reverse of `to_data`, once the bodies are in."""
+        self.searches.restore(
+            meta["searches"], {n.removeprefix("maps/"): a for n, a in arrays.items()}
+        )
+        self.teamwork.restore(meta["teamwork"])
+        for name in _INKLING:
+            if (saved := arrays.get(f"inklings/{name}")) is not None:
+                self.noticing().inklings[name][arrays["inklings/slot"], arrays["inklings/row"]] = (
+                    saved
+                )
 
     def _let_go(self, noticing: Noticing, slot: int, row: int) -> None:
         who, stage = (noticing.inklings[name].item(slot, row) for name in ("who", "stage"))

@@ -117,6 +117,7 @@ def _tick(world: World, stats: Stats) -> None:
         world._stealth.announce(world._senses.noticing, tick)
     for notice in notices:
         _announce(world, *notice)
+    world._stealth.tick(tick, notices)
     sensed = perf_counter()
     stats.thinks += world._thinker.tick(tick)
     thought = perf_counter()

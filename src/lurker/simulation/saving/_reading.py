@@ -44,6 +44,8 @@ def restore(meta: Meta, arrays: Arrays, brains: Mapping[str, Node] | None, threa
     world._crowd.restore(meta["crowd"], within("crowd", arrays), exact)
     _restore_senses(world, meta["slots"], arrays)
     reader.minds()
+    if "stealth" in meta:
+        world._stealth.restore(meta["stealth"], within("stealth", arrays))
     world._events = reader.value(meta["events"])
     return world
 
@@ -56,7 +58,6 @@ def _restore_senses(world: World, used: int, arrays: Arrays) -> None:
             if name in columns:
                 columns[name][:used] = saved
     world._senses.reconsider()
-    world._stealth.restore(within("inklings", arrays))
     world._thinker.wake_at[:used] = arrays["wake_at"]
 
 

@@ -44,7 +44,8 @@ def capture_state(world: World) -> tuple[Meta, Arrays]:
         columns = getattr(world._senses, table)
         kept = {name: columns[name][:used] for name in columns if name not in _fields.NOT_SAVED}
         arrays |= under(table, kept)
-    arrays |= under("inklings", world._stealth.to_arrays())
+    stealth, stealth_arrays = world._stealth.to_data()
+    arrays |= under("stealth", stealth_arrays)
     arrays["wake_at"] = world._thinker.wake_at[:used]
     arrays["built_cells"] = world._terrain.changed_cells(True)
     arrays["dug_cells"] = world._terrain.changed_cells(False)
@@ -59,6 +60,7 @@ def capture_state(world: World) -> tuple[Meta, Arrays]:
         "usual_thinks": world._thinker.usual,
         "crowd": crowd,
         "ambient_light": world.ambient_light,
+        "stealth": stealth,
         "noises": world._senses.noises,
         "fixtures": [writer.fixture(each) for each in world._terrain.fixtures.values()],
         "targets": [writer.target(each) for each in roster.targets.values()],

@@ -1,0 +1,264 @@
+"""Who is searching for whom, and by which belief map."""
+
+from __future__ import annotations
+
+import dataclasses
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lurker.geometry._frame import Inner, PointLike
+from lurker.geometry._vectors import Vec2, Vec3
+from lurker.navigation._live import LiveMesh
+from lurker.navigation._mesh import BodySize
+from lurker.navigation.crowd import Status
+from lurker.senses._lookout import Figure
+from lurker.senses._tables import Source
+from lurker.senses.belief import BeliefMap, Lead, Seeker, Workshop
+from lurker.simulation._body import Body
+from lurker.simulation._kind import size_of
+from lurker.simulation._profile import Profile
+
+if TYPE_CHECKING:
+    from lurker.simulation._enemy import Enemy
+    from lurker.simulation._world import World
+
+_INTERVAL = 0.2  # seconds between the updates of a map
+_RECUT = 0.5  # the least seconds between two cuts of ground that keeps changing
+_SAME_TRAIL = 1.0  # leads this few seconds apart show which way the target is going
+_CROUCHED = Figure(height=1.1, radius=0.3, still=True, rummage=0.7)
+_NAMED, _NAMELESS = 0.9, 0.5  # the trust in a lead, other than sight, by whether it says who
+_WRITTEN_OFF = 2.5  # metres
+_NOWHERE = (math.inf, math.inf, math.inf)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Belief:
+    """A copy of a map of where a lost target could be.
+
+    Attributes:
+        target: Who is sought, or None if only a noise or a body has been found.
+        searchers: The enemies that share the map.
+        points: A point on the ground in each cell that has any chance, as an array.
+        chances: The chance that the target is in each of those cells. They add up to 1.
+        cell: The width of a cell.
+    """
+
+    target: Body | None
+    searchers: tuple[Enemy, ...]
+    points: NDArray[np.float64]
+    chances: NDArray[np.float64]
+    cell: float
+
+    def chance_within(self, at: PointLike, radius: float) -> float:
+        """The chance that the target is within a radius of a point."""
+        ways = np.linalg.norm(self.points - tuple(at), axis=1)
+        return float(self.chances[ways <= radius].sum())
+
+
+@dataclass(slots=True)
+class _Trail:
+    """What a search goes by. Times are ticks, and bodies are ids."""
+
+    owner: str | int  # a group, or an enemy that has none
+    target: int  # 0 for nobody
+    updated: int
+    recut: int = -(2**40)
+    lead_tick: int = -(2**40)
+    lead_place: Inner = (0.0, 0.0, 0.0)
+    velocity: tuple[float, float] = (0.0, 0.0)
+
+
+@dataclass(slots=True, eq=False)
+class _Search:
+    trail: _Trail
+    map: BeliefMap
+    goals: dict[int, Inner | None] = field(default_factory=dict)  # by member
+
+
+def owner_of(enemy: Enemy) -> str | int:
+    """What an enemy shares its knowledge under."""
+    return enemy._id if enemy._group is None else enemy._group
+
+
+class Searches:
+    """Keeps a map going for as long as any enemy remembers its target without seeing it."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._period = max(round(_INTERVAL * world._clock.rate), 1)
+        self._shifts: dict[
+            int, dict[int, Enemy]
+        ] = {}  # believers, by the tick in which they confer
+        self._searches: dict[tuple[str | int, int], _Search] = {}
+        self._of: dict[int, _Search] = {}
+        self._workshop = Workshop(world._terrain.scenery)
+
+    def enrol(self, enemy: Enemy) -> None:
+        """Note whether an enemy searches by belief."""
+        if enemy._alive and enemy._profile.search.belief:
+            self._shifts.setdefault(enemy._id % self._period, {})[enemy._id] = enemy
+        elif self._shifts and self._shifts.get(enemy._id % self._period, {}).pop(enemy._id, None):
+            self._leave(enemy._id)
+
+    def tick(self, tick: int) -> None:
+        """Bring in the leads of the enemies that are due, and move on the maps that are."""
+        if shift := self._shifts.get(tick % self._period):
+            for id in sorted(shift):
+                self._confer(shift[id])
+        for search in self._searches.values():
+            if tick - search.trail.updated >= self._period:
+                self._update(search, tick)
+
+    def spot_for(self, enemy: Enemy) -> Inner | None:
+        """Choose and claim where an enemy is to look next."""
+        search = self._confer(enemy) if enemy._profile.search.belief else None
+        if search is None:
+            return None
+        world, kind, (x, y, z) = self._world, enemy._kind, enemy._place()
+        goal, status = search.goals[enemy._id], world._roster.agents.status[enemy._slot]
+        if goal and status >= Status.UNREACHABLE:
+            search.map.write_off(goal, _WRITTEN_OFF)
+        others = [
+            (world._roster.enemies[id], to) for id, to in search.goals.items() if id != enemy._id
+        ]
+        claims = [other._place() for other, _ in others] + [to for _, to in others if to]
+        eye, reach = Vec3(x, y, z + kind.eye_height), max(self._range_of(enemy), 1.0)
+        seeker = Seeker(eye, Vec2(*enemy._heading()), goal or _NOWHERE, reach, kind.sight_mask)
+        spot = search.map.best_spot((x, y, z), seeker, np.reshape(claims, (-1, 3)), kind.costs)
+        search.goals[enemy._id] = spot
+        return spot
+
+    def belief_of(self, enemy: Enemy) -> Belief | None:
+        """A copy of the map that an enemy goes by."""
+        search = self._of.get(enemy._id)
+        return search and self._copy(search)
+
+    def beliefs(self) -> list[Belief]:
+        """A copy of each map."""
+        return [self._copy(search) for search in self._searches.values()]
+
+    def to_data(self) -> tuple[list[dict[str, Any]], dict[str, NDArray[Any]]]:
+        """Every search, by name."""
+        searches, arrays = [], {}
+        for number, search in enumerate(self._searches.values()):
+            meta, fields = search.map.to_data()
+            arrays |= {f"{number}/{name}": array for name, array in fields.items()}
+            searches.append(
+                {
+                    "trail": dataclasses.asdict(search.trail),
+                    "goals": list(search.goals.items()),
+                    "size": search.map.ground.nav._size._asdict(),
+                    "reach": search.map.reach,
+                    "map": meta,
+                }
+            )
+        return searches, arrays
+
+    def restore(self, searches: list[dict[str, Any]], arrays: dict[str, NDArray[Any]]) -> None:
+        """The reverse of `to_data`."""
+        for number, data in enumerate(searches):
+            trail, start = _Trail(**data["trail"]), f"{number}/"
+            ground = self._world._terrain.ground(BodySize(**data["size"]))
+            search = _Search(trail, BeliefMap(self._workshop, ground, float(data["reach"])))
+            mine = {k.removeprefix(start): v for k, v in arrays.items() if k.startswith(start)}
+            search.map.restore(data["map"], mine)
+            self._searches[trail.owner, trail.target] = search
+            for id, goal in data["goals"]:
+                search.goals[id], self._of[id] = goal and tuple(goal), search
+
+    def ground_of(self, profile: Profile) -> LiveMesh:
+        """The mesh that a profile's maps are cut from."""
+        return self._world._terrain.ground(
+            size_of(profile if profile.movement.navmesh else Profile())
+        )
+
+    def _range_of(self, enemy: Enemy) -> float:
+        """How far it can expect to see, by the ambient light or its own."""
+        profile, full = enemy._profile, enemy._kind.sight_range
+        if profile.sight.dark_range is None:
+            return full
+        dark = min(profile.sight.dark_range, full)
+        lit = min(0.6 * profile.searchlight.range, full)
+        return max(dark + (full - dark) * self._world.ambient_light, lit)
+
+    def _confer(self, enemy: Enemy) -> _Search | None:
+        """Put an enemy in the search that its memory calls for, and give that search its lead."""
+        search = self._of.get(enemy._id)
+        if (trace := enemy._focus()) is None:
+            self._leave(enemy._id)
+            return None
+        owner, target = owner_of(enemy), enemy.target
+        key = (owner, 0 if target is None else target._id)
+        if target is None:  # A noise adds to whatever search is under way.
+            under_way = (each for each in self._searches if each[0] == owner)
+            mine = search and search.trail.owner == owner
+            key = (owner, search.trail.target) if search and mine else next(under_way, key)
+        if enemy.sees() or search is not self._searches.get(key):
+            self._leave(enemy._id)
+        if (search := self._searches.get(key)) is None:
+            if enemy.sees():
+                return None
+            map = BeliefMap(
+                self._workshop, self.ground_of(enemy._profile), enemy._profile.search.range
+            )
+            search = self._searches[key] = _Search(_Trail(*key, self._world._clock.tick), map)
+        self._follow(search, enemy, trace)
+        if enemy.sees():
+            return None
+        search.goals.setdefault(enemy._id, None)
+        self._of[enemy._id] = search
+        return search
+
+    def _follow(self, search: _Search, enemy: Enemy, trace: Any) -> None:
+        x, y, z, vx, vy, _, tick, _, who, source, *_ = trace
+        trail, rate = search.trail, self._world._clock.rate
+        if tick <= trail.lead_tick:
+            return
+        seconds = (tick - trail.lead_tick) / rate
+        if source != Source.SIGHT and who >= 0 and seconds <= _SAME_TRAIL:
+            dx, dy = x - trail.lead_place[0], y - trail.lead_place[1]
+            seconds = max(seconds, _INTERVAL)
+            vx, vy = (dx / seconds, dy / seconds) if dx or dy else trail.velocity
+        trail.lead_tick, trail.lead_place, trail.velocity = tick, (x, y, z), (vx, vy)
+        size, speed = math.hypot(vx, vy), enemy._profile.search.target_speed
+        lead = Lead(
+            place=(x, y, z),
+            speed=max(size, enemy._profile.movement.walk_speed, 1.0) if speed is None else speed,
+            heading=(vx / size, vy / size) if size else (0.0, 0.0),
+            age=max(trail.updated - tick, 0) / rate,
+            trust=1.0 if source == Source.SIGHT else _NAMED if who >= 0 else _NAMELESS,
+        )
+        search.map.take(lead)
+
+    def _leave(self, id: int) -> None:
+        if search := self._of.pop(id, None):
+            del search.goals[id]
+            if not search.goals:
+                del self._searches[search.trail.owner, search.trail.target]
+
+    def _update(self, search: _Search, tick: int) -> None:
+        world, trail = self._world, search.trail
+        seconds, trail.updated = (tick - trail.updated) / world._clock.rate, tick
+        if search.map.outdated and tick - trail.recut >= _RECUT * world._clock.rate:
+            trail.recut = tick
+            search.map.follow_ground()
+        search.map.spread(min(seconds, (tick - trail.lead_tick) / world._clock.rate))
+        slots = np.array([world._roster.enemies[id]._slot for id in search.goals], np.int32)
+        points, stealth = search.map.patch.points, world._stealth
+        sightings = stealth.lookout().scan(world._senses.scene, slots, points, _CROUCHED)
+        search.map.clear(sightings, stealth.noticing().keenness, seconds)
+
+    def _copy(self, search: _Search) -> Belief:
+        world, patch, chances = self._world, search.map.patch, search.map.chances
+        held = chances > 0.0
+        return Belief(
+            target=world.find(search.trail.target),
+            searchers=tuple(world._roster.enemies[id] for id in search.goals),
+            points=world._frame.points_out(patch.points[held]),
+            chances=chances[held] / chances.sum(),
+            cell=patch.lattice.step * world._frame.units_per_metre,
+        )
