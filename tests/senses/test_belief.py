@@ -100,14 +100,17 @@ def test_it_stays_on_its_side_of_a_thin_wall_and_finds_a_narrow_gap():
 
 
 def test_it_respects_doors():
-    for opens in (False, True):
+    def beyond(at_first, later):
         world, enemy, _ = told_of(two_rooms(), (3, 5), (1, 1), blind(target_speed=2))
-        door = world.add_door(DOORWAY)
+        door = world.add_door(DOORWAY, open=at_first)
         world.run(1)
-        door.open = opens
+        door.open = later
         world.run(15)
-        beyond = chance_where(enemy, lambda x, y: x > 11)
-        assert beyond > 0.25 if opens else beyond == 0
+        return chance_where(enemy, lambda x, y: x > 11)
+
+    assert beyond(False, False) == beyond(True, False) == 0
+    assert beyond(True, True) > 0.25
+    assert beyond(True, True) > beyond(False, True) > beyond(True, True) / 4
 
 
 def test_what_has_gone_behind_a_door_stays_there_and_is_not_sought():
