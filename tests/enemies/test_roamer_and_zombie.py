@@ -174,6 +174,32 @@ def test_a_relentless_zombie_keeps_on_until_its_target_dies():
     assert [event.killer for event in only(events, lurker.Died)] == [zombie]
 
 
+@pytest.mark.parametrize(
+    "distract",
+    [
+        lambda world, player: world.noise((15, 30), 50),
+        lambda world, player: world.noise((15, 30), 50, source=player),
+        lambda world, player: world.alert((15, 30)),
+        lambda world, player: world.alert((15, 30), target=player),
+    ],
+)
+def test_no_news_throws_a_relentless_zombie_off_a_target_that_it_was_told_of(distract):
+    world = lurker.World(walled())
+    player = world.add_target((55, 30))
+    relentless = lurker.Profile.preset("zombie").replace(memory={"relentless": True})
+    zombie = world.spawn(relentless, (20, 30), target=player)
+    world.run(0.5)
+    distract(world, player)
+    player.warp((55, 40))
+    assert not states(world.run(1))
+    assert (zombie.state, zombie.last_known) == ("chase", (55, 40))
+
+    zombie.profile = "zombie"
+    world.run(0.5)
+    world.alert((5, 5))
+    assert zombie.last_known == (5, 5)
+
+
 def test_a_zombie_strikes_for_ten_each_second_within_three_studs():
     world, zombie = stage(lurker.Profile.preset("zombie").replace(movement={"run_speed": 0}))
     player = world.add_target((60.6 + 3.1 * STUD, 60))

@@ -32,13 +32,19 @@ def distance_to(scene: Scene, slot: int, trace: Trace) -> float:
 
 
 @inline
+def _tracked(trace: Trace) -> bool:
+    """Whether it is kept up to date at every scan, so that no news can better it."""
+    return trace.held or trace.source == Source.RELENTLESS
+
+
+@inline
 def _outranks(news: Knowledge, trace: Trace, scan: int) -> bool:
     """The newer wins, but within one scan a noise loses to a report, and at once to a louder."""
     age = news.tick - trace.tick
     if news.source == Source.NOISE:
         if trace.source == Source.NOISE:
             return age > 0 or (age == 0 and news.strength * LOYALTY > trace.strength)
-        if trace.source != Source.SIGHT and trace.source != Source.RELENTLESS:
+        if trace.source != Source.SIGHT:
             return age >= scan
     elif trace.source == Source.NOISE and news.source != Source.SIGHT:
         return age > -scan
@@ -99,7 +105,7 @@ def learn(scene: Scene, slot: int, news: Knowledge) -> bool:
     trace = scene.traces[slot, row]
     of_the_same = trace.source != Source.NONE and trace.who == news.who
     if of_the_same and (
-        trace.held or not _outranks(news, trace, scene.acuities[slot].listen_ticks)
+        _tracked(trace) or not _outranks(news, trace, scene.acuities[slot].listen_ticks)
     ):
         return False
     write(scene, slot, row, news)
@@ -110,9 +116,9 @@ def learn(scene: Scene, slot: int, news: Knowledge) -> bool:
 def _beats(scene: Scene, slot: int, trace: Trace, best: Trace, share: float) -> bool:
     if trace.seen != best.seen:
         return trace.seen
-    if trace.held != best.held:
-        return trace.held
-    if trace.held:
+    if _tracked(trace) != _tracked(best):
+        return _tracked(trace)
+    if _tracked(trace):
         return distance_to(scene, slot, trace) < share * distance_to(scene, slot, best)
     news = Knowledge(trace.who, Vec3(0.0, 0.0, 0.0), trace.source, trace.strength, trace.tick)
     if trace.tick == best.tick and trace.source == best.source != Source.NOISE:

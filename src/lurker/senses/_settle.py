@@ -81,8 +81,11 @@ def _review(scene: Scene, answers: Answers, count: int, turn: Turn) -> int:
                 trace.seen = answers.clear[index]
         if trace.seen:
             continue
-        fixed_on = row == scene.watchers[slot].focus and trace.who != NOBODY
-        if acuity.relentless and fixed_on and trace.source != Source.NOISE:
+        if trace.source == Source.RELENTLESS and not acuity.relentless:  # It has a new profile.
+            trace.source = Source.REPORT.value
+        sworn = trace.source == Source.RELENTLESS or trace.source == Source.REPORT
+        fixed_on = sworn or (row == scene.watchers[slot].focus and trace.source != Source.NOISE)
+        if acuity.relentless and fixed_on and trace.who != NOBODY:
             other = scene.agents[trace.who]
             if trace.source != Source.RELENTLESS:
                 scene.wake_at[slot] = WAKE_NOW
