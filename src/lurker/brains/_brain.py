@@ -11,7 +11,7 @@ from typing import Any
 from lurker._errors import BadValueError, BrainError
 from lurker.brains import _views
 from lurker.brains._arguments import matches
-from lurker.brains._mind import NO_STATE, SLACK, Mind, Run
+from lurker.brains._mind import NO_STATE, SLACK, Doomed, Mind, Run
 from lurker.brains._node import RUNNING, Node, as_node, tick_again
 from lurker.brains._state import State
 
@@ -71,8 +71,11 @@ class Brain:
         """
         mind.begin(agent, now, events, poll)
         try:
-            if woken or not self._answers_stand(mind):
-                self._run(mind)
+            try:
+                if woken or not self._answers_stand(mind):
+                    self._run(mind)
+            except Doomed:
+                mind.rivals = ()
             if mind.doomed:
                 mind.halt(self._top)
         except BaseException as error:

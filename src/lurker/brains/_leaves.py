@@ -20,7 +20,7 @@ from lurker.brains._arguments import (
     of_agent,
     polling,
 )
-from lurker.brains._mind import NOBODY, Mind, Run
+from lurker.brains._mind import NOBODY, Doomed, Mind, Run
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status
 
 Question: TypeAlias = Callable[[Any], object]
@@ -82,6 +82,8 @@ class Asked(Condition):
         return answer
 
     def _ask(self, mind: Mind) -> bool:
+        if mind.doomed:
+            raise Doomed
         mind.current = self
         if self._poll is not None:
             mind.ask_at = min(mind.ask_at, mind.now + (self._poll or mind.poll))
@@ -207,6 +209,8 @@ class Action(Node):
         self.__doc__ = function.__doc__
 
     def _tick(self, mind: Mind) -> Status:
+        if mind.doomed:
+            raise Doomed
         mind.current = self
         run = mind.records.get(self._index)
         if run is None:
@@ -214,6 +218,8 @@ class Action(Node):
             mind.acted = True
             if self._start is not None:
                 self._start(mind.agent, run)
+                if mind.doomed:
+                    raise Doomed
         answer: object = self._function(mind.agent, run)
         if answer is RUNNING:
             if self._poll is not None:

@@ -19,6 +19,10 @@ NO_STATE = "idle"
 AT_START = "start"
 
 
+class Doomed(BaseException):
+    """Ends a think that was halted from inside, before any more of the user's code is called."""
+
+
 class Run:
     """One run of an action, or one stay in a state, from its start to its finish or halt.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from lurker._checks import text
 from lurker.brains._arguments import Hook, hook, of_agent, polling
-from lurker.brains._mind import Mind, Run
+from lurker.brains._mind import Doomed, Mind, Run
 from lurker.brains._node import RUNNING, Node, Status, as_node
 
 
@@ -46,6 +46,8 @@ class State(Node):
         if self._on_enter is not None:
             for rival in mind.rivals:  # So that the old state's exit comes before this enter.
                 mind.halt(rival)
+        if mind.doomed:
+            raise Doomed
         run = mind.records[self._index] = Run(mind, reason)
         mind.moved = True
         if self._on_enter is not None:
@@ -54,7 +56,7 @@ class State(Node):
 
     def _step(self, mind: Mind) -> Status:
         run = mind.records[self._index]
-        if self._on_update is not None:
+        if self._on_update is not None and not mind.doomed:
             mind.current, mind.acted = self, True
             self._on_update(mind.agent, run)
             if self._poll is not None:

@@ -181,7 +181,7 @@ class Roster:
         """Have a body stop sensing, thinking and blocking, and be hunted no more."""
         world = self._world
         if isinstance(body, Enemy):
-            world._thinker.halt(body)
+            world._thinker.halt(body, for_good=True)
             if not body._alive:  # A halt hook got there first.
                 return
             body._stand()

@@ -9,6 +9,7 @@ import numpy as np
 
 from lurker._errors import BrainError
 from lurker._jit import Longs
+from lurker.brains._mind import Mind
 from lurker.senses._tables import WAKE_NOW
 from lurker.simulation._enemy import Enemy
 from lurker.simulation._events import StateChanged
@@ -86,8 +87,11 @@ class Thinker:
         self.halt(enemy)
         enemy._commanded = taking_over
 
-    def halt(self, enemy: Enemy) -> None:
-        """Stop whatever a brain has running. If it may think, it starts afresh."""
+    def halt(self, enemy: Enemy, *, for_good: bool = False) -> None:
+        """Stop whatever a brain has running. If it may think, it starts afresh.
+
+        ``for_good`` is for the end of a life, which does not pass through ``idle``.
+        """
         brain, mind = enemy._brain, enemy._mind
         if brain is None or mind is None:
             return
@@ -101,7 +105,8 @@ class Thinker:
                 self._fail(enemy, error)
             finally:
                 self.current = outer
-            self._conclude(enemy)
+            if not for_good:
+                self._conclude(enemy, mind)
         self.wake(enemy)
 
     def tick(self, tick: int) -> int:
@@ -166,16 +171,16 @@ class Thinker:
         finally:
             self.current = None
         if mind.dropped or mind.state != enemy._state:
-            self._conclude(enemy)
+            self._conclude(enemy, mind)
         if tick < enemy._ready_at:
             mind.wake = min(mind.wake, enemy._ready_at / clock.rate)
             when = min(when, mind.wake)
         if when < _FOR_EVER and enemy._alive and self._alarms[enemy._slot] == NEVER:
             self._alarms[enemy._slot] = max(math.ceil(when * clock.rate - 1e-6), tick + 1)
 
-    def _conclude(self, enemy: Enemy) -> None:
-        mind = enemy._mind
-        if mind is None or not enemy._alive:
+    def _conclude(self, enemy: Enemy, mind: Mind) -> None:
+        """Act on a think or a halt, which may have given the enemy another mind."""
+        if not enemy._alive:
             return
         if mind.dropped:
             mind.dropped = False
