@@ -288,3 +288,23 @@ def test_the_whole_story_twice_over():
         for chaser in chasers:
             assert states(events, chaser) == ["investigate", "search", "return"]
         assert world.enemies == [mother, scout]
+
+
+@pytest.mark.parametrize("by_scout", [False, True])
+def test_a_pool_with_everyone_back_in_bursts_again_however_long_its_interval(by_scout):
+    world = lurker.World(arena())
+    pool = world.add_pool(SLOW, size=5, home=FAR_HOME, interval=1000)
+    world.spawn(WATCHER, (60, 60))
+    player = world.add_target(DEN)
+    for _ in range(3):
+        if by_scout:
+            player.warp((65, 60))
+            world.run(0.5)
+            player.warp(DEN)
+            world.run(1.5)
+        else:
+            world.alert((60, 60))
+            world.alert((60, 60))
+        assert len(pool.members) == 3
+        for chaser in pool.members:
+            world.despawn(chaser)

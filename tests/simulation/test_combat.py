@@ -169,3 +169,10 @@ def test_a_stun_holds_an_enemy_which_then_carries_on():
     assert enemy.position == (50, 50)
     world.run(5)
     assert math.dist(enemy.position, (55, 50)) < 0.05
+
+
+def test_a_reach_of_nothing_hurts_on_contact():
+    world = lurker.World(field())
+    world.spawn(lurker.Profile.preset("zombie").replace(attack={"reach": 0}), (50, 50))
+    world.add_target((53, 50))
+    assert only(world.run(3), lurker.Hit)

@@ -68,6 +68,10 @@ def test_a_frame_of_nothing_changes_nothing_and_a_long_one_is_cut():
     before = world.fingerprint()
     assert world.step(0) == []
     assert world.fingerprint() == before
+    world.spawn("guard", (5, 5))
+    before = world.fingerprint()
+    assert len(world.step(0)) == 1
+    assert world.fingerprint() == before
     world.step(5)
     assert world.time == pytest.approx(1.25)
     assert world.stats.ticks == 15

@@ -103,16 +103,16 @@ class NavMesh:
             raise BadValueError(f"There are {len(a)} starts but {len(b)} goals: give one of each.")
         return Paths(self._terrain, *self._queries().paths(a, b, self._flat and bool(exact)))
 
-    def contains(self, point: PointLike) -> bool:
+    def contains(self, p: PointLike) -> bool:
         """Whether a body can stand here. In 3D its feet may be a step above or below the ground."""
-        x, y, _ = inner = self._frame.point_in(point, "point")
+        x, y, _ = inner = self._frame.point_in(p, "The point")
         leeway = _ON_MESH if self._frame.up is None else max(self._size.climb, _LEAST_LEEWAY)
         found = self._queries().nearest(inner, leeway)
         return found is not None and math.dist(found[1][:2], (x, y)) <= _ON_MESH
 
-    def nearest(self, point: PointLike) -> Point:
+    def nearest(self, p: PointLike) -> Point:
         """The nearest place to stand. Between two storeys, it prefers the one beneath."""
-        inner = self._frame.point_in(point, "point")
+        inner = self._frame.point_in(p, "The point")
         found = self._queries().nearest(inner, math.inf)
         assert found is not None
         return self._frame.point_out(*found[1])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from lurker._errors import BadValueError, GoneError
 from lurker.geometry._frame import Inner, Point
@@ -15,7 +15,19 @@ if TYPE_CHECKING:
 GONE = -1
 
 
-class Body:
+class Handle:
+    """Stands for something in a world, so a copy of it is itself."""
+
+    __slots__ = ()
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+class Body(Handle):
     """An `Enemy` or a `Target`: an upright cylinder that can be seen, hit and hurt.
 
     A handle stands for one life. It can key a dict, and stays safe to read after that life ends.

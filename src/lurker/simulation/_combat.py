@@ -41,6 +41,7 @@ class Combat:
     def __init__(self, world: World) -> None:
         self._world = world
         self._diary: dict[int, list[Enemy]] = {}
+        self._dying: set[Body] = set()  # Their halt hooks are running, and may deal damage.
 
     def book(self, enemy: Enemy, tick: int) -> None:
         """Have an enemy looked at in that tick."""
@@ -77,7 +78,7 @@ class Combat:
         victim._need_in_play()
         amount = number(amount, "amount", least=0)
         attacker = None if by is None else body_of(self._world, by, "by")
-        if victim._alive:
+        if victim._alive and victim not in self._dying:
             self._hurt(victim, amount, attacker)
 
     def stun(self, enemy: Enemy, seconds: float) -> None:
@@ -91,10 +92,16 @@ class Combat:
 
     def kill(self, victim: Body, killer: Body | None) -> None:
         """End a life. An enemy lies for its profile's time, and is then removed."""
+        if victim in self._dying:
+            return
         world = self._world
         event = Died(time=world._clock.now, victim=victim, killer=killer, position=victim.position)
         world._emit(event, killer)
-        world._roster.strike_down(victim)
+        self._dying.add(victim)
+        try:
+            world._roster.strike_down(victim)
+        finally:
+            self._dying.remove(victim)
         if isinstance(victim, Enemy) and victim.in_play:
             world._thinker.rename(victim, "dead")
             lies = world._clock.ticks(victim._profile.body.corpse_time)
@@ -106,10 +113,7 @@ class Combat:
             return False
         (x, y, z), (far_x, far_y, far_z) = enemy._place(), victim._place()
         apart, radii = math.hypot(far_x - x, far_y - y), enemy._radius + victim._radius
-        if (
-            gap(apart, radii, far_z - z, enemy._height, victim._height)
-            > enemy._profile.attack.reach
-        ):
+        if gap(apart, radii, far_z - z, enemy._height, victim._height) > enemy._kind.strike_reach:
             return False
         scenery = self._world._terrain.scenery
         return scenery.is_clear(_chest(enemy), _chest(victim), enemy._kind.strike_mask)

@@ -10,6 +10,7 @@ from lurker.geometry import _layers
 from lurker.geometry._frame import Point, PointLike
 from lurker.levels._marker import Marker
 from lurker.navigation._live import LiveMesh
+from lurker.simulation._body import Handle
 from lurker.simulation._prism import prism_of
 from lurker.simulation._route import checked_point
 
@@ -22,7 +23,7 @@ Blocks = Literal["all", "sight", "movement"]
 _LAYERS = {"all": _layers.OBSTACLE, "sight": _layers.COVER, "movement": _layers.BARRIER}
 
 
-class Fixture:
+class Fixture(Handle):
     """Something added to one world's level."""
 
     _carves = True  # whether it may change the ground

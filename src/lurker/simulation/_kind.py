@@ -26,6 +26,7 @@ MOST_TEAMS = 62
 _STANDARD = Body()
 _SECONDS_TO_TOP_SPEED = 0.25
 _WIDTHS_SEEN = 10
+_TOUCH = 0.05  # metres; the least reach, since bodies come to rest just short of touching
 
 
 class Kind(NamedTuple):
@@ -43,6 +44,7 @@ class Kind(NamedTuple):
     chase_angle: float
     sight_mask: int
     strike_mask: int
+    strike_reach: float
 
 
 def as_profile(value: object, name: str = "profile") -> Profile:
@@ -118,6 +120,7 @@ class Kinds:
             chase_angle=_chase_angle(profile),
             sight_mask=sum({BY_NAME.get(name, 0) for name in sight.blocked_by}),
             strike_mask=SOLID if profile.attack.ranged else IMPASSABLE,
+            strike_reach=max(profile.attack.reach, _TOUCH),
         )
         self._fill_acuity(kind, profile)
         world._stealth.make_ready(profile)
@@ -135,7 +138,7 @@ class Kinds:
             "eye_height": kind.eye_height,
             "sensitivity": hearing.sensitivity,
             "muffled": hearing.muffled,
-            "reach": profile.attack.reach,
+            "reach": kind.strike_reach,
             "scan_ticks": max(round(sight.interval * clock.rate), 1),
             "listen_ticks": max(round(hearing.interval * clock.rate), 1),
             "memory_ticks": min(clock.ticks(profile.memory.duration), 2**31 - 1),

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lurker._checks import text
 from lurker.geometry._frame import Inner, Point
 from lurker.senses._tables import NOBODY, Source
-from lurker.simulation._body import Body
+from lurker.simulation._body import Body, Handle
 from lurker.simulation._enemy import Enemy
 from lurker.simulation._profile import Profile
 
@@ -37,7 +39,15 @@ class PoolState:
     released_at: int = _LONG_AGO
 
 
-class Pool:
+def kinds_in(released_by: Iterable[Profile | str] | Profile | str) -> tuple[str, ...]:
+    """The names that ``released_by`` stands for. They are sorted, since it may be a set."""
+    several = isinstance(released_by, Iterable) and not isinstance(released_by, str)
+    given: Any = released_by if several else (released_by,)
+    names = (each.name if isinstance(each, Profile) else each for each in given)
+    return tuple(sorted(text(name, "Each of released_by") for name in names))
+
+
+class Pool(Handle):
     """Reinforcements that wait out of play, made by ``world.add_pool``.
 
     A member that despawns, or whose corpse is cleared away, goes back in and carries nothing over.
@@ -97,21 +107,23 @@ class Pool:
     def _place(self) -> Inner:
         return self._carrier._place() if self._carrier else self._state.place
 
-    def _due(self) -> int:
+    def _due(self, by_game: bool) -> int:
         """Note a report, and say how many it lets out."""
         state, clock = self._state, self._world._clock
         interval = max(clock.ticks(state.interval), 1)
         silence, state.reported_at = clock.tick - state.reported_at, clock.tick
-        if silence > max(interval, clock.ticks(_SHORTEST_BREAK)):
+        broken, all_in = silence > clock.ticks(_SHORTEST_BREAK), state.waiting == state.size
+        afresh = (broken or by_game) if all_in and state.burst else (broken and silence > interval)
+        if afresh:
             state.released_at = clock.tick
             return state.burst
         count = (clock.tick - state.released_at) // interval
         state.released_at += count * interval
         return count
 
-    def _release(self, towards: Inner) -> None:
+    def _release(self, towards: Inner, *, by_game: bool = False) -> None:
         world, state = self._world, self._state
-        count = min(self._due(), state.waiting) if state.enabled else 0
+        count = min(self._due(by_game), state.waiting) if state.enabled else 0
         kind, home = world._kinds.of(self._profile), self._place()
         if count and kind.ground is not None:
             found = kind.ground.nearest(home, math.inf)
@@ -172,7 +184,7 @@ class Manager:
         """Pass on the game's own word to every pool and every enemy within the radius."""
         for pool in self.pools:
             if team in (None, pool._profile.team) and math.dist(pool._place(), place) <= radius:
-                pool._release(place)
+                pool._release(place, by_game=True)
         enemies = [
             enemy
             for enemy in self._world._roster.enemies.values()

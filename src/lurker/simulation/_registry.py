@@ -58,6 +58,9 @@ class BrainTable:
             self.find(brain)
             return brain
         if id(brain) not in self._by_root:
+            for name, preset in _PRESETS.items():
+                if preset.root is brain and name not in self._named:
+                    return name
             number = len(self._named) + 1
             while f"{UNNAMED}{number}" in self._named:
                 number += 1

@@ -178,7 +178,7 @@ class Patrol(Section, frozen=True, kw_only=True):
 class Search(Section, frozen=True, kw_only=True):
     """How it looks for a target that it has lost."""
 
-    duration: Annotated[float, _key("s", "how long it searches before giving up")] = 8.0
+    duration: Annotated[float, _key("s", "how long it searches, if its memory lasts")] = 8.0
     radius: Annotated[float, _key("m", "how far from the last known position it looks")] = 6.0
     pause: Annotated[float, _key("s", "how long it looks around at each spot", 0.01)] = 1.5
     turn_speed: Annotated[float, _key("degrees/s", "how fast it turns as it looks")] = 120.0

@@ -6,6 +6,8 @@ import reprlib
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from lurker._checks import number
 from lurker._errors import BadValueError
 from lurker.geometry._frame import Inner, Point, PointLike
@@ -54,7 +56,7 @@ def checked_footsteps(value: object) -> Footsteps | None:
     """The settings that ``footsteps=`` stands for."""
     if isinstance(value, Footsteps):
         return value
-    if value is None or isinstance(value, bool):
+    if value is None or isinstance(value, bool | np.bool_):
         return Footsteps() if value else None
     raise BadValueError(f"footsteps must be True, False or a Footsteps, not {reprlib.repr(value)}.")
 
@@ -92,9 +94,9 @@ class Target(Body):
         self._put(frame.point_in(given, "position"))
         self._given = tuple(map(float, given))
 
-    def warp(self, point: PointLike) -> None:
+    def warp(self, p: PointLike) -> None:
         """Put it somewhere at once, with no footsteps and no velocity."""
-        self.position = point
+        self.position = p
         self._pace = Pace(self._place())
         self._set_motion((0.0, 0.0, 0.0), 0.0)
         self._world._senses.scene.presences["noise"][self._slot] = 0.0

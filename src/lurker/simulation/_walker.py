@@ -58,13 +58,13 @@ class Walker(Perceiver):
         """Where its feet are, between ticks so that it moves smoothly at any frame rate.
 
         A game with its own physics sets it each frame. The enemy keeps its order, and stays on
-        its mesh.
+        its mesh. A corpse can be moved too.
         """
         return self._world._frame.point_out(*self._shown())
 
     @position.setter
     def position(self, point: PointLike) -> None:
-        self._need_alive()
+        self._need_in_play()
         place = self._world._frame.point_in(point, "position")
         self._snapped(place, "position")
         self._world._crowd.place(self._slot, place)
@@ -134,7 +134,7 @@ class Walker(Perceiver):
 
     def go_to(
         self,
-        point: PointLike,
+        p: PointLike,
         *,
         run: bool = False,
         speed: float | None = None,
@@ -144,14 +144,14 @@ class Walker(Perceiver):
 
         ``speed``, in the game's units a second, overrides the profile's.
         """
-        goal = self._world._frame.point_in(point, "point")
+        goal = self._world._frame.point_in(p, "The point to go to")
         speed, within = self._speed(run, speed), self._length(within, "within")
         if self._take_order("go_to"):
             self._world._crowd.go_to(self._slot, goal, speed, within)
 
     def follow(
         self,
-        other: Body,
+        target: Body,
         *,
         run: bool = True,
         speed: float | None = None,
@@ -162,21 +162,21 @@ class Walker(Perceiver):
         From a brain, following a body that the enemy hunts goes by its memory, as `pursue` does.
         """
         world = self._world
-        body_of(world, other, "What to follow")._need_in_play()
-        if other is self:
+        body_of(world, target, "What to follow")._need_in_play()
+        if target is self:
             raise BadValueError("An enemy cannot follow itself.")
-        if world._thinker.current is self and world._kinds.hunts(self._kind, other._team):
-            if other is self.target:
+        if world._thinker.current is self and world._kinds.hunts(self._kind, target._team):
+            if target is self.target:
                 self.pursue(run=run, speed=speed, within=within)
-            elif memory := self.memory_of(other):
+            elif memory := self.memory_of(target):
                 self.go_to(memory.position, run=run, speed=speed, within=within or 0.0)
             else:
                 self.stop()
             return
-        speed, apart = self._speed(run, speed), self._apart(other, within)
+        speed, apart = self._speed(run, speed), self._apart(target, within)
         if self._take_order("follow"):
-            self._leader, other._followed = other, True
-            world._crowd.follow(self._slot, other._place(), speed, apart, other._slot)
+            self._leader, target._followed = target, True
+            world._crowd.follow(self._slot, target._place(), speed, apart, target._slot)
 
     def pursue(
         self, *, run: bool = True, speed: float | None = None, within: float | None = None
@@ -211,10 +211,11 @@ class Walker(Perceiver):
             self._world._crowd.stop(self._slot)
             self._world._crowd.spin(self._slot, rate)
 
-    def warp(self, point: PointLike) -> None:
+    def warp(self, p: PointLike) -> None:
         """Put it at once on the floor nearest a point. It keeps its order."""
-        self._need_alive()
-        place = self._snapped(self._world._frame.point_in(point, "point"), "The warp's point")
+        self._need_in_play()
+        name = "The warp's point"
+        place = self._snapped(self._world._frame.point_in(p, name), name)
         self._world._crowd.warp(self._slot, place)
 
     def push(self, velocity: PointLike) -> None:
@@ -286,8 +287,11 @@ class Walker(Perceiver):
         return gap + self._radius + (other._radius if other else 0.0)
 
     def _may_turn(self) -> bool:
+        thinker = self._world._thinker
+        if thinker.current is self:  # Its halt hooks run even if it has just ended its own life.
+            return self._alive and thinker.claim()
         self._need_alive()
-        return self._world._thinker.current is not self or self._world._thinker.claim()
+        return True
 
     def _take_order(self, order: str, lasting: bool = False) -> bool:
         """Settle who is in control, and say whether the order is to be carried out."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,7 @@ from lurker.simulation._enemy import Enemy
 from lurker.simulation._events import Event
 from lurker.simulation._kind import Kinds, as_profile
 from lurker.simulation._lit_stage import LitStage
-from lurker.simulation._pool import Manager, Pool, PoolState
+from lurker.simulation._pool import Manager, Pool, PoolState, kinds_in
 from lurker.simulation._profile import Profile
 from lurker.simulation._registry import BrainTable
 from lurker.simulation._roster import Roster
@@ -99,6 +99,9 @@ class World(LitStage):
     def __repr__(self) -> str:
         enemies, targets = len(self._roster.enemies), len(self._roster.targets)
         return f"<World at {self.time:.2f} s: {enemies} enemies, {targets} targets>"
+
+    def __reduce__(self) -> NoReturn:
+        raise LurkerError("A world cannot be copied or pickled. Use world.save and World.load.")
 
     @property
     def level(self) -> Level:
@@ -232,10 +235,10 @@ class World(LitStage):
             self._manager.inform([enemy], target, target._place())
         return enemy
 
-    def despawn(self, body: Body) -> None:
+    def despawn(self, enemy_or_target: Body) -> None:
         """Remove an enemy or a target at once. A pool's member goes back into its pool."""
-        body_of(self, body, "What to despawn")._need_in_play()
-        self._roster.remove(body)
+        body_of(self, enemy_or_target, "What to despawn")._need_in_play()
+        self._roster.remove(enemy_or_target)
 
     def prepare(self, *profiles: Profile | str | Target) -> None:
         """Bake ahead for these profiles, so that a first spawn never stalls a fight.
@@ -272,7 +275,7 @@ class World(LitStage):
         home: Place | Enemy,
         burst: int = 3,
         interval: float = 3.0,
-        released_by: Iterable[str] | str = ("scout",),
+        released_by: Iterable[Profile | str] | Profile | str = ("scout",),
     ) -> Pool:
         """Add reinforcements, which come out at ``home`` on an `alert` or a report.
 
@@ -282,14 +285,12 @@ class World(LitStage):
         profile = as_profile(profile)
         if isinstance(home, Enemy):
             body_of(self, home, "home")._need_in_play()
-        names = released_by if isinstance(released_by, list | tuple) else (released_by,)
-        names = sorted(released_by) if isinstance(released_by, set | frozenset) else names
         state = PoolState(
             size=whole(size, "size", least=1),
             waiting=whole(size, "size"),
             burst=whole(burst, "burst", least=0),
             interval=number(interval, "interval", least=0, most=1e9),
-            released_by=tuple(text(name, "Each of released_by") for name in names),
+            released_by=kinds_in(released_by),
             place=home._place() if isinstance(home, Enemy) else self._place(home, "home"),
         )
         self._manager.make_ready(profile)
@@ -304,7 +305,9 @@ class World(LitStage):
         """Make a sound that carries ``radius`` round corners. It is heard in the next tick."""
         place = self._place(at)
         radius = number(radius, "radius", least=0) / self._frame.units_per_metre
-        who = source._slot if source and body_of(self, source, "source")._alive else NOBODY
+        who = NOBODY
+        if source is not None and body_of(self, source, "source")._alive:
+            who = source._slot
         self._senses.noises.append((*place, radius, who))
 
     def alert(
@@ -347,7 +350,7 @@ class World(LitStage):
         return load(path, brains, threads)
 
     def fingerprint(self) -> str:
-        """A hash of all state. Worlds with the same fingerprint go on alike."""
+        """A hash of all state but the events not yet handed over. Equal worlds go on alike."""
         from lurker.simulation.saving import fingerprint
 
         self._need_between_steps("fingerprint")

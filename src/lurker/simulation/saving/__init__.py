@@ -52,7 +52,7 @@ def load(path: _storage.AnyPath, brains: Mapping[str, Node] | None, threads: int
 
 def fingerprint(world: World) -> str:
     """A hash of the level and of all that a save holds, but for what is only worked out."""
-    meta, arrays = capture_state(world)
+    meta, arrays = capture_state(world, events=False)
     meta["ahead"] = round(meta["ahead"], 6)
     meta["profiles"] = [profile["settings"] for profile in meta["profiles"]]
     if world.level not in _LEVEL_DIGESTS:

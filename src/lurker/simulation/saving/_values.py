@@ -57,10 +57,21 @@ def _encode(value: Any, where: str, handle: Callable[[Handle], int]) -> Any:
         return value.item()
     if isinstance(value, str | int | float):  # an enum's member, which JSON writes as its value
         return value
+    if (point := _as_point(value)) is not None:
+        return {"$tuple": point}
     raise BadValueError(
         f"{where} holds {reprlib.repr(value)}, which cannot be saved. Keep to numbers, text, "
-        "lists, tuples, dicts, and Lurker's handles and events."
+        "points, lists, tuples, dicts, and Lurker's handles and events."
     )
+
+
+def _as_point(value: Any) -> list[float] | None:
+    """The numbers of an engine's own vector, such as pygame's Vector2."""
+    try:
+        parts = [value[axis] for axis in range(len(value))] if len(value) in (2, 3) else []
+    except (TypeError, LookupError):
+        return None
+    return parts if parts and all(type(part) is float for part in parts) else None
 
 
 def decode(data: Any, handle: Callable[[int], Handle]) -> Any:

@@ -34,8 +34,8 @@ def capture(world: World) -> tuple[Meta, Arrays]:
     return meta, arrays
 
 
-def capture_state(world: World) -> tuple[Meta, Arrays]:
-    """Everything that changes."""
+def capture_state(world: World, *, events: bool = True) -> tuple[Meta, Arrays]:
+    """Everything that changes. ``events`` are those that wait for the next step."""
     writer, roster, clock = _Writer(world), world._roster, world._clock
     crowd, arrays = world._crowd.to_data()
     arrays = under("crowd", arrays)
@@ -71,7 +71,7 @@ def capture_state(world: World) -> tuple[Meta, Arrays]:
             for group, notes in sorted(world._blackboards.items())
             if notes
         },
-        "events": writer.value(world._events, "An event"),
+        "events": writer.value(world._events if events else [], "An event"),
     }
     meta["departed"] = [writer.departed(each) for each in writer.gone.values()]
     meta["profiles"] = [profile._to_data() for profile, _ in writer.profiles]

@@ -1,0 +1,68 @@
+"""The names and the forms in which games pass things."""
+
+import copy
+import dataclasses
+import pickle
+
+import numpy as np
+import pytest
+from stages import box, field
+
+import lurker
+from lurker.enemies import guard
+
+
+def test_arguments_can_be_passed_by_name():
+    world = lurker.World(level=field(), seed=1)
+    player = world.add_target(at=(5, 5), footsteps=np.True_)
+    enemy = world.spawn(profile="guard", at=(9, 9))
+    player.warp(p=(6, 6))
+    enemy.warp(p=(8, 8))
+    enemy.go_to(p=(20, 20))
+    assert enemy.destination == (20, 20)
+    enemy.follow(target=player)
+    assert enemy.destination == (6, 6)
+    world.despawn(enemy_or_target=enemy)
+    assert not world.enemies
+    nav = field().navmesh(profile="guard")
+    assert nav.contains(p=nav.nearest(p=(-1, -1)))
+
+
+@pytest.mark.parametrize(
+    "form", [str, lambda name: iter([name]), lambda name: {name: 1}.keys(), lurker.Profile.preset]
+)
+def test_released_by_takes_names_or_profiles_in_any_collection(form):
+    world = lurker.World(field())
+    pool = world.add_pool("chaser", size=5, home=(90, 90), released_by=form("mother"))
+    world.spawn("mother", (10, 10))
+    world.add_target((20, 10))
+    world.run(1)
+    assert pool.waiting == 2
+
+
+def test_what_holds_handles_can_be_copied_but_a_world_cannot():
+    world = lurker.World(field())
+    enemy = world.spawn("guard", (5, 5))
+    handles = [enemy, world.add_door(box(8, 8, 9, 9)), world.add_pool("chaser", size=1, home=enemy)]
+    assert copy.deepcopy(handles) == [copy.copy(each) for each in handles] == handles
+    assert dataclasses.asdict(world.step(0)[0]) == {"time": 0, "enemy": enemy, "position": (5, 5)}
+    for copier in (copy.copy, copy.deepcopy, pickle.dumps):
+        with pytest.raises(lurker.LurkerError, match=r"world\.save"):
+            copier(world)
+
+
+def test_an_engines_vector_is_saved_as_a_point(tmp_path):
+    pygame = pytest.importorskip("pygame")
+    world = lurker.World(field())
+    world.spawn("guard", (5, 5)).blackboard["post"] = pygame.Vector2(1, 2)
+    world.save(tmp_path / "game")
+    twin = lurker.World.load(tmp_path / "game")
+    assert twin.enemies[0].blackboard == {"post": (1, 2)}
+    assert twin.fingerprint() == world.fingerprint()
+
+
+def test_a_presets_brain_given_as_a_node_need_not_be_handed_over(tmp_path):
+    world = lurker.World(field())
+    world.spawn(lurker.Profile(), (5, 5), brain=guard)
+    world.save(tmp_path / "game")
+    assert lurker.World.load(tmp_path / "game").fingerprint() == world.fingerprint()
