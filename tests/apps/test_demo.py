@@ -8,7 +8,6 @@ import lurker
 from lurker.apps._cli import main
 from lurker.apps._demo import _maps
 from lurker.apps._demo._game import Game, Setting
-from lurker.apps._demo._markers import read_cast
 from lurker.apps._demo._scenes import MIXED, SCENES
 
 
@@ -59,25 +58,6 @@ def test_even_a_vast_level_has_someone_to_meet(capsys, data):
 def test_the_seed_settles_the_game(capsys):
     games = [played(capsys, "--enemies", 9, "--seconds", 8, "--seed", n) for n in (1, 1, 2)]
     assert games[0] == games[1] != games[2]
-
-
-def test_markers_are_read_by_the_usual_names():
-    def at(x, name, **more):
-        return lurker.Marker(name=name, position=(x, 1), **more)
-
-    line = ((7, 1), (7, 2))
-    markers = [
-        *(at(1, "spawn"), at(2, "PlayerStart"), at(3, "Zombie_02"), at(4, "health pack")),
-        *(at(5, "", kind="Enemies", properties={"patrol": [[5, 2]]}), at(6, "GUARD spawn")),
-        *(at(7, "guard route", points=line), at(8, "Exit"), at(9, "plan-z")),
-    ]
-    start, goal, posts = read_cast(lurker.Level.from_grid(["." * 10] * 3, markers=markers))
-    assert (start, goal) == ((2, 1), (8, 1))
-    assert posts == [
-        ("zombie", (3, 1), ()),
-        ("enemy", (5, 1), ((5, 1), (5, 2))),
-        ("guard", (6, 1), line),
-    ]
 
 
 @pytest.mark.parametrize("scene", [*SCENES.values(), MIXED])

@@ -1,10 +1,14 @@
 """The options that say how to read a level, the same in every command."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 _PANEL = "Reading the level"
+_NAMES = (
+    *("walls", "cover", "barriers", "up", "y_up", "units_per_metre", "level", "navmesh", "cell"),
+    "height",
+)
 
 
 def _option(about: str, *names: str) -> object:
@@ -24,3 +28,10 @@ WhichLevel = Annotated[str | None, _option("An LDtk level's name or number.")]
 ReadyNavmesh = Annotated[str | None, _option("A ready navmesh's file or node.")]
 Cell = Annotated[float | None, _option("The size of a text map's or height map's cells.")]
 Height = Annotated[float | None, _option("How high white is in a height map.")]
+
+
+def chosen(context: typer.Context) -> dict[str, Any]:
+    """Those of these options that a command was given, as ``load_level`` takes them."""
+    given = {name: context.params[name] for name in _NAMES}
+    given = {name: list(value) if type(value) is tuple else value for name, value in given.items()}
+    return {name: value for name, value in given.items() if value or type(value) is float}

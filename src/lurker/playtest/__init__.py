@@ -1,1 +1,32 @@
-"""Bots, level audits and many-run sweeps."""
+"""Learn how a level plays before anyone plays it.
+
+A `Scenario` is a level with its enemies and the player's start and goal. `audit` watches it with
+no player, for a heat map and a list of faults. `play` lets a bot try it once, and `sweep` many
+times, for rates of detection, death and escape.
+"""
+
+from lurker.playtest._audit import Audit, BlindSpot, audit
+from lurker.playtest._faults import Fault
+from lurker.playtest._player import Player, Sighting
+from lurker.playtest._playing import Run, play
+from lurker.playtest._results import Rate, Result, Sweep
+from lurker.playtest._safest import Way
+from lurker.playtest._scenario import Scenario
+from lurker.playtest._sweep import sweep
+
+__all__ = [
+    "Audit",
+    "BlindSpot",
+    "Fault",
+    "Player",
+    "Rate",
+    "Result",
+    "Run",
+    "Scenario",
+    "Sighting",
+    "Sweep",
+    "Way",
+    "audit",
+    "play",
+    "sweep",
+]

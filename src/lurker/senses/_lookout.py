@@ -37,13 +37,15 @@ class Sighting(Record):
     rate: float
 
 
-class _Sightings(NamedTuple):
+class Sightings(NamedTuple):
+    """Room for sightings, each with its ray."""
+
     rows: Table[Sighting]
     rays: Beams
 
 
 @kernel
-def survey(scene: Scene, slots: Ints, feet: Floats2, height: float, out: _Sightings) -> int:
+def survey(scene: Scene, slots: Ints, feet: Floats2, height: float, out: Sightings) -> int:
     """Write the points in each enemy's cone, and return their number, even if it is too many."""
     count = 0
     for slot in slots:
@@ -71,7 +73,7 @@ def survey(scene: Scene, slots: Ints, feet: Floats2, height: float, out: _Sighti
 
 @kernel
 def weigh(
-    scene: Scene, wits: Wits, found: _Sightings, clear: Bools, light: Floats, figure: Figure
+    scene: Scene, wits: Wits, found: Sightings, clear: Bools, light: Floats, figure: Figure
 ) -> None:
     """Give each sighting its rate, which is infinite for an enemy that notices at once."""
     for index in range(len(clear)):
@@ -105,7 +107,7 @@ class Lookout:
         self._scenery = scenery
         self._lighting = lighting
         self._noticing = noticing
-        self._found = _Sightings(table(Sighting, 0), beams(0))
+        self._found = Sightings(table(Sighting, 0), beams(0))
 
     def scan(self, scene: Scene, slots: Ints, feet: Floats2, figure: Figure) -> Table[Sighting]:
         """The sightings last until the next call.
@@ -114,7 +116,7 @@ class Lookout:
         """
         count = survey(scene, slots, feet, figure.height, self._found)
         if count > len(self._found.rows):
-            self._found = _Sightings(table(Sighting, 2 * count), beams(2 * count))
+            self._found = Sightings(table(Sighting, 2 * count), beams(2 * count))
             survey(scene, slots, feet, figure.height, self._found)
         if count:
             rays = self._found.rays

@@ -81,12 +81,17 @@ def _parent_file(child: Path, parent: str) -> Path:
     )
 
 
-def _parse(text: str, where: str) -> tuple[str | None, Settings]:
-    """What a file extends, and its own settings."""
+def parse_toml(text: str, where: str) -> dict[str, Any]:
+    """The table in a text, or an error that shows the line and the likely fix."""
     try:
-        table = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise BadFileError(f"{where}: not valid TOML: {error}.{_slip(text, error)}") from None
+
+
+def _parse(text: str, where: str) -> tuple[str | None, Settings]:
+    """What a file extends, and its own settings."""
+    table = parse_toml(text, where)
     parent = table.pop("extends", None)
     if parent is not None and not (isinstance(parent, str) and parent):
         raise BadFileError(f'{where}: extends must name one preset or file, as extends = "guard".')

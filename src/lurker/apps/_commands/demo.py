@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -14,15 +14,17 @@ from lurker._errors import BadValueError, suggest
 from lurker.apps import _level_options as options
 from lurker.apps._demo._scenes import DEFAULT, MIXED, SCENES
 from lurker.apps._display import why_no_window
+from lurker.apps._scenario_options import Brains, importable
 
 _HEADLESS_SECONDS = 60.0
 _MOST_ENEMIES = 100_000
 
 
 def demo(
+    context: typer.Context,
     file: Annotated[
         Path | None,
-        typer.Argument(metavar="LEVEL", help="A level of any format, in place of the scene's."),
+        typer.Argument(metavar="FILE", help="A level or a scenario, in place of the scene's."),
     ] = None,
     scene: Annotated[str | None, typer.Option(help=f"One of: {', '.join(SCENES)}.")] = None,
     headless: Annotated[
@@ -38,6 +40,7 @@ def demo(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a recording for lurker view.")
     ] = None,
+    brains: Brains = None,
     walls: options.Walls = None,
     cover: options.Cover = None,
     barriers: options.Barriers = None,
@@ -56,19 +59,7 @@ def demo(
         number(seconds, "--seconds", least=0, most=1e9)
     if enemies is not None:
         whole(enemies, "--enemies", least=0, most=_MOST_ENEMIES)
-    reading: dict[str, Any] = {
-        "walls": walls or None,
-        "cover": cover or None,
-        "barriers": barriers or None,
-        "up": up,
-        "y_up": y_up or None,
-        "units_per_metre": units_per_metre,
-        "level": level,
-        "navmesh": navmesh,
-        "cell": cell,
-        "height": height,
-    }
-    reading = {name: value for name, value in reading.items() if value is not None}
+    reading = options.chosen(context)
     if file is None and reading:
         flag = next(iter(reading)).replace("_", "-")
         raise BadValueError(f"--{flag} says how to read a level file: name one, or leave it out.")
@@ -77,10 +68,17 @@ def demo(
     from lurker.apps._demo._game import Setting
     from lurker.apps._demo._headless import play_headless
     from lurker.apps._demo._taping import Tape
+    from lurker.playtest import Scenario
+    from lurker.playtest._scenario_file import is_scenario
 
     chosen = MIXED if file and not scene else SCENES[scene or DEFAULT]
-    ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
-    setting = Setting(ground, chosen, seed, enemies)
+    if file and is_scenario(file):
+        scenario = Scenario.load(file, brains=brains and importable(brains), **reading)
+        setting = Setting(scenario.level, chosen, seed, enemies, scenario)
+        y_up = scenario._given.y_up
+    else:
+        ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
+        setting = Setting(ground, chosen, seed, enemies)
     if not headless and (reason := why_no_window("The demo's window")):
         print(f"There is no display ({reason}), so a bot plays and the events are printed.")
         headless = True

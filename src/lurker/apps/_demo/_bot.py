@@ -8,8 +8,9 @@ import random
 import numpy as np
 
 from lurker import Enemy
-from lurker.apps._demo._game import RUN, WALK, Controls, Game
-from lurker.apps._demo._markers import Point
+from lurker.apps._demo._game import Controls, Game
+from lurker.geometry._frame import Point
+from lurker.playtest._avatar import Gait
 
 _THINK_EVERY = 0.25
 _NERVES = 1.5
@@ -22,7 +23,7 @@ class Bot:
     """Gives the controls for each frame."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._nav = game, game.level.navmesh()
+        self._game, self._nav = game, game.stage.places.nav
         self._chance = random.Random(game.setting.seed)
         self._way: list[Point] = []
         self._refuge: Point | None = None
@@ -33,8 +34,8 @@ class Bot:
         game = self._game
         if game.world.time >= self._think_at:
             self._think()
-        gait = RUN if game.world.time < self._calm_at else WALK
-        stride = max(gait.speed * game.metre * seconds, 1e-9)
+        gait: Gait = "run" if game.world.time < self._calm_at else "walk"
+        stride = max(game.abilities.speed(gait) * game.metre * seconds, 1e-9)
         while self._way:
             offset = np.subtract(self._way[0], game.player.position)
             if game.level.up:
@@ -54,7 +55,7 @@ class Bot:
             self._refuge = self._hiding_place(threats)
         elif now >= self._calm_at or not self._way:
             self._refuge = None
-        way = self._nav.path(game.player.position, self._refuge or game.goal, exact=False)
+        way = game.path_to(self._refuge or game.goal)
         self._way = list(way.points[1:])
 
     def _hiding_place(self, threats: list[Enemy]) -> Point:

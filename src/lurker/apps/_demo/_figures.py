@@ -8,10 +8,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from lurker import Enemy
-from lurker.apps._demo._game import GOAL_RADIUS, STONE_NOISE, Game
-from lurker.apps._demo._markers import Point
+from lurker.apps._demo._game import Game
 from lurker.apps._demo._staging import along_ground
 from lurker.debug import Colour, Dot, Label, Line, Shape, View, state_colour
+from lurker.geometry._frame import Point
 
 GOLD = (255, 206, 84, 255)
 _INK = (12, 14, 20, 255)
@@ -38,14 +38,20 @@ def figures(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Sha
     now, player = game.world.time, game.player
     opacity = 255 if view.shows([game.goal])[0] else 90
     for share in (1.0, 0.55 + 0.15 * math.sin(3 * now)):
-        yield Line(_ring(game, game.goal, GOAL_RADIUS * share), (*GOLD[:3], opacity), width=3)
-    if game.stone and (age := (now - game.stone[1]) / _RIPPLE) < 1:
+        yield Line(
+            _ring(game, game.goal, game.abilities.goal_radius * share),
+            (*GOLD[:3], opacity),
+            width=3,
+        )
+    if game.avatar.stone and (age := (now - game.avatar.stone[1]) / _RIPPLE) < 1:
         fading = (*_PALE[:3], round(200 * (1 - age)))
-        yield Line(_ring(game, game.stone[0], STONE_NOISE * math.sqrt(age)), fading)
-        yield Dot(game.stone[0], _PALE)
+        yield Line(
+            _ring(game, game.avatar.stone[0], game.abilities.throw_noise * math.sqrt(age)), fading
+        )
+        yield Dot(game.avatar.stone[0], _PALE)
 
     coat = state_colour("dead") if game.outcome == "caught" else _PLAYER
-    size = player.radius * (0.85 if game.gait.name == "sneak" else 1.0)
+    size = player.radius * (0.85 if game.avatar.gait == "sneak" else 1.0)
     for halo in (34, 22):
         yield Dot(player.position, (*coat[:3], 45), size=2 * size * view.zoom + halo)
     yield from _person(view, player.position, heading, size, _PALE, coat)

@@ -7,8 +7,9 @@ from collections import Counter
 import lurker
 from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._game import Game, Setting
-from lurker.apps._demo._markers import Point
 from lurker.apps._demo._taping import Tape
+from lurker.geometry._frame import Point
+from lurker.playtest._sheet import printable
 
 _FRAME = 1 / 60
 
@@ -20,14 +21,14 @@ def play_headless(setting: Setting, seconds: float, tape: Tape) -> None:
     bot, tally = Bot(game), Counter[str]()
     kinds = Counter(enemy.profile.name for enemy in game.world.enemies)
     cast = ", ".join(f"{count} {kind}" for kind, count in kinds.items()) or "none"
-    print(f"Enemies, {'from markers' if game.stage.marked else 'placed at random'}: {cast}.")
+    print(printable(f"Enemies, {game.stage.origin}: {cast}."))
     print(f"The player starts at {_place(game.player.position)}, bound for {_place(game.goal)}.")
     for _ in range(round(seconds / _FRAME)):
         for event in game.step(_FRAME, bot.controls(_FRAME)):
             name = type(event).__name__
             tally[event.new if isinstance(event, lurker.StateChanged) else name] += 1
             if line := _describe(event):
-                print(f"{event.time:7.2f} s  {name:<13} {line}")
+                print(f"{event.time:7.2f} s  {name:<13} {printable(line)}")
         if game.outcome:
             tally[game.outcome] += 1
             sequel = "starts again" if game.outcome == "caught" else "heads for a new goal"

@@ -8,7 +8,7 @@ from collections.abc import Collection, Mapping
 import pygame
 
 from lurker.apps._demo._figures import GOLD
-from lurker.apps._demo._game import HEALTH, RUN, Game
+from lurker.apps._demo._game import Game
 from lurker.debug import View, state_colour
 
 BAR = 44
@@ -60,15 +60,15 @@ class Hud:
         """Health, noise, how hard the player is hunted, and the way still to go."""
         width, middle = self._screen.get_width(), BAR // 2
         self._screen.fill(_PANEL, (0, 0, width, BAR))
-        health = (game.player.health or 0.0) / HEALTH
-        noise = game.player.noise_radius / (RUN.noise * game.metre)
+        health = (game.player.health or 0.0) / game.abilities.health
+        noise = game.player.noise_radius / (max(game.abilities.run_noise, 1.0) * game.metre)
         rows = ("Health", health, _GREEN if health > 0.35 else _RED), ("Noise", noise, _TEXT)
         left = 16
         for name, share, colour in rows:
             left = self._write(name, self._small, _DIM, midleft=(left, middle)).right + 10
             self._meter(pygame.Rect(left, middle - 5, 140, 9), share, colour)
             left += 164
-        gait = game.gait.name + (" (bot)" if bot else "")
+        gait = game.avatar.gait + (" (bot)" if bot else "")
         self._write(gait, self._small, _DIM, midleft=(left - 10, middle))
         word, mood = _alarm(game)
         self._write(word, self._plain, mood, center=(max(width // 2, left + 150), middle))

@@ -12,12 +12,13 @@ import lurker
 from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._camera import Camera
 from lurker.apps._demo._figures import figures
-from lurker.apps._demo._game import RUN, SNEAK, WALK, Controls, Game, Setting
+from lurker.apps._demo._game import Controls, Game, Setting
 from lurker.apps._demo._hud import BAR, Hud
-from lurker.apps._demo._markers import Point
 from lurker.apps._demo._taping import Tape
 from lurker.debug import LAYERS, View
 from lurker.engines.pygame import draw, draw_shapes
+from lurker.geometry._frame import Point
+from lurker.playtest._avatar import Gait
 
 _SIZE = (1280, 800)
 _SMALLEST = (640, 400)
@@ -167,9 +168,9 @@ class Window:
         origin, ahead = self._view.to_point((0, 0)), self._view.to_point(way)
         size = math.dist(origin, ahead) or 1.0
         heading = tuple((to - at) / size for at, to in zip(origin, ahead, strict=True))
-        gait = RUN if held[pygame.K_LSHIFT] or held[pygame.K_RSHIFT] else WALK
+        gait: Gait = "run" if held[pygame.K_LSHIFT] or held[pygame.K_RSHIFT] else "walk"
         if held[pygame.K_LCTRL] or held[pygame.K_RCTRL] or held[pygame.K_c]:
-            gait = SNEAK
+            gait = "sneak"
         return Controls(heading, gait, self._throw_at)
 
     def _draw(self, field: pygame.Rect) -> None:

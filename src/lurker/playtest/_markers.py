@@ -6,9 +6,9 @@ import math
 import re
 from typing import Any, NamedTuple
 
-from lurker import Level, Marker
-
-Point = tuple[float, ...]
+from lurker.geometry._frame import Point
+from lurker.levels._level import Level
+from lurker.levels._marker import Marker
 
 ANY_ENEMY = "enemy"
 _ROLES = {
@@ -30,6 +30,7 @@ class Post(NamedTuple):
     kind: str
     position: Point
     route: tuple[Point, ...] = ()
+    name: str = ""
 
 
 class Cast(NamedTuple):
@@ -49,7 +50,7 @@ def read_cast(level: Level) -> Cast:
         if role in ("route", "goal", "player"):
             found[role].append(marker)
         elif role:
-            posts.append(Post(role, marker.position, _own_route(marker, level)))
+            posts.append(Post(role, marker.position, _own_route(marker, level), marker.name))
     taken = [post.route for post in posts]
     for points in (line.points for line in found["route"] if line.points not in taken):
         free = [post for post in posts if not post.route and post.kind in ("guard", ANY_ENEMY)]

@@ -1,0 +1,181 @@
+"""Checking a scenario without playing it."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lurker._checks import number
+from lurker._storage import AnyPath, write_bytes
+from lurker.geometry._frame import Point, PointLike
+from lurker.playtest._doorways import narrow_doorways
+from lurker.playtest._faults import FAULT_KINDS, Fault, misplaced, unreachable_waypoints
+from lurker.playtest._keys import duration
+from lurker.playtest._safest import Crossing, Way
+from lurker.playtest._scenario import Scenario, checked_scenario
+from lurker.playtest._setup import standing
+from lurker.playtest._sheet import printable
+from lurker.playtest._spots import Spots, components
+from lurker.playtest._stuck import StuckWatch
+from lurker.playtest._survey import long_enough, watch
+from lurker.simulation._kind import size_of
+
+_FINEST, _MOST_SPOTS, _MOST_ASKED = 0.5, 40_000, 1_000_000
+_SMALLEST_BLIND = 1.0  # square metres
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BlindSpot:
+    """A connected piece of ground that no enemy ever watched.
+
+    ``position`` is a point in it, and ``area`` is in the game's square units.
+    """
+
+    position: Point
+    area: float
+
+
+class Audit:
+    """What `audit` found. Print it for a summary. Lengths and areas are in the game's units.
+
+    Attributes:
+        scenario: What was checked.
+        seconds: For how long it was watched.
+        faults: What is wrong, grouped by kind.
+        points: The middle of each square of the heat map, on the ground, in an array.
+        heat: For each of those, the share of the time that it was watched, from 0 to 1.
+        spacing: The side of those squares.
+        blind_share: The share of the ground that was never watched.
+        mean_heat: The share of the ground that was watched at an average moment.
+        blind_spots: Those of a square metre or more, largest first.
+        safest: The way to the goal that is least watched, or None if there is no way.
+        shortest: The shortest way, to compare it with, or None.
+    """
+
+    def __init__(self, scenario: Scenario, seconds: float | None, seed: int, spacing: Any) -> None:
+        setup, world = scenario._given, scenario._furnished(seed)
+        walker, metre = setup.player.as_profile(), setup.level.units_per_metre
+        stuck = StuckWatch(world, setup.populate(world))
+        self.scenario, self._world, self._seed = scenario, world, seed
+        self.seconds = long_enough(world, setup.spawns) if seconds is None else seconds
+        faults = [*misplaced(scenario, world), *unreachable_waypoints(scenario, world)]
+        faults += narrow_doorways(scenario, world)
+
+        start, goal = (
+            world._place(standing(world, end, walker)) for end in (scenario.start, scenario.goal)
+        )
+        around = [start, goal, *(enemy._place() for enemy in world.enemies if enemy._kind.ground)]
+        fineness = (spacing / metre, _MOST_ASKED) if spacing else (_FINEST, _MOST_SPOTS)
+        self._spots = spots = Spots(world._terrain.ground(size_of(walker)), around, *fineness)
+        self.points: NDArray[np.float64] = world._frame.points_out(spots.feet)
+        self.heat: NDArray[np.float64] = watch(world, spots, stuck, self.seconds, setup.player)
+        self.spacing = spots.spacing * metre
+        self.blind_share = float(np.average(self.heat == 0, weights=spots.areas))
+        self.mean_heat = float(np.average(self.heat, weights=spots.areas))
+        self.blind_spots = self._blind_spots()
+        ways = Crossing(spots, self.heat, setup.player.walk_speed).both(start, goal)
+        self.safest: Way | None = ways[0] if ways else None
+        self.shortest: Way | None = ways[1] if ways else None
+
+        # One that cannot reach a waypoint is bound to be stuck, and that has been said.
+        explained = {fault.subject for fault in faults if fault.kind == "unreachable_waypoint"}
+        faults += [fault for fault in stuck.faults() if fault.subject not in explained]
+        self.faults: tuple[Fault, ...] = tuple(
+            sorted(faults, key=lambda fault: FAULT_KINDS.index(fault.kind))
+        )
+
+    def heat_at(self, point: PointLike) -> float:
+        """The share of the time that the ground nearest to a point was watched."""
+        return float(self.heat[self._spots.at(self._world._place(point, "point"))])
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, as JSON values."""
+        scenario, level = self.scenario, self.scenario.level
+        data = {
+            "format": "lurker-audit",
+            "version": 1,
+            "scenario": scenario.name,
+            "seconds": self.seconds,
+            "seed": self._seed,
+            "units_per_metre": level.units_per_metre,
+            "start": scenario.start,
+            "goal": scenario.goal,
+            "enemies": len(scenario._given.spawns),
+            "faults": self.faults,
+            "blind_share": self.blind_share,
+            "mean_heat": self.mean_heat,
+            "safest": self.safest,
+            "shortest": self.shortest,
+            "blind_spots": self.blind_spots,
+            "spacing": self.spacing,
+            "points": self.points.round(3).tolist(),
+            "heat": self.heat.round(5).tolist(),
+        }
+        plain: dict[str, Any] = json.loads(json.dumps(data, default=dataclasses.asdict))
+        return plain
+
+    def save_json(self, path: AnyPath) -> None:
+        """Write `to_dict` to a file, with a line for each key."""
+        lines = [f' "{key}": {json.dumps(value)}' for key, value in self.to_dict().items()]
+        write_bytes(path, ("{\n" + ",\n".join(lines) + "\n}\n").encode())
+
+    def save_html(self, path: AnyPath) -> None:
+        """Write one page, which needs no other file and no network."""
+        from lurker.playtest._page import page
+
+        write_bytes(path, page(self).encode())
+
+    def __str__(self) -> str:
+        metre, count = self.scenario.level.units_per_metre, len(self.scenario._given.spawns)
+        lines = [
+            f"{self.scenario.name}: {counted(count, 'enemy', 'enemies')}, "
+            f"watched for {self.seconds:g} s.",
+            f"{self.blind_share:.0%} of the ground is never watched, "
+            f"in {counted(len(self.blind_spots), 'blind spot')}.",
+        ]
+        for name, way in (("Safest", self.safest), ("Shortest", self.shortest)):
+            if way:
+                lines += [f"{name} way: {way.length / metre:.0f} m, {way.exposure:.1f} s in view."]
+        lines += [f"{counted(len(self.faults), 'fault')}:" if self.faults else "No faults."]
+        lines += [f"  {fault.kind}: {fault.message}" for fault in self.faults]
+        return "\n".join(map(printable, lines))
+
+    def _blind_spots(self) -> tuple[BlindSpot, ...]:
+        spots, blind = self._spots, self.heat == 0
+        labels = components(len(spots), spots.pairs[:, blind[spots.pairs].all(axis=0)])
+        areas, found = np.bincount(labels, spots.areas * blind), []
+        for label in np.flatnonzero(areas >= _SMALLEST_BLIND).tolist():
+            rows = np.flatnonzero(labels == label)
+            middle = np.average(spots.feet[rows], axis=0, weights=spots.areas[rows])
+            nearest = rows[np.square(spots.feet[rows] - middle).sum(axis=1).argmin()]
+            area = float(areas[label]) * self.scenario.level.units_per_metre**2
+            found.append(BlindSpot(position=tuple(self.points[nearest].tolist()), area=area))
+        return tuple(sorted(found, key=lambda spot: -spot.area))
+
+
+def audit(
+    scenario: Scenario, *, seconds: float | None = None, seed: int = 0, spacing: float | None = None
+) -> Audit:
+    """Run a scenario with no player, and report what is watched and what is wrong.
+
+    Args:
+        scenario: What to check.
+        seconds: How long to watch. By default two minutes, or more for a patrol that needs it.
+        seed: The world's, which settles where wanderers go.
+        spacing: The side of the heat map's squares. By default half a metre, or more on ground of
+            over 10,000 square metres.
+    """
+    metre = checked_scenario(scenario).level.units_per_metre
+    seconds = None if seconds is None else duration(seconds, "seconds")
+    spacing = None if spacing is None else number(spacing, "spacing", least=0.05 * metre)
+    return Audit(scenario, seconds, seed, spacing)
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """A number with its noun."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

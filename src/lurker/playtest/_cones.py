@@ -1,0 +1,35 @@
+"""What enemies would see from poses that a bot imagines for them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from lurker._jit import Floats2, Table, prepare, table, table2
+from lurker.geometry._scenery import Scenery
+from lurker.navigation.crowd import Agent
+from lurker.playtest._spots import Indices
+from lurker.senses._beams import beams, traced
+from lurker.senses._lookout import Sighting, Sightings, survey
+from lurker.senses._tables import Acuity, Presence, Scene, Trace, Watcher
+
+
+class Cones:
+    """Looks for a body of one height at each of some points, in full light."""
+
+    def __init__(self, scenery: Scenery, feet: Floats2, height: float) -> None:
+        prepare(survey)
+        self._scenery, self._feet, self._height = scenery, feet, height
+        self._found = Sightings(table(Sighting, 0), beams(0))
+        self._unused = table(Presence, 0), table2(Trace, 0, 0), np.zeros(0, np.int64)
+
+    def seen(self, agents: Table[Agent], acuities: Table[Acuity]) -> tuple[Indices, Indices]:
+        """Each point that is in sight, and beside it the row of the one that sees it."""
+        presences, traces, wake_at = self._unused
+        scene = Scene(agents, presences, acuities, table(Watcher, len(agents)), traces, wake_at)
+        rows = np.arange(len(agents), dtype=np.int32)
+        count = survey(scene, rows, self._feet, self._height, self._found)
+        if count > len(self._found.rows):
+            self._found = Sightings(table(Sighting, 2 * count), beams(2 * count))
+            return self.seen(agents, acuities)
+        clear = np.flatnonzero(traced(self._scenery, self._found.rays, count))
+        return self._found.rows["point"][clear], self._found.rows["slot"][clear]

@@ -1,0 +1,190 @@
+"""What a bot knows and can do: no more than a person at the controls."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lurker._errors import BadValueError, suggest
+from lurker.geometry._frame import Inner, Point, PointLike
+from lurker.geometry._layers import OPAQUE
+from lurker.levels._level import Level
+from lurker.navigation._path import Path
+from lurker.playtest._avatar import GAITS, Avatar, Gait
+from lurker.playtest._spots import Spots
+from lurker.senses._tables import CHEST
+from lurker.simulation._chance import Chance
+from lurker.simulation._enemy import Enemy
+from lurker.simulation._route import checked_point
+
+_EYES = 0.9
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Sighting:
+    """An enemy as the player sees it at one moment, in the game's units.
+
+    Attributes:
+        id: The same for as long as that enemy lives.
+        kind: Its profile's name.
+        state: What it is doing, such as ``patrol`` or ``chase``.
+        sight_range: How far its kind sees, which a player soon learns.
+        sight_angle: The full width of its view, in degrees.
+        sees_player: Whether it has spotted the player.
+    """
+
+    id: int
+    kind: str
+    position: Point
+    eye: Point
+    facing: Point
+    velocity: Point
+    state: str
+    sight_range: float
+    sight_angle: float
+    sees_player: bool
+
+
+class Player:
+    """A bot's eyes and controls. It knows the map, and only the enemies that it can see.
+
+    A bot is a function that takes one of these. It is called five times in each second of the
+    game, and its latest order stands in between.
+    """
+
+    def __init__(self, avatar: Avatar, goal: Point, chart: Callable[[], Spots]) -> None:
+        self._avatar, self._world, self._goal, self._chart = avatar, avatar.world, goal, chart
+        self._ground = self._world._terrain.ground(avatar.target._size())
+        self._random = Chance(self._world._seed, avatar.target.id)
+        self._blackboard: dict[str, Any] = {}
+        self._entered = self._world.time
+        self._destination: Point | None = None
+        self._way: list[Point] = []  # backwards
+        self._complete = True
+        self._sightings: tuple[float, tuple[Sighting, ...]] = (-1.0, ())
+
+    @property
+    def level(self) -> Level:
+        """The map."""
+        return self._world.level
+
+    @property
+    def time(self) -> float:
+        """The seconds since the player came in."""
+        return self._world.time - self._entered
+
+    @property
+    def position(self) -> Point:
+        """Where its feet are."""
+        return self._avatar.target.position
+
+    @property
+    def goal(self) -> Point:
+        """Where it must get to."""
+        return self._goal
+
+    @property
+    def health(self) -> float:
+        """What it has left."""
+        return self._avatar.target.health or 0.0
+
+    @property
+    def moving(self) -> bool:
+        """Whether it has yet to get to the end of its way."""
+        return bool(self._way)
+
+    @property
+    def random(self) -> Chance:
+        """A random stream from the run's seed. Draw from no other, or runs will not repeat."""
+        return self._random
+
+    @property
+    def blackboard(self) -> dict[str, Any]:
+        """The bot's notes, which are empty at the start of each run."""
+        return self._blackboard
+
+    @property
+    def enemies(self) -> tuple[Sighting, ...]:
+        """The hostile enemies that it has a clear line to, all round, nearest first."""
+        if self._sightings[0] != self._world.time:
+            self._sightings = (self._world.time, tuple(map(self._sighting, self._in_sight())))
+        return self._sightings[1]
+
+    def line_of_sight(self, a: PointLike, b: PointLike) -> bool:
+        """Whether no wall, cover, shut door or obstacle lies between two points."""
+        return self._world.line_of_sight(a, b)
+
+    def path(self, to: PointLike) -> Path:
+        """The shortest way from here."""
+        return self._ground.path(self._avatar.target._place(), self._world._place(to, "to"))
+
+    def go_to(self, point: PointLike, *, gait: Gait = "walk") -> bool:
+        """Take the shortest way to a point, or to as near as it can get, and say if it gets there.
+
+        ``gait`` is ``"sneak"``, which also crouches, ``"walk"`` or ``"run"``.
+        """
+        point = checked_point(self._world._frame, point, "point")
+        self._take_gait(gait)
+        if point != self._destination:
+            path = self.path(point)
+            self._destination, self._complete = point, path.complete
+            self._way = list(path.on_ground()[:0:-1])
+        return self._complete
+
+    def stop(self, *, crouch: bool = False) -> None:
+        """Stand still."""
+        self._take_gait("sneak" if crouch else "walk")
+        self._destination, self._way = None, []
+
+    def throw(self, at: PointLike) -> bool:
+        """Throw a stone to draw enemies off. It is False if the last was under a second ago."""
+        return self._avatar.throw(checked_point(self._world._frame, at, "at"))
+
+    def _take_gait(self, gait: Gait) -> None:
+        if gait not in GAITS:
+            raise BadValueError(f"There is no gait {gait!r}. {suggest(gait, GAITS)}")
+        self._avatar.take_gait(gait)
+
+    def _advance(self, seconds: float) -> None:
+        if not (way := self._way):
+            return
+        here, stride = self.position, self._avatar.speed * self._avatar.metre * seconds
+        while way and (apart := math.dist(here, way[-1])) <= stride:
+            here, stride = way.pop(), stride - apart
+        if way:
+            share = stride / apart
+            here = tuple([a + (b - a) * share for a, b in zip(here, way[-1], strict=True)])
+        self._avatar.target.position = here
+
+    def _eye(self) -> Inner:
+        x, y, z = self._avatar.target._place()
+        return (x, y, z + _EYES * self._avatar.target._height)
+
+    def _in_sight(self) -> list[Enemy]:
+        world, avatar = self._world, self._avatar
+        near = world.enemies_within(self.position, avatar.abilities.sight_range * avatar.metre)
+        near = [each for each in near if world._kinds.hunts(each._kind, avatar.target.team)]
+        if not near:
+            return []
+        chests = np.array([each._place() for each in near])
+        chests[:, 2] += [CHEST * each._height for each in near]
+        clear = world._terrain.scenery.clear(np.full_like(chests, self._eye()), chests, OPAQUE)
+        return [each for each, seen in zip(near, clear.tolist(), strict=True) if seen]
+
+    def _sighting(self, enemy: Enemy) -> Sighting:
+        return Sighting(
+            id=enemy.id,
+            kind=enemy.profile.name,
+            position=enemy.position,
+            eye=enemy.eye,
+            facing=enemy.facing,
+            velocity=enemy.velocity,
+            state=enemy.state,
+            sight_range=enemy.sight_range,
+            sight_angle=enemy.sight_angle,
+            sees_player=enemy.sees(self._avatar.target),
+        )

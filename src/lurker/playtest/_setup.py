@@ -1,0 +1,169 @@
+"""What a scenario holds, as plain values, and how it becomes a world."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lurker._errors import BadFileError, BadValueError
+from lurker.brains import Node
+from lurker.geometry._frame import Point
+from lurker.levels._level import Level
+from lurker.playtest._avatar import Abilities
+from lurker.playtest._markers import ANY_ENEMY, Post
+from lurker.playtest._places import Places
+from lurker.simulation._enemy import Enemy
+from lurker.simulation._kind import size_of
+from lurker.simulation._profile import Profile
+from lurker.simulation._route import NO_ROUTE, Route
+from lurker.simulation._world import World
+
+_CHASERS = 8
+
+
+class Spawn(NamedTuple):
+    """One enemy. Its name is unique in the scenario."""
+
+    name: str
+    profile: Profile
+    at: Point
+    route: Route = NO_ROUTE
+    facing: Point | None = None
+    group: str | None = None
+
+
+class Reserve(NamedTuple):
+    """One pool. ``home`` is a point, or an enemy's name. ``options`` are ``add_pool``'s."""
+
+    name: str
+    profile: Profile
+    home: Point | str
+    options: dict[str, Any]
+
+
+class Fitting(NamedTuple):
+    """A door, a light or the like: the World's method that adds it, and its arguments."""
+
+    name: str
+    method: str
+    arguments: dict[str, Any]
+
+
+class Setup(NamedTuple):
+    """``source`` is what errors blame. A start or a goal of None is yet to be chosen."""
+
+    name: str
+    source: str
+    level: Level
+    start: Point | None = None
+    goal: Point | None = None
+    player: Abilities = Abilities()
+    spawns: tuple[Spawn, ...] = ()
+    reserves: tuple[Reserve, ...] = ()
+    fittings: tuple[Fitting, ...] = ()
+    ambient_light: float = 1.0
+    seconds: float = 120.0
+    y_up: bool = False
+
+    def places(self, seed: int) -> Places:
+        """For drawing places that the player can stand on."""
+        return Places(self.level.navmesh(self.player.as_profile()), seed)
+
+    def ends(self, places: Places) -> tuple[Point, Point]:
+        """The start and the goal. If missing: far from the enemies, and a long walk on."""
+        dangers = [spawn.at for spawn in self.spawns]
+        start = self.start or places.away_from(dangers, self.goal)
+        return start, self.goal or places.far_from(start)
+
+    def with_posts(self, posts: Sequence[Post], start: Point | None) -> Setup:
+        """With more enemies, and a pool of chasers for scouts and mothers that lack one."""
+        new = [
+            Spawn(name, Profile.preset(kind), position, Route(route))
+            for kind, position, route, name in (
+                post._replace(kind="guard") if post.kind == ANY_ENEMY else post for post in posts
+            )
+        ]
+        spawns = named_apart([*self.spawns, *new])
+        added = spawns[len(self.spawns) :]
+        homes: list[Point | str] = [each.name for each in added if each.profile.name == "mother"]
+        perches = [each.at for each in added if each.profile.name == "scout"]
+        homes += sorted(perches, key=lambda at: -math.dist(at, start or at))
+        pools = [
+            Reserve("the chasers' pool", Profile.preset("chaser"), home, {"size": _CHASERS})
+            for home in homes[:1]
+        ]
+        return self._replace(spawns=spawns, reserves=self.reserves or tuple(pools))
+
+    def furnished(self, seed: int = 0, brains: Mapping[str, Node] | None = None) -> World:
+        """A world with the doors, lights and so on, and nobody in it."""
+        world = World(self.level, seed=seed, brains=brains)
+        world.ambient_light = self.ambient_light
+        for name, method, arguments in self.fittings:
+            with self._blaming(name):
+                getattr(world, method)(**arguments)
+        return world
+
+    def populate(self, world: World) -> dict[str, Enemy]:
+        """Add the enemies and pools. Those in a wall go to the nearest floor, however far."""
+        enemies = {}
+        for name, profile, at, route, facing, group in self.spawns:
+            with self._blaming(name):
+                at = standing(world, at, profile)
+                enemies[name] = world.spawn(profile, at, facing=facing, route=_as_given(route))
+                enemies[name].group = group
+        for name, profile, home, options in self.reserves:
+            with self._blaming(name):
+                place = enemies[home] if isinstance(home, str) else standing(world, home, profile)
+                world.add_pool(profile, home=place, **options)
+        return enemies
+
+    def digest(self) -> str:
+        """A hash of all that bears on how a game goes."""
+        meta, arrays = self.level._to_data()
+        digest = hashlib.sha256()
+        for name, array in sorted(arrays.items()):
+            digest.update(f"{name}{array.shape}".encode() + array.tobytes())
+        rest = self._replace(name="", source="")._asdict() | {"level": meta}
+        digest.update(json.dumps(rest, sort_keys=True, default=Profile.to_toml).encode())
+        return digest.hexdigest()
+
+    @contextlib.contextmanager
+    def _blaming(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except BadValueError as error:
+            raise BadFileError(f"{self.source}: {name}: {error}") from None
+
+
+def standing(world: World, at: Point, profile: Profile) -> Point:
+    """The nearest place where a body of this profile can stand."""
+    if not profile.movement.navmesh:
+        return at
+    found = world._terrain.ground(size_of(profile)).nearest(world._place(at), math.inf)
+    return world._frame.point_out(*found[1]) if found else at
+
+
+def named_apart(spawns: Sequence[Spawn]) -> tuple[Spawn, ...]:
+    """Those with no name take their profile's, and those that share one are numbered."""
+    stems = [spawn.name or spawn.profile.name for spawn in spawns]
+    totals, taken, counts, named = Counter(stems), set(stems), Counter[str](), []
+    for stem, spawn in zip(stems, spawns, strict=True):
+        name = stem
+        while totals[stem] > 1 and name in taken:
+            counts[stem] += 1
+            name = f"{stem} {counts[stem]}"
+        taken.add(name)
+        named.append(spawn._replace(name=name))
+    return tuple(named)
+
+
+def _as_given(route: Route) -> Any:
+    points, neighbours = route
+    if not neighbours:
+        return points or None
+    return {at: [points[n] for n in others] for at, others in zip(points, neighbours, strict=True)}

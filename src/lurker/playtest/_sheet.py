@@ -1,0 +1,113 @@
+"""A flat drawing that can be written as SVG or as PNG."""
+
+from __future__ import annotations
+
+import html
+import io
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from lurker._errors import BadFileError
+from lurker._storage import AnyPath, as_path, write_bytes
+
+Pixel = tuple[float, float]
+Anchor = Literal["start", "middle", "end"]
+
+_FINE, _SHARP = 4, 2  # A PNG is drawn at one scale and kept at the other, for smooth edges.
+
+
+class Stroke(NamedTuple):
+    """A line through points."""
+
+    points: Sequence[Pixel]
+    colour: str
+    width: float = 1.0
+
+
+class Disc(NamedTuple):
+    """A filled circle."""
+
+    at: Pixel
+    colour: str
+    radius: float
+
+
+class Words(NamedTuple):
+    """One line of text, centred on the height of ``at``."""
+
+    at: Pixel
+    text: str
+    colour: str
+    size: float = 12.0
+    anchor: Anchor = "start"
+
+
+class Sheet(NamedTuple):
+    """Marks on white, from the bottom up."""
+
+    width: int
+    height: int
+    marks: Sequence[Stroke | Disc | Words]
+
+    def save(self, path: AnyPath) -> None:
+        """Write it in the format that the file's ending names."""
+        write_bytes(path, self._svg() if checked_suffix(path) == ".svg" else self._png())
+
+    def _svg(self) -> bytes:
+        parts = [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width}" height="{self.height}"'
+            f' viewBox="0 0 {self.width} {self.height}" font-family="system-ui, sans-serif">',
+            '<rect width="100%" height="100%" fill="#fff"/>',
+        ]
+        for mark in self.marks:
+            match mark:
+                case Stroke(points, colour, width):
+                    line = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+                    style = f'fill="none" stroke="{colour}" stroke-width="{width}"'
+                    parts.append(f'<polyline points="{line}" {style}/>')
+                case Disc((x, y), colour, radius):
+                    parts.append(
+                        f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}" fill="{colour}"/>'
+                    )
+                case Words((x, y), text, colour, size, anchor):
+                    style = f'fill="{colour}" font-size="{size}" text-anchor="{anchor}" dy=".35em"'
+                    parts.append(f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escaped(text)}</text>')
+        return "\n".join([*parts, "</svg>\n"]).encode()
+
+    def _png(self) -> bytes:
+        from PIL import Image, ImageDraw, ImageFont
+
+        image = Image.new("RGB", (self.width * _FINE, self.height * _FINE), "white")
+        pen = ImageDraw.Draw(image)
+        for mark in self.marks:
+            match mark:
+                case Stroke(points, colour, width):
+                    line = [(x * _FINE, y * _FINE) for x, y in points]
+                    pen.line(line, colour, round(width * _FINE), "curve")
+                case Disc((x, y), colour, radius):
+                    box = (x - radius, y - radius, x + radius, y + radius)
+                    pen.ellipse([side * _FINE for side in box], colour)
+                case Words((x, y), text, colour, size, anchor):
+                    side = {"start": "lm", "middle": "mm", "end": "rm"}[anchor]
+                    font = ImageFont.load_default(size * _FINE)
+                    pen.text((x * _FINE, y * _FINE), printable(text), colour, font, side)
+        stream = io.BytesIO()
+        image.reduce(_FINE // _SHARP).save(stream, "PNG")
+        return stream.getvalue()
+
+
+def checked_suffix(path: AnyPath) -> str:
+    """The ending of a plot's name."""
+    if (suffix := as_path(path).suffix.lower()) not in (".png", ".svg"):
+        raise BadFileError(f"{path}: a plot's name must end in .png or .svg.")
+    return suffix
+
+
+def printable(text: str) -> str:
+    """A user's text on one line, with nothing in it that a terminal or a parser would act on."""
+    return "".join(each if each.isprintable() else " " for each in text)
+
+
+def escaped(text: str) -> str:
+    """A user's text, for an element or a quoted attribute of HTML or SVG."""
+    return html.escape(printable(text))

@@ -1,0 +1,166 @@
+"""The sneaking bot. It has the map, and knows of enemies only through `Player.enemies`."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from lurker._jit import Floats, table
+from lurker.geometry._frame import Inner
+from lurker.geometry._layers import OPAQUE
+from lurker.navigation.crowd import Agent
+from lurker.playtest._avatar import Gait
+from lurker.playtest._cones import Cones
+from lurker.playtest._player import Player, Sighting
+from lurker.playtest._spots import Indices
+from lurker.playtest._ways import Ways
+from lurker.senses._tables import Acuity
+
+_PLAN_EVERY = 0.59
+_FORESIGHT = (0.0, 1.5, 3.0)  # seconds
+_WALKER_KEPT = 4.0  # seconds for which one that walked out of sight is still reckoned with
+_STILL = 0.2  # metres a second
+_SENTRY_AFTER = 3.0  # seconds of standing, after which it is not worth waiting for
+_MOST_MINDED = 8
+_WIDER, _FARTHER, _ELBOW_ROOM = 25.0, 1.0, 1.5  # its margins, in degrees and metres
+_DREAD = 40.0  # how many metres it would walk to avoid one in a cone
+_LEG = 3.0  # metres that it walks on one plan
+_PATIENCE = (6.0, 14.0)
+_DASH = 3.0
+_FRIGHT = 2.0
+_HUNTING = ("chase", "attack")
+
+
+class _Known(NamedTuple):
+    """An enemy as it was last seen, in inner units."""
+
+    feet: Inner
+    velocity: Inner
+    facing: Inner
+    eye_height: float
+    reach: float
+    angle: float
+    seen_at: float
+    moved_at: float
+
+
+class Sneak:
+    """Goes round the cones of the enemies that it has seen, and waits for patrols to pass.
+
+    It creeps within earshot of them, takes a chance when it has waited long enough, and runs for
+    the goal once it is hunted.
+    """
+
+    def __call__(self, player: Player) -> None:
+        if not player.time:
+            self._begin(player)
+        for sighting in player.enemies:
+            self._note(sighting)
+        if any(each.sees_player or each.state in _HUNTING for each in player.enemies):
+            if player.time >= self._calm_at:
+                self._plan_at = player.time
+            self._calm_at = player.time + _FRIGHT
+        if player.time >= self._plan_at:
+            self._plan_at = player.time + _PLAN_EVERY
+            self._plan()
+
+    def _begin(self, player: Player) -> None:
+        self._player, self._frame, self._spots = player, player.level._frame, player._chart()
+        self._abilities, self._scenery = player._avatar.abilities, player._world._terrain.scenery
+        self._cones = Cones(self._scenery, self._spots.feet, self._abilities.height)
+        self._ways = Ways(self._spots)
+        self._goal = self._spots.at(self._frame.point_in(player.goal, "goal"))
+        self._known: dict[int, _Known] = {}
+        self._plan_at = self._calm_at = self._bold_until = self._waited = 0.0
+        self._patience = player.random.uniform(*_PATIENCE)
+
+    def _note(self, sighting: Sighting) -> None:
+        frame, now, before = self._frame, self._player.time, self._known.get(sighting.id)
+        feet = frame.point_in(sighting.position, "position")
+        velocity = frame.vector_in(sighting.velocity, "velocity")
+        stood = before and math.hypot(*velocity) < _STILL and math.dist(before.feet, feet) < 0.5
+        self._known[sighting.id] = _Known(
+            feet=feet,
+            velocity=velocity,
+            facing=frame.vector_in(sighting.facing, "facing"),
+            eye_height=frame.point_in(sighting.eye, "eye")[2] - feet[2],
+            reach=sighting.sight_range / frame.units_per_metre,
+            angle=sighting.sight_angle,
+            seen_at=now,
+            moved_at=before.moved_at if before and stood else now,
+        )
+
+    def _still_matters(self, known: _Known) -> bool:
+        """One that stood is taken to stand there still, until its place is seen empty."""
+        age, (x, y, z) = self._player.time - known.seen_at, known.feet
+        if age <= _WALKER_KEPT or math.hypot(*known.velocity) >= _STILL:
+            return age <= _WALKER_KEPT
+        eye = self._player._eye()
+        near = math.dist(eye, known.feet) < self._abilities.sight_range - 2
+        return not (near and self._scenery.is_clear(eye, (x, y, z + known.eye_height / 2), OPAQUE))
+
+    def _plan(self) -> None:
+        player, spots, now = self._player, self._spots, self._player.time
+        here = player._avatar.target._place()
+        self._known = {id: known for id, known in self._known.items() if self._still_matters(known)}
+        threats = sorted(self._known.values(), key=lambda known: math.dist(known.feet, here))
+        hunted = now < self._calm_at
+        passing, lasting = self._dangers(threats[:_MOST_MINDED], hunted)
+        danger = passing + lasting
+        way = self._ways.cheapest(spots.at(here), self._goal, 1.0 + _DREAD * danger)
+        leg = way[: math.ceil(_LEG * (2 if hunted else 1) / spots.spacing) + 1]
+
+        safe_here = len(leg) and not danger[leg[0]]
+        if safe_here and passing[leg].any() and not hunted and now >= self._bold_until:
+            self._waited += _PLAN_EVERY
+            if self._waited < self._patience:
+                player.stop(crouch=True)
+                return
+            self._waited, self._bold_until = 0.0, now + _DASH
+        gait = "run" if hunted else self._quiet_gait(threats, here, bool(danger[leg].any()))
+        player.go_to(player.goal if len(leg) == len(way) else self._end_of(leg), gait=gait)
+
+    def _end_of(self, leg: Indices) -> tuple[float, ...]:
+        return self._frame.point_out(*self._spots.feet[leg[-1]].tolist())
+
+    def _quiet_gait(self, threats: list[_Known], here: Inner, exposed: bool) -> Gait:
+        """The fastest that nobody known would hear, though it runs only to get out of a cone."""
+        room = (math.dist(threats[0].feet, here) if threats else math.inf) - 2 * _FARTHER
+        if exposed and room > self._abilities.run_noise:
+            return "run"
+        return "walk" if room > self._abilities.walk_noise else "sneak"
+
+    def _dangers(self, threats: list[_Known], hunted: bool) -> tuple[Floats, Floats]:
+        """How much each spot is watched by those that will move on, and by those that will not."""
+        poses = [pose for known in threats for pose in self._poses(known, hunted)]
+        dangers = np.zeros((2, len(self._spots)))
+        if poses:
+            x, y, z, face_x, face_y, eye, reach, angle, weight, lasts = np.array(poses).T
+            agents, acuities = table(Agent, len(poses)), table(Acuity, len(poses))
+            agents["x"], agents["y"], agents["z"] = x, y, z
+            agents["face_x"], agents["face_y"] = face_x, face_y
+            acuities["range"] = acuities["vertical_range"] = reach
+            acuities["cosine"] = np.cos(np.radians(np.minimum(angle, 360.0)) / 2)
+            acuities["eye_height"], acuities["sight_mask"] = eye, OPAQUE
+            spots, rows = self._cones.seen(agents, acuities)
+            np.add.at(dangers, (lasts.astype(np.int64)[rows], spots), weight[rows])
+        return dangers[0], dangers[1]
+
+    def _poses(self, known: _Known, hunted: bool) -> list[tuple[float, ...]]:
+        """Its cone and the room round it, now and as it walks on. In flight only room counts."""
+        age, size = self._player.time - known.seen_at, math.hypot(*known.facing)
+        facing = (known.facing[0] / size, known.facing[1] / size)
+        (x, y, z), (vx, vy, _) = known.feet, known.velocity
+        walks = math.hypot(vx, vy) >= _STILL
+        lasts = not walks and self._player.time - known.moved_at > _SENTRY_AFTER
+        poses = []
+        for ahead in _FORESIGHT if walks and not hunted else (0.0,):
+            onward = (x + vx * (age + ahead), y + vy * (age + ahead), z)
+            feet = self._spots.ground.slide(known.feet, onward) if walks else known.feet
+            pose = (*feet, *facing, known.eye_height)
+            if not hunted:
+                poses.append((*pose, known.reach + _FARTHER, known.angle + _WIDER, 1.0, lasts))
+            poses.append((*pose, _ELBOW_ROOM * (1 + hunted), 360.0, 2.0, lasts))
+        return poses
