@@ -48,7 +48,7 @@ class StuckWatch:
             wanders = isinstance(event, StateChanged) and event.new == "wander"
             if wanders and isinstance(event, StateChanged) and event.enemy in self._progress:
                 self._progress[event.enemy].wanders = True
-        blocked = self._world._roster.columns["status"][self._slots] == Status.BLOCKED.value
+        blocked = self._world._crowd.agents["status"][self._slots] == Status.BLOCKED.value
         for row in np.flatnonzero(blocked & ~self._blocked).tolist():
             progress = self._all[row]
             if not progress.enemy.alive or progress.enemy.state == "wander":
