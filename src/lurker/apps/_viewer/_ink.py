@@ -54,7 +54,7 @@ class Sheet:
         """Write one line, and return where it starts and ends."""
         mask = _stamp(text, size)
         left = round(x - mask.width * {"left": 0, "centre": 0.5, "right": 1}[align])
-        self.image.paste(colour[:3], (left, round(middle) - size), mask)
+        self.image.paste(colour[:3], (left, int(middle) - size), mask)
         return left, left + mask.width
 
     def click(self, x: int, y: int) -> bool:

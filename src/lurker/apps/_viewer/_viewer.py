@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lurker.debug import Line, RecordedBody, RecordedEvent, Recording, Shape, View
+from lurker.debug import Label, Line, RecordedBody, RecordedEvent, Recording, Shape, View
 from lurker.debug._ground import arc
 from lurker.debug._palette import WHITE
 from lurker.debug._recording._drawing import body_in
@@ -170,7 +170,7 @@ class Viewer:
         if body is None or not self.view.shows([body.position])[0]:
             return shapes
         ring = arc(self.recording.level, body.position, body.radius + 5 / self.view.zoom)
-        return [*shapes, Line(ring, WHITE, width=2)]
+        return sorted([*shapes, Line(ring, WHITE, width=2)], key=lambda each: type(each) is Label)
 
     def _last_stop(self) -> float:
         return self.recording.start if self.backwards else self.recording.end

@@ -32,6 +32,7 @@ _KEYS = {
     "Tab": "next enemy",
     "F": "follow",
     "B": "whole brain",
+    "Esc": "overview",
     "Q": "quit",
 }
 _WAYS = {pygame.K_a: (1, 0), pygame.K_d: (-1, 0), pygame.K_w: (0, 1), pygame.K_s: (0, -1)}
