@@ -37,7 +37,7 @@ class Thinker:
 
     Attributes:
         current: The enemy whose brain is running, so that its orders are told from the game's.
-        served: The slots whose brains were due in the latest tick.
+        rung: The enemies that were woken in the latest tick, which a recording looks at.
         usual: The running average of the work that a tick does for timers.
     """
 
@@ -46,10 +46,10 @@ class Thinker:
         self.wake_at: Longs = np.zeros(0, np.int64)
         self._alarms = self.wake_at.data  # the same, but quicker for one number at a time
         self.current: Enemy | None = None
-        self.served: Longs = np.zeros(0, np.int64)
         self.usual = 0.0
         self._ordered = False
         self._period = world._clock.ticks(POLL)
+        self.rung: list[Enemy] = []
         self.failures: list[BrainError] = []
 
     def reserve(self, slots: int) -> None:
@@ -111,6 +111,7 @@ class Thinker:
 
     def tick(self, tick: int) -> int:
         """Run the brains that are due, and return how many there were."""
+        self.rung.clear()
         due = (self.wake_at <= tick).nonzero()[0]
         population = len(self._world._roster.enemies)
         if population < _LARGE_WORLD:
@@ -137,6 +138,7 @@ class Thinker:
         enemy = self._world._roster.bodies[slot]
         if not (isinstance(enemy, Enemy) and enemy._alive):
             return 0
+        self.rung.append(enemy)
         self._ordered = False
         self._think(enemy, tick, woken)
         if enemy._mind is None or enemy._mind.watch:

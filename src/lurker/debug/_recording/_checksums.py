@@ -37,7 +37,7 @@ def checksum(world: World) -> bytes:
     for column in (focus, senses.scene.watchers["seeing"][:used], known_at):
         sensed = zlib.crc32(column.tobytes(), sensed)
     thought = zlib.crc32(world._thinker.wake_at[:used].tobytes(), len(world._events))
-    for enemy in roster.enemies_at(world._thinker.served[:_MOST_MINDS].tolist()):
+    for enemy in world._thinker.rung[:_MOST_MINDS]:
         thought = zlib.crc32(_thoughts(enemy), thought)
     return TICK.pack(moved & 0xFFFF, sensed & 0xFFFF, thought & 0xFFFF)
 

@@ -39,7 +39,7 @@ def of_world(world: World) -> Facts:
 
 def of_fixture(fixture: Fixture) -> Facts:
     """The arguments that would make it again, and the room that it takes."""
-    facts = {"type": _TYPES[type(fixture)], "settings": fixture._settings()}
+    facts: Facts = {"type": _TYPES[type(fixture)], "settings": fixture._settings()}
     if prism := getattr(fixture, "_prism", None):
         facts["prism"] = (prism.footprint.tolist(), prism.bottom, prism.top)
         facts["layer"] = getattr(fixture, "_layer", 0)

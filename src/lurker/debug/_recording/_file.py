@@ -53,7 +53,7 @@ class Writer:
     def append(self, records: Iterable[tuple[bytes, object]]) -> None:
         """Write tagged records."""
         for tag, content in records:
-            body = self._compressor.compress(msgspec.msgpack.encode(content))
+            body = self._compressor.compress(msgspec.msgpack.encode(content, enc_hook=_plain))
             head = _HEAD.pack(tag, len(body), zlib.crc32(body))
             self._stream.write(head + _WORD.pack(zlib.crc32(head)) + body)
         self._stream.flush()
@@ -138,6 +138,13 @@ class Reader:
             f"{self.path}: the recording is damaged at byte {at}. Copy it again; or cut a copy "
             "off at that byte, to keep what came before."
         )
+
+
+def _plain(value: object) -> object:
+    """MessagePack knows no subclasses, and a game's names and numbers may be of its own types."""
+    if isinstance(value, np.generic):
+        return value.item()
+    return float(value) if isinstance(value, float) else str(value)
 
 
 def reason(error: Exception) -> str:

@@ -72,9 +72,9 @@ def stop_listening() -> None:
             setattr(*_originals.pop())
 
 
-def _family(root: type) -> Iterator[type]:
+def _family(root: type[object]) -> Iterator[type]:
     yield root
-    for child in root.__subclasses__():
+    for child in type.__subclasses__(root):
         yield from _family(child)
 
 

@@ -29,10 +29,10 @@ class Shadows:
     def accept(self) -> None:
         """Take the world as it is, after a step, which a replay works out for itself."""
         enemies, groups = self._world._roster.enemies, self._world._blackboards
-        self._boards = {
-            **{id: self._seal(enemy._blackboard, id) for id, enemy in enemies.items()},
-            **{name: self._seal(board, name) for name, board in groups.items()},
+        self._boards: dict[int | str, bytes | str] = {
+            id: self._seal(enemy._blackboard, id) for id, enemy in enemies.items()
         }
+        self._boards.update((name, self._seal(board, name)) for name, board in groups.items())
         self._chances = {id: enemy._random._state for id, enemy in enemies.items()}
         self._terrain = self._baked()
 

@@ -67,7 +67,7 @@ class Tracer:
         tick, roster = world._clock.tick, world._roster
         self._take_census(tick)
         self._take_events(tick)
-        for enemy in roster.enemies_at(world._thinker.served.tolist()):
+        for enemy in world._thinker.rung:
             self._stale[enemy._id] = None
         bodies = len(roster.enemies) + len(roster.targets)
         if thorough or tick % min(bodies // _BODIES_A_TICK + 1, _LONGEST_STRIDE) == 0:
