@@ -115,9 +115,10 @@ def _take_step(mesh: Mesh, bodies: Bodies, slot: int, step: Vec2, trail: Ints) -
     walker.polygon, agent.x, agent.y, agent.z = moved.end
     walker.bent = moved.wall != NONE and moved.count > 1
     if walker.routed:
-        walker.fresh = True
+        walker.fresh = moved.wall != NONE
         for index in range(1, moved.count):
             if not enter(mesh, walker, bodies.corridors[slot], trail[index]):
+                walker.fresh = True
                 break
     return moved.wall != NONE
 
@@ -238,8 +239,8 @@ def advance(
         if walker.routed:
             to_corner = minus(Vec2(walker.corner_x, walker.corner_y), place_of(agent))
             close = dot(to_corner, heading_of(walker)) < 2.0 * walker.speed * seconds
-            in_sight = walker.final and walker.last - walker.first == 1
-            if walker.fresh or (not in_sight and (looking or (close and not walker.final))):
+            astray = looking and (walker.crowded or walker.dodge_x != 0.0 or walker.stall > 0.0)
+            if walker.fresh or astray or (close and not walker.final):
                 corridor = bodies.corridors[slot]
                 if enter(mesh, walker, corridor, walker.polygon):
                     aim(mesh, agent, walker, corridor, corners)

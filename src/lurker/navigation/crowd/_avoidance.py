@@ -11,8 +11,9 @@ import math
 
 import numpy as np
 
-from lurker._jit import Floats, Table, helper, inline
+from lurker._jit import Floats, Floats2, Table, helper, inline
 from lurker.geometry._vectors import Vec2, cross, distance, dot, length, minus, plus, scaled
+from lurker.navigation._locate import holds
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
 from lurker.navigation._walk import walk
 from lurker.navigation.crowd._agent import Agent
@@ -46,62 +47,79 @@ _VEER = 0.7  # the tangent of the angle at which it then keeps to its side
 _PUSH = 2.5  # metres a second, between two at one point who both have personal space
 _GIVE_WAY = 2.5  # seconds before an overbearing body would hit, when one steps aside
 
-# Turns to try, the cheapest first. Both of a pair prefer the same hand, so they never mirror.
-_TURNS = np.radians([0, -5, 5, -11, 11, -18, 18, -27, 27, -38, 38, -52, 52, -70, 70, -90, 90])
-_COSINES, _SINES = np.cos(_TURNS), np.sin(_TURNS)
-_DETOURS = 0.5 * np.abs(_TURNS) + 0.03 * (_TURNS > 0)
-_PACES = np.array([1.0, 0.6, 0.25])
-_DAWDLING = 0.9  # the cost of standing still, where a right angle costs about 0.8
+_NEGLIGIBLE = 0.01  # a risk that is not worth a sidestep
 _WAVERING = 0.15  # the cost of changing velocity by as much as the preferred speed
 
 
+def _tries() -> Floats2:
+    """Velocities as shares of the preferred one, cheapest first: cost, ahead and aside.
+
+    A right angle costs about 0.8 and standing still 0.9. Everyone leans to the same hand, so that
+    two who meet never mirror each other.
+    """
+    fan = {1.0: (5, 11, 18, 27, 38, 52, 70, 90), 0.6: (18, 38, 70), 0.25: (45,)}
+    turns = [(pace, 0.0) for pace in fan]
+    turns += [(pace, math.radians(a * hand)) for pace in fan for a in fan[pace] for hand in (1, -1)]
+    rows = []
+    for pace, turn in turns:
+        cost = 0.5 * abs(turn) + 0.03 * (turn > 0) + 0.9 * (1.0 - pace)
+        rows.append((cost, pace * math.cos(turn), pace * math.sin(turn)))
+    return np.array(sorted(rows))
+
+
+_TRIES = _tries()
+
+
 @inline
-def _danger(threat: Threat, now: Vec2, tried: Vec2, foresight: float) -> float:
+def _danger(threat: Threat, tried: Vec2, foresight: float) -> float:
     """Zero for a miss, and more the sooner and more squarely a velocity would hit."""
     offset = Vec2(threat.x, threat.y)
-    closing = minus(plus(now, scaled(minus(tried, now), threat.gain)), Vec2(threat.vx, threat.vy))
+    closing = minus(scaled(tried, threat.gain), Vec2(threat.vx, threat.vy))
     approach, square = dot(offset, closing), dot(closing, closing)
-    aside = cross(offset, closing)
-    depth = threat.clearance * threat.clearance * square - aside * aside
-    if approach <= 0.0 or depth <= 0.0:
+    aside, widest = cross(offset, closing), threat.clearance * threat.clearance * square
+    depth = widest - aside * aside
+    if min(approach, depth) <= 0.0:
         return 0.0
-    root = math.sqrt(depth)
-    seconds = max((approach - root) / square, 0.0)
-    if seconds >= foresight:
+    early = max(approach - math.sqrt(depth), 0.0)  # seconds to the hit, times square
+    if early >= foresight * square:
         return 0.0
-    squareness = root / (threat.clearance * math.sqrt(square))
-    return squareness * (1.0 / (seconds + 0.3) - 1.0 / (foresight + 0.3))
+    urgency = (foresight * square - early) / ((early + 0.3 * square) * (foresight + 0.3))
+    return urgency * math.sqrt(depth / widest)
 
 
-@helper
+@inline
 def _choose(
     mesh: Mesh, costs: Floats, agent: Agent, walker: Walker, speed: float, scratch: Scratch
 ) -> Vec2:
     """The best velocity among ``scratch.threats``, for a body that would go at ``speed``."""
-    here, head = footing_of(agent, walker), heading_of(walker)
+    here, head, threats = footing_of(agent, walker), heading_of(walker), scratch.threats
     now = Vec2(walker.drive_x, walker.drive_y)
     foresight = min(_FORESIGHT, way_left(agent, walker) / speed + 0.1)
-    best, least = scaled(head, speed), math.inf
-    for pace in range(len(_PACES)):
-        for turn in range(len(_DETOURS)):
-            cost = _DETOURS[turn] + _DAWDLING * (1.0 - _PACES[pace])
-            if cost >= least + 0.03:
+    best, least, worst = scaled(head, speed), math.inf, 0
+    for number in range(len(_TRIES)):
+        cost, ahead, aside = _TRIES[number, 0], _TRIES[number, 1], _TRIES[number, 2]
+        if cost >= least:
+            break
+        tried = scaled(Vec2(head.x * ahead - head.y * aside, head.y * ahead + head.x * aside), speed)
+        cost += _WAVERING * distance(tried, now) / speed
+        # The threat that ruled out the last try will most likely rule out this one.
+        risk, index = 0.0, worst
+        for _ in range(len(threats)):
+            danger = _danger(threats[index], tried, foresight)
+            if danger > risk:
+                risk, worst = danger, index
+            if cost + risk >= least:
                 break
-            cos, sin = _COSINES[turn], _SINES[turn]
-            way = Vec2(head.x * cos - head.y * sin, head.x * sin + head.y * cos)
-            tried = scaled(way, speed * _PACES[pace])
-            risk = 0.0
-            for index in range(len(scratch.threats)):
-                risk = max(risk, _danger(scratch.threats[index], now, tried, foresight))
-            if risk == 0.0 and turn + pace == 0:
-                return best
-            cost += risk + _WAVERING * distance(tried, now) / speed
-            if cost < least and turn > 0:
-                ahead = plus(plan_of(here), scaled(tried, _WALL_SECONDS))
-                line = walk(mesh, here, ahead, costs, scratch.trail)
-                cost += distance(plan_of(line.end), ahead) / (_WALL_SECONDS * speed)
-            if cost < least:
-                best, least = tried, cost
+            index = index + 1 if index + 1 < len(threats) else 0
+        if number == 0 and risk < _NEGLIGIBLE:
+            break
+        cost += risk
+        to = plus(plan_of(here), scaled(tried, _WALL_SECONDS))
+        if cost < least and aside != 0.0 and not holds(mesh, here.polygon, to):
+            line = walk(mesh, here, to, costs, scratch.trail)
+            cost += distance(plan_of(line.end), to) / (_WALL_SECONDS * speed)
+        if cost < least:
+            best, least = tried, cost
     return best
 
 
@@ -133,10 +151,12 @@ def _rank_threat(threats: Table[Threat], count: int, gap: float) -> int:
     return farthest if gap < threats[farthest].gap else NONE
 
 
-@helper
+@inline
 def _in_the_open(mesh: Mesh, costs: Floats, here: Spot, other: Figure, scratch: Scratch) -> bool:
     """Whether no wall parts two bodies. The other may be smaller, and so just off this mesh."""
     there = Vec2(other.x, other.y)
+    if holds(mesh, here.polygon, there):
+        return True
     line = walk(mesh, here, there, costs, scratch.trail)
     return line.wall == NONE or distance(plan_of(line.end), there) < other.radius
 
@@ -194,13 +214,18 @@ def look_round(
                 taken = _queues_behind(agent, other, offset, head)
                 taken = taken and _in_the_open(mesh, costs, here, other, scratch)
 
+        # Those behind look out for themselves.
+        in_front = dot(head, offset) > -0.3 * between or (overbearing and gap > 0.0)
+        if speed == 0.0 or not in_front or (other.rank < walker.rank and not other.target):
+            continue
         row = _rank_threat(threats, count, gap)
-        if row != NONE and speed > 0.0 and (other.rank >= walker.rank or other.target):
+        if row != NONE:
             threat, count = threats[row], max(count, row + 1)
-            threat.x, threat.y, threat.vx, threat.vy = offset.x, offset.y, other.vx, other.vy
-            threat.gap, threat.clearance = gap, min(_MARGIN * radii, between)
             walking = other.head_x != 0.0 or other.head_y != 0.0
             threat.gain = _MUTUAL if walking and not overbearing else 1.0
+            threat.x, threat.y, threat.gap = offset.x, offset.y, gap
+            threat.vx, threat.vy = plus(velocity, scaled(moving, threat.gain - 1.0))
+            threat.clearance = min(_MARGIN * radii, between)
 
     walker.crowded, walker.horizon = crowded, 0.0
     walker.apart_x, walker.apart_y = apart

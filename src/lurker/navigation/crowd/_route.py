@@ -84,7 +84,7 @@ def enter(mesh: Mesh, walker: Walker, corridor: Ints, polygon: int) -> bool:
         walker.first += portal(mesh, polygon, corridor[following]) != NONE
     walker.first -= 1
     corridor[walker.first] = polygon
-    walker.review = True
+    walker.review = walker.fresh = True
     return True
 
 

@@ -177,7 +177,7 @@ class Threat(Record):
 
     x: float
     y: float
-    vx: float
+    vx: float  # allowing for its share of a sidestep
     vy: float
     gap: float
     clearance: float  # between centres
