@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from lurker._jit import Floats, Floats2, Table, helper, inline
+from lurker._jit import Floats, Floats2, Table, inline
 from lurker.geometry._vectors import Vec2, cross, distance, dot, length, minus, plus, scaled
 from lurker.navigation._locate import holds
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
@@ -19,7 +19,7 @@ from lurker.navigation._walk import walk
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._contact import shares_goal
 from lurker.navigation.crowd._route import way_left
-from lurker.navigation.crowd._snapshot import find_figures, is_hidden, level_with
+from lurker.navigation.crowd._snapshot import find_figures, is_hidden, is_walking, level_with
 from lurker.navigation.crowd._state import (
     UNYIELDING,
     Bodies,
@@ -100,7 +100,9 @@ def _choose(
         cost, ahead, aside = _TRIES[number, 0], _TRIES[number, 1], _TRIES[number, 2]
         if cost >= least:
             break
-        tried = scaled(Vec2(head.x * ahead - head.y * aside, head.y * ahead + head.x * aside), speed)
+        tried = scaled(
+            Vec2(head.x * ahead - head.y * aside, head.y * ahead + head.x * aside), speed
+        )
         cost += _WAVERING * distance(tried, now) / speed
         # The threat that ruled out the last try will most likely rule out this one.
         risk, index = 0.0, worst
@@ -140,15 +142,26 @@ def _make_way(offset: Vec2, other: Figure, clearance: float) -> Vec2:
 
 
 @inline
-def _rank_threat(threats: Table[Threat], count: int, gap: float) -> int:
-    """The row for a new threat: a free one, or that of a farther threat, or NONE."""
-    if count < len(threats):
-        return count
-    farthest = 0
-    for index in range(1, count):
-        if threats[index].gap > threats[farthest].gap:
-            farthest = index
-    return farthest if gap < threats[farthest].gap else NONE
+def _note_threat(
+    threats: Table[Threat], count: int, agent: Agent, walker: Walker, other: Figure, between: float
+) -> int:
+    """Add a neighbour to the threats, if need be in place of a farther one. Returns their count."""
+    radii, row = agent.radius + other.radius, count
+    if count == len(threats):
+        row = 0
+        for index in range(1, count):
+            if threats[index].gap > threats[row].gap:
+                row = index
+        if threats[row].gap <= between - radii:
+            return count
+    threat = threats[row]
+    mutual = is_walking(other) and other.rank == walker.rank
+    threat.gain = _MUTUAL if mutual else 1.0
+    threat.x, threat.y = other.x - agent.x, other.y - agent.y
+    threat.vx = other.vx + agent.vx * (threat.gain - 1.0)
+    threat.vy = other.vy + agent.vy * (threat.gain - 1.0)
+    threat.gap, threat.clearance = between - radii, min(_MARGIN * radii, between)
+    return max(count, row + 1)
 
 
 @inline
@@ -162,11 +175,19 @@ def _in_the_open(mesh: Mesh, costs: Floats, here: Spot, other: Figure, scratch: 
 
 
 @inline
-def _queues_behind(agent: Agent, other: Figure, offset: Vec2, head: Vec2) -> bool:
-    """Only ever behind one that is nearer to the goal, so that no two wait for each other."""
-    goal = Vec2(agent.goal_x, agent.goal_y)
-    nearer = distance(Vec2(other.x, other.y), goal) < distance(place_of(agent), goal)
-    return nearer and dot(offset, head) > 0.0
+def _has_taken_goal(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> bool:
+    """Whether a neighbour stands on a body's goal, or is ahead of it in the throng there."""
+    here, there = place_of(agent), Vec2(other.x, other.y)
+    goal, end = Vec2(agent.goal_x, agent.goal_y), Vec2(walker.end_x, walker.end_y)
+    if dot(minus(there, here), heading_of(walker)) <= 0.0:
+        return False
+    # A body waits only for one that is nearer to the goal, so that no two wait for each other.
+    if distance(there, goal) >= distance(here, goal):
+        return False
+    if other.settled and shares_goal(agent, walker, theirs):
+        return True
+    covers = distance(there, end) < agent.radius + other.radius
+    return covers and walker.final and not is_walking(other)
 
 
 @inline
@@ -177,7 +198,6 @@ def look_round(
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     costs, threats = bodies.costs[walker.costs], scratch.threats
     here, head = footing_of(agent, walker), heading_of(walker)
-    moving = Vec2(agent.vx, agent.vy)
     haste = speed + length(Vec2(walker.kick_x, walker.kick_y))
     horizon = min(min(1.2 + 0.7 * haste, 6.0) + agent.radius, walker.horizon or math.inf)
     reach = max(horizon + agent.radius, walker.space)
@@ -188,50 +208,33 @@ def look_round(
         if other.slot == slot or is_hidden(agent, walker, other) or not level_with(agent, other):
             continue
         offset, radii = Vec2(other.x - here.x, other.y - here.y), agent.radius + other.radius
-        between = length(offset)
-        gap = between - radii
-        overbearing = other.rank > walker.rank and not other.target
+        between, ahead = length(offset), dot(head, offset)
+        gap, overbearing = between - radii, other.rank > walker.rank and not other.target
         if overbearing and (speed == 0.0 or other.rank == UNYIELDING):
             apart = plus(apart, _make_way(offset, other, _MARGIN * radii))
         if gap > horizon and between > walker.space:
             continue
-        velocity = Vec2(other.vx, other.vy)
-        closing = max(speed * dot(head, offset), dot(moving, offset), 0.0)
-        closing += max(-dot(velocity, offset), 0.0)
-        crowded = crowded or (gap - 0.1 - _SWERVE * haste) * between <= _UNTIL_NEXT_LOOK * closing
-
-        if gap < radii and dot(head, offset) > 0.0:
-            oncoming = oncoming or dot(head, Vec2(other.head_x, other.head_y)) < -0.3
+        closing = max(speed * ahead, dot(Vec2(agent.vx, agent.vy), offset), 0.0)
+        closing += max(-dot(Vec2(other.vx, other.vy), offset), 0.0)
+        crowded |= (gap - 0.1 - _SWERVE * haste) * between <= _UNTIL_NEXT_LOOK * closing
 
         space = walker.space if other.space > 0.0 else 0.0
-        if 1e-6 < between < space and _in_the_open(mesh, costs, here, other, scratch):
-            apart = minus(apart, scaled(offset, _PUSH * (1.05 - between / space) / between))
-        if not taken and between < max(radii, space) + agent.radius and dot(head, head) > 0.0:
-            covers = distance(Vec2(other.x, other.y), Vec2(walker.end_x, walker.end_y)) < radii
-            standing = other.head_x == 0.0 and other.head_y == 0.0
-            on_goal = covers and standing and walker.final
-            if on_goal or (other.settled and shares_goal(agent, walker, bodies.agents[other.slot])):
-                taken = _queues_behind(agent, other, offset, head)
-                taken = taken and _in_the_open(mesh, costs, here, other, scratch)
-
-        # Those behind look out for themselves.
-        in_front = dot(head, offset) > -0.3 * between or (overbearing and gap > 0.0)
-        if speed == 0.0 or not in_front or (other.rank < walker.rank and not other.target):
-            continue
-        row = _rank_threat(threats, count, gap)
-        if row != NONE:
-            threat, count = threats[row], max(count, row + 1)
-            walking = other.head_x != 0.0 or other.head_y != 0.0
-            threat.gain = _MUTUAL if walking and not overbearing else 1.0
-            threat.x, threat.y, threat.gap = offset.x, offset.y, gap
-            threat.vx, threat.vy = plus(velocity, scaled(moving, threat.gain - 1.0))
-            threat.clearance = min(_MARGIN * radii, between)
+        if between < max(radii, space) + agent.radius:
+            oncoming |= ahead > 0.0 and dot(head, Vec2(other.head_x, other.head_y)) < -0.3
+            takes = not taken and _has_taken_goal(agent, walker, other, bodies.agents[other.slot])
+            if (takes or between < space) and _in_the_open(mesh, costs, here, other, scratch):
+                taken |= takes
+                if 1e-6 < between < space:
+                    apart = minus(apart, scaled(offset, _PUSH * (1.05 - between / space) / between))
+        # Those behind, and those of lower rank, look out for themselves.
+        matters = ahead > -0.3 * between and (other.rank >= walker.rank or other.target)
+        if speed > 0.0 and (matters or overbearing):
+            count = _note_threat(threats, count, agent, walker, other, between)
 
     walker.crowded, walker.horizon = crowded, 0.0
     walker.apart_x, walker.apart_y = apart
-    if count == len(threats):
-        for index in range(count):
-            walker.horizon = max(walker.horizon, threats[index].gap + _UNTIL_NEXT_LOOK * haste, 0.3)
+    for index in range(count if count == len(threats) else 0):
+        walker.horizon = max(walker.horizon, threats[index].gap + _UNTIL_NEXT_LOOK * haste, 0.3)
     walker.dodge_x, walker.dodge_y = 0.0, 0.0
     if count > 0 and walker.stall < _INSIST:
         nearest = Scratch(scratch.found, scratch.trail, threats[:count])

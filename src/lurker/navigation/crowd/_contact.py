@@ -15,7 +15,7 @@ from typing import NamedTuple
 from lurker._jit import inline
 from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scaled
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._snapshot import find_figures, is_hidden, level_with
+from lurker.navigation.crowd._snapshot import find_figures, is_hidden, is_walking, level_with
 from lurker.navigation.crowd._state import (
     FOLLOW,
     UNYIELDING,
@@ -72,9 +72,7 @@ def _passable(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> boo
     """Whether one of two may press past the other. Those who share a goal wait their turn."""
     if other.target or other.rank == UNYIELDING:
         return False
-    ordered = (walker.resting or walker.routed) and (
-        other.settled or other.head_x != 0.0 or other.head_y != 0.0
-    )
+    ordered = (walker.resting or walker.routed) and (other.settled or is_walking(other))
     return not (ordered and shares_goal(agent, walker, theirs))
 
 

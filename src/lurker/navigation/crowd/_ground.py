@@ -96,7 +96,7 @@ class Ground:
         corners = table(Corner, len(corridor) + 2)
         count = string_of(live.mesh, corridor, Vec3(*start), end, corners)
         landing = [start] if walkers["crossing"][0] else []
-        return landing + corners[["x", "y", "z"]][:count].tolist()
+        return [*landing, *corners[["x", "y", "z"]][:count].tolist()]
 
 
 def footing(agents: Table[Agent], walkers: Table[Walker], slot: int) -> Inner:

@@ -41,8 +41,9 @@ class Orders:
         self._agent, self._walker = Columns(bodies.agents), Columns(bodies.walkers)
 
     def _grow(self, slots: int) -> None:
-        *tables, costs = self._bodies
-        self._keep(Bodies._make([*(grown(rows, slots) for rows in tables), costs]))
+        tables = {name: rows for name, rows in self._bodies._asdict().items() if name != "costs"}
+        larger = {name: grown(rows, slots) for name, rows in tables.items()}
+        self._keep(self._bodies._replace(**larger))
 
     def go_to(self, slot: int, goal: Inner, speed: float, within: float = 0.0) -> None:
         """Walk to a point. One signal says how it ended.

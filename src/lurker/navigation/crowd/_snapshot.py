@@ -52,6 +52,11 @@ def is_hidden(agent: Agent, walker: Walker, other: Figure) -> bool:
     return other.target and other.slot != agent.minds and other.slot != walker.leader
 
 
+@inline
+def is_walking(figure: Figure) -> bool:
+    return figure.head_x != 0.0 or figure.head_y != 0.0
+
+
 @helper
 def find_figures(snapshot: Snapshot, centre: Vec2, reach: float, found: Ints) -> int:
     """List the figures whose edges may be within ``reach``, and all giants."""
