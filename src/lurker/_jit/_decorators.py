@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from lurker._jit._cache import KernelCache
+from lurker._jit._linking import HelperCompiler
 from lurker._jit._types import hints, numba_type
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -54,7 +56,8 @@ KERNELS: dict[str, Compiled] = {}
 
 
 def _compiled(function: Callable[..., Any], **options: bool) -> Compiled:
-    return Compiled(function, locals={}, targetoptions=_OPTIONS | options)
+    compiler = HelperCompiler if options.get("no_cpython_wrapper") else Compiler
+    return Compiled(function, locals={}, targetoptions=_OPTIONS | options, pipeline_class=compiler)
 
 
 def _entry(function: Callable[..., Any], **options: bool) -> Compiled:
