@@ -37,6 +37,7 @@ _WEDGED = 1.0  # seconds of stalling before it squeezes past anyone, by as much 
 _ELBOWS = 0.3  # for one going the same way
 _SHOULDERS, _THROUGH = 0.4, 1.2
 _SQUEEZING, _RELAXING = 1.0, 0.3
+_CREEP = 0.3  # metres a second at which it need squeeze no further
 _KEEP_RIGHT = 0.25  # how far to the wrong side two may be and still pass on the usual one
 _EASING = 25.0  # metres a second at which those who squeeze press aside, for a metre of overlap
 _SIDESTEP = 5.0  # and the most
@@ -145,7 +146,9 @@ def touch(
     elif not obstructed:
         walker.squeeze = max(walker.squeeze - _RELAXING * seconds, 0.0)
     elif walker.stall > _JAMMED:
-        most = _THROUGH if walker.stall > _WEDGED else _SHOULDERS
+        most = max(walker.squeeze, _SHOULDERS)
+        if walker.stall > _WEDGED and dot(Vec2(agent.vx, agent.vy), head) < _CREEP:
+            most = _THROUGH
         walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, most)
 
     # Slide along each neighbour, then shorten whatever the sliding turned into another.

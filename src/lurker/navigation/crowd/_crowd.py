@@ -215,7 +215,7 @@ class Crowd(Orders):
         raised = 0
         for live, ground in self._grounds.items():
             if live is None:
-                raised += advance_giants(bodies, ground.members, seconds)
+                raised += advance_giants(bodies, ground.members(bodies), seconds)
             else:
                 ground.plan(live, bodies, tick)
                 raised += self._advance(

@@ -46,17 +46,16 @@ class Ground:
         self.slots.remove(slot)
         self._members = None
 
-    @property
-    def members(self) -> Ints:
+    def members(self, bodies: Bodies) -> Ints:
         """The slots, in order."""
         if self._members is None:
-            self._members = np.sort(np.fromiter(self.slots, np.int32, len(self.slots)))
+            self._members = np.flatnonzero(bodies.homes == self.number).astype(np.int32)
         return self._members
 
     def plan(self, live: LiveMesh, bodies: Bodies, tick: int) -> None:
         """Catch up with edits to the mesh, and find this tick's routes."""
         live.refresh()
-        members = self.members
+        members = self.members(bodies)
         if live.revision != self.seen or self.unplanted:
             uprooted = np.empty(len(members), np.int32)
             count = check_routes(live.mesh, bodies, members, self.seen, uprooted)

@@ -34,7 +34,7 @@ def new_snapshot(slots: int) -> Snapshot:
 
 def cell_width(mean_radius: float) -> float:
     """A width that suits most bodies. It is a power of two, so that dividing by it is exact."""
-    width = 0.125
+    width = 0.5
     while width < _RADII_IN_A_CELL * mean_radius:
         width *= 2.0
     return width
