@@ -169,3 +169,27 @@ def test_times_and_distances_of_zero_neither_hang_it_nor_put_it_to_sleep(preset)
     assert "chase" in states(events)
     assert set(states(events)) <= STATES
     assert enemy.state in {"idle", "wander", "patrol"}
+
+
+@pytest.mark.parametrize("preset", [name for name in PRESETS if name != "mother"])
+def test_an_ordinary_body_fits_a_winding_corridor_one_tile_wide(preset):
+    assert lurker.Profile.preset(preset).body.radius <= 0.3
+    level = lurker.Level.from_grid([".....", "####.", ".....", ".####", "....."], cell=16)
+    world, enemy = stage(preset, (8, 8), level=level)
+    world.alert((72, 72))
+    until_state(world, enemy, "search", 10)
+    assert math.dist(enemy.position, (72, 72)) < 16
+
+
+@pytest.mark.parametrize(
+    ("preset", "keeps"), [("guard", False), ("roamer", False), ("scout", True)]
+)
+def test_only_the_scout_sees_all_round_once_it_has_a_target(preset, keeps):
+    world, enemy = stage(preset)
+    enemy.brain_enabled = False
+    player = world.add_target((65, 60))
+    world.run(0.25)
+    assert enemy.sees(player)
+    player.warp((55, 60))
+    world.run(0.25)
+    assert enemy.sees(player) == keeps

@@ -13,7 +13,7 @@ from encounters import (
     walk_to,
     walled,
 )
-from stages import until
+from stages import DOORWAY, two_rooms, until
 from support import only
 
 import lurker
@@ -68,6 +68,21 @@ def test_with_no_route_it_stands_watch_and_goes_back_to_its_post(preset):
     assert states(world.run(30)) == ["investigate", "search", "return", "idle"]
     assert guard.position == pytest.approx((60, 60), abs=0.5)
     assert guard.facing == pytest.approx((0, -1), abs=0.01)
+
+
+@both
+def test_shut_out_from_its_post_it_goes_back_when_the_door_opens(preset):
+    world, guard = stage(preset, (2, 2), level=two_rooms(), facing=(0, 1))
+    door = world.add_door(DOORWAY, open=True)
+    world.run(0.1)
+    world.alert((19, 8))
+    until_state(world, guard, "search", 10)
+    door.open = False
+    assert states(world.run(40)) == ["return", "idle"]
+    door.open = True
+    assert states(world.run(20)) == ["return", "idle"]
+    assert guard.position == pytest.approx((2, 2), abs=0.5)
+    assert guard.facing == pytest.approx((0, 1), abs=0.01)
 
 
 @both

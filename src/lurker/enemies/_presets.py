@@ -87,7 +87,8 @@ def _sentry(investigating: Node) -> Node:
         transition("search", "investigate", on=FAILURE),
         transition(["investigate", "search"], "return", when=~remembers_target),
         transition("return", "idle"),
-        transition("idle", "patrol"),
+        transition("idle", "patrol", on=SUCCESS),
+        transition("idle", "return", on=FAILURE),
     )
 
 

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 _DRAWS = 8  # tries at a shambling goal
 _AT_HOME = 0.5  # metres
-_PATIENCE = 3.0  # seconds that a pool's member waits for a way home to open
+_FAR_SHORT = 2.0  # metres from home
+_PATIENCE = 3.0  # seconds to wait for a way home to open
 _SHORTEST_LEG = 0.25  # seconds; else a route with nowhere to go would be run through every tick
 
 
@@ -42,8 +43,15 @@ def _note_facing(enemy: Enemy, run: Run) -> None:
 
 
 @action(halt=_note_facing, poll=False)
-def stand_watch(enemy: Enemy) -> Status:
-    """Stand for ever. After an interruption, `go_home` turns the enemy the same way again."""
+def stand_watch(enemy: Enemy, run: Run) -> Status:
+    """Stand for ever. After an interruption, `go_home` turns the enemy the same way again.
+
+    If `go_home` has left it far short, as at a shut door, this fails once there is a way.
+    """
+    if run.due and enemy.can_reach(enemy.home):
+        return FAILURE
+    if enemy.blackboard.pop("short_of_home", False) or run.due:
+        run.wake_in(_PATIENCE)
     return RUNNING
 
 
@@ -158,6 +166,7 @@ def go_home(enemy: Enemy, run: Run) -> Status:
     A pool's member runs, and follows a home that moves.
     """
     if not run.data:
+        enemy.blackboard.pop("short_of_home", None)
         near = _AT_HOME * enemy.world.level.units_per_metre
         if enemy.pool is None and math.dist(enemy.position, enemy.home) <= near:
             return _settle_at_home(enemy) if enemy.blackboard.get("post_facing") else SUCCESS
@@ -177,6 +186,9 @@ def go_home(enemy: Enemy, run: Run) -> Status:
 
 
 def _settle_at_home(enemy: Enemy) -> Status:
+    far = _FAR_SHORT * enemy.world.level.units_per_metre
+    if enemy.move_status != "arrived" and math.dist(enemy.position, enemy.home) > far:
+        enemy.blackboard["short_of_home"] = True
     enemy.stop()
     if facing := enemy.blackboard.get("post_facing"):
         enemy.face([at + step for at, step in zip(enemy.position, facing, strict=True)])
