@@ -66,3 +66,16 @@ def test_a_presets_brain_given_as_a_node_need_not_be_handed_over(tmp_path):
     world.spawn(lurker.Profile(), (5, 5), brain=guard)
     world.save(tmp_path / "game")
     assert lurker.World.load(tmp_path / "game").fingerprint() == world.fingerprint()
+
+
+def test_a_misspelt_brain_is_traced_to_its_file(tmp_path):
+    (tmp_path / "captain.toml").write_text('brain = "gaurd"')
+    profile, world = lurker.Profile.load(tmp_path / "captain.toml"), lurker.World(field())
+    enemy = world.spawn("guard", (5, 5))
+    for use in (
+        lambda: world.spawn(profile, (9, 9)),
+        lambda: world.add_pool(profile, size=1, home=enemy),
+        lambda: setattr(enemy, "profile", profile),
+    ):
+        with pytest.raises(lurker.BadValueError, match=r"captain\.toml: .*Did you mean 'guard'"):
+            use()

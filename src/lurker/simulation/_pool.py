@@ -151,8 +151,7 @@ class Manager:
 
     def make_ready(self, profile: Profile) -> None:
         """Find and bake all that a pool's members will need, so that a release cannot fail."""
-        if profile.brain is not None:
-            self._world._brains.find(profile.brain)
+        self._world._brains.check(profile)
         self._world._kinds.of(profile)
 
     def tune_in(self, enemy: Enemy) -> None:

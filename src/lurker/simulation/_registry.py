@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from lurker._errors import BadValueError, suggest
 from lurker.brains import Node
 from lurker.brains._brain import Brain
+from lurker.simulation._profile import Profile
 
 UNNAMED = "unnamed-"
 _PRESETS: dict[str, Brain] = {}
@@ -51,6 +52,16 @@ class BrainTable:
                 f"Hand over one of your own with brains={{{name!r}: your_brain}}."
             )
         return brain
+
+    def check(self, profile: Profile) -> None:
+        """Make sure that a profile's brain exists. The error names the profile's file."""
+        try:
+            if profile.brain is not None:
+                self.find(profile.brain)
+        except MissingBrainError as error:
+            if profile.source is None:
+                raise
+            raise MissingBrainError(f"{profile.source}: {error}") from None
 
     def name_of(self, brain: Node | str) -> str:
         """The name that a save will know a brain by. One with no name is given a number."""

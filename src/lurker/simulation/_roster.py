@@ -166,8 +166,8 @@ class Roster:
     def check_fit(self, enemy: Enemy, profile: Profile) -> tuple[Kind, Inner]:
         """The kind and the place that an enemy would have with another profile, or an error."""
         world = self._world
-        if profile.brain is not None and not enemy._own_brain:
-            world._brains.find(profile.brain)
+        if not enemy._own_brain:
+            world._brains.check(profile)
         kind = world._kinds.of(profile)
         return kind, world._terrain.snap(kind.ground, enemy._place(), f"The position of {enemy!r}")
 

@@ -299,7 +299,8 @@ class Walker(Perceiver):
             return False
         if self._world._thinker.current is not self:
             self._world._thinker.command(self, lasting or bool(order))
-            self._need_alive()  # A halt hook may have done away with it.
+            if not self._alive:  # A halt hook did away with it, which the caller could not foresee.
+                return False
         self._set_order(order)
         return True
 

@@ -222,8 +222,9 @@ class World(LitStage):
         if target is not None:
             body_of(self, target, "target")._need_in_play()
         group = None if group is None else text(group, "group")
-        chosen = profile.brain if brain is None else brain
-        name = None if chosen is None else self._brains.name_of(chosen)
+        if brain is None:
+            self._brains.check(profile)
+        name = profile.brain if brain is None else self._brains.name_of(brain)
         kind = self._kinds.of(profile)
         place = self._terrain.snap(kind.ground, place, "The spawn point")
 
