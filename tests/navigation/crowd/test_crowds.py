@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 from support import only
 from walking import TICK, box, divided, film, room, send, slab, surface, walker
 
@@ -126,6 +127,18 @@ def test_two_get_past_each_other_in_a_corridor_too_narrow_for_both(width, radius
     enemies = send(world, trips, walker(radius))
     assert film(world, 12).closest() > 0.9 * (width - 2 * radius) - 0.02
     assert_all_there(enemies, trips, tolerance=1.0)
+
+
+@pytest.mark.parametrize("degrees", [40, 75, 110])
+@pytest.mark.parametrize("width", [1.25, 1.5])
+def test_two_get_past_each_other_at_a_narrow_bend(degrees, width):
+    turn = math.radians(degrees)
+    ends = (-6, 0), (6 * math.cos(turn), 6 * math.sin(turn))
+    passage = shapely.LineString([ends[0], (0, 0), ends[1]]).buffer(width / 2, cap_style="square")
+    world = lurker.World(lurker.Level.from_polygons(passage.exterior.coords))
+    enemies = send(world, [ends, ends[::-1]], walker(0.6))
+    world.run(8)
+    assert_all_there(enemies, [ends, ends[::-1]])
 
 
 def test_the_lower_priority_makes_way():

@@ -62,7 +62,10 @@ def _gauge_headway(agent: Agent, walker: Walker, speed: float, seconds: float) -
     walker.span = max(walker.span - max(gained, 0.0), 0.0)
     if speed > 0.0:
         lack = 1.0 - gained / (min(0.3 * speed, _HEADWAY) * seconds)
-        stall = walker.stall + seconds * min(max(lack, -3.0 - 2.0 * walker.stall), 2.0)
+        most = 3.0 + 2.0 * walker.stall
+        if not walker.crowded:  # going the wrong way is then only a matter of braking
+            lack = 0.0 if gained < -_HEADWAY * seconds else min(lack, 1.0)
+        stall = walker.stall + seconds * min(max(lack, -most), most)
         walker.stall = min(max(stall, 0.0), _GIVE_UP)
     elif not walker.waiting:
         walker.stall = 0.0

@@ -17,7 +17,7 @@ from lurker.navigation._locate import holds
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
 from lurker.navigation._walk import walk
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._contact import shares_goal
+from lurker.navigation.crowd._contact import shares_goal, tact
 from lurker.navigation.crowd._route import way_left
 from lurker.navigation.crowd._snapshot import find_figures, is_hidden, is_walking, level_with
 from lurker.navigation.crowd._state import (
@@ -242,6 +242,6 @@ def look_round(
         walker.dodge_x, walker.dodge_y = minus(chosen, scaled(head, speed))
     elif count > 0 and oncoming:
         # Streams that are jammed face to face sort themselves into lanes.
-        veer = _VEER * min(0.5 * way_left(agent, walker), 1.0)
+        veer = _VEER * tact(walker) * min(0.5 * way_left(agent, walker), 1.0)
         walker.dodge_x, walker.dodge_y = scaled(Vec2(head.y, -head.x), veer * speed)
     return taken

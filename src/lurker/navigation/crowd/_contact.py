@@ -60,6 +60,12 @@ def shares_goal(agent: Agent, walker: Walker, other: Agent) -> bool:
 
 
 @inline
+def tact(walker: Walker) -> float:
+    """From 1 down to 0 as a jam lasts: between slanting walls, stepping aside is stepping back."""
+    return min(max(2.0 * _WEDGED - walker.stall, 0.0) / (0.5 * _WEDGED), 1.0)
+
+
+@inline
 def _towards(offset: Vec2, between: float, slot: int, other: int) -> Vec2:
     """The unit vector to a neighbour. Two at one point get opposite ones, by their slots."""
     if between > 1e-9:
@@ -117,7 +123,7 @@ def touch(
         if opposed:
             obstructed = obstructed or pressing > 0.0
             if squeeze > 0.0 and gap < 0.0:
-                sidestep = min(-_EASING * gap, _SIDESTEP) * seconds
+                sidestep = min(-_EASING * gap, _SIDESTEP) * seconds * tact(walker)
                 aside = _aside(walker, other, normal)
                 aside = minus(aside, scaled(head, min(dot(aside, head), 0.0)))  # never backwards
                 shove = plus(shove, scaled(aside, sidestep))
