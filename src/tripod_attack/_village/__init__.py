@@ -1,0 +1,1 @@
+"""The village as data. One description gives what is drawn, bumped into and seen through."""
