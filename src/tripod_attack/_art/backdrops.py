@@ -29,7 +29,10 @@ def sky() -> Pixels:
     field = clouds(40, 2.5, size=size)
 
     def cover(shift: float) -> Floats:
-        u, v = (x * across + MOON[0] * shift) * 70 % (size - 1), (y * across + MOON[1] * shift) * 130 % (size - 1)
+        u, v = (
+            (x * across + MOON[0] * shift) * 70 % (size - 1),
+            (y * across + MOON[1] * shift) * 130 % (size - 1),
+        )
         column, row, right, down = u.astype(int), v.astype(int), u % 1, v % 1
         top = field[row, column] * (1 - right) + field[row, column + 1] * right
         bottom = field[row + 1, column] * (1 - right) + field[row + 1, column + 1] * right
@@ -39,7 +42,9 @@ def sky() -> Pixels:
     here = cover(0)
     opened = here - 1.3 * np.exp(-((from_moon / 0.07) ** 2))
     thickness = ease(-0.7, 1.0, opened)
-    edge = ease(-0.7, -0.1, opened) * ease(1.3, -0.2, opened) + 0.3 * ease(0, 0.8, here - cover(0.08))
+    edge = ease(-0.7, -0.1, opened) * ease(1.3, -0.2, opened) + 0.3 * ease(
+        0, 0.8, here - cover(0.08)
+    )
     stars = np.random.default_rng(41).random((size, size)) ** 2600 * (1 - thickness) ** 3
     return pixels(np.stack([thickness, edge * 0.75, stars], axis=-1))
 
@@ -47,7 +52,7 @@ def sky() -> Pixels:
 def moon() -> Pixels:
     """The full moon."""
     x, y = np.meshgrid(*[np.linspace(-1.05, 1.05, 128)] * 2)
-    seas = ease(-0.2, 1.0, clouds(42, 2.5, size=128))
+    seas = ease(-0.2, 1.0, clouds(42, 1.0, size=128))
     return pixels((0.93, 0.96, 1.0), 1 - 0.24 * seas, ease(1.0, 0.94, np.hypot(x, y)))
 
 
@@ -95,7 +100,11 @@ def ground_map(village: Village) -> Pixels:
     colour *= (1 - 0.2 * ploughed * np.sin(x * math.pi / 0.9))[..., None]
     cobbles = ease(0.35, 0.65, chart.mask(lanes, plan.LANE_WIDTH - 0.9, 0.4) + 0.1 * fine)
     colour = mix(colour, (0.5, 0.49, 0.47), cobbles)
-    colour = mix(colour, (0.42, 0.15, 0.13), 0.8 * ease(0.3, 0.9, weediness(x, y) + 0.18 * fine) * (1 - cobbles))
+    colour = mix(
+        colour,
+        (0.42, 0.15, 0.13),
+        0.8 * ease(0.3, 0.9, weediness(x, y) + 0.18 * fine) * (1 - cobbles),
+    )
 
     fires = [np.array([flame.at]) for flame in village.flames if flame.size > 1]
     trunks = [np.array([prop[1:3]]) for prop in village.props if prop.kind != "bracken"]

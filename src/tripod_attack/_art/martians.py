@@ -7,9 +7,9 @@ import numpy as np
 from tripod_attack._art.model import Model, ball, box, curve, lathe, together, tube
 from tripod_attack._village.slabs import Finish
 
-ARMOUR = Finish("metal", (0.78, 0.74, 0.7))
-BRONZE = Finish("metal", (0.8, 0.58, 0.4))
-SINEW = Finish("sinew", (0.55, 0.52, 0.55))
+ARMOUR = Finish("metal", (0.47, 0.46, 0.48))
+BRONZE = Finish("metal", (0.62, 0.45, 0.32))
+SINEW = Finish("sinew", (0.36, 0.34, 0.37))
 BLACK = Finish("plain", (0.1, 0.1, 0.11))
 RED = Finish("plain", (1.0, 0.2, 0.1))
 GREEN = Finish("plain", (0.35, 1.0, 0.6))
@@ -28,7 +28,15 @@ def _eye(radius: float, lens: Finish | None) -> Model:
 
 def mother_hood() -> Model:
     """Her head: overlapping cowls over a ribbed belly, with one great eye."""
-    cowl = [(3.6, -0.25), (4.7, -0.5), (4.6, -0.15), (3.9, 0.75), (2.6, 1.6), (1.2, 2.05), (0, 2.15)]
+    cowl = [
+        (3.6, -0.25),
+        (4.7, -0.5),
+        (4.6, -0.15),
+        (3.9, 0.75),
+        (2.6, 1.6),
+        (1.2, 2.05),
+        (0, 2.15),
+    ]
     shell = lathe(ARMOUR, cowl, 20)
     parts = [
         shell.scaled((1, 1.3, 1)).turned(x=-7).at(0, 0.3, 0.5),
@@ -44,16 +52,24 @@ def mother_hood() -> Model:
         tusk = curve((side * 2, 3, -1.4), (side * 3.2, 5.5, -2.2), (side * 0.9, 6.4, -4.2))
         parts.append(tube(BRONZE, tusk, (0.42, 0.3, 0.02), 6))
         for y, z in ((-2.0, 2.4), (-3.8, 2.8)):
-            stack = curve((side * 1.5, y, z), (side * 2.2, y - 0.5, z + 1.3), (side * 2.3, y - 2, z + 2))
+            stack = curve(
+                (side * 1.5, y, z), (side * 2.2, y - 0.5, z + 1.3), (side * 2.3, y - 2, z + 2)
+            )
             parts.append(tube(SINEW, stack, (0.42, 0.28, 0.36), 6))
     for y, z in ((3.0, 1.8), (1.4, 2.4), (-0.6, 3.2), (-2.6, 3.6)):
-        parts.append(tube(BRONZE, curve((0, y, z - 0.4), (0, y, z + 0.9), (0, y - 1.5, z + 1.5)), (0.34, 0.01)))
+        parts.append(
+            tube(
+                BRONZE, curve((0, y, z - 0.4), (0, y, z + 0.9), (0, y - 1.5, z + 1.5)), (0.34, 0.01)
+            )
+        )
     return together(parts)
 
 
 def mother_hips() -> Model:
     """The turntable that her legs hang from, and the cage that the chasers drop out of."""
-    drum = lathe(BRONZE, [(0.6, -1.5), (1.9, -1.0), (2.3, -0.2), (2.0, 0.3), (1.0, 0.7), (0.9, 1.6)], 12)
+    drum = lathe(
+        BRONZE, [(0.6, -1.5), (1.9, -1.0), (2.3, -0.2), (2.0, 0.3), (1.0, 0.7), (0.9, 1.6)], 12
+    )
     rib = tube(ARMOUR, curve((1.5, 0, -1), (2.6, 0, -3), (0.5, 0, -4.4)), (0.16, 0.05), 4)
     womb = ball(Finish("sinew", (0.5, 1.3, 0.75)), 1.05).scaled((1, 1, 1.3)).glowing(0.75)
     return together([drum, rib.around(9), womb.at(0, 0, -2.5)])
@@ -63,13 +79,26 @@ def limb(length: float, girth: float, *, last: bool = False) -> Model:
     """One part of a leg: a joint, an armoured shank and its pistons. The last ends in a claw."""
     taper = [(0.5, 0), (1.0, 0.1), (0.95, 0.3), (0.6, 0.52), (0.72, 0.54), (0.4, 0.57)]
     shank = lathe(ARMOUR, np.multiply(taper, (girth, length)), 8).scaled((0.75, 1.15, 1))
-    rod = lathe(SINEW, [(girth * 0.45, length * 0.5), (girth * (0.28 if last else 0.42), length)], 6)
+    rod = lathe(
+        SINEW, [(girth * 0.45, length * 0.5), (girth * (0.28 if last else 0.42), length)], 6
+    )
     hinge = lathe(BRONZE, [(0, -1), (1.1, -0.9), (1.35, 0), (1.1, 0.9), (0, 1)], 10).scaled(girth)
-    piston = tube(BRONZE, [(0, girth * 1.5, 0.05 * length), (0, girth * 0.5, 0.85 * length)], girth * 0.16, 4)
-    spur = tube(ARMOUR, curve((0, 0, 0), (0, -girth, -girth * 2), (0, -girth * 0.8, -girth * 4.5), steps=4), (girth * 0.6, 0.0))
+    piston = tube(
+        BRONZE, [(0, girth * 1.5, 0.05 * length), (0, girth * 0.5, 0.85 * length)], girth * 0.16, 4
+    )
+    spur = tube(
+        ARMOUR,
+        curve((0, 0, 0), (0, -girth, -girth * 2), (0, -girth * 0.8, -girth * 4.5), steps=4),
+        (girth * 0.6, 0.0),
+    )
     parts = [shank, rod, hinge.turned(y=90), piston, spur]
     if last:
-        toe = curve((0, 0, -3.4 * girth), (2.6 * girth, 0, -2.6 * girth), (3 * girth, 0, 0.8 * girth), steps=5)
+        toe = curve(
+            (0, 0, -3.4 * girth),
+            (2.6 * girth, 0, -2.6 * girth),
+            (3 * girth, 0, 0.8 * girth),
+            steps=5,
+        )
         parts.append(tube(BRONZE, toe, (girth * 0.5, girth * 0.4, 0.02)).around(3).at(0, 0, length))
     return together(parts).turned(x=-90)
 
@@ -80,17 +109,34 @@ def tentacles(count: int, spread: float, length: float, girth: float) -> Model:
     parts = []
     for index in range(count):
         drop = length * random.uniform(0.65, 1)
-        path = curve((spread, 0, 0), (spread * 1.7, 0, -drop * 0.3), (spread * 0.6, 0, -drop), steps=12)
-        parts.append(tube(SINEW, path, (girth, girth * 0.6, girth * 0.12), 4).turned(360 * index / count))
+        path = curve(
+            (spread, 0, 0), (spread * 1.7, 0, -drop * 0.3), (spread * 0.6, 0, -drop), steps=12
+        )
+        parts.append(
+            tube(SINEW, path, (girth, girth * 0.6, girth * 0.12), 4).turned(360 * index / count)
+        )
     return together(parts)
 
 
 def scout_body() -> Model:
     """A floating carapace, like a horseshoe crab's, with a lamp for a face."""
-    outline = [(0, -0.36), (0.36, -0.26), (0.52, -0.02), (0.8, -0.08), (0.62, 0.16), (0.3, 0.34), (0, 0.38)]
-    parts = [lathe(ARMOUR, outline, 12).scaled((1, 1.1, 1)), _eye(0.2, None).turned(x=-16).at(*SCOUT_EYE)]
-    parts.append(tube(BRONZE, curve((0, -0.5, 0.15), (0, -1.2, 0.2), (0, -1.6, 0.75)), (0.13, 0.0), 4))
-    parts.append(ball(GREEN, 0.04, 4).glowing().at(0.48, 0, -0.17).around(8))
+    outline = [
+        (0, -0.36),
+        (0.36, -0.26),
+        (0.52, -0.02),
+        (0.8, -0.08),
+        (0.62, 0.16),
+        (0.3, 0.34),
+        (0, 0.38),
+    ]
+    parts = [
+        lathe(ARMOUR, outline, 12).scaled((1, 1.1, 1)),
+        _eye(0.2, None).turned(x=-16).at(*SCOUT_EYE),
+    ]
+    parts.append(
+        tube(BRONZE, curve((0, -0.5, 0.15), (0, -1.2, 0.2), (0, -1.6, 0.75)), (0.13, 0.0), 4)
+    )
+    parts.append(ball(GREEN, 0.028, 6).glowing().at(0.48, 0, -0.17).around(8))
     for side in (-1, 1):
         horn = curve((side * 0.6, -0.2, 0), (side * 1.25, 0.2, 0), (side * 0.7, 1.05, -0.3))
         parts.append(tube(BRONZE, horn, (0.12, 0.08, 0.0), 4))
@@ -103,15 +149,29 @@ def chaser_body() -> Model:
     rows = ((0.42, 0.05, 0.9), (0.05, 0.12, 1.1), (-0.35, 0.12, 0.95), (-0.68, 0.08, 0.68))
     parts = [plate.scaled(size).at(0, y, z) for y, z, size in rows]
     for y, z, size in rows:
-        parts.append(tube(BRONZE, [(0, y, z + 0.3 * size), (0, y - 0.3, z + 0.75 * size)], (0.07, 0), 4))
+        parts.append(
+            tube(BRONZE, [(0, y, z + 0.3 * size), (0, y - 0.3, z + 0.75 * size)], (0.07, 0), 4)
+        )
     parts.append(ball(SINEW, 0.27).scaled((1, 1.3, 0.85)).at(0, 0.7, 0))
-    parts.append(tube(SINEW, curve((0, -0.7, 0.1), (0, -1.7, 0.3), (0, -1.2, 1.3), (0, -0.6, 1.15), steps=9), (0.17, 0.08, 0.0)))
+    parts.append(
+        tube(
+            SINEW,
+            curve((0, -0.7, 0.1), (0, -1.7, 0.3), (0, -1.2, 1.3), (0, -0.6, 1.15), steps=9),
+            (0.17, 0.08, 0.0),
+        )
+    )
     for side in (-1, 1):
-        for x, y, z, size in ((0.09, 1.0, 0.05, 0.06), (0.19, 0.9, 0.1, 0.04), (0.06, 0.95, 0.16, 0.03)):
+        for x, y, z, size in (
+            (0.09, 1.0, 0.05, 0.06),
+            (0.19, 0.9, 0.1, 0.04),
+            (0.06, 0.95, 0.16, 0.03),
+        ):
             parts.append(ball(RED, size, 6).glowing().at(side * x, y, z))
         for z, reach in ((-0.08, 1.5), (-0.18, 1.25)):
-            jaw = curve((side * 0.18, 0.8, z), (side * 0.6, reach - 0.2, z), (side * 0.08, reach, z - 0.2))
-            parts.append(tube(Finish("plain", (0.62, 0.58, 0.5)), jaw, (0.055, 0.04, 0.0), 4))
+            jaw = curve(
+                (side * 0.18, 0.8, z), (side * 0.6, reach - 0.2, z), (side * 0.08, reach, z - 0.2)
+            )
+            parts.append(tube(Finish("rock", (1.0, 0.95, 0.8)), jaw, (0.055, 0.04, 0.0), 4))
     return together(parts)
 
 
@@ -133,7 +193,9 @@ def power_cell() -> Model:
 def gas_mask() -> Model:
     """A canvas hood with two eyepieces and a tin snout."""
     brass = Finish("plain", (0.75, 0.6, 0.3))
-    rim = lathe(brass, [(0.052, 0), (0.052, 0.035), (0.04, 0.03)]) + lathe(BLACK, [(0.04, 0.03), (0, 0.034)])
+    rim = lathe(brass, [(0.052, 0), (0.052, 0.035), (0.04, 0.03)]) + lathe(
+        BLACK, [(0.04, 0.03), (0, 0.034)]
+    )
     snout = lathe(Finish("sinew"), [(0.04, 0), (0.04, 0.1), (0.062, 0.1), (0.062, 0.18), (0, 0.18)])
     face = ball(Finish("plaster", (0.7, 0.66, 0.45)), 0.14, 10).scaled((1, 0.9, 1.2))
     eyes = [rim.turned(-side * 18, x=-90).at(side * 0.06, 0.1, 0.04) for side in (-1, 1)]

@@ -44,7 +44,11 @@ class Model:
         """Turned by degrees about x, then y, then z."""
         turn = np.eye(3)
         for degrees, (a, b) in ((x, (1, 2)), (y, (2, 0)), (z, (0, 1))):
-            cos, sin, step = math.cos(math.radians(degrees)), math.sin(math.radians(degrees)), np.eye(3)
+            cos, sin, step = (
+                math.cos(math.radians(degrees)),
+                math.sin(math.radians(degrees)),
+                np.eye(3),
+            )
             step[[a, a, b, b], [a, b, a, b]] = cos, sin, -sin, cos
             turn = turn @ step
         return Model(
@@ -200,6 +204,7 @@ def tube(finish: Finish, path: ArrayLike, radii: ArrayLike, sides: int = 5) -> M
     """A pipe along a path. ``radii`` is one number, or several spread along its length."""
     spine, given = np.array(path, dtype=float), np.atleast_1d(np.array(radii, dtype=float))
     widths = np.interp(np.linspace(0, 1, len(spine)), np.linspace(0, 1, len(given)), given)
+    widths = np.maximum(widths, 1e-3)  # a true point would have no normal
     ahead = unit(np.gradient(spine, axis=0))
     # The axis that the path runs least along gives a sideways direction that never flips.
     aside = unit(np.cross(ahead, np.eye(3)[abs(ahead).max(axis=0).argmin()]))

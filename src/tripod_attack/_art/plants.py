@@ -34,7 +34,10 @@ def _clumps(centres: Floats, size: float, outwards: Floats, random: np.random.Ge
 def tufts(texture: str, roots: Floats, width: float, height: float, seed: int) -> Model:
     """An upright, slightly leaning plant at each root."""
     random = np.random.default_rng(seed)
-    angles, sizes = random.uniform(0, math.tau, len(roots)), random.uniform(0.75, 1.15, (len(roots), 1))
+    angles, sizes = (
+        random.uniform(0, math.tau, len(roots)),
+        random.uniform(0.75, 1.15, (len(roots), 1)),
+    )
     halves = np.stack([np.cos(angles), np.sin(angles), 0 * angles], axis=1) * sizes * width / 2
     lean = random.normal(size=roots.shape) * (0.2, 0.2, 0)
     return _cards(texture, roots - UP * 0.04, (UP + lean) * sizes * height, halves, UP + lean * 2)
@@ -50,7 +53,9 @@ def tree(seed: int, *, leafy: bool) -> Model:
         steps = unit(way + random.normal(size=(3 if depth else 2, 3)) * 0.24)
         path = root + np.cumsum([0 * UP, *steps * length / len(steps)], axis=0)
         trunk = depth == 2
-        radii = (radius * 1.5, radius, radius * 0.9, radius * 0.8) if trunk else (radius, radius * 0.5)
+        radii = (
+            (radius * 1.5, radius, radius * 0.9, radius * 0.8) if trunk else (radius, radius * 0.5)
+        )
         wood.append(tube(BARK, path, radii, 3 + 2 * depth - (depth > 0)))
         if not trunk:
             tips.append((path[-1], steps[-1]))
@@ -78,21 +83,29 @@ def hedge(line: Floats, seed: int) -> Model:
     feet, heights = line[:, :3], line[:, 3]
     ahead = unit(np.gradient(feet, axis=0) * (1, 1, 0))
     # An extra ring, pinched shut, rounds off each end.
-    feet = np.vstack([feet[0] - ahead[0] * 0.3, feet, feet[-1] + ahead[-1] * 0.3])
+    feet = np.vstack([feet[0] - ahead[0] * 0.35, feet, feet[-1] + ahead[-1] * 0.35])
     ahead, heights = np.pad(ahead, ((1, 1), (0, 0)), "edge"), np.pad(heights, 1, "edge")
     widths = np.pad(np.full(len(line), HEDGE_WIDTH / 2), 1, constant_values=0.01)
-    outline = np.array([(-0.95, -0.2), (-1.12, 0.5), (-0.7, 0.94), (0.7, 0.94), (1.12, 0.5), (0.95, -0.2)])
+    outline = np.array(
+        [(-0.95, -0.2), (-1.12, 0.5), (-0.7, 0.94), (0.7, 0.94), (1.12, 0.5), (0.95, -0.2)]
+    )
     right = np.cross(ahead, UP) * widths[:, None]
-    grid = feet[:, None] + right[:, None] * outline[:, :1] + UP * (heights[:, None] * outline[:, 1])[..., None]
+    grid = (
+        feet[:, None]
+        + right[:, None] * outline[:, :1]
+        + UP * (heights[:, None] * outline[:, 1])[..., None]
+    )
     grid[1:-1] += random.normal(size=grid[1:-1].shape) * 0.07
     run = np.cumsum([0, *np.linalg.norm(np.diff(grid[:, 1], axis=0), axis=1)])
     uvs = np.stack(np.meshgrid(np.array([0, 0.75, 1.25, 1.7, 2.2, 2.95]), run / 2), axis=-1)
     body = sheet(Finish("hedge"), grid, uvs)
 
     count = len(line) * 6
-    where = random.uniform(0.5, len(feet) - 1.5, count)
+    where = np.clip(random.uniform(0.3, len(feet) - 1.3, count), 0.6, len(feet) - 1.6)
     row, share = where.astype(int), (where % 1)[:, None]
     column = random.choice([1, 2, 2, 3, 3, 4], count)
     centres = grid[row, column] * (1 - share) + grid[row + 1, column] * share
     centres[:, 2] += random.uniform(-0.3, 0.12, count)
-    return body + _clumps(centres, 1.25, centres - feet[row] * (1 - share) - feet[row + 1] * share, random)
+    return body + _clumps(
+        centres, 1.25, centres - feet[row] * (1 - share) - feet[row + 1] * share, random
+    )

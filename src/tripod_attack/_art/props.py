@@ -21,7 +21,9 @@ POLISHED = Finish("wood", (0.75, 0.55, 0.45))
 
 
 def _legs(length: float, width: float, height: float) -> Model:
-    leg = lathe(POLISHED, [(0.02, 0), (0.04, height * 0.6), (0.025, height * 0.7), (0.04, height)], 4)
+    leg = lathe(
+        POLISHED, [(0.02, 0), (0.04, height * 0.6), (0.025, height * 0.7), (0.04, height)], 4
+    )
     return together(leg.at(x * length / 2, y * width / 2, 0) for x in (-1, 1) for y in (-1, 1))
 
 
@@ -74,7 +76,9 @@ def _candle() -> Model:
 
 
 def _candelabrum() -> Model:
-    stand = lathe(BRASS, [(0.2, 0), (0.03, 0.12), (0.02, 0.7), (0.05, 0.75), (0.02, 0.8), (0.02, 1.35)], 6)
+    stand = lathe(
+        BRASS, [(0.2, 0), (0.03, 0.12), (0.02, 0.7), (0.05, 0.75), (0.02, 0.8), (0.02, 1.35)], 6
+    )
     arms = tube(BRASS, curve((-0.25, 0, 1.25), (0, 0, 0.85), (0.25, 0, 1.25), steps=5), 0.015, 4)
     stubs = together(_candle().scaled(0.7).at(x, 0, 1.25) for x in (-0.25, 0.25))
     return stand + arms + stubs + _candle().at(0, 0, 1.32)
@@ -117,7 +121,10 @@ def _wheel(radius: float) -> Model:
 def _cart() -> Model:
     parts = [box(PINE, (2.6, 1.4, 0.08))]
     for y in (-0.7, 0.7):
-        parts += [box(Finish("wood", (0.6, 0.75, 0.85)), (2.6, 0.05, 0.17), (0, y, z)) for z in (0.1, 0.34)]
+        parts += [
+            box(Finish("wood", (0.6, 0.75, 0.85)), (2.6, 0.05, 0.17), (0, y, z))
+            for z in (0.1, 0.34)
+        ]
         parts += [box(OAK, (0.07, 0.09, 0.66), (x, y, 0)) for x in (-1.2, -0.4, 0.4, 1.2)]
         parts.append(tube(PINE, [(1, y * 0.7, 0), (3.1, y * 0.6, 0)], 0.045))
     sack = ball(Finish("plaster", (0.75, 0.65, 0.48)), 0.3).scaled((1.5, 1, 0.8))
@@ -128,7 +135,9 @@ def _cart() -> Model:
 
 def _gun() -> Model:
     steel = Finish("metal", (0.55, 0.62, 0.52))
-    barrel = lathe(steel, [(0, -0.6), (0.17, -0.55), (0.13, 0.5), (0.08, 1.7), (0.11, 1.75), (0, 1.7)], 8)
+    barrel = lathe(
+        steel, [(0, -0.6), (0.17, -0.55), (0.13, 0.5), (0.08, 1.7), (0.11, 1.75), (0, 1.7)], 8
+    )
     trail = tube(steel, [(0, 0, 0.75), (-2.0, 0, 0.05)], (0.16, 0.08), 4)
     wheels = together(_wheel(0.7).at(0, y, 0.68) for y in (-0.78, 0.78))
     shield = box(steel, (0.04, 1.3, 0.8), (0.25, 0, 0.5))
@@ -137,11 +146,15 @@ def _gun() -> Model:
 
 def _cross(height: float) -> Model:
     arm = height * 0.09
-    return box(STONE, (arm, arm, height)) + box(STONE, (arm * 5, arm * 0.9, arm), (0, 0, height * 0.7))
+    return box(STONE, (arm, arm, height)) + box(
+        STONE, (arm * 5, arm * 0.9, arm), (0, 0, height * 0.7)
+    )
 
 
 def _market_cross() -> Model:
-    steps = [box(Finish("stone"), (w, w, 0.6), (0, 0, z)) for w, z in ((2.5, -0.2), (1.7, 0.2), (1, 0.6))]
+    steps = [
+        box(Finish("stone"), (w, w, 0.6), (0, 0, z)) for w, z in ((2.5, -0.2), (1.7, 0.2), (1, 0.6))
+    ]
     return together(steps) + _cross(3.6).at(0, 0, 1.2)
 
 
@@ -151,7 +164,10 @@ def _grave() -> Model:
 
 
 def _well() -> Model:
-    ring = lathe(Finish("stone"), [(0.92, -0.2), (0.9, 0.85), (0.88, 0.9), (0.65, 0.9), (0.62, 0.1), (0, 0.1)])
+    ring = lathe(
+        Finish("stone"),
+        [(0.92, -0.2), (0.9, 0.85), (0.88, 0.9), (0.65, 0.9), (0.62, 0.1), (0, 0.1)],
+    )
     posts = together(box(OAK, (0.1, 0.1, 1.4), (x, 0, 0.8)) for x in (-0.78, 0.78))
     pitch = box(Finish("slate"), (2, 0.95, 0.05), (0, 0.45, 0)).turned(x=-38).at(0, 0, 2.55)
     return ring + posts + pitch.around(2) + tube(PINE, [(-0.9, 0, 1.5), (0.9, 0, 1.5)], 0.07)
@@ -163,7 +179,9 @@ def _crate() -> Model:
 
 
 def _barrel() -> Model:
-    staves = lathe(PINE, [(0.28, -0.1), (0.36, 0.3), (0.36, 0.65), (0.29, 0.95), (0.28, 0.92), (0, 0.92)])
+    staves = lathe(
+        PINE, [(0.28, -0.1), (0.36, 0.3), (0.36, 0.65), (0.29, 0.95), (0.28, 0.92), (0, 0.92)]
+    )
     return staves + together(lathe(IRON, [(0.365, z), (0.365, z + 0.05)]) for z in (0.27, 0.62))
 
 
@@ -194,7 +212,9 @@ def _pole() -> Model:
 
 def _signpost() -> Model:
     finger = box(PAINT, (0.9, 0.03, 0.18), (0.45, 0, 0))
-    fingers = together(finger.turned(turn).at(0, 0, z) for turn, z in ((0, 2.3), (170, 2.1), (85, 1.9)))
+    fingers = together(
+        finger.turned(turn).at(0, 0, z) for turn, z in ((0, 2.3), (170, 2.1), (85, 1.9))
+    )
     return lathe(PAINT, [(0.07, -0.2), (0.06, 2.5), (0.1, 2.56), (0, 2.7)], 6) + fingers
 
 
@@ -202,9 +222,22 @@ def _cylinder() -> Model:
     hull = Finish("metal", (0.6, 0.5, 0.42))
     outline = [(0.0, -9.0), (2.6, -8), (3.3, -5), (3.3, 4.6)]
     outline += [(3.25 - 0.22 * (i % 2), 4.8 + 0.25 * i) for i in range(8)] + [(2.6, 6.6), (2.6, 3)]
-    core = lathe(Finish("sinew", (0.4, 1.2, 0.6)), [(2.6, 4.5), (1.5, 3.2), (0, 3)], 18).glowing(0.7)
-    bands = together(lathe(hull, [(3.3, z), (3.55, z + 0.2), (3.3, z + 0.6)], 18) for z in (-4, -0.5, 3))
-    lid = lathe(hull, [(3.1, -0.3), (3.1, 0.3), (2.4, 0.8), (0, 1.2)], 18).turned(x=16).at(-3, 7, 0.6)
+    light = Finish("plain", (0.35, 1.0, 0.6))
+    core = lathe(Finish("sinew", (0.25, 0.5, 0.35)), [(2.6, 5.2), (0.9, 3.2), (0, 3)], 18).glowing(
+        0.3
+    )
+    core += (
+        ball(light, 0.13, 4).at(2.3, 0, 5.1).around(12) + ball(light, 0.55).at(0, 0, 3.3)
+    ).glowing()
+    core += tube(
+        hull, curve((2.6, 0, 6.4), (1.9, 0, 6.6), (1.2, 0.5, 5.6), steps=4), (0.3, 0)
+    ).around(9)
+    bands = together(
+        lathe(hull, [(3.3, z), (3.55, z + 0.2), (3.3, z + 0.6)], 18) for z in (-4, -0.5, 3)
+    )
+    lid = (
+        lathe(hull, [(3.1, -0.3), (3.1, 0.3), (2.4, 0.8), (0, 1.2)], 18).turned(x=16).at(-3, 7, 0.6)
+    )
     return (lathe(hull, outline, 18) + core + bands).turned(y=-68).at(0, 0, 2.3) + lid
 
 
@@ -218,12 +251,16 @@ _BUILDERS: dict[str, Callable[[], Model]] = {
     "barrel": _barrel,
     "bed": _bed,
     "bell": lambda: lathe(BRASS, [(0.75, 0), (0.5, 0.35), (0.4, 1), (0.05, 1.2), (0.05, 3.5)]),
-    "bricks": lambda: _heap(Finish("brick"), box(Finish("rock", (1.1, 0.65, 0.5)), (0.3, 0.14, 0.1)), 20),
+    "bricks": lambda: _heap(
+        Finish("brick"), box(Finish("rock", (1.1, 0.65, 0.5)), (0.3, 0.14, 0.1)), 20
+    ),
     "candelabrum": _candelabrum,
     "candle": _candle,
     "cart": _cart,
     "chair": _chair,
-    "chimney_pot": lambda: lathe(Finish("rock", (1.2, 0.7, 0.5)), [(0.18, 0), (0.12, 0.55), (0.16, 0.6)], 5),
+    "chimney_pot": lambda: lathe(
+        Finish("rock", (1.2, 0.7, 0.5)), [(0.18, 0), (0.12, 0.55), (0.16, 0.6)], 5
+    ),
     "clock": _clock,
     "clock_face": lambda: card(Finish("clock_face"), 2.2, 2.2).glowing(0.1),
     "crate": _crate,
@@ -240,8 +277,10 @@ _BUILDERS: dict[str, Callable[[], Model]] = {
     "lantern": lambda: _cage(0.22).at(0, 0, 0.04),
     "organ": _organ,
     "pew": _pew,
-    "picture": lambda: box(BRASS, (0.9, 0.04, 0.66), (0, 0, -0.33)).turned(y=6)
-    + card(Finish("painting"), 0.78, 0.54).at(0, 0.025, -0.27).turned(y=6),
+    "picture": lambda: (
+        box(BRASS, (0.9, 0.04, 0.66), (0, 0, -0.33)).turned(y=6)
+        + card(Finish("painting"), 0.78, 0.54).at(0, 0.025, -0.27).turned(y=6)
+    ),
     "pole": _pole,
     "rubble": lambda: _heap(Finish("rock", (0.7, 0.7, 0.7)), box(STONE, (0.36, 0.24, 0.16)), 14),
     "rug": _rug,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import enum
 import functools
 import itertools
+import math
 from collections import defaultdict
 
 import numpy as np
@@ -49,7 +50,9 @@ def build_scenery(village: Village) -> dict[Square, Model]:
     walls: dict[Square, list[Slab]] = defaultdict(list)
     for slab in village.slabs:
         if slab.finish:
-            walls[square(Reach.NEAR if slab.role is Role.DETAIL else Reach.FAR, slab.a)].append(slab)
+            walls[square(Reach.NEAR if slab.role is Role.DETAIL else Reach.FAR, slab.a)].append(
+                slab
+            )
     for key, slabs in walls.items():
         squares[key].append(slab_model(slabs))
     for plot in (*plan.HOUSES, plan.CHURCH):
@@ -64,7 +67,10 @@ def build_scenery(village: Village) -> dict[Square, Model]:
                 squares[key].append(Model([mesh]))
     for (a, b), side in itertools.product(village.wires, (-0.6, 0.6)):
         sag = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2 - 1.8 - side
-        add(Reach.NEAR, tube(Finish("plain", (0.1, 0.1, 0.1)), curve(a, sag, b), 0.018, 3).at(side, 0, 0))
+        add(
+            Reach.NEAR,
+            tube(Finish("plain", (0.1, 0.1, 0.1)), curve(a, sag, b), 0.018, 3).at(side, 0, 0),
+        )
     for reach, model in _undergrowth(village):
         for key, mesh in _cut_up(model.meshes[0], reach).items():
             squares[key].append(Model([mesh]))
@@ -129,11 +135,12 @@ def baked_light(village: Village, points: Floats, normals: Floats) -> Floats:
     """For each point, how much firelight reaches it and how much of the sky it sees."""
     fire, open_sky = np.zeros(len(points)), np.ones(len(points))
     lifted = points + normals * 0.12
-    low, high = points.min(axis=0), points.max(axis=0)
+    middle = points.mean(axis=0).tolist()
+    spread = np.linalg.norm(points - middle, axis=1).max()
     for flame in village.flames:
-        source = np.add(flame.at, (0, 0, 0.1 + flame.size * 0.45))
-        if np.linalg.norm(source - np.clip(source, low, high)) > flame.reach:
+        if math.dist(flame.at, middle) > flame.reach + spread:
             continue
+        source = np.add(flame.at, (0, 0, 0.1 + flame.size * 0.45))
         distance = np.linalg.norm(source - points, axis=1)
         near = np.flatnonzero(distance < flame.reach)
         if not len(near):
@@ -143,7 +150,7 @@ def baked_light(village: Village, points: Floats, normals: Floats) -> Floats:
         falloff = (1 - distance[near] / flame.reach) ** 2 * (0.55 + 0.45 * min(flame.size, 3))
         fire[near] += falloff * (0.25 + 0.75 * np.clip(facing, 0, 1)) * np.where(seen, 1, 0.14)
     for plot in plan.PLOTS:
-        if np.hypot(*((low + high)[:2] / 2 - plot[:2])) < 60:
+        if math.dist(middle[:2], plot[:2]) < spread + plot.width:
             above = points[:, 2] - village.ground.height(plot.x, plot.y)
             indoors = (plot.gap(lifted[:, 0], lifted[:, 1]) < -0.1) & (above < 8)
             open_sky[indoors & ((normals[:, 2] < 0.3) | (above < 3.7))] = 0.62

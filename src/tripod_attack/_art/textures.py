@@ -49,7 +49,9 @@ def _wood() -> Pixels:
     across, _ = coordinates()
     plank = np.floor(across * 10)
     grain = clouds(13, 40, stretch=14) + 0.5 * clouds(14, 5, stretch=4)
-    colour = mix((0.36, 0.26, 0.18), (0.58, 0.45, 0.31), 0.5 + 0.16 * grain + 0.2 * np.sin(plank**2))
+    colour = mix(
+        (0.36, 0.26, 0.18), (0.58, 0.45, 0.31), 0.5 + 0.16 * grain + 0.2 * np.sin(plank**2)
+    )
     return pixels(colour, 0.45 + 0.55 * ease(0.5, 0.455, abs(across * 10 % 1 - 0.5)))
 
 

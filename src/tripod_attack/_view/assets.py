@@ -29,7 +29,9 @@ def texture(picture: Pixels, *, repeat: bool = False) -> Any:
     made.setup_2d_texture(width, height, core.Texture.T_unsigned_byte, core.Texture.F_rgba8)
     made.set_ram_image(picture[::-1, :, [2, 1, 0, 3]].tobytes())
     made.minfilter = made.magfilter = core.SamplerState.FT_linear
-    made.wrap_u = made.wrap_v = core.SamplerState.WM_repeat if repeat else core.SamplerState.WM_clamp
+    made.wrap_u = made.wrap_v = (
+        core.SamplerState.WM_repeat if repeat else core.SamplerState.WM_clamp
+    )
     return made
 
 
@@ -59,7 +61,9 @@ def geom_node(mesh: Mesh, extra: Floats) -> Node:
     data.modify_array_handle(0).copy_data_from(rows.astype(np.float32).ravel())
     triangles = core.GeomTriangles(core.Geom.UH_static)
     triangles.set_index_type(core.Geom.NT_uint32)
-    triangles.modify_vertices().modify_handle().copy_data_from(mesh.triangles.astype(np.uint32).ravel())
+    triangles.modify_vertices().modify_handle().copy_data_from(
+        mesh.triangles.astype(np.uint32).ravel()
+    )
     geom = core.Geom(data)
     geom.add_primitive(triangles)
     node = core.GeomNode(mesh.texture)
@@ -95,9 +99,13 @@ class Assets:
             defined = [f"MOON vec3{MOON}", f"GROUND_SIZE vec2{size}", f"LAMPS {self.quality.lamps}"]
             defined += [*switches, *["FINE"] * self.quality.fine]
             text = "".join(f"#define {line}\n" for line in defined)
-            text += "".join((folder / f"{file}.glsl").read_text("utf-8") for file in ("common", name))
+            text += "".join(
+                (folder / f"{file}.glsl").read_text("utf-8") for file in ("common", name)
+            )
             self._shaders[key] = core.Shader.make(
-                core.Shader.SL_GLSL, f"#version 120\n#define VERTEX\n{text}", f"#version 120\n{text}"
+                core.Shader.SL_GLSL,
+                f"#version 120\n#define VERTEX\n{text}",
+                f"#version 120\n{text}",
             )
         return self._shaders[key]
 
@@ -121,3 +129,13 @@ class Assets:
             light = np.tile((0.0, 1.0), (len(mesh.points), 1))
             self.surface(mesh, light, "MACHINE", *switches).reparent_to(root)
         return root
+
+
+def in_memory(name: str, content: bytes) -> Any:
+    """A file that Panda3D can load and that never touches the disk."""
+    files, folder = core.VirtualFileSystem.get_global_ptr(), "/tripod-attack-memory"
+    if not files.is_directory(folder):
+        files.mount(core.VirtualFileMountRamdisk(), folder, 0)
+    path = core.Filename(f"{folder}/{name}")
+    files.write_file(path, content, False)
+    return path

@@ -52,7 +52,9 @@ def _blended(node: Node, shader: Any, picture: Any, order: int) -> Node:
     return node
 
 
-def sprites(assets: Assets, cards: Sequence[Sprite], kind: str = "GLOW", picture: Any = None) -> Node:
+def sprites(
+    assets: Assets, cards: Sequence[Sprite], kind: str = "GLOW", picture: Any = None
+) -> Node:
     """Cards of one kind, as a single node."""
     count = len(cards)
     points = np.repeat([card.at for card in cards], 4, axis=0).astype(float)
@@ -65,11 +67,15 @@ def sprites(assets: Assets, cards: Sequence[Sprite], kind: str = "GLOW", picture
     node = geom_node(mesh, np.stack([sizes, seeds], axis=1).repeat(4, axis=0))
     # The shader moves the corners, so Panda3D cannot work the bounds out for itself.
     spread = np.linalg.norm(points - points.mean(axis=0), axis=1).max() + sizes.max() * 1.5
-    node.node().set_bounds(core.BoundingSphere(tuple(points.mean(axis=0)), spread + 16 * (kind == "PUFF")))
+    node.node().set_bounds(
+        core.BoundingSphere(tuple(points.mean(axis=0)), spread + 16 * (kind == "PUFF"))
+    )
     node.node().set_final(True)
     node.set_shader_input("drift", (0, 0, 0, 0))
     order = ("PICTURE", "PUFF", "FLAME", "GLOW").index(kind)
-    return _blended(node, assets.shader("sprite", kind), picture or assets.texture("billows"), order)
+    return _blended(
+        node, assets.shader("sprite", kind), picture or assets.texture("billows"), order
+    )
 
 
 def puffs(assets: Assets, cards: Sequence[Sprite], drift: Drift) -> Node:
@@ -90,10 +96,15 @@ def fire(assets: Assets, flame: Flame) -> Node:
     (x, y, z), size = flame.at, flame.size
     tongues = [Sprite(flame.at, size)]
     if size > 0.3:
-        tongues += [Sprite((x + size * a, y + size * b, z), size * 0.7) for a, b in ((0.2, 0.1), (-0.1, -0.2))]
+        tongues += [
+            Sprite((x + size * a, y + size * b, z), size * 0.7)
+            for a, b in ((0.2, 0.1), (-0.1, -0.2))
+        ]
     sprites(assets, tongues, "FLAME").reparent_to(root)
     glare = (0.42, 0.2, 0.06, 0.0) if size < 0.3 else (0.34, 0.12, 0.02, 0.0)
-    halo(assets, size * 7 if size < 0.3 else size * 1.3, glare, (x, y, z + size * 0.35)).reparent_to(root)
+    halo(
+        assets, size * 7 if size < 0.3 else size * 1.3, glare, (x, y, z + size * 0.35)
+    ).reparent_to(root)
     if size > 1:
         above = x, y, z + size * 0.6
         smoke = Sprite(above, size * 0.36, (0.1, 0.07, 0.06, 0.75))
@@ -109,3 +120,10 @@ def beam(assets: Assets) -> Node:
     node = geom_node(mesh, mesh.uvs)
     node.set_two_sided(True)
     return _blended(node, assets.shader("beam"), assets.texture("billows"), 3)
+
+
+def ray(assets: Assets, start: Point, end: Point) -> Node:
+    """The heat ray: a white-hot string of glares, and a blaze where it lands."""
+    line = np.linspace(start, end, 70).tolist()
+    beads = [Sprite((x, y, z), 1.1, (1.5, 0.55, 0.2, 0)) for x, y, z in line]
+    return sprites(assets, [*beads, Sprite(end, 4.0, (2.0, 0.9, 0.3, 0))])

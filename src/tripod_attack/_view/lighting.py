@@ -58,16 +58,18 @@ class Lighting:
 
     def set_scene(self, eye: Point, time: float, size: tuple[int, int], mood: Mood) -> None:
         """Set the camera, the clock, and the colours of night, dawn, gas and pain."""
-        haze = blend((0.135, 0.18, 0.245), (0.5, 0.42, 0.42), mood.dawn)
-        haze = blend(haze, (0.16, 0.22, 0.07), mood.gas)
-        sky = blend((0.105, 0.155, 0.27), (0.5, 0.44, 0.48), mood.dawn)
+        haze = blend((0.15, 0.2, 0.27), (0.5, 0.42, 0.42), mood.dawn)
+        haze = blend(haze, (0.17, 0.23, 0.11), mood.gas)
+        sky = blend((0.16, 0.22, 0.36), (0.5, 0.44, 0.48), mood.dawn)
         sky = blend(sky, (0.16, 0.27, 0.1), mood.gas)
-        moon = blend((0.42, 0.56, 0.85), (0.7, 0.5, 0.36), mood.dawn)
+        moon = blend((0.55, 0.72, 1.05), (0.7, 0.5, 0.36), mood.dawn)
         density = 0.0165 * (1 - 0.45 * mood.dawn) + 0.075 * mood.gas
         vignette = 0.2 + 0.1 * mood.dread + 0.3 * mood.hurt
         self._set("eye", (*eye, time % 3600))
         self._set("screen", (2 / size[0], 2 / size[1], vignette, density))
-        self._set("veil", (0.5 * min(1.0, mood.hurt * 2) + 0.1 * mood.dread, 0, 0.01, 0.1 * mood.hurt))
+        self._set(
+            "veil", (0.5 * min(1.0, mood.hurt * 2) + 0.1 * mood.dread, 0, 0.01, 0.1 * mood.hurt)
+        )
         self._set("haze_tint", (*haze, self._quality.far))
         self._set("moon_tint", (*moon, mood.dawn))
         self._set("sky_tint", (*(part * mood.brightness for part in sky), 0))

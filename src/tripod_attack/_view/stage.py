@@ -16,7 +16,8 @@ from tripod_attack._art.scenery import Reach, Square, baked_light, build_scenery
 from tripod_attack._view import effects
 from tripod_attack._view.assets import Assets, Node, geom_node, picture, texture
 from tripod_attack._view.effects import Sprite
-from tripod_attack._view.lighting import Lighting
+from tripod_attack._view.film import Film
+from tripod_attack._view.lighting import Lighting, Mood
 from tripod_attack._village import plan
 from tripod_attack._village.plan import Floats
 from tripod_attack._village.slabs import Finish
@@ -65,12 +66,19 @@ class Stage:
             reach = assets.quality.far if flame.size > 0.15 and flame.reach > 8 else 45
             effects.fire(assets, flame).reparent_to(_within(self.root, flame.at, reach))
         self._release_gas(painted.village)
+        self._film = Film(base, assets.quality.most_rows)
 
     def remove(self) -> None:
         """Take it all down."""
         self.root.remove_node()
+        self._film.remove()
         if self._buffer:
             self._base.graphicsEngine.remove_window(self._buffer)
+
+    def set_mood(self, eye: plan.Point, time: float, mood: Mood) -> None:
+        """Set the camera, the clock and the tints for this frame."""
+        self.lighting.set_scene(eye, time, self._film.fit(), mood)
+        self._moon.set_color_scale(*[(1 - mood.gas) * (1 - 0.7 * mood.dawn)] * 4)
 
     def _build(self, painted: Set) -> None:
         quality = self.assets.quality
@@ -130,8 +138,8 @@ class Stage:
         dome.reparent_to(self.root)
         x, y, z = (part * 400 for part in backdrops.MOON)
         face = texture(backdrops.moon())
-        self.moon = effects.sprites(self.assets, [Sprite((x, y, z), 17)], "PICTURE", face)
-        self.moon.reparent_to(self.root)
+        self._moon = effects.sprites(self.assets, [Sprite((x, y, z), 17)], "PICTURE", face)
+        self._moon.reparent_to(self.root)
 
     def _release_gas(self, village: Village) -> None:
         uniform, hollow = random.Random(0).uniform, plan.HOLLOW
@@ -139,7 +147,9 @@ class Stage:
         for turn in np.arange(self.assets.quality.puffs * 6) * 2.4:
             out = hollow.radius * 0.78 * math.sqrt(uniform(0.02, 1))
             at = hollow.x + out * math.cos(turn), hollow.y + out * math.sin(turn)
-            banks.append(Sprite((*at, village.gas_level - uniform(0, 1)), 3.4, (0.2, 0.3, 0.07, 0.7)))
+            banks.append(
+                Sprite((*at, village.gas_level - uniform(0, 1)), 3.4, (0.13, 0.18, 0.075, 0.55))
+            )
         middle = hollow.x, hollow.y, village.gas_level
         gas = effects.puffs(self.assets, banks, effects.GAS)
         gas.reparent_to(_within(self.root, middle, self.assets.quality.far))

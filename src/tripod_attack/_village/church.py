@@ -88,7 +88,9 @@ def _gallery(site: Site) -> None:
             ends = (along, inner * (part / 2 - 1)), (along, inner * (part / 2 - 0.5))
             site.slab(ends, (END - GALLERY_EDGE) / 4, GALLERY - 0.25, GALLERY, PINE)
     for out in (-2.2, 2.2):
-        site.beam((GALLERY_EDGE + 0.2, out, 0), (GALLERY_EDGE + 0.2, out, 3.4), 0.3, OAK, Role.SOLID)
+        site.beam(
+            (GALLERY_EDGE + 0.2, out, 0), (GALLERY_EDGE + 0.2, out, 3.4), 0.3, OAK, Role.SOLID
+        )
 
     middle, edge = -inner + STAIR_WIDTH / 2, -inner + STAIR_WIDTH
     flight = (STAIR_FOOT, middle), (GALLERY_EDGE, middle)

@@ -177,4 +177,4 @@ class _House:
         if self.plot.burning:
             site.flame((end - 1.1, side - 1.2, 0.3), 3.6, 17)
             site.flame((end + 1.2, side - 1.4, 0.2), 2.2, 17)
-            site.flame((end * 0.1, side * 0.5, self.eaves + 1.6), 3.4, 21)
+            site.flame((-end * 0.5, side * 0.5, (self.eaves + self.ridge) / 2), 3.4, 21)

@@ -158,7 +158,9 @@ class Wall:
             return
         sunk = 0.035 - self.thickness / 2
         if not hole.arch:
-            self.board((left - 0.15, right + 0.15), hole.head - 0.02, hole.head + 0.2, surround, 0.04)
+            self.board(
+                (left - 0.15, right + 0.15), hole.head - 0.02, hole.head + 0.2, surround, 0.04
+            )
         for side in (left, right - 0.07):
             self.board((side, side + 0.07), hole.sill, hole.head, bars, sunk + 0.05)
         if hole.sill > 0:

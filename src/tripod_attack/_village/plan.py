@@ -139,7 +139,7 @@ PROPS = (
     Prop("gun", 68, -61, 140),
     Prop("gun", 60, -70, 110),
     Prop("gun", 13, 7, 60),
-    Prop("cylinder", 62, 79, 48),
+    Prop("cylinder", 62, 78, 20),
     Prop("signpost", -1.5, -66.5, 8),
     Prop("signpost", -23, 21, 50),
     *(Prop("lamp", *at) for at in ((-2.2, -80), (4.6, -30), (-28, -3), (24, 12), (-43, 32.5))),

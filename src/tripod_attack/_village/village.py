@@ -152,7 +152,7 @@ class Village:
 
     def _line_the_street(self) -> None:
         for lane in plan.LANES[:2]:
-            spots = plan.spaced(plan.beside(plan.spaced(lane, 2), 2.9), 21)
+            spots = plan.spaced(plan.beside(plan.spaced(lane, 2), 2.9), 24)
             self.props += [Prop("pole", x, y) for x, y in spots.tolist()]
             tops = [self.ground.under(x, y, 6.6) for x, y in spots.tolist()]
             self.wires += itertools.pairwise(tops)

@@ -76,7 +76,7 @@ void main() {
     vec3 facing = normalize(normal), look = normalize(place - eye.xyz);
     float rim = 1.0 - abs(dot(facing, look));
     float glint = pow(max(dot(reflect(look, facing), MOON), 0.0), 10.0);
-    colour += sqrt(moon_tint.rgb) * paint.g * (rim * rim * rim * 0.55 + glint * 0.9 * moonlit);
+    colour += sqrt(moon_tint.rgb) * paint.g * (rim * rim * rim * 0.6 + glint * 1.3 * moonlit);
 #endif
     colour /= 1.0 + 0.25 * colour * colour;
     colour = mix(colour, paint.rgb * 1.25, tint.a);

@@ -1,0 +1,27 @@
+"""What the three difficulties change."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from tripod_attack._settings import DifficultyName
+
+
+class Difficulty(NamedTuple):
+    """``harm`` multiplies all damage, and ``keenness`` how quickly you are noticed."""
+
+    about: str
+    scouts: int
+    chasers: int
+    burst: int
+    chaser_speed: float
+    harm: float
+    keenness: float
+    healing: float  # health a second
+
+
+DIFFICULTIES: dict[DifficultyName, Difficulty] = {
+    "easy": Difficulty("Fewer machines, and slower to notice you.", 15, 3, 2, 6.8, 0.55, 0.65, 3.0),
+    "normal": Difficulty("Keep low, and keep the torch off.", 20, 6, 3, 8.0, 1.0, 1.0, 1.5),
+    "hard": Difficulty("If they see you, it is probably over.", 24, 8, 4, 8.6, 1.35, 1.45, 0.8),
+}

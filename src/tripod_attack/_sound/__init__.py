@@ -1,0 +1,1 @@
+"""Every sound in the game, synthesised. Nothing here needs a sound device."""

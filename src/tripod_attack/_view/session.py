@@ -1,0 +1,48 @@
+"""One game being shown: the rules, the picture, the display and the sound, kept in step."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from tripod_attack._rules.cues import Cue
+from tripod_attack._rules.game import Game
+from tripod_attack._rules.player import Controls
+from tripod_attack._view.hud import Hud
+from tripod_attack._view.scene import Scene
+from tripod_attack._view.speakers import Speakers
+from tripod_attack._view.stage import Stage
+from tripod_attack._village.plan import Point
+
+
+class Theatre(NamedTuple):
+    """What outlasts any one game."""
+
+    base: Any
+    stage: Stage
+    hud: Hud
+    speakers: Speakers
+
+
+class Session:
+    """Call `play` once a frame."""
+
+    def __init__(self, theatre: Theatre, game: Game) -> None:
+        self._theatre, self.game = theatre, game
+        self.scene = Scene(theatre.base, theatre.stage, game)
+
+    def close(self) -> None:
+        """Clear the stage and fall silent."""
+        self.scene.remove()
+        self._theatre.speakers.hush()
+
+    def play(
+        self, dt: float, controls: Controls, camera: tuple[Point, float, float] | None = None
+    ) -> list[Cue]:
+        """Step the game and show it."""
+        base, _, hud, speakers = self._theatre
+        cues = self.game.step(dt, controls)
+        self.scene.show(dt, cues, camera)
+        speakers.play(self.game, cues, base.camera, self.scene.dread)
+        if camera is None:
+            hud.show(self.game, cues, dt, self.scene.on_target)
+        return cues
