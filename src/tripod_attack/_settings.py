@@ -18,6 +18,7 @@ class Quality(NamedTuple):
     """What is drawn. Distances are in metres."""
 
     far: float
+    middle: float
     near: float
     grass: float
     lamps: int
@@ -29,9 +30,9 @@ class Quality(NamedTuple):
 
 
 QUALITIES: dict[QualityName, Quality] = {
-    "low": Quality(95, 26, 8, 3, 5, 2048, False, 1, 400),
-    "medium": Quality(135, 55, 28, 5, 9, 4096, True, 1, 1080),
-    "high": Quality(190, 95, 50, 8, 14, 4096, True, 8, 10_000),
+    "low": Quality(85, 36, 22, 7, 2, 4, 2048, False, 1, 360),
+    "medium": Quality(135, 80, 55, 28, 5, 9, 4096, True, 1, 1080),
+    "high": Quality(190, 150, 95, 50, 8, 14, 4096, True, 8, 10_000),
 }
 
 

@@ -92,6 +92,20 @@ def _branching(ink: Ink, seed: int, width: float, bend: float) -> Pixels:
     return canvas.done()
 
 
+def _far_oak() -> Pixels:
+    canvas = _Canvas((56, 76, 46), 10, 128)
+    for tip in (-0.2, 0.0, 0.2):
+        canvas.line(0.5 + 0.72j, 0.5 + tip + 0.45j, 0.035, (62, 54, 46))
+    canvas.line(0.5 + 1j, 0.5 + 0.7j, 0.07, (62, 54, 46))
+    for _ in range(26):
+        out = canvas.any_way(math.sqrt(canvas.uniform(0, 1)))
+        bough = complex(0.5 + 0.32 * out.real, 0.37 + 0.22 * out.imag)
+        for _ in range(22):
+            at = bough + canvas.any_way(canvas.uniform(0, 0.09))
+            canvas.leaf(at, canvas.any_way(0.055), 0.35, canvas.shade(LEAF, 0.5, 1.0))
+    return canvas.done()
+
+
 def _fern() -> Pixels:
     ink = (112, 116, 62)
     canvas = _Canvas(ink, 3, 512)
@@ -167,6 +181,8 @@ def _writing() -> Pixels:
 
 DRAWINGS: dict[str, Callable[[], Pixels]] = {
     "clock_face": _clock_face,
+    "far_oak": _far_oak,
+    "far_tree": lambda: _branching((62, 54, 46), 11, 0.065, 0.2),
     "fern": _fern,
     "grass": _grass,
     "hedge": _hedge,
@@ -177,4 +193,4 @@ DRAWINGS: dict[str, Callable[[], Pixels]] = {
     "weed": lambda: _branching((178, 36, 38), 9, 0.05, 0.6),
     "writing": _writing,
 }
-CUT_OUT = frozenset({"clock_face", "fern", "grass", "leaves", "stained_glass", "twigs", "weed"})
+CUT_OUT = frozenset(DRAWINGS) - {"hedge", "painting", "writing"}

@@ -123,9 +123,9 @@ def slab_model(slabs: Sequence[Slab]) -> Model:
     along = (points * ahead).sum(axis=2)
     across = points[..., 1] * ahead[..., 0] - points[..., 0] * ahead[..., 1]
     up = points[..., 2]
-    hidden = _hidden_faces(slabs)
+    hidden = _hidden_faces(points).tolist()
     parts = []
-    for name, face in FACES.items():
+    for side, (name, face) in enumerate(FACES.items()):
         if name in ("top", "bottom"):
             uvs = np.stack([across, along + up * 0.4], axis=-1)
         else:
@@ -133,7 +133,7 @@ def slab_model(slabs: Sequence[Slab]) -> Model:
         groups: dict[Finish, list[int]] = {}
         for index, slab in enumerate(slabs):
             finish = slab.lining if name == "left" and slab.lining else slab.finish
-            if finish and (index, name) not in hidden:
+            if finish and not hidden[index][side]:
                 groups.setdefault(finish, []).append(index)
         for finish, chosen in groups.items():
             faces = np.ix_(chosen, face)
@@ -141,21 +141,13 @@ def slab_model(slabs: Sequence[Slab]) -> Model:
     return together(parts)
 
 
-def _hidden_faces(slabs: Sequence[Slab]) -> set[tuple[int, str]]:
-    """Faces that lie exactly against another slab's: half of all those in a wall."""
-    seen: dict[tuple[object, ...], tuple[int, str]] = {}
-    hidden: set[tuple[int, str]] = set()
-    for index, slab in enumerate(slabs):
-        for name, key in (
-            ("start", (slab.a, slab.width, slab.bottoms[0], slab.tops[0])),
-            ("end", (slab.b, slab.width, slab.bottoms[1], slab.tops[1])),
-            ("top", (slab.a, slab.b, slab.width, slab.tops)),
-            ("bottom", (slab.a, slab.b, slab.width, slab.bottoms)),
-        ):
-            other = seen.setdefault(key, (index, name))
-            if other[1] != name:
-                hidden |= {other, (index, name)}
-    return hidden
+def _hidden_faces(points: Floats) -> NDArray[np.bool_]:
+    """For each slab and face, whether it lies exactly against another: half of those in a wall."""
+    faces = points[:, list(FACES.values())]
+    boxes = np.concatenate([faces.min(axis=2), faces.max(axis=2)], axis=-1).reshape(-1, 6)
+    keys = np.round(boxes * 500 + 0.123) @ np.sqrt([2, 3, 5, 7, 11, 13])
+    _, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return np.asarray(counts[which] == 2).reshape(len(points), len(FACES))
 
 
 def box(finish: Finish, size: Point, at: Point = (0, 0, 0)) -> Model:

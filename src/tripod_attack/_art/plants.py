@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 
 import numpy as np
@@ -75,6 +76,14 @@ def tree(seed: int, *, leafy: bool) -> Model:
         halves = unit(np.cross(ways, random.normal(size=ways.shape))) * 1.5
         crown = _cards("twigs", ends - ways * 0.2, ways * 3, halves, ways)
     return together([*wood, crown])
+
+
+@functools.cache
+def far_tree(leafy: bool) -> Model:
+    """Two crossed pictures, which pass for a tree in the fog."""
+    halves = np.array([(5.4, 0, 0), (0, 5.4, 0)])
+    up = np.tile(UP, (2, 1))
+    return _cards("far_oak" if leafy else "far_tree", up * -0.3, up * 11.5, halves, up)
 
 
 def hedge(line: Floats, seed: int) -> Model:

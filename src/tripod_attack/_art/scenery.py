@@ -7,6 +7,7 @@ import functools
 import itertools
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -22,64 +23,80 @@ from tripod_attack._village.village import BRACKEN_HEIGHT, Village
 
 
 class Reach(enum.Enum):
-    """How far away a thing is still worth drawing, and the side of the squares that it goes in."""
+    """From how far away a thing is worth drawing. ``BEYOND`` takes over where ``MIDDLE`` ends."""
 
-    FAR = 40.0
-    NEAR = 20.0
-    GRASS = 16.0
+    FAR = enum.auto()
+    BEYOND = enum.auto()
+    MIDDLE = enum.auto()
+    NEAR = enum.auto()
+    GRASS = enum.auto()
+
+    @property
+    def side(self) -> float:
+        """The size of the squares that such things are gathered in."""
+        return {Reach.FAR: 32.0, Reach.NEAR: 16.0, Reach.GRASS: 12.0}.get(self, 24.0)
 
 
 Square = tuple[Reach, int, int]
+_SLAB_REACH = {Role.DETAIL: Reach.NEAR, Role.TRIM: Reach.MIDDLE}
+_WIRE = Finish("plain", (0.1, 0.1, 0.1))
+
+
+def _square(reach: Reach, at: Spot) -> Square:
+    return reach, int(at[0] // reach.side), int(at[1] // reach.side)
 
 
 def build_scenery(village: Village) -> dict[Square, Model]:
     """All that stands still, by square."""
     squares: dict[Square, list[Model]] = defaultdict(list)
-
-    def square(reach: Reach, at: Spot) -> Square:
-        return reach, int(at[0] // reach.value), int(at[1] // reach.value)
-
-    def add(reach: Reach, model: Model) -> None:
-        x, y, _ = model.meshes[0].points.mean(axis=0)
-        squares[square(reach, (x, y))].append(model)
-
-    grid = village.ground.points
-    whole = sheet(Finish("ground"), grid, grid[..., :2] / 3.2).meshes[0]
-    for key, mesh in _cut_up(whole, Reach.FAR).items():
-        squares[key].append(Model([mesh]))
     walls: dict[Square, list[Slab]] = defaultdict(list)
     for slab in village.slabs:
         if slab.finish:
-            walls[square(Reach.NEAR if slab.role is Role.DETAIL else Reach.FAR, slab.a)].append(
-                slab
-            )
+            walls[_square(_SLAB_REACH.get(slab.role, Reach.FAR), slab.a)].append(slab)
     for key, slabs in walls.items():
         squares[key].append(slab_model(slabs))
-    for plot in (*plan.HOUSES, plan.CHURCH):
-        add(Reach.FAR, _floor(plot, village.ground.height(plot.x, plot.y)))
-    for seed, prop in enumerate(village.props):
-        far = prop.kind in LANDMARKS or prop.kind in ("oak", "dead_tree")
-        add(Reach.FAR if far else Reach.NEAR, _placed(prop, seed, village))
-    for seed, line in enumerate(village.hedges):
-        body, sprigs = plants.hedge(line, seed).meshes
-        for reach, part in ((Reach.FAR, body), (Reach.NEAR, sprigs)):
-            for key, mesh in _cut_up(part, reach).items():
-                squares[key].append(Model([mesh]))
-    for (a, b), side in itertools.product(village.wires, (-0.6, 0.6)):
-        sag = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2 - 1.8 - side
-        add(
-            Reach.NEAR,
-            tube(Finish("plain", (0.1, 0.1, 0.1)), curve(a, sag, b), 0.018, 3).at(side, 0, 0),
-        )
-    for reach, model in _undergrowth(village):
-        for key, mesh in _cut_up(model.meshes[0], reach).items():
+    for reach, at, model in _objects(village):
+        squares[_square(reach, at)].append(model)
+    for reach, whole in _expanses(village):
+        for key, mesh in _cut_up(whole, reach).items():
             squares[key].append(Model([mesh]))
     return {key: together(models) for key, models in squares.items()}
 
 
+def _objects(village: Village) -> Iterator[tuple[Reach, Spot, Model]]:
+    """The things that belong to one place."""
+    for plot in (*plan.HOUSES, plan.CHURCH):
+        yield Reach.NEAR, plot[:2], _floor(plot, village.ground.height(plot.x, plot.y))
+    for seed, prop in enumerate(village.props):
+        if prop.kind == "bracken":
+            yield Reach.MIDDLE, prop[1:3], _bracken(prop, seed, village)
+            continue
+        if prop.kind in ("oak", "dead_tree"):
+            leafy = prop.kind == "oak"
+            models = {Reach.MIDDLE: _tree(seed % 6, leafy), Reach.BEYOND: plants.far_tree(leafy)}
+        else:
+            models = {Reach.FAR if prop.kind in LANDMARKS else Reach.NEAR: prop_model(prop.kind)}
+        for reach, model in models.items():
+            placed = model.scaled(prop.size).turned(prop.turn).at(prop.x, prop.y, prop.z or 0.0)
+            yield reach, prop[1:3], placed
+    for (a, b), side in itertools.product(village.wires, (-0.6, 0.6)):
+        sag = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2, (a[2] + b[2]) / 2 - 1.8 - side
+        yield Reach.NEAR, sag[:2], tube(_WIRE, curve(a, sag, b), 0.018, 3).at(side, 0, 0)
+
+
+def _expanses(village: Village) -> Iterator[tuple[Reach, Mesh]]:
+    """The things that run through many squares."""
+    grid = village.ground.points
+    yield Reach.FAR, sheet(Finish("ground"), grid, grid[..., :2] / 3.2).meshes[0]
+    for seed, line in enumerate(village.hedges):
+        yield from zip((Reach.FAR, Reach.NEAR), plants.hedge(line, seed).meshes, strict=True)
+    for reach, model in _undergrowth(village):
+        yield reach, model.meshes[0]
+
+
 def _cut_up(mesh: Mesh, reach: Reach) -> dict[Square, Mesh]:
     # Triangles come in pairs, and a pair stays together so that no plant is ever half drawn.
-    cells = (mesh.points[mesh.triangles[::2, 0], :2] // reach.value).astype(int).repeat(2, axis=0)
+    cells = (mesh.points[mesh.triangles[::2, 0], :2] // reach.side).astype(int).repeat(2, axis=0)
     pieces = {}
     for column, row in np.unique(cells, axis=0).tolist():
         chosen = mesh.triangles[(cells[:, 0] == column) & (cells[:, 1] == row)]
@@ -105,16 +122,12 @@ def _tree(variety: int, leafy: bool) -> Model:
     return plants.tree(variety, leafy=leafy)
 
 
-def _placed(prop: Prop, seed: int, village: Village) -> Model:
-    if prop.kind == "bracken":
-        spots = np.random.default_rng(seed).uniform(-1, 1, (round(9 * prop.size**2), 2)) * prop.size
-        angle = np.radians(prop.turn)
-        turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
-        roots = village.ground.drape(spots @ turn + (prop.x, prop.y))
-        return plants.tufts("fern", roots, 1.6, BRACKEN_HEIGHT + 0.1, seed)
-    is_tree = prop.kind in ("oak", "dead_tree")
-    model = _tree(seed % 6, prop.kind == "oak") if is_tree else prop_model(prop.kind)
-    return model.scaled(prop.size).turned(prop.turn).at(prop.x, prop.y, prop.z or 0.0)
+def _bracken(prop: Prop, seed: int, village: Village) -> Model:
+    spots = np.random.default_rng(seed).uniform(-1, 1, (round(8 * prop.size**2), 2)) * prop.size
+    angle = np.radians(prop.turn)
+    turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
+    roots = village.ground.drape(spots @ turn + (prop.x, prop.y))
+    return plants.tufts("fern", roots, 1.6, BRACKEN_HEIGHT + 0.1, seed)
 
 
 def _undergrowth(village: Village) -> list[tuple[Reach, Model]]:
@@ -124,7 +137,7 @@ def _undergrowth(village: Village) -> list[tuple[Reach, Model]]:
     bare = plan.line_gap(tuple(lane[::3] for lane in (*plan.LANES, plan.RING)), x, y) < 2.7
     for plot in plan.PLOTS:
         bare |= plot.gap(x, y) < 0.7
-    weedy = random.random(len(x)) < weediness(x, y) ** 2 * 0.55
+    weedy = random.random(len(x)) < weediness(x, y) ** 2 * 0.42
     green = (plan.CRATER.share(x, y) > 1.5) & (plan.HOLLOW.share(x, y) > 0.95) & ~weedy
     weed = plants.tufts("weed", village.ground.drape(spots[weedy & ~bare]), 1.25, 0.95, 1)
     grass = plants.tufts("grass", village.ground.drape(spots[green & ~bare]), 1.1, 0.5, 2)

@@ -52,6 +52,7 @@ class Stage:
         self.assets, self._base = assets, base
         bins = core.CullBinManager.get_global_ptr()
         if bins.find_bin("ground") < 0:
+            bins.set_bin_type(bins.find_bin("opaque"), bins.BT_front_to_back)
             # What covers most of the screen goes last, so that most of it is never shaded.
             bins.add_bin("ground", bins.BT_front_to_back, 22)
             bins.add_bin("sky", bins.BT_unsorted, 24)
@@ -82,10 +83,17 @@ class Stage:
 
     def _build(self, painted: Set) -> None:
         quality = self.assets.quality
-        limits = {Reach.FAR: quality.far, Reach.NEAR: quality.near, Reach.GRASS: quality.grass}
+        limits = {
+            Reach.FAR: (0, quality.far),
+            Reach.BEYOND: (quality.middle, quality.far),
+            Reach.MIDDLE: (0, quality.middle),
+            Reach.NEAR: (0, quality.near),
+            Reach.GRASS: (0, quality.grass),
+        }
         for (reach, column, row), parts in painted.squares.items():
-            middle = (column + 0.5) * reach.value, (row + 0.5) * reach.value, 2.0
-            square = _within(self._solid, middle, limits[reach] + reach.value * 0.6)
+            middle = (column + 0.5) * reach.side, (row + 0.5) * reach.side, 2.0
+            least, most = (limit and limit + reach.side / 2 for limit in limits[reach])
+            square = _within(self._solid, middle, most, least)
             for mesh, light in parts:
                 self.assets.surface(mesh, light).reparent_to(square)
 
@@ -155,9 +163,9 @@ class Stage:
         gas.reparent_to(_within(self.root, middle, self.assets.quality.far))
 
 
-def _within(parent: Node, middle: plan.Point, reach: float) -> Node:
+def _within(parent: Node, middle: plan.Point, reach: float, least: float = 0.0) -> Node:
     """A node whose children show only while the camera is within reach."""
     switch = core.LODNode("within")
-    switch.add_switch(reach, 0)
+    switch.add_switch(reach, least)
     switch.center = middle
     return parent.attach_new_node(switch).attach_new_node("shown")
