@@ -75,7 +75,7 @@ class _Chart:
             places = (line[:, :2] - (self._west, self._north)) * scale
             for x, y in (plan.spaced(places, half / 2) if len(line) > 1 else places).tolist():
                 draw.ellipse((x - half, y - half, x + half, y + half), 255)
-        return np.asarray(image.filter(ImageFilter.GaussianBlur(blur * scale[0]))) / 255
+        return np.asarray(image.filter(ImageFilter.GaussianBlur(blur * scale[0])), float) / 255
 
 
 def ground_map(village: Village) -> Pixels:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -104,7 +105,7 @@ def unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=-1, keepdims=True) + 1e-12))
 
 
-def quads(texture: str, points: Floats, tints: ArrayLike, uvs: ArrayLike | None = None) -> Model:
+def quads(texture: str, points: Floats, tints: ArrayLike, uvs: Floats | None = None) -> Model:
     """Flat faces from anticlockwise corners, (n, 4, 3). Each shows the whole texture by default."""
     count = len(points)
     normals = unit(np.cross(points[:, 2] - points[:, 0], points[:, 3] - points[:, 1]))
@@ -210,7 +211,7 @@ def curve(*controls: Point, steps: int = 7) -> Floats:
     share = np.linspace(0, 1, steps)[:, None]
     points = [np.array(point, dtype=float) for point in controls]
     while len(points) > 1:
-        points = [a + (b - a) * share for a, b in zip(points, points[1:], strict=False)]
+        points = [a + (b - a) * share for a, b in itertools.pairwise(points)]
     return points[0]
 
 

@@ -1,5 +1,147 @@
+"""A bot that plays as the notes advise."""
+
+from __future__ import annotations
+
+import math
+
+import lurker
 from tripod_attack._bots.errands import Bot
+from tripod_attack._rules.game import Game
+from tripod_attack._rules.missiles import point
+from tripod_attack._rules.player import Controls, bearing, direction, swing
+from tripod_attack._village.plan import Point
+from tripod_attack._village.village import village
+
+_THINK = 0.25
+_EARSHOT, _EYESHOT = 18.0, 40.0
+_PATIENCE = 25.0  # seconds of being held up, after which it takes more of a chance
+_SIDESTEPS = (0, 35, -35, 70, -70, 110, -110, 150, -150)
 
 
 class CarefulBot(Bot):
-    pass
+    """Keeps its torch off, goes round beams, crawls when one is near, and hides when it is seen.
+
+    It knows only what a player would: the machines that it can see or hear, and its display.
+    """
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        ferns = (prop for prop in village().props if prop.kind == "bracken")
+        spots = (village().ground.under(prop.x, prop.y) for prop in ferns)
+        self._hides = [spot for spot in spots if self._map.contains(spot)]
+        self._scouts: list[lurker.Enemy] = []
+        self._chasers: list[lurker.Enemy] = []
+        self._hide: Point | None = None
+        self._sidestep: float | None = 0.0
+        self._thought_at = self._seen_at = -99.0
+        self._held_up = 0.0
+
+    def controls(self, dt: float) -> Controls:
+        """What it does in this frame."""
+        now = self.game.world.time
+        thinking = now >= self._thought_at + _THINK
+        if thinking:
+            self._thought_at = now
+            self._look_about()
+        if not self._chasers and (throw := self.throw_cell(dt)):
+            if throw.throw:
+                self._take_fright()
+            return throw
+        if self._hide:
+            return self._lie_low(self._hide, dt)
+        controls = self.run_errand(dt)
+        ahead = controls.heading - math.degrees(math.atan2(controls.right, controls.forward))
+        if thinking:
+            self._sidestep = self._safest_way(ahead)
+            self._held_up = max(0.0, self._held_up + _THINK * (-1 if self._sidestep == 0 else 1))
+        crouch = self._nearest(self._scouts + self._chasers) < 13 or self._sidestep is None
+        if self._sidestep is None:
+            return controls._replace(forward=0, right=0, crouch=True, jump=False)
+        off = math.radians(swing(controls.heading, ahead + self._sidestep))
+        return controls._replace(forward=math.cos(off), right=-math.sin(off), crouch=crouch)
+
+    def _nearest(self, enemies: list[lurker.Enemy]) -> float:
+        return min((math.dist(each.position, self.player.at) for each in enemies), default=math.inf)
+
+    def _evident(self, enemy: lurker.Enemy) -> bool:
+        gap = math.dist(enemy.position, self.player.at)
+        line = self.game.world.line_of_sight
+        return gap < _EARSHOT or (gap < _EYESHOT and line(self.player.eye, enemy.eye))
+
+    def _look_about(self) -> None:
+        martians, now = self.game.martians, self.game.world.time
+        self._scouts = [each for each in martians.scouts if self._evident(each)]
+        self._chasers = [each for each in martians.chasers if self._evident(each)]
+        if any(martians.notice(each) >= 1 for each in self.game.world.enemies):
+            arrived = self._hide and math.dist(self._hide, self.player.at) < 2
+            if not self._hide or arrived:
+                self._take_fright()
+            self._seen_at = now
+        elif self._hide and now > self._seen_at + 8 and not martians.hunting:
+            self._hide = None
+
+    def _take_fright(self) -> None:
+        """Make for bracken that is far enough from here, and not past anything that hunts."""
+        at, mother = self.player.at, self.game.martians.mother
+        threats = [each.position for each in (mother, *self._scouts, *self._chasers)]
+
+        def drawback(hide: Point) -> float:
+            way = [at, *self.way_to(hide)]
+            length = sum(map(math.dist, way, way[1:]))
+            middle = way[len(way) // 2] if len(way) > 2 else hide
+            crowding = sum(max(0, 30 - math.dist(t, p)) for t in threats for p in (middle, hide))
+            gassed = village().in_gas(hide) and not self.player.mask
+            return abs(length - 32) + crowding - 0.4 * math.dist(hide, threats[0]) + 999 * gassed
+
+        near = sorted(self._hides, key=lambda hide: abs(math.dist(hide, at) - 28))[:12]
+        self._hide, self._seen_at = min(near, key=drawback), self.game.world.time
+
+    def _lie_low(self, hide: Point, dt: float) -> Controls:
+        chaser = self._nearest(self._chasers)
+        if math.dist(hide[:2], self.player.at[:2]) > 0.8:
+            # Running is loud, so it stops as soon as nothing has eyes on it.
+            fleeing = self.game.world.time < self._seen_at + 2.5
+            quiet = not fleeing and min(chaser, self._nearest(self._scouts)) < 13
+            return self.walk_to(hide, dt)._replace(sprint=fleeing, crouch=quiet)
+        near = [e for e in self._chasers + self._scouts if math.dist(e.position, hide) < 9]
+        if near and self.game.ready("stone"):
+            heading = bearing(hide, near[0].position) + 25
+            throw = self.aimed(heading, 8)
+            controls = self.look(heading, 8, dt)._replace(throw="stone" if throw else None)
+            return controls._replace(crouch=True)
+        return Controls(heading=self.player.heading, crouch=True)
+
+    def _danger(self, at: Point, seconds: float) -> float:
+        """How likely it is to be noticed at a place, once the machines have moved on a little."""
+        chest, danger = (at[0], at[1], at[2] + 0.8), 0.0
+        mother = self.game.martians.mother
+        wary = [*self._scouts, *self._chasers] + [mother] * (not self.game.ready("cell"))
+        for enemy in wary:
+            eye = point([a + v * seconds for a, v in zip(enemy.eye, enemy.velocity, strict=True)])
+            gap = math.dist(eye[:2], at[:2])
+            off = abs(swing(bearing((0, 0), enemy.facing), bearing(eye, at)))
+            if enemy in self._scouts:
+                risk = max((1.25 - gap / 16) * min(1.0, 2.2 - off / 32), 1 - gap / 6)
+            else:
+                risk = 1.2 - gap / (30 if enemy is mother else 16)
+            if risk > 0 and self.game.world.line_of_sight(enemy.eye, chest):
+                danger += risk
+        return danger
+
+    def _safest_way(self, ahead: float) -> float | None:
+        """The turn from its way that best trades progress against danger, or None to keep still."""
+        (x, y, z), world = self.player.at, self.game.world
+        caution = 6.0 if self._held_up < _PATIENCE else 1.5
+        scores: dict[float | None, float] = {}
+        for turn in _SIDESTEPS:
+            dx, dy, _ = direction(ahead + turn)
+            step = x + dx * 3, y + dy * 3
+            rise = village().ground.height(*step) - village().ground.height(x, y)
+            if turn and world.raycast((x, y, z + 0.6), (*step, z + rise + 0.6), bodies=False):
+                continue
+            danger = self._danger((*step, z + rise), 1.0)
+            if not turn and not danger:
+                return 0.0
+            scores[turn] = math.cos(math.radians(turn)) - caution * danger
+        scores[None] = -caution * self._danger((x, y, z), 1.0)
+        return max(scores, key=scores.__getitem__)

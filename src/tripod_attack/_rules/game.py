@@ -26,7 +26,7 @@ STONE_NOISE = 20.0
 RELOAD: dict[Throwable, float] = {"stone": 1.0, "cell": 7.0}
 _LONGEST_STEP = 0.1
 _HEALING_DELAY = 6.0
-_GAS_DAMAGE, _BREATH = 16.0, 0.8
+_CHOKING, _BREATH = 16.0, 0.8  # the damage of a breath of gas or flame, and its length
 
 _CRAWLING = lurker.Footsteps(growth=3.0, run_speed=4.5, walk_radius=2.0, run_radius=22, decay=14)
 _WALKING = lurker.Footsteps(growth=3.0, run_speed=4.5, walk_radius=8.0, run_radius=22, decay=14)
@@ -145,9 +145,9 @@ class Game:
     @property
     def calm(self) -> bool:
         """Whether this is a fair moment to come back to: nothing hunts, watches or hurts."""
-        hunted = any(each.state != "return" for each in self.martians.chasers)
         watched = any(self.martians.notice(each) > 0.1 for each in self.world.enemies)
-        return not (hunted or watched) and self.world.time > self.state.hurt_at + _HEALING_DELAY
+        hurt = self.world.time < self.state.hurt_at + _HEALING_DELAY
+        return not (self.martians.hunting or watched or hurt)
 
     def step(self, dt: float, controls: Controls) -> list[Cue]:
         """Play on for a moment. A very long frame slows the game rather than skipping it."""
@@ -221,7 +221,7 @@ class Game:
         if fate in (Fate.STOPPED, Fate.STRUCK_HER):
             self.state.missiles.remove(missile)
         if fate is Fate.STRUCK_HER:
-            self._wound_her(missile.at)
+            self._wound_her(missile)
         elif fate is Fate.STOPPED and missile.kind == "cell":
             self.state.things.append(Thing("cell", "thrown", self._within_walk(missile.at)))
             self._say("Missed. The cell is not broken: fetch it.")
@@ -235,9 +235,9 @@ class Game:
         x, y, z = self.world.path(ground.under(*plan.START), goal, CHASER).points[-1]
         return point((x, y, max(z, ground.height(x, y)) + 0.05))
 
-    def _wound_her(self, at: Point) -> None:
-        self._cues.append(Cue(Cause.BLAST, at))
-        self.martians.wound(self.player.at, len(story.WOUNDS))
+    def _wound_her(self, cell: Missile) -> None:
+        self._cues.append(Cue(Cause.BLAST, cell.at))
+        self.martians.wound(cell.thrown_from, len(story.WOUNDS))
         if text := story.WOUNDS[self.state.invasion.wounds - 1]:
             self._say(text)
         if not self.martians.mother.alive:
@@ -245,21 +245,21 @@ class Game:
 
     def _breathe(self, dt: float) -> None:
         state, now = self.state, self.world.time
-        if village().in_gas(self.player.eye) and not self.player.mask and not state.outcome:
+        choking = village().in_gas(self.player.eye) and not self.player.mask
+        if (choking or village().in_flames(self.player.at)) and not state.outcome:
             if now >= state.breath_at:
-                if now > state.breath_at + 5:
+                if choking and now > state.breath_at + 5:
                     self._say("Gas! Get back up the slope.")
-                state.breath_at = now + _BREATH
+                state.breath_at, state.hurt_by = now + _BREATH, "gas" if choking else "fire"
                 self._cues.append(Cue(Cause.COUGH))
-                self.target.damage(_GAS_DAMAGE * self.difficulty.harm)
+                self.target.damage(_CHOKING * self.difficulty.harm)
         elif now > state.hurt_at + _HEALING_DELAY and self.health < HEALTH:
             self.target.health = min(HEALTH, self.health + self.difficulty.healing * dt)
 
     def _suffer(self, event: lurker.Event) -> None:
         match event:
             case lurker.Hit(victim=self.target, attacker=attacker, damage=damage):
-                self.state.hurt_at, self.state.hurt_by = event.time, "gas"
-                source = None
+                self.state.hurt_at, source = event.time, None
                 if isinstance(attacker, lurker.Enemy):
                     self.state.hurt_by, source = attacker.profile.name, point(attacker.position)
                     away = self.player.at[0] - source[0], self.player.at[1] - source[1]

@@ -93,6 +93,11 @@ class Martians:
         return self._pool.members
 
     @property
+    def hunting(self) -> bool:
+        """Whether any chaser is still after the player."""
+        return any(each.state not in ("return", "dead") for each in self.chasers)
+
+    @property
     def hood(self) -> Point:
         """The middle of the mother's head."""
         x, y, z = self.mother.position
@@ -115,7 +120,7 @@ class Martians:
                 player.at = *(solids().push_out(*out, z, player.height) or (x, y)), z
 
     def wound(self, thrown_from: Point, fatal: int) -> None:
-        """A cell has struck her. She reels and calls for help, or she falls and all fall with her."""
+        """A cell has struck her. She reels and calls for help, or falls and all fall with her."""
         self._invasion.wounds += 1
         if self._invasion.wounds < fatal:
             self.mother.stun(4.0)

@@ -41,6 +41,7 @@ class Missile(msgspec.Struct):
     """Something thrown."""
 
     kind: Throwable
+    thrown_from: Point
     at: Point
     velocity: Point
     age: float = 0.0
@@ -50,7 +51,7 @@ class Missile(msgspec.Struct):
     def thrown(cls, kind: Throwable, eye: Point, heading: float, pitch: float) -> Missile:
         """As it leaves the hand of someone who looks that way."""
         aim = direction(heading, min(pitch + LOBS[kind], 88))
-        return cls(kind, eye, point([part * SPEEDS[kind] for part in aim]))
+        return cls(kind, eye, eye, point([part * SPEEDS[kind] for part in aim]))
 
     def fly(self, dt: float, world: lurker.World, hood: Point) -> Fate:
         """Move on by a moment."""

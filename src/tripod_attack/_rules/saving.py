@@ -54,5 +54,6 @@ def load_game(path: Path) -> Game:
         zlib.error,
     ) as error:
         raise lurker.BadFileError(
-            f"{path}: this saved game is damaged or from another version ({error}). Start a new one."
+            f"{path}: this saved game is damaged or from another version ({error}). "
+            "Start a new one."
         ) from None

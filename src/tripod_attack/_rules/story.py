@@ -92,8 +92,9 @@ WOUNDS = (
     "",
 )
 DEATHS = {
-    "chaser": "The chasers brought you down.\nBreak their line of sight, then crouch in the bracken.",
+    "chaser": "The chasers brought you down.\nGet out of sight, then crouch in the bracken.",
     "mother": "The heat ray found you.\nWhen her eye flares, get something solid between you.",
+    "fire": "You burned.\nThe fires are as real as anything else here.",
     "gas": "The gas filled your lungs.\nThere is a mask in the surgery on the west lane.",
 }
 VICTORY = (

@@ -137,7 +137,7 @@ def _cough() -> Floats:
 def _hurt() -> Floats:
     t = clock(0.6)
     blow = tone(t, 50 + 120 * np.exp(-t * 25), 3) * struck(t, 0.12)
-    return np.tanh(2 * blow + 2 * hiss(t, 500, 4500) * struck(t, 0.06))
+    return np.asarray(np.tanh(2 * blow + 2 * hiss(t, 500, 4500) * struck(t, 0.06)))
 
 
 def _knock(pitch: float, seconds: float) -> Floats:

@@ -7,7 +7,6 @@ import math
 import wave
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from tripod_attack._village.plan import Floats
 
@@ -30,7 +29,7 @@ def struck(time: Floats, decay: float, start: float = 0.0) -> Floats:
     return np.asarray(np.minimum(since / 0.003, 1) * np.exp(-since / decay))
 
 
-def tone(time: Floats, pitch: ArrayLike, harmonics: int = 1) -> Floats:
+def tone(time: Floats, pitch: Floats | float, harmonics: int = 1) -> Floats:
     """A sine at a pitch that may vary; with more harmonics, a brassy saw."""
     phase = np.cumsum(np.zeros_like(time) + pitch) * math.tau / RATE
     return np.asarray(sum(np.sin(phase * n) / n for n in range(1, harmonics + 1)))

@@ -162,11 +162,10 @@ class Hud:
 
     @staticmethod
     def _verdict(game: Game, notice: float, heard: bool) -> tuple[str, Ink]:
-        hunting = [each for each in game.martians.chasers if each.state not in ("return", "dead")]
         hidden = game.player.crouching and solids().in_bracken(*game.player.at[:2])
         if notice >= 1:
             return "SEEN", BLOOD
-        if hunting:
+        if game.martians.hunting:
             return ("HUNTED, but hidden" if hidden else "HUNTED"), GOLD
         if notice > 0.1 or heard:
             return ("Something has noticed" if notice > 0.1 else "Something can hear you"), GOLD

@@ -11,7 +11,7 @@ from tripod_attack._art import martians as models
 from tripod_attack._art.model import ball, card
 from tripod_attack._art.props import STONE
 from tripod_attack._rules.cues import Cause, Cue
-from tripod_attack._rules.game import HEALTH, Game
+from tripod_attack._rules.game import HEALTH, Game, Thing
 from tripod_attack._rules.martians import FALL_SECONDS
 from tripod_attack._rules.missiles import Fate, Missile, arc, point
 from tripod_attack._rules.player import SPRINT, Throwable, bearing, direction, swing
@@ -143,7 +143,8 @@ class Scene:
 
     def _move_things(self) -> list[Lamp]:
         state, now = self.game.state, self.game.world.time
-        present = {id(thing): thing for thing in (*state.things, *state.missiles)}
+        loose: list[Thing | Missile] = [*state.things, *state.missiles]
+        present = {id(thing): thing for thing in loose}
         for gone in self._things.keys() - present.keys():
             self._things.pop(gone)[1].remove_node()
         lamps = []

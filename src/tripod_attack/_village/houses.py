@@ -136,8 +136,8 @@ class _House:
         site.slab(((x + 0.1, -1.05), (x + 0.1, 1.05)), 0.8, 1.28, 1.37, OAK, Role.DETAIL)
         site.slab(((x - 0.2, -0.6), (x - 0.2, 0.6)), 1.05, CEILING, top, BRICK, Role.TRIM)
         site.slab(((x - 0.2, -0.7), (x - 0.2, 0.7)), 1.25, top - 0.3, top - 0.1, BRICK, Role.TRIM)
-        for side in (-0.3, 0.3):
-            site.prop("chimney_pot", (x - 0.2, side, top))
+        for out in (-0.3, 0.3):
+            site.prop("chimney_pot", (x - 0.2, out, top))
         site.prop("picture", (x + 0.37, 0, 2.0), -90)
         site.prop("embers", (x + 0.1, 0, 0.03), size=0.3)
         site.flame((x + 0.15, 0, 0.1), 0.45, 6.5)

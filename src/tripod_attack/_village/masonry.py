@@ -42,7 +42,7 @@ class Opening(NamedTuple):
 
 
 class Site:
-    """Collects one building's parts. Places are (along, out) on its plot, heights from its floor."""
+    """One building's parts. Places are (along, out) on its plot, and heights from its floor."""
 
     def __init__(self, plot: Plot, floor: float) -> None:
         self.plot, self.floor = plot, floor

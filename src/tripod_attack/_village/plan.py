@@ -37,8 +37,8 @@ class Plot(NamedTuple):
     def gap(self, x: Floats | float, y: Floats | float) -> Floats:
         """How far outside the walls points are; negative within."""
         cos, sin = math.cos(math.radians(self.facing)), math.sin(math.radians(self.facing))
-        along = (x - self.x) * sin - (y - self.y) * cos
-        out = (x - self.x) * cos + (y - self.y) * sin
+        east, north = np.subtract(x, self.x), np.subtract(y, self.y)
+        along, out = east * sin - north * cos, east * cos + north * sin
         return np.asarray(np.maximum(abs(along) - self.width / 2, abs(out) - self.depth / 2))
 
 
@@ -147,7 +147,7 @@ PROPS = (
     *(Prop("haystack", *at) for at in ((-50, -110), (-80, -90), (44, -110), (62, -112), (80, 46))),
     *(Prop("haystack", *at) for at in ((-84, 96), (-30, 108), (40, -46), (-84, -52))),
     *(Prop("barrel", *at) for at in ((-38, -10.2), (-37.9, -11.1), (-10, -92), (9, -41.5))),
-    *(Prop("crate", *at, 30) for at in ((65, -62.6), (61.5, -66), (70, -66), (15.5, 4.5))),
+    *(Prop("crate", x, y, 30) for x, y in ((65, -62.6), (61.5, -66), (70, -66), (15.5, 4.5))),
 )
 
 OPEN_FIRES: tuple[Spot, ...] = ((9, -12), (-15, 10), (47, 62), (70, 66), (52, 86), (-72, 8))

@@ -32,6 +32,7 @@ BULK = {
     "cross": (2.4, 2.4, 1.2),
     "cylinder": (13.0, 6.0, 6.0),
     "dresser": (1.5, 0.5, 2.0),
+    "embers": (1.1, 1.1, 0.5),
     "grave": (0.65, 0.2, 0.95),
     "grave_cross": (0.5, 0.3, 1.3),
     "gun": (2.2, 1.7, 1.3),
@@ -77,6 +78,14 @@ class Village:
         """Whether a mouth at this point breathes the black smoke."""
         hollow = plan.HOLLOW
         return at[2] < self.gas_level and math.dist(at[:2], hollow[:2]) < hollow.radius
+
+    def in_flames(self, at: Point) -> bool:
+        """Whether feet at this point are in a fire."""
+        return any(math.dist(at, each.at) < 0.3 * each.size for each in self._blazes)
+
+    @functools.cached_property
+    def _blazes(self) -> list[Flame]:
+        return [flame for flame in self.flames if flame.size > 1]
 
     @functools.cached_property
     def level(self) -> lurker.Level:
