@@ -59,7 +59,9 @@ def relief(height: Floats, depth: float) -> Floats:
 def mix(a: ArrayLike, b: ArrayLike, share: ArrayLike) -> Floats:
     """Colours blended pixel by pixel."""
     first = np.asarray(a, dtype=float)
-    return np.asarray(first + (np.asarray(b) - first) * np.clip(np.asarray(share, float), 0, 1)[..., None])
+    return np.asarray(
+        first + (np.asarray(b) - first) * np.clip(np.asarray(share, float), 0, 1)[..., None]
+    )
 
 
 def pixels(colour: ArrayLike, shade: ArrayLike = 1.0, alpha: ArrayLike = 1.0) -> Pixels:

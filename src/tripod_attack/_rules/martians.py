@@ -39,7 +39,8 @@ SCOUT = lurker.Profile.preset("scout").replace(
     search={"turn_speed": 70},
 )
 CHASER = lurker.Profile.preset("chaser").replace(
-    body={"radius": 0.4, "eye_height": 1.2, "corpse_time": _FOR_EVER},
+    body={"eye_height": 1.2, "corpse_time": _FOR_EVER},
+    movement={"personal_space": 1.9},
     attack={"wind_up": 0.42, "cooldown": 1.7},
     search={"duration": 14},
 )

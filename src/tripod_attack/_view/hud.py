@@ -12,20 +12,13 @@ from tripod_attack._rules.game import HEALTH, Game
 from tripod_attack._rules.player import bearing, swing
 from tripod_attack._rules.solids import solids
 from tripod_attack._view.assets import Node, texture
-from tripod_attack._view.widgets import BLOOD, BONE, GOLD, GREY, ICE, SOOT, Bar, Ink, Label, panel
+from tripod_attack._view.widgets import BLOOD, BONE, GOLD, GREY, ICE, SOOT, Bar, Ink, Label, panel, set_visible
 from tripod_attack._village.village import village
 
 _COMPASS_HALF = 0.62  # its half width on screen, which stands for 90 degrees
 _LOUDEST = 22.0
 _MESSAGE_SECONDS = 5.0
 _WATCHERS = 8
-
-
-def _visible(node: Node, shown: object) -> None:
-    if shown:
-        node.show()
-    else:
-        node.hide()
 
 
 class Hud:
@@ -53,9 +46,9 @@ class Hud:
         self._watchers = [
             icon(middle.attach_new_node("turn"), "arc", 0.12, 0, 0.4) for _ in range(_WATCHERS)
         ]
-        self._prompt = Label(middle, (0, -0.2), 0.062, align="center")
-        self._message = Label(middle, (0, -0.72), 0.06, align="center", wrap=1.8)
-        self._status = Label(left, (0.28, 0.28), 0.062)
+        self._prompt = Label(middle, (0, -0.2), 0.062, align="center", plate=True)
+        self._message = Label(middle, (0, -0.72), 0.06, align="center", wrap=1.9, plate=True)
+        self._status = Label(left, (0.3, 0.285), 0.062, plate=True)
         self._message_left = 0.0
 
         panel(top, (-_COMPASS_HALF, _COMPASS_HALF, -0.094, -0.09), (*GREY[:3], 0.45))
@@ -66,18 +59,18 @@ class Hud:
         self._marks = [
             (
                 icon(top, "diamond", 0.022, 0, -0.092),
-                Label(top, (0, -0.165), 0.046, ink=GOLD, align="center"),
+                Label(top, (0, -0.165), 0.046, ink=GOLD, align="center", plate=True),
             )
             for _ in range(6)
         ]
         self._roots.append(corner := base.a2dTopLeft.attach_new_node("hud"))
-        self._objective = Label(corner, (0.06, -0.1), 0.052, wrap=0.85)
+        self._objective = Label(corner, (0.06, -0.1), 0.052, wrap=0.85, plate=True)
         self.set_visible(False)
 
     def set_visible(self, shown: bool) -> None:
         """Show or hide it all."""
         for node in (*self._roots, self._goggles):
-            _visible(node, shown)
+            set_visible(node, shown)
 
     def say(self, text: str, seconds: float = _MESSAGE_SECONDS) -> None:
         """Put up a line for a few seconds."""
@@ -97,7 +90,7 @@ class Hud:
         self._prompt.set(f"[E]  {story.PROMPTS[thing.kind]}" if thing else "")
         self._crosshair.set_color_scale(ICE if on_target else (*BONE[:3], 0.7))
         self._crosshair.set_scale(2.2 if on_target else 1)
-        _visible(self._goggles, player.mask and village().in_gas(player.eye))
+        set_visible(self._goggles, player.mask and village().in_gas(player.eye))
 
         heard = game.target.heard_by
         self._health.set(game.health / HEALTH, BLOOD)
@@ -123,7 +116,7 @@ class Hud:
 
         for heading, label in self._points.items():
             label.node.set_x(x := across(heading))
-            _visible(label.node, abs(x) < _COMPASS_HALF)
+            set_visible(label.node, abs(x) < _COMPASS_HALF)
         leads = {thing.place: thing.at for thing in game.leads if thing.place in story.PLACE_NAMES}
         marks = [(story.PLACE_NAMES[place], at) for place, at in leads.items()]
         if player.cells:
@@ -131,8 +124,8 @@ class Hud:
         marks.sort(key=lambda mark: abs(across(bearing(player.at, mark[1]))))
         taken: list[float] = []
         for index, (diamond, label) in enumerate(self._marks):
-            _visible(diamond, index < len(marks))
-            label.set("")
+            set_visible(diamond, index < len(marks))
+            words = ""
             if index < len(marks):
                 name, at = marks[index]
                 x = min(max(across(bearing(player.at, at)), -_COMPASS_HALF), _COMPASS_HALF)
@@ -140,8 +133,10 @@ class Hud:
                 diamond.set_color_scale(ink := BLOOD if name == "Mother" else GOLD)
                 if all(abs(x - other) > 0.32 for other in taken):
                     taken.append(x)
-                    label.set(f"{name} {math.dist(player.at[:2], at[:2]):.0f} m", ink)
+                    words = f"{name} {math.dist(player.at[:2], at[:2]):.0f} m"
                     label.node.set_x(x)
+                    label.node.set_color_scale(ink)
+            label.set(words)
 
     def _show_watchers(self, game: Game, hearing: set[int]) -> None:
         player = game.player
@@ -151,7 +146,7 @@ class Hud:
         ]
         levels = sorted((pair for pair in levels if pair[0] > 0.02), key=lambda pair: -pair[0])
         for index, arc in enumerate(self._watchers):
-            _visible(arc, index < len(levels))
+            set_visible(arc, index < len(levels))
             if index < len(levels):
                 level, enemy = levels[index]
                 arc.get_parent().set_r(-swing(player.heading, bearing(player.at, enemy.position)))

@@ -143,5 +143,5 @@ def page(base: Any, note: Note) -> Node:
     panel(root, (-1.0, 1.0, -0.86, 0.9), (1, 1, 1, 1), _picture("paper"))
     Label(root, (0, 0.7), 0.074, note.title, ink=(0.35, 0.1, 0.06, 1), align="center")
     Label(root, (-0.84, 0.56), 0.063, note.text, ink=(0.1, 0.07, 0.06, 1), wrap=1.68)
-    Label(root, (0, -0.94), 0.052, "[E]  Put it down", align="center")
+    Label(root, (0, -0.94), 0.052, "[E]  Put it down", align="center", plate=True)
     return root

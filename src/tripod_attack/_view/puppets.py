@@ -17,6 +17,7 @@ from tripod_attack._view import effects
 from tripod_attack._view.assets import Assets, Node
 from tripod_attack._view.effects import Sprite
 from tripod_attack._view.lighting import Lamp, blend
+from tripod_attack._view.widgets import set_visible
 from tripod_attack._village.plan import Point
 from tripod_attack._village.slabs import Colour, Flame
 from tripod_attack._village.village import village
@@ -236,7 +237,7 @@ class Mother:
         """Follow the enemy for one frame, and return the light that she gives."""
         invasion, now = game.state.invasion, game.world.time
         for count, node in enumerate(self._wounds):
-            node.show() if invasion.wounds > count else node.hide()
+            set_visible(node, invasion.wounds > count)
         x, y, z = self.enemy.position
         feet = [core.Vec3(*foot) for foot in invasion.stride.feet]
         hips = core.Vec3(x, y, z + HOOD_HEIGHT - self._NECK)

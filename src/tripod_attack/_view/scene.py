@@ -21,6 +21,7 @@ from tripod_attack._view.effects import Sprite, Tint
 from tripod_attack._view.lighting import Lamp, Mood
 from tripod_attack._view.puppets import Chaser, Mother, Parts, Scout
 from tripod_attack._view.stage import Stage
+from tripod_attack._view.widgets import set_visible
 from tripod_attack._village.plan import Point
 from tripod_attack._village.slabs import Finish, Flame
 from tripod_attack._village.village import village
@@ -171,7 +172,7 @@ class Scene:
         self._arc.get_children().detach()
         self.on_target = False
         self._raised += ((kind == "cell" and game.ready(kind)) - self._raised) * min(1.0, dt * 12)
-        self._held.show() if self._raised > 0.05 else self._held.hide()
+        set_visible(self._held, self._raised > 0.05)
         self._held.set_pos_hpr(
             self._base.camera, (0.55, 1.05, -1.05 + 0.5 * self._raised), (0, -12, 8)
         )

@@ -34,8 +34,16 @@ def _font() -> Any:
     return font
 
 
+def set_visible(node: Node, shown: object) -> None:
+    """Show or hide a node."""
+    if shown:
+        node.show()
+    else:
+        node.hide()
+
+
 class Label:
-    """Some text."""
+    """Some text. A ``plate`` keeps it readable over the moon or in torchlight."""
 
     def __init__(
         self,
@@ -47,6 +55,7 @@ class Label:
         ink: Ink = BONE,
         align: Literal["left", "center", "right"] = "left",
         wrap: float = 0.0,
+        plate: bool = False,
     ) -> None:
         self._text = core.TextNode("label")
         self._text.font = _font()
@@ -56,6 +65,9 @@ class Label:
         if sum(ink[:3]) > 1:
             self._text.shadow = 0.05, 0.05
             self._text.shadow_color = 0, 0, 0, 0.9
+        if plate:
+            self._text.card_color = 0.01, 0.015, 0.025, 0.5
+            self._text.set_card_as_margin(0.3, 0.3, 0.0, 0.05)
         self.node = parent.attach_new_node(self._text)
         self.node.set_pos(at[0], 0, at[1])
         self.node.set_scale(size)
@@ -66,6 +78,7 @@ class Label:
         """Change it. Laying text out is slow, so the same words cost nothing."""
         if text != self._shown:
             self._text.text = self._shown = text
+            set_visible(self.node, text)
         if ink:
             self.node.set_color_scale(ink)
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
+from collections.abc import Iterator
 from typing import Any
 
 from direct.showbase.ShowBase import ShowBase
@@ -24,6 +26,22 @@ model-cache-dir
 """
 
 
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """With no sound device, the system's audio library prints pages of complaints from C."""
+    if os.name != "posix":
+        yield
+        return
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 def open_window(size: tuple[int, int], *, offscreen: bool = False) -> Any:
     """Start Panda3D. ``offscreen`` needs no display, and is for tests and pictures."""
     config = f"{_CONFIG}win-size {size[0]} {size[1]}"
@@ -33,9 +51,9 @@ def open_window(size: tuple[int, int], *, offscreen: bool = False) -> Any:
             not os.environ.get("DISPLAY") and os.name == "posix"
         )
     core.load_prc_file_data("tripod-attack", config)
-    os.environ.setdefault("ALSOFT_LOGLEVEL", "0")  # a missing sound device is not worth a complaint
     try:
-        base = ShowBase()
+        with _hushed():
+            base = ShowBase()
     except Exception as error:  # Panda3D raises the bare class
         raise lurker.LurkerError(
             "Tripod Attack could not open a window: there is no display, or it has no OpenGL. "
