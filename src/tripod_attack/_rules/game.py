@@ -157,13 +157,14 @@ class Game:
             return cues
         if self.target.alive:
             self._act(controls, dt)
-            self._breathe(dt)
         for missile in list(self.state.missiles):
             self._fly(missile, dt)
         events = self.world.step(dt)
         self.martians.follow(events, dt, cues)
         for event in events:
             self._suffer(event)
+        if self.target.alive:
+            self._breathe(dt)
         return cues
 
     def _act(self, controls: Controls, dt: float) -> None:
