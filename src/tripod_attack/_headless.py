@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Callable
 
+import lurker.debug
 from tripod_attack._bots import BOTS
 from tripod_attack._options import Options
 from tripod_attack._rules.cues import Cause
@@ -24,7 +25,7 @@ def play(options: Options, tell: Callable[[str], object] = print) -> Game:
     """Play until the end or the time limit. The last line told starts with how it went."""
     game = Game.new(options.difficulty or "normal", options.seed or 0)
     bot, world, state = BOTS[options.bot or "careful"](game), game.world, game.state
-    with world.record(options.record) if options.record else contextlib.nullcontext():
+    with lurker.debug.record(world, options.record) if options.record else contextlib.nullcontext():
         while state.outcome is None and world.time < options.seconds:
             for cue in game.step(STEP, bot.controls(STEP)):
                 if line := _WORTH_TELLING.get(cue.cause):

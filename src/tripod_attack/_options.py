@@ -18,5 +18,5 @@ class Options(NamedTuple):
     difficulty: DifficultyName | None = None
     quality: QualityName | None = None
     size: tuple[int, int] = (1280, 720)
-    seconds: float = 1200.0
+    seconds: float = 1800.0
     record: Path | None = None

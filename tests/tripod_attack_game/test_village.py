@@ -86,7 +86,7 @@ def test_the_boundary_holds():
 
 @pytest.mark.parametrize(
     ("held", "speed", "noise"),
-    [({"crouch": True}, CRAWL, 2), ({}, WALK, 8), ({"sprint": True}, SPRINT, 22)],
+    [({"crouch": True}, CRAWL, 1.5), ({}, WALK, 8), ({"sprint": True}, SPRINT, 22)],
 )
 def test_each_gait_has_its_speed_and_its_noise(held, speed, noise):
     game = quiet_game()

@@ -7,9 +7,8 @@ import math
 import lurker
 from tripod_attack._bots.errands import Bot
 from tripod_attack._rules.game import Game
-from tripod_attack._rules.missiles import point
 from tripod_attack._rules.player import Controls, bearing, direction, swing
-from tripod_attack._village.plan import Point
+from tripod_attack._village.plan import Point, point
 from tripod_attack._village.village import village
 
 _THINK = 0.25
@@ -34,7 +33,8 @@ class CarefulBot(Bot):
         self._hide: Point | None = None
         self._sidestep: float | None = 0.0
         self._thought_at = self._seen_at = -99.0
-        self._held_up = 0.0
+        self._held_up = self._meter = 0.0
+        self._glimpsed = False
 
     def controls(self, dt: float) -> Controls:
         """What it does in this frame."""
@@ -49,12 +49,15 @@ class CarefulBot(Bot):
             return throw
         if self._hide:
             return self._lie_low(self._hide, dt)
+        if self.game.hidden and self._nearest(self._scouts) < 8 and self._held_up < _PATIENCE:
+            self._held_up += dt / 2
+            return self._lie_low(self.player.at, dt)
         controls = self.run_errand(dt)
         ahead = controls.heading - math.degrees(math.atan2(controls.right, controls.forward))
         if thinking:
             self._sidestep = self._safest_way(ahead)
             self._held_up = max(0.0, self._held_up + _THINK * (-1 if self._sidestep == 0 else 1))
-        crouch = self._nearest(self._scouts + self._chasers) < 13 or self._sidestep is None
+        crouch = self._nearest(self._scouts + self._chasers) < 10 or self._glimpsed
         if self._sidestep is None:
             return controls._replace(forward=0, right=0, crouch=True, jump=False)
         off = math.radians(swing(controls.heading, ahead + self._sidestep))
@@ -72,12 +75,14 @@ class CarefulBot(Bot):
         martians, now = self.game.martians, self.game.world.time
         self._scouts = [each for each in martians.scouts if self._evident(each)]
         self._chasers = [each for each in martians.chasers if self._evident(each)]
-        if any(martians.notice(each) >= 1 for each in self.game.world.enemies):
+        meter = max(martians.notice(each) for each in self.game.world.enemies)
+        self._glimpsed, self._meter = meter > self._meter, meter
+        if meter >= 1:
             arrived = self._hide and math.dist(self._hide, self.player.at) < 2
             if not self._hide or arrived:
                 self._take_fright()
             self._seen_at = now
-        elif self._hide and now > self._seen_at + 8 and not martians.hunting:
+        elif self._hide and now > self._seen_at + 8 and not (martians.hunting or self._chasers):
             self._hide = None
 
     def _take_fright(self) -> None:
@@ -97,11 +102,14 @@ class CarefulBot(Bot):
         self._hide, self._seen_at = min(near, key=drawback), self.game.world.time
 
     def _lie_low(self, hide: Point, dt: float) -> Controls:
-        chaser = self._nearest(self._chasers)
-        if math.dist(hide[:2], self.player.at[:2]) > 0.8:
-            # Running is loud, so it stops as soon as nothing has eyes on it.
-            fleeing = self.game.world.time < self._seen_at + 2.5
-            quiet = not fleeing and min(chaser, self._nearest(self._scouts)) < 13
+        if (left := math.dist(hide[:2], self.player.at[:2])) > 0.8:
+            # Running is loud, and whatever hears it comes to the last place where it did.
+            nearest, since = (
+                self._nearest(self._chasers + self._scouts),
+                self.game.world.time - self._seen_at,
+            )
+            fleeing = since < 0.6 or (since < 4 and left > 9)
+            quiet = not fleeing and nearest < 10
             return self.walk_to(hide, dt)._replace(sprint=fleeing, crouch=quiet)
         near = [e for e in self._chasers + self._scouts if math.dist(e.position, hide) < 9]
         if near and self.game.ready("stone"):
@@ -114,18 +122,19 @@ class CarefulBot(Bot):
     def _danger(self, at: Point, seconds: float) -> float:
         """How likely it is to be noticed at a place, once the machines have moved on a little."""
         chest, danger = (at[0], at[1], at[2] + 0.8), 0.0
-        mother = self.game.martians.mother
+        mother, lit = self.game.martians.mother, self.game.world.light_at(chest)
         wary = [*self._scouts, *self._chasers] + [mother] * (not self.game.ready("cell"))
         for enemy in wary:
             eye = point([a + v * seconds for a, v in zip(enemy.eye, enemy.velocity, strict=True)])
             gap = math.dist(eye[:2], at[:2])
             off = abs(swing(bearing((0, 0), enemy.facing), bearing(eye, at)))
             if enemy in self._scouts:
-                risk = max((1.25 - gap / 16) * min(1.0, 2.2 - off / 32), 1 - gap / 6)
+                risk = max((1.25 - gap / 17) * min(1.0, 2.3 - off / 34), 1 - gap / 8)
+                risk = max(risk, 0.5 * (1.1 - gap / (5 + 25 * lit)) * (off < 75))
             else:
-                risk = 1.2 - gap / (30 if enemy is mother else 16)
+                risk = 1.2 - gap / (24 + 18 * lit if enemy is mother else 11 + 15 * lit)
             if risk > 0 and self.game.world.line_of_sight(enemy.eye, chest):
-                danger += risk
+                danger += risk * (1 + 4 * self.game.martians.notice(enemy))
         return danger
 
     def _safest_way(self, ahead: float) -> float | None:

@@ -6,9 +6,9 @@ import math
 
 from tripod_attack._rules.game import Game, Thing
 from tripod_attack._rules.martians import CHASER
-from tripod_attack._rules.missiles import Fate, Missile, arc, point
+from tripod_attack._rules.missiles import Fate, Missile, arc
 from tripod_attack._rules.player import Controls, bearing, swing
-from tripod_attack._village.plan import Point
+from tripod_attack._village.plan import Point, point
 from tripod_attack._village.village import village
 
 TURN_SPEED = 540.0  # degrees a second, as with a quick wrist

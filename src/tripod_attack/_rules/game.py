@@ -12,23 +12,25 @@ from tripod_attack._rules import story
 from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.difficulty import DIFFICULTIES
 from tripod_attack._rules.martians import CHASER, Invasion, Martians
-from tripod_attack._rules.missiles import Fate, Missile, point
-from tripod_attack._rules.player import Controls, Player, Throwable, direction
-from tripod_attack._rules.solids import RADIUS
+from tripod_attack._rules.missiles import Fate, Missile
+from tripod_attack._rules.player import Controls, Player, Throwable
+from tripod_attack._rules.solids import RADIUS, solids
 from tripod_attack._settings import DifficultyName
 from tripod_attack._village import plan
-from tripod_attack._village.plan import Point
-from tripod_attack._village.village import village
+from tripod_attack._village.plan import Point, point
+from tripod_attack._village.slabs import Role, corners
+from tripod_attack._village.village import BRACKEN_HEIGHT, village
 
 HEALTH = 100.0
 ARM = 2.3  # how far from the eye things can be picked up
 STONE_NOISE = 20.0
 RELOAD: dict[Throwable, float] = {"stone": 1.0, "cell": 7.0}
+_MOONLIGHT = 0.1
 _LONGEST_STEP = 0.1
 _HEALING_DELAY = 6.0
 _CHOKING, _BREATH = 16.0, 0.8  # the damage of a breath of gas or flame, and its length
 
-_CRAWLING = lurker.Footsteps(growth=3.0, run_speed=4.5, walk_radius=2.0, run_radius=22, decay=14)
+_CRAWLING = lurker.Footsteps(growth=3.0, run_speed=4.5, walk_radius=1.5, run_radius=22, decay=14)
 _WALKING = lurker.Footsteps(growth=3.0, run_speed=4.5, walk_radius=8.0, run_radius=22, decay=14)
 
 
@@ -46,6 +48,7 @@ class State(msgspec.Struct, kw_only=True):
     difficulty: DifficultyName
     player: Player
     target: int
+    torch: int
     invasion: Invasion
     things: list[Thing]
     missiles: list[Missile] = []
@@ -60,6 +63,19 @@ class State(msgspec.Struct, kw_only=True):
     ended_at: float = 0.0
 
 
+def _bring_night(world: lurker.World) -> None:
+    """Tell the world where it is light, and where someone could lie hidden."""
+    world.ambient_light = _MOONLIGHT
+    for (x, y, z), size, reach in village().flames:
+        if reach > 10:
+            world.add_light((x, y, z + 0.5 + size / 2), reach * 0.65)
+    patches = [slab for slab in village().slabs if slab.role is Role.COVER]
+    for patch in corners(patches):
+        outline = [village().ground.under(x, y) for x, y, _ in patch[[0, 1, 3, 2]]]
+        fall = max(z for *_, z in outline) - min(z for *_, z in outline)
+        world.add_hiding_place(outline, height=BRACKEN_HEIGHT + fall / 2, found_within=0.4)
+
+
 class Game:
     """The rules. Call `step` with the controls, and show the cues that it returns."""
 
@@ -70,6 +86,7 @@ class Game:
         if not isinstance(target, lurker.Target):
             raise lurker.BadValueError("The world has no player in it.")
         self.target = target
+        self._torch: lurker.Light = world.find(state.torch)
         self.martians = Martians(world, target, state.invasion)
         self._cues: list[Cue] = []
 
@@ -86,8 +103,14 @@ class Game:
             x, y, z = village().places[place]
             things.append(Thing(kind, place, (x + (-0.18 if kind == "note" else 0.22), y, z)))
         invasion = Invasion.land(world, DIFFICULTIES[difficulty])
+        _bring_night(world)
         state = State(
-            difficulty=difficulty, player=player, target=target.id, invasion=invasion, things=things
+            difficulty=difficulty,
+            player=player,
+            target=target.id,
+            torch=world.add_light(target, 4, on=False).id,
+            invasion=invasion,
+            things=things,
         )
         return cls(world, state)
 
@@ -133,6 +156,11 @@ class Game:
             return "Find the power cells, and throw them at the mother"
         return "Get close to the mother, and throw high"
 
+    @property
+    def hidden(self) -> bool:
+        """Whether the player is lying low in the bracken."""
+        return self.player.crouching and solids().in_bracken(*self.player.at[:2])
+
     def ready(self, kind: Throwable) -> bool:
         """Whether one of these could be thrown now."""
         held = kind == "stone" or self.player.cells > 0
@@ -176,9 +204,8 @@ class Game:
         if self.target.footsteps != steps:
             self.target.footsteps = steps
         if controls.torch:
-            player.torch = not player.torch
+            player.torch = self._torch.on = not player.torch
             self._cues.append(Cue(Cause.TORCH))
-        self.martians.show_torch(player.eye, direction(player.heading, player.pitch), player.torch)
         if controls.use and (thing := self.within_reach):
             self._use(thing)
         if controls.throw:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import enum
 import math
-from collections.abc import Sequence
 
 import msgspec
 import numpy as np
 
 import lurker
 from tripod_attack._rules.player import Throwable, direction
-from tripod_attack._village import plan
-from tripod_attack._village.plan import Point
+from tripod_attack._village.plan import Point, point
 from tripod_attack._village.village import village
 
 SPEEDS: dict[Throwable, float] = {"stone": 17.0, "cell": 22.5}
@@ -30,11 +28,6 @@ class Fate(enum.Enum):
     BOUNCED = enum.auto()
     STOPPED = enum.auto()
     STRUCK_HER = enum.auto()
-
-
-def point(values: Sequence[float] | plan.Floats) -> Point:
-    """Any three numbers as a point."""
-    return float(values[0]), float(values[1]), float(values[2])
 
 
 class Missile(msgspec.Struct):

@@ -7,12 +7,12 @@ import enum
 import math
 import random
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, TypeVar
 
 from panda3d import core
 
 import lurker
+import lurker.debug
 from tripod_attack._bots import BOTS, Bot
 from tripod_attack._options import Options
 from tripod_attack._rules import story
@@ -208,12 +208,11 @@ class App:
 
     def _begin(self, game: Game) -> None:
         self._show(game)
-        if record := self._options.record:
+        if path := self._options.record:
             self._recordings += 1
-            name = f"{record.stem}-{self._recordings}{record.suffix}"
-            self._recording.enter_context(
-                game.world.record(record if self._recordings == 1 else Path(record.parent, name))
-            )
+            if self._recordings > 1:  # each game gets a file of its own
+                path = path.with_stem(f"{path.stem}-{self._recordings}")
+            self._recording.enter_context(lurker.debug.record(game.world, path))
         self._bot = BOTS[self._options.bot](game) if self._options.bot else None
         self._hands.let_go()
         self._enter(Screen.PLAYING)

@@ -10,9 +10,20 @@ from tripod_attack._rules import story
 from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.game import HEALTH, Game
 from tripod_attack._rules.player import bearing, swing
-from tripod_attack._rules.solids import solids
 from tripod_attack._view.assets import Node, texture
-from tripod_attack._view.widgets import BLOOD, BONE, GOLD, GREY, ICE, SOOT, Bar, Ink, Label, panel, set_visible
+from tripod_attack._view.widgets import (
+    BLOOD,
+    BONE,
+    GOLD,
+    GREY,
+    ICE,
+    SOOT,
+    Bar,
+    Ink,
+    Label,
+    panel,
+    set_visible,
+)
 from tripod_attack._village.village import village
 
 _COMPASS_HALF = 0.62  # its half width on screen, which stands for 90 degrees
@@ -36,9 +47,9 @@ class Hud:
         def icon(parent: Node, name: str, half: float, x: float = 0, y: float = 0) -> Node:
             return panel(parent, (x - half, x + half, y - half, y + half), BONE, icons[name])
 
-        self._health, self._stamina, self._noise = (
-            Bar(left, (0.28, 0.21 - row * 0.068), name)
-            for row, name in enumerate(("Health", "Stamina", "Noise"))
+        self._health, self._stamina, self._noise, self._light = (
+            Bar(left, (0.28, 0.262 - row * 0.066), name)
+            for row, name in enumerate(("Health", "Stamina", "Noise", "Light"))
         )
         self._cells = [icon(right, "cell", 0.055, -0.1 - 0.085 * n, 0.2) for n in range(3)]
         self._kit = Label(right, (-0.06, 0.072), 0.05, ink=GREY, align="right")
@@ -48,7 +59,7 @@ class Hud:
         ]
         self._prompt = Label(middle, (0, -0.2), 0.062, align="center", plate=True)
         self._message = Label(middle, (0, -0.72), 0.06, align="center", wrap=1.9, plate=True)
-        self._status = Label(left, (0.3, 0.285), 0.062, plate=True)
+        self._status = Label(left, (0.3, 0.335), 0.062, plate=True)
         self._message_left = 0.0
 
         panel(top, (-_COMPASS_HALF, _COMPASS_HALF, -0.094, -0.09), (*GREY[:3], 0.45))
@@ -96,6 +107,7 @@ class Hud:
         self._health.set(game.health / HEALTH, BLOOD)
         self._stamina.set(player.stamina, GOLD if player.winded else BONE)
         self._noise.set(game.target.noise_radius / _LOUDEST, GOLD if heard else GREY)
+        self._light.set(lit := game.world.light_at(game.target), GOLD if lit > 0.4 else GREY)
         for count, cell in enumerate(self._cells):
             warm = ICE if game.ready("cell") else (0.25, 0.45, 0.5, 1)
             spent = count >= len(self._cells) - game.state.invasion.wounds
@@ -157,7 +169,7 @@ class Hud:
 
     @staticmethod
     def _verdict(game: Game, notice: float, heard: bool) -> tuple[str, Ink]:
-        hidden = game.player.crouching and solids().in_bracken(*game.player.at[:2])
+        hidden = game.hidden
         if notice >= 1:
             return "SEEN", BLOOD
         if game.martians.hunting:

@@ -10,7 +10,7 @@ from panda3d import core
 
 from tripod_attack._settings import Quality
 from tripod_attack._view.assets import Node
-from tripod_attack._village.plan import Point
+from tripod_attack._village.plan import Point, blend
 from tripod_attack._village.slabs import Colour
 
 
@@ -35,11 +35,6 @@ class Mood(NamedTuple):
 
 
 _UNLIT = Lamp((0, 0, -99), (0, 0, -1), 10, 1, (0, 0, 0))
-
-
-def blend(a: Colour, b: Colour, share: float) -> Colour:
-    """A colour, or a point, between two others."""
-    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
 
 
 class Lighting:

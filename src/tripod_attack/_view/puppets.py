@@ -10,15 +10,14 @@ from panda3d import core
 import lurker
 from tripod_attack._art import martians as models
 from tripod_attack._rules.game import Game
-from tripod_attack._rules.martians import DROP_SECONDS, FALL_SECONDS, HOOD_HEIGHT, SCOUT
-from tripod_attack._rules.missiles import point
+from tripod_attack._rules.martians import BEAM_ANGLE, DROP_SECONDS, FALL_SECONDS, HOOD_HEIGHT, SCOUT
 from tripod_attack._rules.player import bearing, direction, swing
 from tripod_attack._view import effects
 from tripod_attack._view.assets import Assets, Node
 from tripod_attack._view.effects import Sprite
-from tripod_attack._view.lighting import Lamp, blend
+from tripod_attack._view.lighting import Lamp
 from tripod_attack._view.widgets import set_visible
-from tripod_attack._village.plan import Point
+from tripod_attack._village.plan import Point, blend, point
 from tripod_attack._village.slabs import Colour, Flame
 from tripod_attack._village.village import village
 
@@ -137,14 +136,14 @@ class Scout:
             (x, y, z + 3 + 0.14 * math.sin(beat)), (self._turn, self._pitch / 2, lean)
         )
         at = point(self.root.get_relative_point(self._body, models.SCOUT_EYE))
-        aim, reach = direction(self._turn, self._pitch), SCOUT.sight.range or 15.0
+        aim, reach = direction(self._turn, self._pitch), SCOUT.searchlight.range * 0.9
         far = [
             start + way * reach for start, way in zip(at, direction(self._turn, -4), strict=True)
         ]
         if hit := game.world.raycast(at, far, bodies=False):
             reach = max(math.dist(at, hit.point), 2.0)  # so that it does not shine through a house
         self._reach += (reach - self._reach) * _easing(dt, 10)
-        lamp = Lamp(at, aim, SCOUT.sight.angle, self._reach, self._colour)
+        lamp = Lamp(at, aim, SCOUT.searchlight.angle, self._reach, self._colour)
         return self._light.shine(lamp, eye, shaft=0.5, power=11)._replace(angle=64)
 
 
@@ -214,7 +213,6 @@ class Mother:
         limbs = assets.machine(thigh), assets.machine(shin)
         self._legs = [Leg(self.root, limbs, (self._THIGH, self._SHIN)) for _ in range(3)]
         self._light = Searchlight(assets, self.root, 8.0)
-        self._spot = core.Vec3(*enemy.position) + core.Vec3(*enemy.facing) * 20
         self._charge = 0.0
         vents = [(x, -3.6, 4.2) for x in (-2.3, 2.3)] * 9
         steam = [Sprite(at, 1.2, (0.42, 0.47, 0.53, 0.55)) for at in vents]
@@ -269,22 +267,21 @@ class Mother:
         ) + shudder
 
     def _search(self, game: Game, dt: float, eye: Point) -> Lamp:
-        enemy, now = self.enemy, game.world.time
-        notice = game.martians.notice(enemy)
-        sweep = direction(_heading(enemy) + 42 * math.sin(now * 0.45))
-        spot = core.Vec3(*enemy.position) + core.Vec3(*sweep) * (24 + 5 * math.sin(now * 0.31))
-        spot += (core.Vec3(*game.player.at) + _UP - spot) * min(1.0, notice * 1.3)
-        self._spot += (spot - self._spot) * _easing(dt, 1.5 + 4 * notice)
-        look = self._spot - self._hips.get_pos() - _UP * self._NECK
+        enemy, spot = self.enemy, core.Vec3(*game.state.invasion.gaze)
+        look = spot - self._hips.get_pos() - _UP * self._NECK
         pitch = math.degrees(math.atan2(look.z, look.get_xy().length()))
         self._hood.set_hpr(bearing((0, 0), tuple(look)), pitch * 0.5, 0)
         self._charge += (enemy.attacking - self._charge) * _easing(
             dt, 2.2 if enemy.attacking else 9
         )
-        way = self._spot - core.Vec3(*self.eye)
+        way = spot - core.Vec3(*self.eye)
         colour = blend(RED, (1.7, 1.0, 0.55), self._charge)
         lamp = Lamp(
-            self.eye, point(way.normalized()), 24 - 15 * self._charge, way.length() * 1.25, colour
+            self.eye,
+            point(way.normalized()),
+            BEAM_ANGLE - 15 * self._charge,
+            way.length() * 1.25,
+            colour,
         )
         lit = self._light.shine(lamp, eye, shaft=0.8, power=13)
         return lit._replace(angle=lamp.angle * 1.35, reach=lamp.reach * 2)

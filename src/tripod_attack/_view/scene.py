@@ -13,7 +13,7 @@ from tripod_attack._art.props import STONE
 from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.game import HEALTH, Game, Thing
 from tripod_attack._rules.martians import FALL_SECONDS
-from tripod_attack._rules.missiles import Fate, Missile, arc, point
+from tripod_attack._rules.missiles import Fate, Missile, arc
 from tripod_attack._rules.player import SPRINT, Throwable, bearing, direction, swing
 from tripod_attack._view import effects
 from tripod_attack._view.assets import Node
@@ -22,7 +22,7 @@ from tripod_attack._view.lighting import Lamp, Mood
 from tripod_attack._view.puppets import Chaser, Mother, Parts, Scout
 from tripod_attack._view.stage import Stage
 from tripod_attack._view.widgets import set_visible
-from tripod_attack._village.plan import Point
+from tripod_attack._village.plan import Point, point
 from tripod_attack._village.slabs import Finish, Flame
 from tripod_attack._village.village import village
 

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from lurker.engines.panda3d import draw
+
 from tripod_attack._rules.cues import Cue
 from tripod_attack._rules.game import Game
 from tripod_attack._rules.player import Controls
+from tripod_attack._view.assets import Node
 from tripod_attack._view.hud import Hud
 from tripod_attack._view.scene import Scene
 from tripod_attack._view.speakers import Speakers
@@ -29,11 +32,20 @@ class Session:
     def __init__(self, theatre: Theatre, game: Game) -> None:
         self._theatre, self.game = theatre, game
         self.scene = Scene(theatre.base, theatre.stage, game)
+        self._drawing: Node | None = None
 
     def close(self) -> None:
         """Clear the stage and fall silent."""
+        if self._drawing:
+            self.toggle_debug()
         self.scene.remove()
         self._theatre.speakers.hush()
+
+    def toggle_debug(self) -> None:
+        """Show or hide Lurker's own drawing of what the enemies see, hear and mean to do."""
+        if self._drawing:
+            self._drawing.remove_node()
+        self._drawing = None if self._drawing else self._theatre.base.render.attach_new_node("AI")
 
     def play(
         self, dt: float, controls: Controls, camera: tuple[Point, float, float] | None = None
@@ -42,6 +54,8 @@ class Session:
         base, _, hud, speakers = self._theatre
         cues = self.game.step(dt, controls)
         self.scene.show(dt, cues, camera)
+        if self._drawing:
+            draw(self._drawing, self.game.world, around=self.game.player.at, radius=45)
         speakers.play(self.game, cues, base.camera, self.scene.dread)
         if camera is None:
             hud.show(self.game, cues, dt, self.scene.on_target)

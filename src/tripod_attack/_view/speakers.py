@@ -12,11 +12,10 @@ from panda3d import core
 
 from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.game import HEALTH, Game
-from tripod_attack._rules.missiles import point
 from tripod_attack._sound.recipes import RECIPES
 from tripod_attack._sound.synth import wav
 from tripod_attack._view.assets import in_memory
-from tripod_attack._village.plan import Point
+from tripod_attack._village.plan import Point, point
 from tripod_attack._village.village import village
 
 

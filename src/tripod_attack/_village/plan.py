@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -179,3 +180,13 @@ def beside(line: Floats, offset: float) -> Floats:
     ahead = np.gradient(line, axis=0)
     ahead /= np.linalg.norm(ahead, axis=1, keepdims=True)
     return np.asarray(line + offset * np.stack([-ahead[:, 1], ahead[:, 0]], axis=1))
+
+
+def blend(a: Point, b: Point, share: float) -> Point:
+    """A point, or a colour, between two others."""
+    return a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share, a[2] + (b[2] - a[2]) * share
+
+
+def point(values: Sequence[float] | Floats) -> Point:
+    """Any three numbers as a point."""
+    return float(values[0]), float(values[1]), float(values[2])
