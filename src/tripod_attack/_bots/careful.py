@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 import lurker
 from tripod_attack._bots.errands import Bot
 from tripod_attack._rules.game import Game
 from tripod_attack._rules.player import Controls, bearing, direction, swing
-from tripod_attack._village.plan import Point, point
+from tripod_attack._village.plan import Point, point, spaced
 from tripod_attack._village.village import village
 
 _THINK = 0.25
 _EARSHOT, _EYESHOT = 18.0, 40.0
 _PATIENCE = 25.0  # seconds of being held up, after which it takes more of a chance
+_FLIGHT, _DUCK = 32.0, 5.0  # how far it goes to hide once seen, and once suspected
 _SIDESTEPS = (0, 35, -35, 70, -70, 110, -110, 150, -150)
 
 
@@ -32,34 +35,43 @@ class CarefulBot(Bot):
         self._chasers: list[lurker.Enemy] = []
         self._hide: Point | None = None
         self._sidestep: float | None = 0.0
-        self._thought_at = self._seen_at = -99.0
+        self._thought_at = self._seen_at = self._hid_at = -99.0
         self._held_up = self._meter = 0.0
-        self._glimpsed = False
+        self._glimpsed = self._hunted = False
 
     def controls(self, dt: float) -> Controls:
         """What it does in this frame."""
         now = self.game.world.time
-        thinking = now >= self._thought_at + _THINK
-        if thinking:
+        if now >= self._thought_at + _THINK:
             self._thought_at = now
             self._look_about()
-        if not self._chasers and (throw := self.throw_cell(dt)):
+        if not self._hide and not self._chasers and (throw := self.throw_cell(dt)):
             if throw.throw:
-                self._take_fright()
+                self._take_fright(_FLIGHT)
+                self._seen_at = now + 2  # she will cry out when it lands
             return throw
-        if self._hide:
-            return self._lie_low(self._hide, dt)
-        if self.game.hidden and self._nearest(self._scouts) < 8 and self._held_up < _PATIENCE:
-            self._held_up += dt / 2
-            return self._lie_low(self.player.at, dt)
-        controls = self.run_errand(dt)
+        if self._hide is None:
+            return self._warily(self.run_errand(dt))
+        if (left := math.dist(self._hide[:2], self.player.at[:2])) < 1:
+            return self._lie_low(dt)
+        # Running is loud, and whatever hears it comes to the last place where it did.
+        since = now - self._seen_at
+        if since < 0.6 or (since < 4 and left > 9):
+            return self.walk_to(self._hide, dt)._replace(sprint=True)
+        controls = self.walk_to(self._hide, dt)
+        if left > 8:
+            return self._warily(controls)
+        return controls._replace(crouch=self._nearest(self._scouts + self._chasers) < 10)
+
+    def _warily(self, controls: Controls) -> Controls:
+        """The same walk, but round the beams, and crawling within earshot."""
         ahead = controls.heading - math.degrees(math.atan2(controls.right, controls.forward))
-        if thinking:
+        if self._thought_at == self.game.world.time:
             self._sidestep = self._safest_way(ahead)
             self._held_up = max(0.0, self._held_up + _THINK * (-1 if self._sidestep == 0 else 1))
-        crouch = self._nearest(self._scouts + self._chasers) < 10 or self._glimpsed
         if self._sidestep is None:
             return controls._replace(forward=0, right=0, crouch=True, jump=False)
+        crouch = self._nearest(self._scouts + self._chasers) < 10 or self._glimpsed
         off = math.radians(swing(controls.heading, ahead + self._sidestep))
         return controls._replace(forward=math.cos(off), right=-math.sin(off), crouch=crouch)
 
@@ -77,43 +89,44 @@ class CarefulBot(Bot):
         self._chasers = [each for each in martians.chasers if self._evident(each)]
         meter = max(martians.notice(each) for each in self.game.world.enemies)
         self._glimpsed, self._meter = meter > self._meter, meter
-        if meter >= 1:
+        amber = [each for each in self._scouts if each.state in ("investigate", "search")]
+        released, self._hunted = martians.hunting and not self._hunted, martians.hunting
+        if meter >= 1 or (released and now > self._seen_at + 6):
             arrived = self._hide and math.dist(self._hide, self.player.at) < 2
-            if not self._hide or arrived:
-                self._take_fright()
+            if arrived or now > self._seen_at + 6:
+                self._take_fright(_FLIGHT)
             self._seen_at = now
-        elif self._hide and now > self._seen_at + 8 and not (martians.hunting or self._chasers):
-            self._hide = None
+        elif self._hide is None:
+            if self._nearest(amber) < 22 or self._nearest(self._chasers) < 25:
+                self._take_fright(_DUCK)
+        elif not (martians.hunting or self._chasers) and now > self._seen_at + 8:
+            clear = 12 if now < self._hid_at + 40 else 6
+            if self._nearest(amber) > 24 and self._nearest(self._scouts) > clear:
+                self._hide = None
 
-    def _take_fright(self) -> None:
-        """Make for bracken that is far enough from here, and not past anything that hunts."""
+    def _take_fright(self, distance: float) -> None:
+        """Make for bracken about so far from here, and not past anything that hunts."""
         at, mother = self.player.at, self.game.martians.mother
         threats = [each.position for each in (mother, *self._scouts, *self._chasers)]
 
         def drawback(hide: Point) -> float:
-            way = [at, *self.way_to(hide)]
-            length = sum(map(math.dist, way, way[1:]))
-            middle = way[len(way) // 2] if len(way) > 2 else hide
-            crowding = sum(max(0, 30 - math.dist(t, p)) for t in threats for p in (middle, hide))
+            way = np.array([at, *self.way_to(hide), hide])
+            length = float(np.linalg.norm(np.diff(way, axis=0), axis=1).sum())
+            passed = spaced(way, 4)[1:, None] - threats
+            crowding = np.maximum(0, 18 - np.linalg.norm(passed, axis=2)).sum() / 3
             gassed = village().in_gas(hide) and not self.player.mask
-            return abs(length - 32) + crowding - 0.4 * math.dist(hide, threats[0]) + 999 * gassed
+            near_her = max(0.0, 50 - math.dist(hide, threats[0]))
+            return float(abs(length - distance) + crowding + near_her / 2 + 999 * gassed)
 
-        near = sorted(self._hides, key=lambda hide: abs(math.dist(hide, at) - 28))[:12]
-        self._hide, self._seen_at = min(near, key=drawback), self.game.world.time
+        near = sorted(self._hides, key=lambda hide: abs(math.dist(hide, at) - distance))[:12]
+        self._hide, self._hid_at = min(near, key=drawback), self.game.world.time
 
-    def _lie_low(self, hide: Point, dt: float) -> Controls:
-        if (left := math.dist(hide[:2], self.player.at[:2])) > 0.8:
-            # Running is loud, and whatever hears it comes to the last place where it did.
-            nearest, since = (
-                self._nearest(self._chasers + self._scouts),
-                self.game.world.time - self._seen_at,
-            )
-            fleeing = since < 0.6 or (since < 4 and left > 9)
-            quiet = not fleeing and nearest < 10
-            return self.walk_to(hide, dt)._replace(sprint=fleeing, crouch=quiet)
-        near = [e for e in self._chasers + self._scouts if math.dist(e.position, hide) < 9]
+    def _lie_low(self, dt: float) -> Controls:
+        """Keep still, and throw a stone past anything that comes too close."""
+        at = self.player.at
+        near = [each for each in self._chasers + self._scouts if math.dist(each.position, at) < 7]
         if near and self.game.ready("stone"):
-            heading = bearing(hide, near[0].position) + 25
+            heading = bearing(at, near[0].position)
             throw = self.aimed(heading, 8)
             controls = self.look(heading, 8, dt)._replace(throw="stone" if throw else None)
             return controls._replace(crouch=True)

@@ -36,12 +36,13 @@ MOTHER = lurker.Profile.preset("mother").replace(
 SCOUT = lurker.Profile.preset("scout").replace(
     # Too tall for a doorway, so a house is a refuge from them, though not from chasers.
     body={"radius": 0.7, "height": 3.6, "eye_height": 3.0, "corpse_time": _FOR_EVER},
-    movement={"walk_speed": 2.2, "run_speed": 4.2, "turn_speed": 110, "chase_gap": 5},
+    movement={"walk_speed": 2.2, "run_speed": 3.6, "turn_speed": 110, "chase_gap": 5},
     # Outside its own beam it sees little, unless a fire or a torch lights you up.
     sight={"range": 30, "dark_range": 4.5, "angle": 120},
     searchlight={"range": 18, "angle": 50},
     awareness={"gradual": True, "time": (0.7, 3.6), "dark": 0.3, "drain": 5, "jumpiness": 1.4},
     idle={"duration": (1.5, 3.5), "turn_speed": 35},
+    wander={"distance": (0, 15)},
     search={"turn_speed": 70},
 )
 CHASER = lurker.Profile.preset("chaser").replace(
@@ -195,7 +196,7 @@ class Martians:
         match event:
             case lurker.Spotted(enemy=self.mother):
                 self._sound_horn(cues)
-            case lurker.Spotted(enemy=enemy) if enemy in self.scouts:
+            case lurker.AwarenessChanged(enemy=enemy, new="alert") if enemy in self.scouts:
                 cue(Cause.ALARM, enemy)
             case lurker.StateChanged(enemy=enemy, old="wander" | "idle", new="investigate"):
                 cue(Cause.SUSPICION, enemy)

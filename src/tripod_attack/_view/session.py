@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from lurker.engines.panda3d import draw
-
 from tripod_attack._rules.cues import Cue
 from tripod_attack._rules.game import Game
 from tripod_attack._rules.player import Controls
