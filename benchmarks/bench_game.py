@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib.util
 import os
 import statistics
+import sys
 import tempfile
 import time
 
@@ -70,7 +71,7 @@ def _frames() -> Row:
     from tripod_attack._view.app import App, Screen
     from tripod_attack._view.window import open_window
 
-    offscreen = not os.environ.get("DISPLAY") and os.name == "posix"
+    offscreen = not os.environ.get("DISPLAY") and sys.platform == "linux"
     base = open_window((640, 360), offscreen=offscreen)
     with tempfile.TemporaryDirectory() as os.environ["TRIPOD_ATTACK_HOME"]:
         app = App(base, Options(bot="careful", seed=0, quality="low"))
@@ -89,7 +90,9 @@ def _frames() -> Row:
     renderer = base.win.gsg.driver_renderer.split()[0]
     base.destroy()
     rate, slow = 1 / statistics.fmean(walls), 1 / _percentile(walls, 0.95)
-    ours = f"{rate:.0f} fps (slowest 5%: {slow:.0f}; {cpu / len(walls) * 1e3:.0f} ms of CPU a frame)"
+    ours = (
+        f"{rate:.0f} fps (slowest 5%: {slow:.0f}; {cpu / len(walls) * 1e3:.0f} ms of CPU a frame)"
+    )
     return Row(f"{work} on {renderer}", ours, goal="30 fps", met=rate >= 30)
 
 

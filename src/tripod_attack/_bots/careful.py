@@ -35,7 +35,7 @@ class CarefulBot(Bot):
         self._chasers: list[lurker.Enemy] = []
         self._hide: Point | None = None
         self._sidestep: float | None = 0.0
-        self._thought_at = self._seen_at = self._hid_at = -99.0
+        self._thought_at = self._seen_at = self._hid_at = self._bold_until = -99.0
         self._held_up = self._meter = 0.0
         self._glimpsed = self._hunted = False
 
@@ -97,12 +97,14 @@ class CarefulBot(Bot):
                 self._take_fright(_FLIGHT)
             self._seen_at = now
         elif self._hide is None:
-            if self._nearest(amber) < 22 or self._nearest(self._chasers) < 25:
+            bold = now < self._bold_until
+            if (self._nearest(amber) < 22 and not bold) or self._nearest(self._chasers) < 25:
                 self._take_fright(_DUCK)
         elif not (martians.hunting or self._chasers) and now > self._seen_at + 8:
-            clear = 12 if now < self._hid_at + 40 else 6
-            if self._nearest(amber) > 24 and self._nearest(self._scouts) > clear:
+            if self._nearest(amber) > 24 and self._nearest(self._scouts) > 12:
                 self._hide = None
+            elif now > max(self._hid_at, self._seen_at) + 2 * _PATIENCE:
+                self._hide, self._bold_until = None, now + _PATIENCE
 
     def _take_fright(self, distance: float) -> None:
         """Make for bracken about so far from here, and not past anything that hunts."""
@@ -153,7 +155,7 @@ class CarefulBot(Bot):
     def _safest_way(self, ahead: float) -> float | None:
         """The turn from its way that best trades progress against danger, or None to keep still."""
         (x, y, z), world = self.player.at, self.game.world
-        caution = 6.0 if self._held_up < _PATIENCE else 1.5
+        caution = 6.0 / (1 + (self._held_up / _PATIENCE) ** 3)
         scores: dict[float | None, float] = {}
         for turn in _SIDESTEPS:
             dx, dy, _ = direction(ahead + turn)

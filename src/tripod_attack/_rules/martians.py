@@ -22,7 +22,7 @@ DROP_SECONDS = 1.1
 FALL_SECONDS = 4.2
 _HORN_EVERY, _HORN_AT_MOST = 47.0, 12.0
 _LEAP_SPEED = 7.0
-_LANDING_SECONDS = 1.1  # a chaser is faster than you, so this is your chance to get away
+_LANDING_SECONDS = 1.4  # a chaser is faster than you, so this is your chance to get away
 _FOOT = 1.0
 _FOR_EVER = 1e5
 
@@ -39,6 +39,7 @@ SCOUT = lurker.Profile.preset("scout").replace(
     movement={"walk_speed": 2.2, "run_speed": 3.6, "turn_speed": 110, "chase_gap": 5},
     # Outside its own beam it sees little, unless a fire or a torch lights you up.
     sight={"range": 30, "dark_range": 4.5, "angle": 120},
+    hearing={"sensitivity": 0.75},
     searchlight={"range": 18, "angle": 50},
     awareness={"gradual": True, "time": (0.7, 3.6), "dark": 0.3, "drain": 5, "jumpiness": 1.4},
     idle={"duration": (1.5, 3.5), "turn_speed": 35},
@@ -48,8 +49,8 @@ SCOUT = lurker.Profile.preset("scout").replace(
 CHASER = lurker.Profile.preset("chaser").replace(
     body={"eye_height": 1.2, "corpse_time": _FOR_EVER},
     movement={"personal_space": 1.9},
-    sight={"dark_range": 8},
-    hearing={"sensitivity": 0.6},
+    sight={"dark_range": 6},
+    hearing={"sensitivity": 0.4},
     attack={"wind_up": 0.42, "cooldown": 1.7},
     search={"duration": 14},
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +15,10 @@ import lurker
 
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "software", "basic render", "gdi generic")
 _HEADLESS = "To watch a bot play with no window: lurker play --headless --bot careful"
+_NO_WINDOW = (
+    "Tripod Attack could not open a window: there is no display, or it has no OpenGL. "
+    f"Run it on a desktop (on Linux, with DISPLAY set). {_HEADLESS}"
+)
 _CONFIG = """
 window-title Tripod Attack
 textures-power-2 none
@@ -45,20 +50,18 @@ def _hushed() -> Iterator[None]:
 def open_window(size: tuple[int, int], *, offscreen: bool = False) -> Any:
     """Start Panda3D. ``offscreen`` needs no display, and is for tests and pictures."""
     config = f"{_CONFIG}win-size {size[0]} {size[1]}"
+    no_display = sys.platform == "linux" and not os.environ.get("DISPLAY")
     if offscreen:
         config += "\nwindow-type offscreen\naudio-library-name null"
-        config += "\nload-display p3headlessgl" * (
-            not os.environ.get("DISPLAY") and os.name == "posix"
-        )
+        config += "\nload-display p3headlessgl" * no_display
+    elif no_display:  # Panda3D would try display :0, which may be somebody else's
+        raise lurker.LurkerError(_NO_WINDOW)
     core.load_prc_file_data("tripod-attack", config)
     try:
         with _hushed():
             base = ShowBase()
     except Exception as error:  # Panda3D raises the bare class
-        raise lurker.LurkerError(
-            "Tripod Attack could not open a window: there is no display, or it has no OpenGL. "
-            f"Run it on a desktop (on Linux, with DISPLAY set). {_HEADLESS}"
-        ) from error
+        raise lurker.LurkerError(_NO_WINDOW) from error
     if not base.win.gsg.supports_glsl:
         base.destroy()
         raise lurker.LurkerError(

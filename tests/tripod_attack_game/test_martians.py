@@ -1,0 +1,136 @@
+"""What the player can count on the Martians to do."""
+
+import math
+
+import pytest
+from night import causes, play, press, put, quiet_game
+
+from tripod_attack._rules.game import Game
+from tripod_attack._village import plan
+from tripod_attack._village.village import village
+
+FIELD = (40.0, -117.0)  # dark, open, and far from the mother
+
+
+def watched(distance, *, difficulty="normal", off=0.0):
+    """A game in which one scout hangs still, so far west of the player, and looks east."""
+    game = quiet_game(scouts=1, difficulty=difficulty)
+    (scout,) = game.martians.scouts
+    scout.brain_enabled = False
+    scout.warp(village().ground.under(FIELD[0] - distance, FIELD[1]))
+    scout.facing = (math.cos(math.radians(off)), math.sin(math.radians(off)), 0)
+    put(game, *FIELD)
+    assert game.world.line_of_sight(scout.eye, game.player.eye)
+    return game, scout
+
+
+def seconds_to_be_seen(game, scout, **held):
+    play(game, 12, lambda: scout.sees(game.target), **held)
+    return game.world.time if scout.sees(game.target) else math.inf
+
+
+def test_a_beam_finds_you_and_the_dark_beside_it_does_not():
+    assert seconds_to_be_seen(*watched(11)) < 5
+    assert seconds_to_be_seen(*watched(11, off=50)) == math.inf
+
+
+def test_the_torch_gives_you_away_beyond_the_beam():
+    assert seconds_to_be_seen(*watched(21)) == math.inf
+    game, scout = watched(21)
+    press(game, torch=True)
+    assert seconds_to_be_seen(game, scout) < 6
+
+
+def test_crouching_and_an_easier_game_buy_time():
+    easy, normal, hard = (
+        seconds_to_be_seen(*watched(10, difficulty=name)) for name in ("easy", "normal", "hard")
+    )
+    assert hard < normal < easy
+    assert seconds_to_be_seen(*watched(10), crouch=True) > normal * 1.3
+
+
+@pytest.mark.parametrize(("difficulty", "scouts"), [("easy", 15), ("normal", 20), ("hard", 24)])
+def test_the_start_is_safe_on_every_difficulty(difficulty, scouts):
+    game = Game.new(difficulty, 1)
+    assert len(game.martians.scouts) == scouts
+    assert not {"ALARM", "SUSPICION"} & set(causes(play(game, 40, step=0.1)))
+
+
+def test_bracken_hides_someone_crouching_and_not_someone_standing():
+    game = quiet_game(scouts=1)
+    (scout,) = game.martians.scouts
+    scout.brain_enabled, ground, tried = False, village().ground, 0
+    game.martians.mother.brain_enabled = False
+    for patch in [prop for prop in village().props if prop.kind == "bracken"][::6]:
+        scout.warp(ground.under(patch.x - 4, patch.y))
+        scout.facing = (1, 0, 0)
+        put(game, patch.x, patch.y)
+        play(game, 0.5, crouch=True)
+        if game.hidden and math.dist(scout.position[:2], patch[1:3]) > 3:
+            tried += 1
+            play(game, 8, lambda: not scout.awareness(), step=0.1, crouch=True)
+            play(game, 2, step=0.1, crouch=True)
+            assert not scout.awareness(), patch
+            play(game, 6, lambda: scout.awareness() > 0, step=0.1)
+            assert scout.awareness() > 0, patch
+        put(game, *plan.START)
+        scout.forget()
+        play(game, 8, lambda: not scout.awareness(), step=0.1)
+    assert tried > 8
+
+
+def test_a_stone_draws_a_scout_to_where_it_fell():
+    game, scout = watched(18, off=180)
+    scout.brain_enabled = True
+    press(game, throw="stone", heading=70, pitch=5)
+    cues = play(game, 2.5)
+    fell = next(cue.at for cue in cues if cue.cause.name == "CLATTER")
+    assert "SUSPICION" in causes(cues)
+    assert math.dist(scout.last_known, fell) < 0.01
+
+
+def test_a_sighting_drops_chasers_who_search_and_go_back_to_her():
+    game, scout = watched(9)
+    scout.brain_enabled = True
+    scout.go_to(game.player.at)
+    play(game, 8, lambda: scout.awareness() > 0.4)
+    scout.stop()
+    cues = play(game, 8, lambda: game.martians.chasers)
+    chasers = game.martians.chasers
+    assert {"ALARM", "DROP", "HORN"} <= set(causes(cues + press(game)))
+    assert len(chasers) == 3
+    assert all(math.dist(each.position, game.martians.mother.position) < 4 for each in chasers)
+    put(game, -90, 110)
+    play(game, 30, lambda: any(each.state == "search" for each in chasers), step=0.1)
+    assert min(math.dist(each.position[:2], FIELD) for each in chasers) < 3
+    play(game, 90, lambda: not game.martians.chasers, step=0.1)
+    assert not game.martians.chasers
+    assert game.calm
+
+
+def test_chasers_leap_and_kill_someone_who_stands_there():
+    game = quiet_game()
+    put(game, 3, -72)
+    game.world.alert(game.player.at)
+    cues = play(game, 30, lambda: game.state.outcome)
+    assert causes(cues).index("LEAP") < causes(cues).index("HURT")
+    assert (game.state.outcome, game.state.hurt_by) == ("died", "chaser")
+
+
+def test_she_burns_you_at_close_range_unless_you_get_under_a_roof():
+    def stand_off(*, shelter):
+        game = quiet_game()
+        game.world.pools[0].enabled = False
+        house = plan.HOUSES[4]
+        game.martians.mother.warp(village().ground.under(2, -40))
+        put(game, 2, -50)
+        cues = play(game, 10, lambda: game.martians.mother.attacking)
+        if shelter:
+            put(game, *house.spot(-3, 0))
+        return game, causes(cues + play(game, 2))
+
+    game, happened = stand_off(shelter=False)
+    assert happened.index("CHARGE") < happened.index("RAY")
+    assert game.health < 80
+    assert game.state.hurt_by == "mother"
+    assert stand_off(shelter=True)[0].health == 100
