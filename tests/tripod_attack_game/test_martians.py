@@ -9,7 +9,7 @@ from tripod_attack._rules.game import Game
 from tripod_attack._village import plan
 from tripod_attack._village.village import village
 
-FIELD = (40.0, -117.0)  # dark, open, and far from the mother
+FIELD = (44.0, -117.0)  # dark, open, and far from the mother
 
 
 def watched(distance, *, difficulty="normal", off=0.0):
@@ -66,7 +66,8 @@ def test_bracken_hides_someone_crouching_and_not_someone_standing():
         scout.facing = (1, 0, 0)
         put(game, patch.x, patch.y)
         play(game, 0.5, crouch=True)
-        if game.hidden and math.dist(scout.position[:2], patch[1:3]) > 3:
+        in_view = game.world.line_of_sight(scout.eye, ground.under(patch.x, patch.y, 1.6))
+        if game.hidden and in_view and math.dist(scout.position[:2], patch[1:3]) > 3:
             tried += 1
             play(game, 8, lambda: not scout.awareness(), step=0.1, crouch=True)
             play(game, 2, step=0.1, crouch=True)

@@ -75,7 +75,8 @@ class _Chart:
             places = (line[:, :2] - (self._west, self._north)) * scale
             for x, y in (plan.spaced(places, half / 2) if len(line) > 1 else places).tolist():
                 draw.ellipse((x - half, y - half, x + half, y + half), 255)
-        return np.asarray(image.filter(ImageFilter.GaussianBlur(blur * scale[0])), float) / 255
+        soft = image.filter(ImageFilter.GaussianBlur(blur * scale[0]))
+        return np.asarray(np.asarray(soft) / 255)
 
 
 def ground_map(village: Village) -> Pixels:
@@ -87,7 +88,7 @@ def ground_map(village: Village) -> Pixels:
 
     lanes = [*plan.LANES, plan.RING]
     earth = ease(0.3, 0.7, chart.mask(lanes, plan.LANE_WIDTH + 1.2, 0.6) + 0.12 * fine)
-    ploughed = ease(0, 2, np.minimum(x - 32, -102 - y)) + ease(0, 2, np.minimum(-72 - x, y - 80))
+    ploughed = plan.ploughed(x, y)
     burnt = np.zeros_like(x)
     for plot in plan.PLOTS:
         earth = np.maximum(earth, ease(3.0, 0.8, plot.gap(x, y) + fine * 0.7))

@@ -127,7 +127,7 @@ def _bracken(prop: Prop, seed: int, village: Village) -> Model:
     angle = np.radians(prop.turn)
     turn = np.array([(np.cos(angle), np.sin(angle)), (-np.sin(angle), np.cos(angle))])
     roots = village.ground.drape(spots @ turn + (prop.x, prop.y))
-    return plants.tufts("fern", roots, 1.6, BRACKEN_HEIGHT + 0.1, seed)
+    return plants.tufts("fern", roots, 1.6, BRACKEN_HEIGHT + 0.15, seed)
 
 
 def _undergrowth(village: Village) -> list[tuple[Reach, Model]]:

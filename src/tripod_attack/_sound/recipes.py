@@ -149,7 +149,9 @@ def _knock(pitch: float, seconds: float) -> Floats:
 
 def _swish(low: float, flutter: float) -> Floats:
     t = clock(0.32)
-    return hiss(t, low, low * 3) * np.sin(t / 0.32 * math.pi) ** 2 * (1 + flutter * hiss(t, 8, 50))
+    return np.asarray(
+        hiss(t, low, low * 3) * np.sin(t / 0.32 * math.pi) ** 2 * (1 + flutter * hiss(t, 8, 50))
+    )
 
 
 def _chime(seconds: float, *pitches: float) -> Floats:

@@ -190,3 +190,9 @@ def blend(a: Point, b: Point, share: float) -> Point:
 def point(values: Sequence[float] | Floats) -> Point:
     """Any three numbers as a point."""
     return float(values[0]), float(values[1]), float(values[2])
+
+
+def ploughed(x: Floats, y: Floats) -> Floats:
+    """1 in the two bare fields, fading to 0 at their edges."""
+    inside = np.maximum(np.minimum(x - 20, -102 - y), np.minimum(-72 - x, y - 80))
+    return np.asarray(np.clip(inside / 2, 0, 1))

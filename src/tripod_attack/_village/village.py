@@ -18,7 +18,7 @@ from tripod_attack._village.plan import Floats, Point, Prop
 from tripod_attack._village.slabs import FACES, Flame, Role, Slab, corners
 
 HEDGE_HEIGHT, HEDGE_WIDTH = 2.1, 1.3
-BRACKEN_HEIGHT = 1.3  # hides someone crouching, but not someone standing
+BRACKEN_HEIGHT = 1.15  # hides someone crouching, but not someone standing
 GAS_DEPTH = 3.9  # above the floor of the hollow
 
 # Length, width and height of the unseen slab that stands in for each solid model.
@@ -196,7 +196,11 @@ class Village:
                 scorched = min(bowl.share(x, y) for bowl in (plan.CRATER, plan.HOLLOW)) < 1.9
                 kind = "dead_tree" if scorched or self._random.random() < 0.4 else "oak"
                 self.props.append(Prop(kind, x, y, uniform(0, 360), uniform(0.85, 1.35)))
-            elif roll > 0.8 and inside[index]:
+            elif (
+                roll > 0.78
+                and inside[index]
+                and not plan.ploughed(spots[index, 0], spots[index, 1])
+            ):
                 self.props.append(Prop("bracken", x, y, uniform(0, 90), uniform(1.8, 2.5)))
             else:
                 continue
