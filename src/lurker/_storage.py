@@ -84,5 +84,21 @@ def cache_folder() -> Path:
     return platformdirs.user_cache_path("lurker", appauthor=False)
 
 
+def trim_cache(newest: Path, most_bytes: int, most_files: int) -> None:
+    """Drop the least lately changed files of ``newest``'s kind and folder, to within the limits."""
+    stored = []
+    for file in newest.parent.glob(f"*{newest.suffix}"):
+        # Another process may be trimming too.
+        with contextlib.suppress(OSError):
+            stored.append((file.stat(), file))
+    stored.sort(key=lambda pair: pair[0].st_mtime, reverse=True)
+    total = 0
+    for count, (status, file) in enumerate(stored):
+        total += status.st_size
+        if file != newest and (total > most_bytes or count >= most_files):
+            with contextlib.suppress(OSError):
+                file.unlink()
+
+
 def _reason(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error)

@@ -107,7 +107,7 @@ class _Build:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 text=True,
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+                env=child_environment(),
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             ) as worker,
         ):
@@ -116,6 +116,11 @@ class _Build:
             while worker.stdout.readline() and (each := self._take()):
                 print(names[each], file=worker.stdin, flush=True)
                 self._finished.append(each)
+
+
+def child_environment() -> dict[str, str]:
+    """The environment in which a new interpreter finds the same modules as this one."""
+    return os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
 
 
 def serve() -> None:

@@ -3,7 +3,8 @@
 Numba's own cache looks at one source file, so it goes stale when a helper in another is edited.
 This one names each file by a hash of all that the machine code depends on: the bytecode of the
 kernel and of everything it calls, their constants and types, the compiler and the processor. It
-needs no source files, so it works in a frozen game too.
+needs no source files, so it works in a frozen game too. Builds for a generic processor, which
+``_prebuild`` puts in ``PREBUILT``, come before the user's cache.
 """
 
 from __future__ import annotations
@@ -13,11 +14,12 @@ import enum
 import functools
 import hashlib
 import opcode
+import os
 import pickle
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import llvmlite
@@ -26,13 +28,18 @@ import numpy as np
 from numba.core import compiler, serialize
 from numba.core.caching import NullCache
 from numba.core.dispatcher import Dispatcher
+from numba.core.extending import _Intrinsic
 from numba.core.runtime import rtsys
 
 from lurker._errors import LurkerError
 from lurker._jit._types import Record, numba_type
-from lurker._storage import cache_folder, write_bytes
+from lurker._storage import MEGABYTE, cache_folder, trim_cache, write_bytes
 
 PREBUILT = Path(__file__).with_name("prebuilt")
+SUFFIX = ".kernel"
+_MOST_BYTES = 128 * MEGABYTE
+_MOST_FILES = 1024
+_TOOLS = ("numba", "llvmlite", "numpy")
 _LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
@@ -62,6 +69,12 @@ def _describe(value: Any, names: list[str]) -> str:
     """What the machine code takes from one global."""
     if isinstance(value, Dispatcher):
         return _digest(value)
+    if isinstance(value, _Intrinsic):
+        return _describe(value._defn, names)
+    if isinstance(value, FunctionType) and value.__module__.partition(".")[0] not in _TOOLS:
+        # Plain Python that an intrinsic runs, to write the machine code.
+        cells = [_describe(cell.cell_contents, []) for cell in value.__closure__ or ()]
+        return repr([*_describe_code(value), *cells])
     if isinstance(value, ModuleType):
         if value.__name__.partition(".")[0] in ("math", "numpy"):
             return value.__name__
@@ -73,7 +86,8 @@ def _describe(value: Any, names: list[str]) -> str:
         return repr(list(value))
     if isinstance(value, type) and issubclass(value, tuple | Record):
         return _describe_type(numba_type(value))
-    return getattr(value, "__qualname__", None) or repr(value)
+    # A plain object's repr holds its address, which differs in each process.
+    return getattr(value, "__qualname__", None) or repr(value).partition(" at 0x")[0]
 
 
 def _describe_type(kind: Any) -> str:
@@ -89,14 +103,18 @@ def _digest(function: Any) -> str:
     source, signature = function.py_func, function.declared()
     parts = [source.__module__, source.__qualname__, repr(sorted(function.targetoptions.items()))]
     parts += map(_describe_type, (signature.return_type, *signature.args))
-    parts.append(repr(source.__defaults__))
+    parts += _describe_code(source)
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+def _describe_code(source: Any) -> list[str]:
+    parts = [repr(source.__defaults__)]
     names: list[str] = []
     for code in _code_parts(source.__code__):
         names += code.co_names
         constants = [each for each in code.co_consts if not isinstance(each, CodeType)]
         parts += [code.co_code.hex(), repr(constants), repr(code.co_names)]
-    parts += [_describe(value, names) for value in _globals_read(source).values()]
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+    return parts + [_describe(value, names) for value in _globals_read(source).values()]
 
 
 def reach(function: Any) -> set[Any]:
@@ -114,32 +132,53 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     @functools.cached_property
     def file_name(self) -> str:
-        """The name of this build's file."""
+        """The name of the build that this process would make."""
         processor = self._function.targetctx.codegen().magic_tuple()
+        return self.portable_name if processor[1:] == ("generic", "") else self._named(processor)
+
+    @functools.cached_property
+    def portable_name(self) -> str:
+        """The name of the build for any processor of this family."""
+        # The rest of the triple holds the version of macOS, which differs from player to player.
+        family = self._function.targetctx.codegen().magic_tuple()[0].partition("-")[0]
+        return self._named((family, sys.platform))
+
+    def _named(self, processor: tuple[str, ...]) -> str:
         tools = (sys.version_info[:2], numba.__version__, llvmlite.__version__)
         key = hashlib.sha256(repr((_digest(self._function), processor, tools)).encode())
-        return f"{self._name}-{key.hexdigest()[:24]}.kernel"
+        return f"{self._name}-{key.hexdigest()[:24]}{SUFFIX}"
 
     def stored(self) -> bytes | None:
-        """The cached build, if there is a whole one."""
-        for folder in (PREBUILT, cache_folder() / "kernels"):
+        """The content of a whole file that holds this kernel, prebuilt or cached."""
+        return _whole(PREBUILT / self.portable_name) or self._cached()
+
+    def _cached(self) -> bytes | None:
+        file = cache_folder() / "kernels" / self.file_name
+        if data := _whole(file):
             with contextlib.suppress(OSError):
-                data = (folder / self.file_name).read_bytes()
-                if hashlib.sha256(data[_CHECKSUM_SIZE:]).digest() == data[:_CHECKSUM_SIZE]:
-                    return data[_CHECKSUM_SIZE:]
-        return None
+                os.utime(file)  # Marks it as lately used.
+        return data
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if (data := self.stored()) is None:
             return None
         # Numba would also import its whole compiler here, which finished code does not need.
         rtsys.initialize(context)
-        return compiler.CompileResult._rebuild(context, *pickle.loads(data))
+        return compiler.CompileResult._rebuild(context, *pickle.loads(data[_CHECKSUM_SIZE:]))
 
     def save_overload(self, signature: Any, result: Any) -> None:
         data = serialize.dumps(result._reduce())
-        folder = cache_folder() / "kernels"
+        file = cache_folder() / "kernels" / self.file_name
         # With nowhere to write, the kernel still runs; it is only compiled again next time.
         with contextlib.suppress(OSError, LurkerError):
-            folder.mkdir(parents=True, exist_ok=True)
-            write_bytes(folder / self.file_name, hashlib.sha256(data).digest() + data)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            write_bytes(file, hashlib.sha256(data).digest() + data)
+            trim_cache(file, _MOST_BYTES, _MOST_FILES)
+
+
+def _whole(file: Path) -> bytes | None:
+    with contextlib.suppress(OSError):
+        data = file.read_bytes()
+        if hashlib.sha256(data[_CHECKSUM_SIZE:]).digest() == data[:_CHECKSUM_SIZE]:
+            return data
+    return None

@@ -1,7 +1,6 @@
 """Four floats that are worked on at once, in the processor's vector registers.
 
-Numba does not do this by itself where indices are checked. These run only in compiled code. The
-cache knows them by name alone, so one whose meaning changes needs a new name.
+Numba does not do this by itself where indices are checked. These run only in compiled code.
 """
 
 from __future__ import annotations

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lurker._storage import MEGABYTE, cache_folder, read_bytes
+from lurker._storage import MEGABYTE, cache_folder, read_bytes, trim_cache
 from lurker.geometry._shapes import Soup
 from lurker.navigation._mesh import BodySize, Relief, Surface
 from lurker.navigation.voxels._pipeline import Bake
@@ -78,13 +78,7 @@ def store(file: Path, bake: Bake) -> None:
         file.parent.mkdir(parents=True, exist_ok=True)
         # The checksum makes a half-written file harmless, so there is no waiting for the disk.
         file.write_bytes(_seal(file, stream.getbuffer()) + stream.getbuffer())
-        stored = [(each.stat(), each) for each in file.parent.glob("*.bake")]
-        stored.sort(key=lambda pair: pair[0].st_mtime, reverse=True)
-        total = 0
-        for count, (status, each) in enumerate(stored):
-            total += status.st_size
-            if each != file and (total > _MOST_BYTES or count >= _MOST_FILES):
-                each.unlink()
+        trim_cache(file, _MOST_BYTES, _MOST_FILES)
 
 
 def _seal(file: Path, content: memoryview) -> bytes:

@@ -1,0 +1,68 @@
+"""How long a player waits for a frozen game: the pygame example, on its very first launch."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from report import ROOT, Row, UnavailableError, best_seconds, show
+
+EXAMPLE = ROOT / "examples" / "pygame_heist.py"
+SHOWN = 42
+# Runs before the game, which is frozen as it is, and ends it once its first frame is shown.
+STOPPER = f"""
+import os, pygame
+flip = pygame.display.flip
+pygame.display.flip = lambda: (flip(), os._exit({SHOWN}))
+"""
+
+
+def freeze(folder: Path) -> Path:
+    """Build the game as a user would, move it, and delete all else. Returns its new folder."""
+    if not any("lurker" in each.value for each in entry_points(group="pyinstaller40")):
+        raise UnavailableError("Lurker's PyInstaller hook is not installed: pip install -e .")
+    (work := folder / "work").mkdir()
+    (work / "stopper.py").write_text(STOPPER)
+    command = ["-m", "PyInstaller", "--log-level=ERROR", "--runtime-hook=stopper.py", EXAMPLE]
+    subprocess.run([sys.executable, *command], cwd=work, check=True)
+    moved = (work / "dist" / EXAMPLE.stem).rename(folder / "a player's games")
+    shutil.rmtree(work)
+    return moved
+
+
+def measure() -> list[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        game, cache = freeze(Path(name)), Path(name) / "cache"
+        env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
+        env |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+        env |= {"LURKER_CACHE_DIR": str(cache)}
+
+        def launch() -> None:
+            done = subprocess.run([game / EXAMPLE.stem], cwd=game, env=env, capture_output=True)
+            if done.returncode != SHOWN:
+                raise RuntimeError(f"The frozen game showed no frame:\n{done.stderr.decode()}")
+
+        first = best_seconds(launch, 1)
+        compiled = len(list(cache.glob("kernels/*")))
+        files = [file for file in game.rglob("*") if file.is_file() and not file.is_symlink()]
+        megabytes = sum(file.stat().st_size for file in files) / 2**20
+    return [
+        Row(
+            "Frozen pygame example, to its first frame",
+            f"{first:.2f} s",
+            "",
+            "under 3 s",
+            first < 3,
+        ),
+        Row("Kernels that it had to compile", str(compiled), "", "none", compiled == 0),
+        Row("Its size, unpacked", f"{megabytes:.0f} MB"),
+    ]
+
+
+if __name__ == "__main__":
+    show(measure())
