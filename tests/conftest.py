@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from screens import opengl_screen
 from support import DATA
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
@@ -26,3 +27,10 @@ def data():
             pytest.fail(f"{DATA} is missing")
         pytest.skip("the real levels (../shared/data, or LURKER_DATA) are not here")
     return DATA
+
+
+@pytest.fixture(scope="session")
+def opengl():
+    """Environment variables for a process that opens an OpenGL window."""
+    with opengl_screen() as env:
+        yield env

@@ -40,6 +40,13 @@ def checked_node(node: Any, name: str) -> Any:
     return core.NodePath(node)
 
 
+def checked_plane(plane: Plane) -> Plane:
+    """``plane``, if it is one."""
+    if plane not in ("xy", "xz"):
+        raise BadValueError(f'plane must be "xy" or "xz", not {reprlib.repr(plane)}.')
+    return plane
+
+
 def show_layers(
     parent: Any,
     subject: World | Level,
@@ -68,8 +75,7 @@ def show(
 ) -> Any:
     """Replace the drawing of this name, and return its node. ``under`` seldom changes."""
     parent = checked_node(parent, "parent")
-    if plane not in ("xy", "xz"):
-        raise BadValueError(f'plane must be "xy" or "xz", not {reprlib.repr(plane)}.')
+    checked_plane(plane)
     key = f"{TAG}:{text(name, 'name')}"
     node = parent.get_python_tag(key)
     if node is None or node.find_parent(parent.node()) < 0:

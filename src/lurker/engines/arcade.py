@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
+import reprlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lurker._errors import missing_extra
+from lurker._checks import number
+from lurker._errors import BadValueError, missing_extra
 
 try:
-    import arcade  # noqa: F401
+    import arcade
 except ImportError as error:
     if not isinstance(error, ModuleNotFoundError):
         raise  # Arcade is there, and says itself what it lacks, such as OpenGL.
@@ -22,13 +24,80 @@ from lurker._jit import Floats2
 from lurker.debug._layers import checked_layers, level_of
 from lurker.engines._arcade_painter import painter
 from lurker.engines._batch import batched, level_batch
+from lurker.engines._flat_levels import each_of, flat_level, moved
 from lurker.engines._heading import on_ground
 from lurker.geometry._frame import PointLike
+from lurker.levels._load import load_level
+from lurker.levels._parts import Choice
 
 if TYPE_CHECKING:
-    from lurker import Enemy, Level, World
+    from lurker import Enemy, Level, Marker, World
 
-__all__ = ["draw", "draw_shapes", "heading"]
+__all__ = ["draw", "draw_shapes", "heading", "level_from_sprites", "level_from_tile_map"]
+
+_Sprites = Iterable[arcade.BasicSprite | Iterable[arcade.BasicSprite]]
+
+
+def level_from_sprites(
+    walls: _Sprites,
+    *,
+    units_per_metre: float,
+    bounds: arcade.Rect | tuple[float, float, float, float] | None = None,
+    cover: _Sprites = (),
+    barriers: _Sprites = (),
+    markers: Iterable[Marker] = (),
+) -> Level:
+    """A level from the hit boxes of a sprite list, or of several, as they now stand.
+
+    ``units_per_metre`` is how many pixels make a metre; a person is about 0.6 m wide. ``bounds`` is
+    the floor: a Rect or (left, bottom, width, height), and by default the box round the sprites.
+    ``cover`` blocks only sight, and ``barriers`` block only movement.
+    """
+    return flat_level(
+        _hit_boxes(walls, "walls"),
+        _hit_boxes(cover, "cover"),
+        _hit_boxes(barriers, "barriers"),
+        bounds=bounds,
+        units_per_metre=units_per_metre,
+        markers=markers,
+    )
+
+
+def level_from_tile_map(
+    tile_map: arcade.TileMap,
+    *,
+    walls: Choice | None = None,
+    cover: Choice | None = None,
+    barriers: Choice | None = None,
+    units_per_metre: float | None = None,
+) -> Level:
+    """The level of a loaded tile map, where Arcade draws it: with y up, its scaling and offset.
+
+    The map's file is read as ``lurker.load_level`` reads it, markers included, and a tile is by
+    default a metre. For sprites that the game has since changed, use ``level_from_sprites``.
+    """
+    if not isinstance(tile_map, arcade.TileMap):
+        raise BadValueError(
+            f"tile_map must be what arcade.load_tilemap returns, not {reprlib.repr(tile_map)}. "
+            "For a sprite list, use level_from_sprites."
+        )
+    source, scaling = tile_map.tiled_map, number(tile_map.scaling, "scaling", above=0)
+    if source.orientation != "orthogonal":
+        raise BadValueError(
+            f"{source.map_file}: Arcade draws this {source.orientation} map on a square grid. "
+            "Give its sprite lists to level_from_sprites, or the file to lurker.load_level."
+        )
+    if units_per_metre is not None:
+        units_per_metre = number(units_per_metre, "units_per_metre", above=0) / scaling
+    level = load_level(
+        source.map_file,
+        walls=walls,
+        cover=cover,
+        barriers=barriers,
+        y_up=True,
+        units_per_metre=units_per_metre,
+    )
+    return moved(level, scaling, (tile_map.offset[0], tile_map.offset[1]))
 
 
 def heading(facing: PointLike) -> float:
@@ -68,3 +137,9 @@ def draw(
 def draw_shapes(shapes: Iterable[debug.Shape]) -> None:
     """Draw shapes of your own through the camera that is in use: fans, lines, dots, then labels."""
     painter().paint(batched(shapes), lambda points: points[:, :2])
+
+
+def _hit_boxes(given: Any, name: str) -> list[Floats2]:
+    if isinstance(given, arcade.BasicSprite):
+        return [np.array(given.hit_box.get_adjusted_points(), np.float64)]
+    return [outline for part in each_of(given, name, "sprites", _hit_boxes) for outline in part]

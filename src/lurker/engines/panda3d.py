@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+import reprlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from lurker._errors import missing_extra
+from lurker._errors import BadValueError, missing_extra, suggest
 
 try:
     from panda3d.core import NodePath
@@ -16,13 +17,58 @@ except ImportError as error:
 from lurker.debug import DEFAULT_LAYERS, Shape
 from lurker.engines._batch import batched
 from lurker.engines._heading import on_ground
+from lurker.engines._panda_levels import Survey, listed_markers, marker_of, nodes_of
 from lurker.engines._panda_overlay import Plane, show, show_layers
 from lurker.geometry._frame import PointLike
 
 if TYPE_CHECKING:
-    from lurker import Enemy, Level, World
+    from lurker import Enemy, Level, Marker, World
 
-__all__ = ["draw", "draw_shapes", "heading"]
+__all__ = ["draw", "draw_shapes", "heading", "level_from_node"]
+
+_Nodes = NodePath | Iterable[NodePath]
+_GEOMETRY = ("all", "visible", "collision")
+
+
+def level_from_node(
+    node: _Nodes,
+    *,
+    geometry: Literal["all", "visible", "collision"] = "all",
+    units_per_metre: float = 1.0,
+    cover: _Nodes = (),
+    barriers: _Nodes = (),
+    ignore: _Nodes = (),
+    markers: Iterable[Marker] = (),
+    plane: Plane | None = None,
+    bounds: tuple[float, float, float, float] | None = None,
+) -> Level:
+    """A level from all that is under a node path, or several, where it now stands in the scene.
+
+    Args:
+        geometry: Whether to use the visible triangles, the collision solids, or all of them.
+        cover: Nodes that block only sight, such as ``scene.find_all_matches("**/bush*")``.
+        barriers: Nodes that block only movement.
+        ignore: Nodes to leave out, such as the sky or the player.
+        markers: These follow the level's own, which are its empty nodes and those with tags.
+        plane: Make a 2D level in this plane, whose walls are the outlines of the nodes.
+        bounds: That level's floor, as (x, y, width, height). By default, the box round it all.
+    """
+    if geometry not in _GEOMETRY:
+        raise BadValueError(f"There is no geometry {geometry!r}. {suggest(geometry, _GEOMETRY)}")
+
+    def wanted(path: NodePath) -> bool:
+        if path.node().is_geom_node():
+            return geometry != "collision" and not path.is_hidden()
+        return geometry != "visible" and not path.node().get_into_collide_mask().is_zero()
+
+    survey = Survey(nodes_of(node, "node"), cover, barriers, ignore, wanted)
+    if survey.is_empty and bounds is None:
+        raise BadValueError(
+            f"There are no triangles under {reprlib.repr(node)} with geometry={geometry!r}. "
+            "Hidden and stashed nodes, actors, rays and intangible solids do not count."
+        )
+    found = [*(marker_of(path, plane) for path in survey.places), *listed_markers(markers)]
+    return survey.level(plane=plane, bounds=bounds, units_per_metre=units_per_metre, markers=found)
 
 
 def heading(facing: PointLike) -> float:

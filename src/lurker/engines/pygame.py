@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, cast
 
@@ -12,15 +13,55 @@ try:
 except ImportError as error:
     raise missing_extra("lurker.engines.pygame", "pygame-ce", "pygame") from error
 
+from lurker._jit import Floats2
 from lurker.debug import DEFAULT_LAYERS, Shape, View
 from lurker.debug._layers import checked_layers, level_of, shapes_in
+from lurker.engines._flat_levels import box, each_of, flat_level
+from lurker.engines._heading import on_ground
 from lurker.engines._pygame_painter import paint
 from lurker.engines._pygame_tiles import paint_level
+from lurker.geometry._frame import PointLike
 
 if TYPE_CHECKING:
-    from lurker import Enemy, Level, World
+    from pygame.typing import RectLike
 
-__all__ = ["draw", "draw_shapes"]
+    from lurker import Enemy, Level, Marker, World
+
+__all__ = ["draw", "draw_shapes", "heading", "level_from_rects"]
+
+
+def level_from_rects(
+    walls: Iterable[RectLike],
+    *,
+    units_per_metre: float,
+    bounds: RectLike | None = None,
+    cover: Iterable[RectLike] = (),
+    barriers: Iterable[RectLike] = (),
+    markers: Iterable[Marker] = (),
+) -> Level:
+    """A level from rects, or from sprites that have them: a list, or a sprite group.
+
+    ``units_per_metre`` is how many pixels make a metre; a person is about 0.6 m wide. ``bounds`` is
+    the floor, such as ``screen.get_rect()``, and by default the box round all of the rects.
+    ``cover`` blocks only sight, and ``barriers`` block only movement.
+    """
+    return flat_level(
+        each_of(walls, "walls", "rects", _corners),
+        each_of(cover, "cover", "rects", _corners),
+        each_of(barriers, "barriers", "rects", _corners),
+        bounds=bounds if bounds is None else _rect_of(bounds),
+        units_per_metre=units_per_metre,
+        markers=markers,
+    )
+
+
+def heading(facing: PointLike) -> float:
+    """Degrees for ``pygame.transform.rotate``, for art that points right.
+
+    If it points up, subtract 90. ``Vector2.rotate`` turns the other way, and takes minus this.
+    """
+    x, y = on_ground(facing, 1)
+    return math.degrees(math.atan2(-y, x))
 
 
 def draw(
@@ -62,3 +103,13 @@ def _checked(surface: pygame.Surface) -> pygame.Surface:
             "The surface comes first: draw(screen, world)."
         )
     return surface
+
+
+def _rect_of(thing: Any) -> Any:
+    """As pygame does, look for a ``rect`` attribute, which may be a method."""
+    rect = getattr(thing, "rect", thing)
+    return rect() if callable(rect) else rect
+
+
+def _corners(thing: Any, name: str) -> Floats2:
+    return box(_rect_of(thing), name)

@@ -6,24 +6,75 @@ import math
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from lurker._errors import missing_extra
+from lurker._errors import BadValueError, missing_extra
 
 try:
     from panda3d.core import NodePath
-    from ursina import scene
+    from ursina import Entity, scene
 except ImportError as error:
     raise missing_extra("lurker.engines.ursina", "ursina", "ursina") from error
 
 from lurker.debug import DEFAULT_LAYERS, Shape
 from lurker.engines._batch import batched
 from lurker.engines._heading import on_ground
+from lurker.engines._panda_levels import Survey, nodes_of
 from lurker.engines._panda_overlay import Plane, show, show_layers
 from lurker.geometry._frame import PointLike
 
 if TYPE_CHECKING:
-    from lurker import Enemy, Level, World
+    from lurker import Enemy, Level, Marker, World
 
-__all__ = ["draw", "draw_shapes", "heading"]
+__all__ = ["draw", "draw_shapes", "heading", "level_from_entities"]
+
+_Entities = Entity | Iterable[Entity]
+
+
+def level_from_entities(
+    entities: _Entities | None = None,
+    *,
+    units_per_metre: float = 1.0,
+    cover: _Entities = (),
+    barriers: _Entities = (),
+    ignore: _Entities = (),
+    markers: Iterable[Marker] = (),
+    plane: Plane | None = None,
+    bounds: tuple[float, float, float, float] | None = None,
+) -> Level:
+    """A level from entities and their children, where they now stand.
+
+    Each gives its collider if it has one, and otherwise its visible model.
+
+    Args:
+        entities: The floors and walls. By default, all in the scene that has a collider.
+        cover: Entities that block only sight, such as bushes.
+        barriers: Entities that block only movement.
+        ignore: Entities to leave out, such as the player.
+        plane: Make a 2D level in this plane, whose walls are the outlines of the entities.
+        bounds: That level's floor, as (x, y, width, height). By default, the box round it all.
+    """
+    cover, barriers = nodes_of(cover, "cover"), nodes_of(barriers, "barriers")
+    walls = nodes_of(scene if entities is None else entities, "entities")
+    named = {*cover, *barriers, *(() if entities is None else walls)}
+
+    def wanted(path: NodePath) -> bool:
+        owner = path.get_net_python_tag("Entity")
+        collider = getattr(owner, "collider", None)
+        if not path.node().is_geom_node():
+            return collider is not None
+        is_named = not named.isdisjoint(path.get_ancestors())
+        return is_named and collider is None and not path.is_hidden()
+
+    survey = Survey(walls, cover, barriers, ignore, wanted)
+    if survey.is_empty and bounds is None:
+        raise BadValueError(
+            "No enabled entity in the scene has a collider. Give the floors and walls one, such "
+            "as collider='box', or pass them in a list."
+            if entities is None
+            else "None of these entities is enabled and has a collider or a visible model."
+        )
+    return survey.level(
+        plane=plane, bounds=bounds, units_per_metre=units_per_metre, markers=markers
+    )
 
 
 def heading(facing: PointLike) -> float:

@@ -1,0 +1,109 @@
+"""2D levels from an engine's rectangles and outlines."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lurker._checks import number
+from lurker._errors import BadValueError
+from lurker._jit import Floats2
+from lurker.geometry._frame import Frame, Point
+from lurker.levels._drawing import NO_FLOOR
+from lurker.levels._level import Level
+from lurker.levels._marker import Marker
+
+T = TypeVar("T")
+
+_STEPS_IN_A_METRE = 1 << 14
+
+
+def box(given: Any, name: str) -> Floats2:
+    """The corners of (x, y, width, height), or of a rectangle that knows its sides."""
+    try:
+        if hasattr(given, "left"):
+            left, right, low, high = given.left, given.right, given.bottom, given.top
+        else:
+            left, low, width, height = (*given[0], *given[1]) if len(given) == 2 else given
+            right, high = left + width, low + height
+    except (TypeError, ValueError, AttributeError, LookupError):
+        raise BadValueError(
+            f"{name} must be a rectangle or (x, y, width, height), not {reprlib.repr(given)}."
+        ) from None
+    left, low, right, high = (number(side, name) for side in (left, low, right, high))
+    return np.array([(left, low), (right, low), (right, high), (left, high)])
+
+
+def each_of(given: Any, name: str, what: str, read: Callable[[Any, str], T]) -> list[T]:
+    """``read(item, its name)`` for each item of a list."""
+    if not isinstance(given, Iterable) or isinstance(given, str):
+        raise BadValueError(f"{name} must be a list of {what}, not {reprlib.repr(given)}.")
+    return [read(item, f"{name}[{index}]") for index, item in enumerate(given)]
+
+
+def flat_level(
+    walls: list[Floats2],
+    cover: list[Floats2],
+    barriers: list[Floats2],
+    *,
+    bounds: Any,
+    units_per_metre: float,
+    markers: Iterable[Marker],
+) -> Level:
+    """The level inside ``bounds``, or else inside the box round all of the outlines."""
+    step = number(units_per_metre, "units_per_metre", least=1e-9, most=1e9) / _STEPS_IN_A_METRE
+    # A power of two, so that whole numbers stay whole.
+    step = 2.0 ** np.floor(np.log2(step))
+
+    def snapped(outlines: list[Floats2]) -> list[Floats2]:
+        """Scaled tiles miss each other by a rounding error, and would leave a crack."""
+        return list(filter(_has_area, (np.round(each / step) * step for each in outlines)))
+
+    walls, cover, barriers = snapped(walls), snapped(cover), snapped(barriers)
+    if bounds is not None:
+        outline = np.round(box(bounds, "bounds") / step) * step
+    elif every := [*walls, *cover, *barriers]:
+        points = np.concatenate(every)
+        outline = box((points.min(axis=0), np.ptp(points, axis=0)), "bounds")
+    else:
+        raise BadValueError("With no walls, the level's size is unknown. Give bounds=.")
+    if not _has_area(outline):
+        raise BadValueError(f"bounds must have a width and a height, not {reprlib.repr(bounds)}.")
+    try:
+        return Level.from_polygons(
+            outline,
+            walls,
+            units_per_metre=units_per_metre,
+            cover=cover,
+            barriers=barriers,
+            markers=markers,
+        )
+    except BadValueError as error:
+        if bounds is None and str(error) == NO_FLOOR:
+            raise BadValueError(f"{NO_FLOOR} If they do not go round it, give bounds=.") from None
+        raise
+
+
+def moved(level: Level, scaling: float, offset: tuple[float, float]) -> Level:
+    """The same 2D level, with each of its points at ``point * scaling + offset``."""
+
+    def place(point: Point) -> tuple[float, float]:
+        return point[0] * scaling + offset[0], point[1] * scaling + offset[1]
+
+    frame = Frame(None, level.units_per_metre * scaling, (*place(level._frame.origin), 0.0))
+    markers = [
+        replace(marker, position=place(marker.position), points=tuple(map(place, marker.points)))
+        for marker in level.markers
+    ]
+    return Level(level._shape, frame, markers, in_pixels=True)
+
+
+def _has_area(outline: Floats2) -> bool:
+    if len(outline) < 3:
+        return False
+    x, y = (outline[1:] - outline[0]).T
+    return bool((x[:-1] * y[1:] != x[1:] * y[:-1]).any())
