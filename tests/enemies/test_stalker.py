@@ -4,9 +4,9 @@ import itertools
 
 import numpy as np
 import pytest
+from stages import DOORWAY, TICK, box, divided, field, two_rooms, until, walk, watcher
 
 import lurker
-from stages import DOORWAY, TICK, box, divided, field, two_rooms, until, walk, watcher
 
 GUARD = lurker.Profile.preset("guard")
 STALKER = lurker.Profile.preset("stalker")

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from stages import TICK, box, built_of, cuboid, divided, field, until, walk, watcher
 
 import lurker
-from stages import TICK, box, built_of, cuboid, divided, field, until, walk, watcher
 
 
 def wary(**changes):

@@ -4,9 +4,9 @@ import functools
 
 import numpy as np
 import pytest
+from stages import DOORWAY, box, divided, field, storeys, two_rooms, until, walk, watcher
 
 import lurker
-from stages import DOORWAY, box, divided, field, storeys, two_rooms, until, walk, watcher
 
 
 def believer(**search):

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 import shapely
+from stages import DOORWAY, box, divided, field, storeys, two_rooms, walk, watcher
 
 import lurker
-from stages import DOORWAY, box, divided, field, storeys, two_rooms, walk, watcher
 
 
 def night(level=None):

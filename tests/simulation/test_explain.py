@@ -4,9 +4,9 @@ import dataclasses
 
 import numpy as np
 import pytest
+from stages import DOORWAY, TICK, box, divided, field, two_rooms, until, watcher
 
 import lurker
-from stages import DOORWAY, TICK, box, divided, field, two_rooms, until, watcher
 
 PRESETS = ("guard", "guard_tree", "roamer", "zombie", "scout", "chaser", "mother", "stalker")
 

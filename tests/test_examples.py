@@ -1,0 +1,33 @@
+"""Each example is played with scripted keys."""
+
+import json
+
+import pytest
+from PIL import Image
+from support import ROOT, python
+
+EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
+WAIT = [[[], 180]]
+WALK_INTO_VIEW = [[["tab"], 1], [["d"], 105], [[], 560]]
+
+
+def play(example, script, folder, request):
+    engine = example.stem.partition("_")[0]
+    env = {} if engine == "pygame" else request.getfixturevalue("opengl")
+    player = ROOT / "tests" / "example_player.py"
+    result = python(player, example, json.dumps(script), folder, env=env, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return json.loads((folder / "events.json").read_text())
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.stem)
+def test_an_enemy_reacts_to_the_player_and_only_then(example, tmp_path, request):
+    events = play(example, WAIT + WALK_INTO_VIEW, tmp_path, request)
+    first = {name: time for time, name in reversed(events)}
+    assert first["patrol"] < 3 < first["Spotted"] <= first["chase"] < first["Hit"]
+    assert len(Image.open(tmp_path / "screen.png").getcolors(1 << 24)) > 100
+
+
+def test_there_is_an_example_for_each_engine():
+    engines = {file.stem for file in (ROOT / "src/lurker/engines").glob("[a-z]*.py")}
+    assert {example.stem.partition("_")[0] for example in EXAMPLES} == engines
