@@ -5,6 +5,8 @@ import re
 import pytest
 from support import ROOT, python
 
+import lurker
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -35,3 +37,15 @@ def test_links_lead_somewhere(page):
             if anchor not in {re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles}:
                 broken.append(f"{path}#{anchor}")
     assert not broken
+
+
+def test_the_names_offered_to_people_from_other_engines_exist():
+    page = prose_of(ROOT / "docs" / "coming-from.md")
+    level = lurker.Level.from_grid(["..."])
+    world, profile = lurker.World(level), lurker.Profile()
+    owners = {"lurker": lurker, "level": level, "world": world, "nav": level.navmesh()}
+    owners |= {"enemy": world.spawn(profile, (1.5, 0.5))}
+    owners |= {name: getattr(profile, name) for name in ("body", "movement", "sight")}
+    names = re.findall(rf"`({'|'.join(owners)})\.(\w+)", page)
+    assert len(names) > 40
+    assert [name for name in names if not hasattr(owners[name[0]], name[1])] == []

@@ -79,12 +79,10 @@ class Survey:
         self._lay_planes()
         faces = [np.concatenate(self._faces[role]) for role in _ROLES]
         roles = np.repeat(_ROLES, [len(each) for each in faces])
-        vertices, corners = np.unique(
-            np.concatenate(faces).reshape(-1, 3), axis=0, return_inverse=True
-        )
+        vertices = np.concatenate(faces).reshape(-1, 3)
         return Level.from_triangles(
             vertices,
-            corners.reshape(-1, 3),
+            np.arange(len(vertices)),
             up="z" if core.Vec3.up().z else "y",
             units_per_metre=units_per_metre,
             cover=roles == "cover",
