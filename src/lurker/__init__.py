@@ -5,11 +5,11 @@ them, for type checkers and for this module alike.
 """
 
 import importlib
+import pathlib
 import re
-from pathlib import Path
 from typing import Any
 
-_STUB = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
+_STUB = pathlib.Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
 _HOMES = {name: home for home, name in re.findall(r"^from (\S+) import (\w+) as", _STUB, re.M)}
 _PACKAGES = ("brains", "debug", "enemies", "engines", "playtest")
 
