@@ -40,7 +40,7 @@ class Install:
 
     def __init__(self, folder):
         self.folder, self.package = folder, folder / "site" / "lurker"
-        shutil.copytree(PACKAGE, self.package, ignore=shutil.ignore_patterns("prebuilt", "*.pyc"))
+        shutil.copytree(PACKAGE, self.package, ignore=shutil.ignore_patterns("prebuilt"))
         (self.package / "toy").mkdir()
         (self.package / "toy" / "__init__.py").touch()
         (self.package / "toy" / "sums.py").write_text(TOY)
@@ -149,5 +149,6 @@ def test_the_hook_collects_the_data_and_the_lazy_modules_but_no_engine():
     data = {f"{Path(place).as_posix()}/{Path(file).name}" for file, place in hook["datas"]}
     assert {"lurker/__init__.pyi", "lurker/enemies/presets/guard.toml"} <= data
     lazy = {getattr(lurker, name).__module__ for name in lurker.__all__}
+    assert any(place.endswith(".dist-info") for _, place in hook["datas"])
     assert {"lurker.enemies", "lurker.debug", *lazy} <= set(hook["hiddenimports"])
     assert not [name for name in hook["hiddenimports"] if "engines" in name or "apps" in name]

@@ -21,7 +21,7 @@ from lurker._jit._decorators import KERNELS, Compiled, F
 _TASK = "compiling kernels (first run only)"
 _MOST_WORKERS = 7
 _ENTRY_POINTS: dict[object, object] = {}
-_PACKAGES = ("geometry", "navigation", "levels", "senses", "simulation")
+_PACKAGES = ("geometry", "navigation", "levels", "senses", "simulation", "debug", "playtest")
 
 
 def all_kernels() -> list[Callable[..., Any]]:

@@ -1,6 +1,5 @@
-"""A frozen ``lurker`` command finds its commands and its version as it starts."""
+"""A frozen ``lurker`` command finds its commands as it starts."""
 
-from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PyInstaller.utils.hooks import collect_submodules
 
 hiddenimports = collect_submodules("lurker.apps")
-datas = copy_metadata("lurker")

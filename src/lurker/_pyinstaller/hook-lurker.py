@@ -1,11 +1,13 @@
 """What a frozen game needs of Lurker, and cannot be seen to import."""
 
+import contextlib
 import os
+from importlib.metadata import PackageNotFoundError
 from pathlib import Path
 from typing import Any
 
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 from lurker._jit._prebuild import prebuild
 
@@ -16,6 +18,9 @@ hiddenimports = collect_submodules("lurker", lambda name: not name.startswith(_O
 excludedimports = ["dask", "distributed"]
 # The presets, and __init__.pyi, which lists the names that load at first use.
 datas = collect_data_files("lurker", excludes=["_jit/prebuilt"])
+# Recordings name the version that made them. A copy of the source has no metadata.
+with contextlib.suppress(PackageNotFoundError):
+    datas += copy_metadata("lurker")
 
 
 def hook(api: Any) -> None:

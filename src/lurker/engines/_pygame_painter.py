@@ -70,7 +70,7 @@ class _Sheet:
     def fill(self, pixels: Floats2, colour: Colour) -> None:
         if len(pixels) >= 3:
             self._begin(colour)
-            for part in self._clipped(pixels, lambda ring: shapely.polygons(ring).buffer(0)):
+            for part in self._clipped(pixels, lambda ring: shapely.Polygon(ring).buffer(0)):
                 self._dirty.append(pygame.draw.polygon(self._clear, colour, part))
 
     def stamp(self, picture: pygame.Surface, centre: tuple[float, float]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from lurker._errors import BadValueError, missing_extra, suggest
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = ["draw", "draw_shapes", "heading", "level_from_node"]
 
-_Nodes = NodePath | Iterable[NodePath]
+_Nodes: TypeAlias = NodePath | Iterable[NodePath]
 _GEOMETRY = ("all", "visible", "collision")
 
 
@@ -35,9 +35,9 @@ def level_from_node(
     *,
     geometry: Literal["all", "visible", "collision"] = "all",
     units_per_metre: float = 1.0,
-    cover: _Nodes = (),
-    barriers: _Nodes = (),
-    ignore: _Nodes = (),
+    cover: _Nodes: TypeAlias = (),
+    barriers: _Nodes: TypeAlias = (),
+    ignore: _Nodes: TypeAlias = (),
     markers: Iterable[Marker] = (),
     plane: Plane | None = None,
     bounds: tuple[float, float, float, float] | None = None,

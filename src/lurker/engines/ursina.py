@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from lurker._errors import BadValueError, missing_extra
 
@@ -26,16 +26,16 @@ if TYPE_CHECKING:
 
 __all__ = ["draw", "draw_shapes", "heading", "level_from_entities"]
 
-_Entities = Entity | Iterable[Entity]
+_Entities: TypeAlias = Entity | Iterable[Entity]
 
 
 def level_from_entities(
     entities: _Entities | None = None,
     *,
     units_per_metre: float = 1.0,
-    cover: _Entities = (),
-    barriers: _Entities = (),
-    ignore: _Entities = (),
+    cover: _Entities: TypeAlias = (),
+    barriers: _Entities: TypeAlias = (),
+    ignore: _Entities: TypeAlias = (),
     markers: Iterable[Marker] = (),
     plane: Plane | None = None,
     bounds: tuple[float, float, float, float] | None = None,
