@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 import shapely
-from stages import TICK, box, divided, field, storeys, watcher
+from stages import TICK, box, built_of, cuboid, divided, field, storeys, watcher
 from support import only
 
 import lurker
@@ -243,3 +243,12 @@ def test_a_level_moved_by_a_million_gives_the_same_sightings():
     assert any(kind is lurker.Spotted for kind, _ in events)
     assert far_events == events
     assert far_ends == pytest.approx(ends, abs=1e-6)
+
+
+def test_in_3d_the_view_polygon_is_the_cut_at_a_chosen_height():
+    level = built_of(cuboid((0, 0, -0.2), (30, 30, 0)), cuboid((10, 0, 0), (11, 30, 1)))
+    enemy = lurker.World(level).spawn(watcher(), (5, 15, 0), facing=(1, 0, 0))
+    low, high = enemy.view_polygon(height=0.5), enemy.view_polygon()
+    assert (low[:, 0].max(), high[:, 0].max()) == pytest.approx((10, 17), abs=0.05)
+    assert low[:, 2] == pytest.approx(enemy.position[2] + 0.5)
+    assert high[:, 2] == pytest.approx(enemy.eye[2])

@@ -176,3 +176,12 @@ def test_a_reach_of_nothing_hurts_on_contact():
     world.spawn(lurker.Profile.preset("zombie").replace(attack={"reach": 0}), (50, 50))
     world.add_target((53, 50))
     assert only(world.run(3), lurker.Hit)
+
+
+def test_no_blow_lands_once_a_cutscene_has_begun():
+    world = lurker.World(field())
+    guard = world.spawn("guard", (50, 50))
+    world.add_target((51, 50))
+    until(world, lambda: guard.attacking, 1)
+    guard.brain_enabled = False
+    assert not only(world.run(1), lurker.Attacked | lurker.Hit)

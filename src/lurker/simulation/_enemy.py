@@ -83,6 +83,7 @@ class Enemy(Stalking):
         if enabled:
             self._world._thinker.wake(self)
         else:
+            self._swing = None
             self._world._thinker.halt(self)
 
     def brain_text(self) -> str:
