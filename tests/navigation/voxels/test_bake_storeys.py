@@ -162,6 +162,47 @@ def test_a_sealed_room_with_thick_walls_keeps_its_floor():
     assert floors_at(bake(GROUND, *walls, box(5, 5, 2.8, 15, 15, 3)), 10, 10) == [0, 3]
 
 
+@WINDINGS
+@pytest.mark.parametrize("lid", [box(5, 5, 3, 15, 15, 3.2), sheet(5, 5, 15, 15, 3)])
+@pytest.mark.parametrize("thick", [0.2, 1.0])
+def test_thick_walls_make_a_room_however_they_are_wound(wind, lid, thick):
+    walls = [box(5, 5, 0, 15, 5 + thick, 3), box(5, 15 - thick, 0, 15, 15, 3)]
+    walls += [box(5, 5, 0, 5 + thick, 15, 3), box(15 - thick, 5, 0, 15, 15, 3)]
+    assert bake(GROUND, wind(np.concatenate([*walls, lid]))).contains((10, 10, 0))
+
+
+@pytest.mark.parametrize("indoors", [False, True])
+@pytest.mark.parametrize("seed", range(6))
+def test_there_is_no_floor_inside_a_heap_of_boxes(seed, indoors):
+    random = np.random.default_rng(seed)
+    lows = np.column_stack([random.uniform(1, 11, (12, 2)), np.zeros(12)])
+    highs = lows + random.uniform(1, 8, (12, 3))
+    boxes = [box(*low, *high) for low, high in zip(lows, highs, strict=True)]
+    hall = [flipped(box(0, 0, 0, 20, 20, 11)), flipped(box(22, 0, 0, 26, 4, 3))]
+    nav = bake(*(hall if indoors else [GROUND]), *boxes)
+    waists = np.array([np.mean(polygon, axis=0) for polygon in nav.polygons])[:, None] + (0, 0, 0.9)
+    assert nav.contains((0.5, 0.5, 0))
+    assert not ((lows < waists) & (waists < highs)).all(axis=2).any()
+
+
+@WINDINGS
+def test_a_closed_hall_of_any_outline_keeps_its_floor(wind):
+    ring = [(0, 0), (12, 0), (12, 12), (7, 12), (7, 5), (0, 5)]
+    walls = [wall(ring[n - 1], ring[n]) for n in range(6)]
+    floor, lid = ([sheet(0, 0, 12, 5, z), sheet(7, 5, 12, 12, z)] for z in (0, 3))
+    nav = bake(*floor, wind(np.concatenate([*walls, *lid])), box(8, 1, 0, 11, 4, 2.5))
+    assert nav.contains((2, 2, 0))
+    assert not nav.contains((9.5, 2.5, 0))
+
+
+def test_a_large_bare_hall_on_a_field_keeps_its_floor():
+    assert floors_at(bake(GROUND, flipped(box(1, 1, 0, 19, 19, 4))), 10, 10) == [0]
+
+
+def test_a_deck_that_faces_down_is_no_ceiling_unless_walls_end_at_it():
+    assert floors_at(bake(GROUND, flipped(sheet(5, 5, 15, 15, 3))), 10, 10) == [0, 3]
+
+
 def test_a_furnished_hall_on_a_field_keeps_its_floor():
     nav = bake(GROUND, flipped(box(3, 3, 0, 17, 17, 4, bottom=False)), box(6, 6, 0, 8, 8, 1))
     assert floors_at(nav, 12, 12) == [0]

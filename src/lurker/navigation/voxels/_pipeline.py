@@ -21,6 +21,7 @@ from lurker.navigation.voxels._facets import GENTLE, OFFSET_X, OFFSET_Y, bounds,
 from lurker.navigation.voxels._floors import find_floors, strip
 from lurker.navigation.voxels._lattice import body_in_cells
 from lurker.navigation.voxels._march import Point, grade, march
+from lurker.navigation.voxels._probes import pierce
 from lurker.navigation.voxels._raster import rasterise
 from lurker.navigation.voxels._relief import Ground, Patch, drape
 from lurker.navigation.voxels._simplify import simplify
@@ -40,6 +41,7 @@ KERNELS = (
     weave,
     simplify,
     drape,
+    pierce,
     flood,
     *_merge.KERNELS,
 )
@@ -98,7 +100,7 @@ def bake_soup(soup: Soup, size: BodySize, cell: float, may_turn: bool = True) ->
         )
         heights = _draped(terrain, ground)
     plan = Surface(vertices, rings, starts)
-    verdict = judge(plan, ground.votes, ground.patches["samples"], body.radius)
+    verdict = judge(plan, ground.votes, ground.patches["samples"], facets, body, cell)
     if verdict.backwards and may_turn:
         return bake_soup(replace(soup, triangles=soup.triangles[:, ::-1]), size, cell, False)
     if not verdict.kept.any():

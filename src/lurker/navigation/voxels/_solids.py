@@ -1,7 +1,7 @@
 """Stage 7: drop the islands that nobody could stand on: those inside solids, or above ceilings.
 
 No single triangle can be trusted to say which side is outside, so each floor gathers clues and
-the floors of an island vote.
+the floors of an island vote. Rays then settle what the nearest surfaces cannot.
 """
 
 from __future__ import annotations
@@ -10,8 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import Bools, Floats, Floats2, Ints2, Longs
+from lurker._jit import Bools, Floats, Floats2, Floats3, Ints2, Longs, Table
 from lurker.navigation._mesh import Surface
+from lurker.navigation.voxels._facets import Facet
+from lurker.navigation.voxels._lattice import Body, Z
+from lurker.navigation.voxels._probes import TOUCHING, depths, look_around
 
 CLUES = 8
 COVERED = 1
@@ -31,6 +34,12 @@ OPEN_BEYOND = 128
 """The ground carries on beyond that wall, and there it is not under an odd cover."""
 
 _BARE_POLYGONS = 3
+_LARGEST_BOX = 250.0  # square metres of floor
+_PROBES = 3
+# A gap between two surfaces that is wider than this, in metres or as a share of the space that
+# they enclose, may as well be a passage round a pillar.
+_THICKEST_WALL = 1.01
+_ROOM_TO_WALL = 5
 
 
 class Verdict(NamedTuple):
@@ -42,31 +51,94 @@ class Verdict(NamedTuple):
     backwards: bool  # the level seems to be wound backwards throughout
 
 
-def judge(surface: Surface, votes: Ints2, voters: Longs, radius: float) -> Verdict:
+class _Surroundings(NamedTuple):
+    """What rays say of each island."""
+
+    depth: Longs  # the solids that it is inside, if all its rays agree, and otherwise 0
+    thick_walls: Bools  # each way, a slab of any winding is the nearest thing
+    walls_end: Bools  # some wall beneath it is not there above it
+
+
+def judge(
+    surface: Surface, votes: Ints2, voters: Longs, facets: Table[Facet], body: Body, cell: float
+) -> Verdict:
     """Each polygon has ``voters`` floors, and ``votes`` says how many of them have each clue."""
-    islands = island_numbers(surface)
-    areas, polygons = np.bincount(islands, polygon_areas(surface)), np.bincount(islands)
+    islands, sizes = island_numbers(surface), polygon_areas(surface)
+    areas, polygons = np.bincount(islands, sizes), np.bincount(islands)
 
     def share(clue: int) -> Floats:
         return np.bincount(islands, votes[:, clue.bit_length() - 1]) / np.bincount(islands, voters)
 
-    walls = share(BY_WALL)
-    enclosed = (share(COVERED) > 0.95) & (walls > share(BY_LEDGE))
+    walls, covered, faces_down = share(BY_WALL), share(COVERED) > 0.95, share(FACES_DOWN) > 0.9
+    enclosed = covered & (walls > share(BY_LEDGE))
     inside_out = enclosed & (share(BEHIND_WALL) > 0.75 * walls)
     on_ground = enclosed & (share(ODD_COVER) > 0.75) & (share(OPEN_BEYOND) > 0.2 * walls)
     # That clue does not tell a box from a hall on a field, but a hall has things in it.
     on_ground &= polygons <= _BARE_POLYGONS
-    ceiling = (share(FACES_DOWN) > 0.9) & (share(OVER_A_ROOM) > 0.5)
-    real = ~(inside_out | on_ground | ceiling)
-    largest = float(np.max(areas[real], initial=0.0))
-    # A perch smaller than the body only catches points that were meant for the floor beside it.
-    roomy = areas >= min((2 * radius) ** 2, largest)
+    # A large space that is wound just as a room should be is more likely one than a faulty box.
+    as_a_room = (share(BEHIND_WALL) < 0.1 * walls) & ~faces_down
+    on_ground &= ~(as_a_room & (areas * cell**2 > _LARGEST_BOX))
+    ceiling = faces_down & (share(OVER_A_ROOM) > 0.5)
+    plain = ~(inside_out | on_ground | ceiling)
     # Rooms wound backwards look like solids, but no solid is more intricate than all outside it.
-    intricate = polygons > 2 * np.max(polygons[real], initial=0)
-    rooms = inside_out & ~on_ground & intricate & (share(FACES_DOWN) > 0.9) & (areas > largest / 2)
-    kept, firsts = real & roomy, np.unique(islands, return_index=True)[1]
+    intricate = polygons > 2 * np.max(polygons[plain], initial=0)
+    large = areas > np.max(areas[plain], initial=0.0) / 2
+    backwards = bool((inside_out & ~on_ground & intricate & faces_down & large).any())
+
+    middles = _middles(surface, islands, sizes)
+    around = _surroundings(facets, middles, covered, ceiling, body.height, _THICKEST_WALL / cell)
+    solid = inside_out | on_ground | (around.depth > 0)
+    solid &= ~(enclosed & around.thick_walls & (around.depth < 2))
+    real = ~solid & ~(ceiling & around.walls_end)
+    # A box stands on something. With no ground outside but its own roof, it is the level's room.
+    heights = middles[:, 0, Z]
+    is_lowest = heights + body.height / 2 < np.min(heights[real], initial=np.inf)
+    real |= enclosed & is_lowest & ~faces_down & ~on_ground & (around.depth < 2)
+    # A perch smaller than the body only catches points that were meant for the floor beside it.
+    kept = real & (areas >= min((2 * body.radius) ** 2, float(np.max(areas[real], initial=0.0))))
+    firsts = np.unique(islands, return_index=True)[1]
     places = surface.vertices[surface.corners[surface.starts[firsts[kept]]]]
-    return Verdict(kept[islands], places, areas[kept].astype(float), bool(rooms.any()))
+    return Verdict(kept[islands], places, areas[kept].astype(float), backwards)
+
+
+def _middles(surface: Surface, islands: Longs, sizes: Floats) -> Floats3:
+    """For each island, the middles of its largest few polygons, repeated if it has fewer."""
+    counts = np.bincount(islands)[:, None]
+    ranks = np.cumsum(counts)[:, None] - counts + np.arange(_PROBES) % counts
+    sums = np.add.reduceat(surface.vertices[surface.corners], surface.starts[:-1])
+    # The vertices count columns' centres as whole numbers, and the facets count their sides.
+    middles = sums / np.diff(surface.starts)[:, None] + (0.5, 0.5, 0.0)
+    return np.asarray(middles[np.lexsort([-sizes, islands])[ranks]])
+
+
+def _surroundings(
+    facets: Table[Facet],
+    middles: Floats3,
+    covered: Bools,
+    ceiling: Bools,
+    height: float,
+    thickest: float,
+) -> _Surroundings:
+    """Only islands that are ``covered``, or may be a ``ceiling``, are looked at."""
+    count, waist = len(middles), np.array([0.0, 0.0, height / 2])
+    found = _Surroundings(np.zeros(count, np.int64), np.zeros(count, bool), np.zeros(count, bool))
+    inner, tops = middles[covered].reshape(-1, 3), middles[ceiling, 0]
+    if not len(inner) and not len(tops):
+        return found
+    every = look_around(facets, np.vstack([inner + waist, tops + waist, tops - waist]))
+    rays = every[: 4 * len(inner)]
+
+    depth = depths(rays).reshape(-1, 4 * _PROBES)
+    found.depth[covered] = np.where(np.ptp(depth, axis=1) == 0, depth[:, 0], 0)
+    first = rays["first"].reshape(-1, 2)
+    limit = np.minimum(first.sum(axis=1, keepdims=True) / _ROOM_TO_WALL, thickest)
+    second, even = rays["second"].reshape(-1, 2), (rays["fronts"] + rays["backs"]) % 2 == 0
+    slab = (first + TOUCHING < second) & (second <= first + limit) & even.reshape(-1, 2)
+    found.thick_walls[covered] = slab.reshape(-1, _PROBES, 4).all(axis=2).any(axis=1)
+
+    above, below = every["wall"][len(rays) :].reshape(2, -1, 4)
+    found.walls_end[ceiling] = (below + 1 < above).any(axis=1)
+    return found
 
 
 def polygon_areas(surface: Surface) -> Floats:
