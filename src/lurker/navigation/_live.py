@@ -119,7 +119,13 @@ class LiveMesh:
     def reachable(self, start: Inner, goal: Inner, costs: Floats | None = None) -> bool:
         """Whether the path would be complete."""
         self.refresh()
-        return self._queries.path(start, goal, EVEN if costs is None else costs, False).complete
+        costs = EVEN if costs is None else costs
+        if not self._queries.on_one_island(start, goal):
+            return False
+        return (
+            not self._splits_islands(costs)
+            or self._queries.path(start, goal, costs, False).complete
+        )
 
     def slide(self, start: Inner, to: Inner) -> Inner:
         """Where a move ends that slides along the walls in its way."""

@@ -50,6 +50,16 @@ class Queries:
         found = unchecked(snap_and_slide)(self.mesh, point, within, _STILL, EVEN, _NO_TRAIL)
         return None if found[0] == NONE else found
 
+    def on_one_island(self, start: Inner, goal: Inner) -> bool:
+        """Whether a path is complete if nothing is banned, and all links run both ways."""
+        first, last = self.nearest(start, math.inf), self.nearest(goal, math.inf)
+        if first is None or last is None:
+            return False
+        (polygon, end), islands = last, self.mesh.polygons["island"]
+        aside, above = math.dist(end[:2], goal[:2]), abs(end[2] - goal[2])
+        is_at_goal = aside <= self._aside and above <= self._above
+        return is_at_goal and bool(islands[first[0]] == islands[polygon])
+
     def slide(self, start: Inner, to: Inner) -> Inner:
         """Where a move ends that slides along the walls in its way."""
         move = (to[0] - start[0], to[1] - start[1])
