@@ -131,3 +131,13 @@ def test_a_level_with_hundreds_of_holes_and_gaps_that_fit_exactly(radius):
     assert ground.difference(floor.buffer(-0.999 * radius)).area < 1e-6
     assert floor.buffer(-1.04 * radius).difference(ground).area < 1e-6
     assert min(min(map(math.dist, ring, ring[1:])) for ring in nav.polygons) > 1e-9
+
+
+@pytest.mark.parametrize("radius", [0.0, 0.3])
+def test_a_level_of_very_many_walls_has_floor_in_just_its_open_cells(radius):
+    solid = np.random.default_rng(3).random((200, 200)) < 0.25
+    nav = lurker.Level.from_grid(solid).navmesh(radius=radius)
+    found = [[nav.contains((x + 0.5, y + 0.5)) for x in range(200)] for y in range(0, 200, 3)]
+    assert np.array_equal(found, ~solid[::3])
+    if radius == 0:
+        assert nav.area == pytest.approx((~solid).sum())

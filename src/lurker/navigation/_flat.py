@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from lurker._jit import Floats2, Ints2
+from lurker.navigation._inside import inner_triangles
 from lurker.navigation._merge import merge_triangles
 from lurker.navigation._mesh import Surface
 
@@ -155,10 +156,8 @@ def _triangulate(parts: NDArray[Any]) -> tuple[Floats2, Ints2]:
     )
     mesher.insert_vertices(points[kept])
     mesher.insert_edges(sides.astype(np.uintc))
-    mesher.erase_outer_triangles_and_holes()
-    plan = mesher.vertices_array()
+    plan, triangles = inner_triangles(mesher, sides)
     vertices = np.column_stack([plan["x"], plan["y"], np.zeros(len(plan))])
-    triangles = mesher.triangles_array()["vertices"].astype(np.int32)
     x, y = plan["x"][triangles.T], plan["y"][triangles.T]
     areas = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])
     # A corner that touches a wall leaves a triangle with no width, which must not be a way past.
