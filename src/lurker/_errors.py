@@ -49,9 +49,10 @@ def warn(message: str) -> None:
 def suggest(word: object, choices: Iterable[str]) -> str:
     """A sentence that offers the likeliest choice, or else lists them."""
     names = sorted(choices)
-    close = difflib.get_close_matches(str(word).lower(), names, n=1)
+    by_lower = {name.lower(): name for name in names}
+    close = difflib.get_close_matches(str(word).lower(), by_lower, n=1)
     if close:
-        return f"Did you mean {close[0]!r}?"
+        return f"Did you mean {by_lower[close[0]]!r}?"
     return f"Choose from: {', '.join(names)}." if names else "There are none to choose from."
 
 
