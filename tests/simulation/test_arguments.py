@@ -79,3 +79,9 @@ def test_a_misspelt_brain_is_traced_to_its_file(tmp_path):
     ):
         with pytest.raises(lurker.BadValueError, match=r"captain\.toml: .*Did you mean 'guard'"):
             use()
+
+
+def test_a_suggestion_ignores_letter_case():
+    world = lurker.World(field(), brains={"BOSS": guard})
+    with pytest.raises(lurker.BadValueError, match="Did you mean 'BOSS'"):
+        world.spawn("guard", (5, 5), brain="boss")
