@@ -1,16 +1,22 @@
 """Hide-and-seek on real levels: the belief search against the guard's, and sharing against not.
 
-A hider is seen, runs silently to a random spot out of sight 10 to 30 m away, and keeps still. All
-searchers are the shipped guard, with its senses and speeds, and all get the same games and the same
-time. The belief search differs only by ``search.belief``.
+A hider is seen, runs silently to a random spot out of sight 10 to 30 m away, and keeps still. Every
+seeker is the shipped guard, with its senses, speeds and time, and all sides play the same games.
+The belief search differs only by ``search.belief``. A game ends when the hider is seen at its spot,
+or when all have given up.
 
-The search was tuned on seeds from 10,000 up, and figures come from seeds from 0 up.
+Until a search begins the sides act alike, and the chase alone often ends the game. So games are
+played until 200 have come to a search. The goal is judged on those, and the rates over all games
+are given too, as are those for a longer search.
+
+Development used seeds from 10,000 up. Figures come from seeds from 0 up.
 """
 
 from __future__ import annotations
 
 import argparse
 import functools
+import itertools
 import math
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -24,17 +30,15 @@ import lurker
 
 LEVELS = ("grids/den520d.map", "grids/AR0500SR.map", "meshes/dungeon.obj")
 GAMES = 200
-SECONDS = 60.0
-"""From the hider's first step to the end of the game."""
+LONG_SEARCH = 30.0
 HIDER_SPEED = 6.0
 NEAREST, FARTHEST = 10.0, 30.0
 FRAME = 0.1
-TICK_RATE = 20  # for every side; it makes the thousands of games three times quicker to play
+TICK_RATE = 20  # for every side; it makes the thousands of games much quicker to play
 
-_GUARD = lurker.Profile.preset("guard").replace(
-    search={"duration": SECONDS}, memory={"duration": SECONDS}
-)
-_BELIEVER = _GUARD.replace(search={"belief": True})
+_GUARD = lurker.Profile.preset("guard")
+_PATIENT = _GUARD.replace(search={"duration": LONG_SEARCH}, memory={"duration": 2 * LONG_SEARCH})
+_BELIEF = {"belief": True}
 _Points = NDArray[np.float64]
 
 
@@ -42,17 +46,17 @@ class Side(NamedTuple):
     """Who seeks."""
 
     profile: lurker.Profile
-    count: int = 1
+    number: int = 1
     group: str | None = None
 
 
-SIDES = {
-    "guard": Side(_GUARD),
-    "wide": Side(_GUARD.replace(search={"radius": FARTHEST})),
-    "belief": Side(_BELIEVER),
-    "apart": Side(_BELIEVER, 3),
-    "shared": Side(_BELIEVER, 3, "seekers"),
-}
+ALONE = (
+    Side(_GUARD),
+    Side(_GUARD.replace(search=_BELIEF)),
+    Side(_PATIENT),
+    Side(_PATIENT.replace(search=_BELIEF)),
+)
+THREES = (Side(ALONE[1].profile, 3), Side(ALONE[1].profile, 3, "seekers"))
 
 
 class Game(NamedTuple):
@@ -104,47 +108,50 @@ def game_of(name: str, seed: int) -> Game:
                 return Game(posts, np.array(path.on_ground()))
 
 
-def play(name: str, side: str, seed: int) -> bool | None:
-    """Whether the hider was found. None if it never got away: it was in sight as it stopped."""
-    level, game, (profile, count, group) = _level(name), game_of(name, seed), SIDES[side]
+def play(name: str, side: Side, seed: int) -> tuple[bool, bool]:
+    """Whether it came to a search, and whether the hider was found."""
+    level, game = _level(name), game_of(name, seed)
     world = lurker.World(level, seed=seed, tick_rate=TICK_RATE)
     hider = world.add_target(game.way[0], footsteps=False)
     seekers = [
-        world.spawn(profile, post, facing=game.way[0] - post, group=group)
-        for post in game.posts[:count]
+        world.spawn(side.profile, post, facing=game.way[0] - post, group=side.group)
+        for post in game.posts[: side.number]
     ]
-    world.run(profile.sight.interval)
-    began = world.time
+    events = world.run(side.profile.sight.interval)
 
     marks = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(game.way, axis=0), axis=1)))
     stride = HIDER_SPEED * level.units_per_metre * FRAME
     for run in np.arange(stride, marks[-1] + stride, stride):
         hider.position = [np.interp(run, marks, axis) for axis in game.way.T]
-        world.step(FRAME)
-    if any(seeker.sees(hider) for seeker in seekers):
-        return None
-    while (left := began + SECONDS - world.time) > 1e-6:
-        if any(isinstance(event, lurker.Spotted) for event in world.run(min(left, 1.0))):
-            return True
-    return False
+        events += world.step(FRAME)
+    found = False
+    while not found and any(seeker.last_known for seeker in seekers):
+        events += world.run(side.profile.sight.interval)
+        found = any(seeker.sees(hider) for seeker in seekers)
+    states = {event.new for event in events if isinstance(event, lurker.StateChanged)}
+    return "search" in states, found
 
 
-def play_all(name: str, sides: tuple[str, ...], seed: int) -> tuple[bool | None, ...]:
-    """One game, for each side."""
-    return tuple(play(name, side, seed) for side in sides)
+class Tally(NamedTuple):
+    """Whether each side found the hider, in the games that came to a search and in them all."""
+
+    searches: NDArray[np.bool_]
+    games: NDArray[np.bool_]
 
 
-def outcomes(name: str, sides: tuple[str, ...], games: int, first_seed: int) -> NDArray[np.bool_]:
-    """A row for each of the first ``games`` games in which the hider got away from every side."""
-    rows: list[tuple[bool | None, ...]] = []
-    while len(rows) < games:
-        row = (play(name, sides[0], first_seed),)
-        if row[0] is not None:
-            rows += [
-                full for full in [row + play_all(name, sides[1:], first_seed)] if None not in full
-            ]
-        first_seed += 1
-    return np.array(rows, bool)
+def tally(name: str, sides: tuple[Side, ...], searches: int, first_seed: int) -> Tally:
+    """Play until enough games have come to a search."""
+    searched: list[list[bool]] = []
+    chased: list[list[bool]] = []
+    seeds = itertools.count(first_seed)
+    while len(searched) < searches:
+        seed = next(seeds)
+        came_to_it, found = play(name, sides[0], seed)
+        if came_to_it:
+            searched.append([found, *(play(name, side, seed)[1] for side in sides[1:])])
+        else:
+            chased.append([found] * len(sides))
+    return Tally(np.array(searched), np.array(searched + chased))
 
 
 def _rate(found: NDArray[np.bool_]) -> str:
@@ -162,30 +169,32 @@ def _resampled(found: NDArray[np.bool_]) -> _Points:
     return rates
 
 
-def _rows(name: str, games: int, first_seed: int) -> list[Row]:
-    alone = outcomes(name, ("guard", "belief", "wide"), games, first_seed)
-    three = outcomes(name, ("apart", "shared"), games, first_seed)
-    (guard, belief, wide), (apart, shared) = alone.T, three.T
-    rates = _resampled(alone)
+def _against_the_guard(work: str, found: NDArray[np.bool_], has_goal: bool = False) -> Row:
+    (guard, belief), rates = found.T, _resampled(found)
     ratio = belief.mean() / max(guard.mean(), 1e-9)
     low, high = np.percentile(rates[:, 1] / np.maximum(rates[:, 0], 1e-9), [2.5, 97.5])
+    ours = f"belief {_rate(belief)}: {ratio:.2f}× ({low:.2f} to {high:.2f})"
+    row = Row(work, ours, f"guard {_rate(guard)}")
+    return row._replace(goal="2×", met=bool(ratio >= 2)) if has_goal else row
+
+
+def _rows(name: str, games: int, first_seed: int) -> list[Row]:
+    title, seconds = f"Hiders found on {name.split('/')[1]}", _GUARD.search.duration
+    searches, every = tally(name, ALONE, games, first_seed)
+    threes = tally(name, THREES, games, first_seed).searches
+    apart, shared = threes.T
     gain = 100 * (shared.mean() - apart.mean())
-    least, most = 100 * np.percentile(np.diff(_resampled(three))[:, 0], [2.5, 97.5])
-    title = f"Hiders found in {SECONDS:g} s, {games} games on {name.split('/')[1]}"
+    least, most = 100 * np.percentile(np.diff(_resampled(threes))[:, 0], [2.5, 97.5])
     return [
+        _against_the_guard(f"{title}, {games} searches of {seconds:g} s", searches[:, :2], True),
+        _against_the_guard(f"{title}, all {len(every)} games, chases included", every[:, :2]),
+        _against_the_guard(f"{title}, {games} searches of {LONG_SEARCH:g} s", searches[:, 2:]),
         Row(
-            f"{title}: one searcher",
-            f"belief {_rate(belief)}, {ratio:.2f}× the guard ({low:.2f} to {high:.2f})",
-            f"guard {_rate(guard)}; with a {FARTHEST:g} m radius {_rate(wide)}",
-            "2× the guard",
-            ratio >= 2,
-        ),
-        Row(
-            f"{title}: three searchers",
-            f"one map {_rate(shared)}, {gain:+.1f} points ({least:+.1f} to {most:+.1f})",
+            f"{title} by three, {games} searches of {seconds:g} s",
+            f"one map {_rate(shared)}: {gain:+.1f} points ({least:+.1f} to {most:+.1f})",
             f"a map each {_rate(apart)}",
-            "more than a map each",
-            gain > 0,
+            "more",
+            bool(gain > 0),
         ),
     ]
 
@@ -193,7 +202,7 @@ def _rows(name: str, games: int, first_seed: int) -> list[Row]:
 def measure(games: int = GAMES, first_seed: int = 0) -> list[Row]:
     """Rates with 95% confidence intervals. They do not depend on the machine."""
     for name in LEVELS:
-        lurker.World(_level(name)).prepare(_BELIEVER)
+        lurker.World(_level(name)).prepare(ALONE[1].profile)
     with ProcessPoolExecutor() as pool:
         work = functools.partial(_rows, games=games, first_seed=first_seed)
         return [row for rows in pool.map(work, LEVELS) for row in rows]
