@@ -88,6 +88,8 @@ def _strength(lamp: Lamp, point: Vec3, flat: bool) -> float:
     if lamp.spread >= math.pi or square < 1e-12:
         return strength
     cosine = (x * lamp.aim_x + y * lamp.aim_y + z * lamp.aim_z) / math.sqrt(square)
+    if cosine < 1.0 - lamp.spread * lamp.spread / 2:  # Surely outside, without the cost of acos.
+        return 0.0
     inside = 1.0 - math.acos(min(max(cosine, -1.0), 1.0)) / lamp.spread
     return strength * min(max(inside / _SOFT_EDGE, 0.0), 1.0)
 
@@ -95,10 +97,16 @@ def _strength(lamp: Lamp, point: Vec3, flat: bool) -> float:
 @kernel
 def shine(lamps: Table[Lamp], points: Floats2, torches: bool, flat: bool, out: _Shafts) -> int:
     """Write the shafts from lamps to points, and return their number, even if it is too many."""
+    west = south = math.inf
+    east = north = -math.inf
+    for row in range(len(points)):
+        west, east = min(west, points[row, 0]), max(east, points[row, 0])
+        south, north = min(south, points[row, 1]), max(north, points[row, 1])
     count = 0
     for index in range(len(lamps)):
         lamp = lamps[index]
-        if lamp.intensity == 0.0 or (lamp.torch and not torches):
+        away = max(west - lamp.x, lamp.x - east, south - lamp.y, lamp.y - north)
+        if away >= lamp.range or lamp.intensity == 0.0 or (lamp.torch and not torches):
             continue
         for row in range(len(points)):
             point = point_at(points, row)

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from lurker._jit import Bools, Floats, Floats2, Ints, Record, Table, kernel, prepare, table
 from lurker.geometry._scenery import Scenery
 from lurker.geometry._vectors import Vec3
@@ -120,7 +122,8 @@ class Lookout:
             survey(scene, slots, feet, figure.height, self._found)
         if count:
             rays = self._found.rays
-            light = self._lighting.at(scene, rays.ends[:count], torches=False)
-            clear = traced(self._scenery, rays, count)
+            clear, light = traced(self._scenery, rays, count), np.ones(count)
+            if self._lighting.ambient < 1.0:
+                light[clear] = self._lighting.at(scene, rays.ends[:count][clear], torches=False)
             weigh(scene, self._noticing.wits, self._found, clear, light, figure)
         return self._found.rows[:count]

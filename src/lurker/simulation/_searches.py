@@ -4,19 +4,22 @@ from __future__ import annotations
 
 import dataclasses
 import math
+import operator
+from collections import Counter
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lurker._jit import dtype_of
 from lurker.geometry._frame import Inner, PointLike
 from lurker.geometry._vectors import Vec2, Vec3
 from lurker.navigation._live import LiveMesh
 from lurker.navigation._mesh import BodySize
 from lurker.navigation.crowd import Status
 from lurker.senses._lookout import Figure
-from lurker.senses._tables import Source
+from lurker.senses._tables import NOBODY, Source, Trace
 from lurker.senses.belief import BeliefMap, Lead, Seeker, Workshop
 from lurker.simulation._body import Body
 from lurker.simulation._kind import size_of
@@ -59,12 +62,30 @@ class Belief:
         return float(self.chances[ways <= radius].sum())
 
 
+class _Clue(NamedTuple):
+    """The fields of a trace that a search goes by."""
+
+    x: float
+    y: float
+    z: float
+    vx: float
+    vy: float
+    tick: int
+    who: int
+    source: int
+
+
+_CLUE = operator.itemgetter(*map((dtype_of(Trace).names or ()).index, _Clue._fields))
+_Key = tuple[str | int, int]
+
+
 @dataclass(slots=True)
 class _Trail:
     """What a search goes by. Times are ticks, and bodies are ids."""
 
     owner: str | int  # a group, or an enemy that has none
     target: int  # 0 for nobody
+    phase: int
     updated: int
     recut: int = -(2**40)
     lead_tick: int = -(2**40)
@@ -93,7 +114,7 @@ class Searches:
         self._shifts: dict[
             int, dict[int, Enemy]
         ] = {}  # believers, by the tick in which they confer
-        self._searches: dict[tuple[str | int, int], _Search] = {}
+        self._searches: dict[_Key, _Search] = {}
         self._of: dict[int, _Search] = {}
         self._workshop = Workshop(world._terrain.scenery)
 
@@ -110,7 +131,7 @@ class Searches:
             for id in sorted(shift):
                 self._confer(shift[id])
         for search in self._searches.values():
-            if tick - search.trail.updated >= self._period:
+            if tick % self._period == search.trail.phase:
                 self._update(search, tick)
 
     def spot_for(self, enemy: Enemy) -> Inner | None:
@@ -187,39 +208,47 @@ class Searches:
 
     def _confer(self, enemy: Enemy) -> _Search | None:
         """Put an enemy in the search that its memory calls for, and give that search its lead."""
-        search = self._of.get(enemy._id)
         if (trace := enemy._focus()) is None:
             self._leave(enemy._id)
             return None
-        owner, target = owner_of(enemy), enemy.target
-        key = (owner, 0 if target is None else target._id)
-        if target is None:  # A noise adds to whatever search is under way.
-            under_way = (each for each in self._searches if each[0] == owner)
-            mine = search and search.trail.owner == owner
-            key = (owner, search.trail.target) if search and mine else next(under_way, key)
-        if enemy.sees() or search is not self._searches.get(key):
+        clue, seeing = _Clue(*_CLUE(trace)), enemy.sees()
+        current, key = self._of.get(enemy._id), self._key(enemy, clue)
+        if seeing or current is not self._searches.get(key):
             self._leave(enemy._id)
-        if (search := self._searches.get(key)) is None:
-            if enemy.sees():
-                return None
-            map = BeliefMap(
-                self._workshop, self.ground_of(enemy._profile), enemy._profile.search.range
-            )
-            search = self._searches[key] = _Search(_Trail(*key, self._world._clock.tick), map)
-        self._follow(search, enemy, trace)
-        if enemy.sees():
+        search = self._searches.get(key) or (None if seeing else self._begin(enemy, key))
+        if search and clue.tick > search.trail.lead_tick:
+            self._follow(search, enemy, clue)
+        if seeing or search is None:
             return None
         search.goals.setdefault(enemy._id, None)
         self._of[enemy._id] = search
         return search
 
-    def _follow(self, search: _Search, enemy: Enemy, trace: Any) -> None:
-        x, y, z, vx, vy, _, tick, _, who, source, *_ = trace
+    def _key(self, enemy: Enemy, clue: _Clue) -> _Key:
+        """A noise with nobody behind it adds to whatever search is under way."""
+        owner, current = owner_of(enemy), self._of.get(enemy._id)
+        if target := self._world._roster.body_at(clue.who):
+            return (owner, target._id)
+        if current and current.trail.owner == owner:
+            return (owner, current.trail.target)
+        return next((key for key in self._searches if key[0] == owner), (owner, 0))
+
+    def _begin(self, enemy: Enemy, key: _Key) -> _Search:
+        """Its updates fall in the quietest tick, so that maps made together cause no spike."""
+        tick, profile = self._world._clock.tick, enemy._profile
+        taken = Counter(each.trail.phase for each in self._searches.values())
+        phase = min(
+            ((tick - 1 - n) % self._period for n in range(self._period)), key=taken.__getitem__
+        )
+        map = BeliefMap(self._workshop, self.ground_of(profile), profile.search.range)
+        self._searches[key] = _Search(_Trail(*key, phase, tick), map)
+        return self._searches[key]
+
+    def _follow(self, search: _Search, enemy: Enemy, clue: _Clue) -> None:
+        x, y, z, vx, vy, tick, who, source = clue
         trail, rate = search.trail, self._world._clock.rate
-        if tick <= trail.lead_tick:
-            return
         seconds = (tick - trail.lead_tick) / rate
-        if source != Source.SIGHT and who >= 0 and seconds <= _SAME_TRAIL:
+        if source != Source.SIGHT and who != NOBODY and seconds <= _SAME_TRAIL:
             dx, dy = x - trail.lead_place[0], y - trail.lead_place[1]
             seconds = max(seconds, _INTERVAL)
             vx, vy = (dx / seconds, dy / seconds) if dx or dy else trail.velocity
@@ -230,7 +259,7 @@ class Searches:
             speed=max(size, enemy._profile.movement.walk_speed, 1.0) if speed is None else speed,
             heading=(vx / size, vy / size) if size else (0.0, 0.0),
             age=max(trail.updated - tick, 0) / rate,
-            trust=1.0 if source == Source.SIGHT else _NAMED if who >= 0 else _NAMELESS,
+            trust=1.0 if source == Source.SIGHT else _NAMED if who != NOBODY else _NAMELESS,
         )
         search.map.take(lead)
 
@@ -248,9 +277,11 @@ class Searches:
             search.map.follow_ground()
         search.map.spread(min(seconds, (tick - trail.lead_tick) / world._clock.rate))
         slots = np.array([world._roster.enemies[id]._slot for id in search.goals], np.int32)
-        points, stealth = search.map.patch.points, world._stealth
-        sightings = stealth.lookout().scan(world._senses.scene, slots, points, _CROUCHED)
-        search.map.clear(sightings, stealth.noticing().keenness, seconds)
+        lookout, scene = world._stealth.lookout(), world._senses.scene
+        keenness = world._stealth.noticing().keenness
+        search.map.clear(
+            lambda feet: lookout.scan(scene, slots, feet, _CROUCHED), keenness, seconds
+        )
 
     def _copy(self, search: _Search) -> Belief:
         world, patch, chances = self._world, search.map.patch, search.map.chances

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,9 @@ Arrays = dict[str, NDArray[Any]]
 _MARGIN = 0.15  # how far off centre a lead may be, as a share of the reach, before the patch moves
 _NO_HEADING = Vec2(0.0, 0.0)
 _CANDIDATES = 8
+_NUMBERS = ("centre", "speed", "front", "left", "done")
+_ARRAYS = ("points", "ways", "lengths", "heads")
+_WORTH_A_RAY = 2e-6
 
 
 class Lead(NamedTuple):
@@ -139,8 +143,13 @@ class BeliefMap:
             self._front += self._speed * seconds
             self._done = advance(self.patch, self._wave, self._done, self._front)
 
-    def clear(self, sightings: Table[Sighting], keenness: Table[Keenness], seconds: float) -> None:
-        """Take the chance off the cells that have been in view for this long."""
+    def clear(
+        self, scan: Callable[[Floats2], Table[Sighting]], keenness: Table[Keenness], seconds: float
+    ) -> None:
+        """Take the chance off the cells that ``scan`` finds in view, as they have been this long."""
+        likely = np.flatnonzero(self.chances > _WORTH_A_RAY)
+        sightings = scan(self.patch.points.take(likely, axis=0))
+        sightings["point"][:] = likely[sightings["point"]]
         gains = self._workshop.desk(len(self.patch.cells)).weights
         sweep(self.patch, sightings, keenness, seconds, gains)
 
@@ -221,7 +230,3 @@ class BeliefMap:
             if scenery.is_clear(start, (x, y, z + LOOKS_AT), IMPASSABLE):
                 return cell
         return cells[0] if cells else NONE
-
-
-_NUMBERS = ("centre", "speed", "front", "left", "done")
-_ARRAYS = ("points", "ways", "lengths", "heads")

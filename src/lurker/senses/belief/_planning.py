@@ -12,7 +12,7 @@ from lurker.navigation._mesh import NONE, span
 from lurker.senses._beams import Beams, point_at, put_beam
 from lurker.senses.belief._patch import Heap, Limits, Patch, Routes, flood
 
-SPOTS = 32
+SPOTS = 24
 """How many places are drawn from the map, to stand both for it and for where to go."""
 BEAMS = SPOTS * (SPOTS + 1) // 2
 LOOKS_AT = 0.8  # metres above the ground
