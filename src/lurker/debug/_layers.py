@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lurker._checks import number
 from lurker._errors import BadValueError, suggest
-from lurker.debug import _enemy_layers, _level_layers
+from lurker.debug import _enemy_layers, _level_layers, _stealth_layers
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
@@ -27,6 +27,8 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "level": _level_layers.changed_cells,
     "navmesh": _level_layers.navmesh,
     "markers": _level_layers.markers,
+    "light": _stealth_layers.light,
+    "belief": _stealth_layers.belief,
     "fixtures": _level_layers.fixtures,
     "routes": _enemy_layers.routes,
     "cones": _enemy_layers.cones,
@@ -37,6 +39,7 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "rays": _enemy_layers.rays,
     "sightings": _enemy_layers.sightings,
     "bodies": _enemy_layers.bodies,
+    "awareness": _stealth_layers.awareness,
     "states": _enemy_layers.states,
 }
 

@@ -10,7 +10,7 @@ import numpy as np
 from lurker._jit import Floats2
 from lurker.debug import _palette
 from lurker.debug._ground import filled
-from lurker.debug._palette import AMBER, GREY, TEAL, VIOLET, WHITE, faded
+from lurker.debug._palette import AMBER, GREEN, GREY, TEAL, VIOLET, WHITE, faded
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
 from lurker.geometry._frame import Point
@@ -70,11 +70,13 @@ def markers(scope: Scope) -> Iterator[Shape]:
 
 
 def fixtures(scope: Scope) -> Iterator[Shape]:
-    """Areas, obstacles, doors and links. An open door is only an outline."""
+    """Areas, hiding places, obstacles, doors and links. An open door is only an outline."""
     if not (world := scope.world):
         return
     for area in world.areas:
         yield from _footprint(scope, area, VIOLET, 0.2)
+    for place in world.hiding_places:
+        yield from _footprint(scope, place, GREEN, 0.2)
     for obstacle in world.obstacles:
         yield from _footprint(scope, obstacle, OBSTACLES.get(obstacle.blocks, GREY), 0.7)
     for door in world.doors:

@@ -18,7 +18,8 @@ _ROLES = {
     "zombie": "zombie z",
     "scout": "scout drone",
     "mother": "mother tripod",
-    ANY_ENEMY: "enemy enemie monster mob npc stalker chaser boss e m",
+    "stalker": "stalker",
+    ANY_ENEMY: "enemy enemie monster mob npc chaser boss e m",
     "goal": "goal exit finish x",
     "player": "player hero start spawn spawnpoint @ p",
 }

@@ -28,11 +28,11 @@ def play_headless(setting: Setting, seconds: float, tape: Tape) -> None:
             name = type(event).__name__
             tally[event.new if isinstance(event, lurker.StateChanged) else name] += 1
             if line := _describe(event):
-                print(f"{event.time:7.2f} s  {name:<13} {printable(line)}")
+                print(f"{event.time:7.2f} s  {name:<16} {printable(line)}")
         if game.outcome:
             tally[game.outcome] += 1
             sequel = "starts again" if game.outcome == "caught" else "heads for a new goal"
-            print(f"{game.world.time:7.2f} s  {game.outcome.title():<13} the player {sequel}")
+            print(f"{game.world.time:7.2f} s  {game.outcome.title():<16} the player {sequel}")
             game.carry_on()
     totals = {"sightings": "Spotted", "chases": "chase", "losses": "Lost", "hits": "Hit"}
     totals |= {"caught": "caught", "escaped": "escaped"}
@@ -51,6 +51,10 @@ def _describe(event: lurker.Event) -> str | None:
             return f"{_name(enemy)} heard {_name(source)} at {_place(position)}"
         case lurker.StateChanged(enemy=enemy, old=old, new=new) if {old, new} - {"idle", "wander"}:
             return f"{_name(enemy)}: {old} -> {new}"
+        case lurker.AwarenessChanged(enemy=enemy, old=old, new=new):
+            return f"{_name(enemy)}: {old} -> {new}"
+        case lurker.Shouted(enemy=enemy, position=position):
+            return f"{_name(enemy)} called the others to {_place(position)}"
         case lurker.Hit(victim=victim, attacker=attacker, damage=damage):
             return f"{_name(attacker)} hit {_name(victim)} for {damage:.0f}"
         case lurker.Died(victim=victim, killer=killer):

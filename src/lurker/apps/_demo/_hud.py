@@ -62,12 +62,17 @@ class Hud:
         self._screen.fill(_PANEL, (0, 0, width, BAR))
         health = (game.player.health or 0.0) / game.abilities.health
         noise = game.player.noise_radius / (max(game.abilities.run_noise, 1.0) * game.metre)
-        rows = ("Health", health, _GREEN if health > 0.35 else _RED), ("Noise", noise, _TEXT)
+        rows = [("Health", health, _GREEN if health > 0.35 else _RED), ("Noise", noise, _TEXT)]
+        if game.world.ambient_light < 1:
+            noticed = max(game.player.noticed_by.values(), default=0.0)
+            rows.append(("Light", game.world.light_at(game.player), GOLD[:3]))
+            rows.append(("Noticed", noticed, _RED if noticed == 1 else state_colour("search")[:3]))
+        length = min(280 // len(rows) + 20 * (len(rows) - 2), width // (2 * len(rows) + 2))
         left = 16
         for name, share, colour in rows:
             left = self._write(name, self._small, _DIM, midleft=(left, middle)).right + 10
-            self._meter(pygame.Rect(left, middle - 5, 140, 9), share, colour)
-            left += 164
+            self._meter(pygame.Rect(left, middle - 5, length, 9), share, colour)
+            left += length + 24
         gait = game.avatar.gait + (" (bot)" if bot else "")
         self._write(gait, self._small, _DIM, midleft=(left - 10, middle))
         word, mood = _alarm(game)

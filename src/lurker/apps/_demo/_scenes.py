@@ -18,6 +18,8 @@ class Scene(NamedTuple):
     layers: tuple[str, ...] = ("cones", "noise")
     span: float = 49.0
     """Metres across the window at first."""
+    ambient_light: float = 1.0
+    """Under 1, lamps are lit, and the enemies hunt as one group with searchlights."""
 
 
 SCENES = {
@@ -48,6 +50,14 @@ SCENES = {
         400,
         "If a scout sees you, chasers drop from the mother. Reach the gold ring.",
         span=76,
+    ),
+    "stealth": Scene(
+        "depot",
+        ("stalker",),
+        250,
+        "Keep to the dark, and hide in the green. Violet is where they think you could be.",
+        layers=("light", "belief", "noise", "awareness"),
+        ambient_light=0.1,
     ),
 }
 

@@ -10,9 +10,11 @@ from lurker.apps._demo._scenes import MIXED, Scene
 from lurker.geometry._frame import Point
 from lurker.playtest import Scenario
 from lurker.playtest._markers import Post, read_cast
-from lurker.playtest._setup import Setup, Spawn
+from lurker.playtest._setup import Fitting, Setup, Spawn
 
 _FEWEST, _MOST = 3, 40
+_LAMP, _LAMP_HEIGHT = 6.5, 1.8
+_SEARCHLIGHT = {"range": 11, "angle": 45}
 
 
 class Stage:
@@ -45,6 +47,8 @@ class Stage:
             posts = self._with_kinds(posts) if posts else self._scattered(level, enemies)
             setup = setup.with_posts(posts, self.start)
             setup = setup._replace(spawns=tuple(self._turned(level, each) for each in setup.spawns))
+        if scene.ambient_light < 1 and not scenario:
+            setup = self._at_night(level, setup)
         self.scenario = Scenario._of(setup, scenario._brains if scenario else None)
 
     def _with_kinds(self, posts: list[Post]) -> list[Post]:
@@ -70,6 +74,34 @@ class Stage:
         return posts + [
             Post(kind, self.goal, (self.goal, *self.places.near(self.goal, 3))) for kind in missing
         ]
+
+    def _at_night(self, level: Level, setup: Setup) -> Setup:
+        """Lamps stand at the markers of that kind, or else at random."""
+        metre, marked = level.units_per_metre, level.markers
+        lamps = [each.position for each in marked if each.kind.lower() in ("lamp", "light")]
+        if not lamps:
+            overhead = [_LAMP_HEIGHT * metre * (axis == level.up) for axis in "xyz"]
+            lamps = [
+                tuple(at + rise for at, rise in zip(place, overhead, strict=False))
+                for each in setup.spawns[:_MOST]
+                for place in self.places.near(each.at, 2)
+            ]
+        fittings = [
+            Fitting("a lamp", "add_light", {"at": at, "range": _LAMP * metre}) for at in lamps
+        ]
+        fittings += [
+            Fitting(
+                "a hiding place", "add_hiding_place", {"outline": each, "found_within": metre / 2}
+            )
+            for each in marked
+            if each.kind == "hiding place" and each.closed
+        ]
+        spawns = tuple(
+            each._replace(profile=each.profile.replace(searchlight=_SEARCHLIGHT), group="watch")
+            for each in setup.spawns
+        )
+        ambient = self._scene.ambient_light
+        return setup._replace(spawns=spawns, fittings=tuple(fittings), ambient_light=ambient)
 
     def _turned(self, level: Level, spawn: Spawn) -> Spawn:
         turn = self.places.chance.uniform(0, math.tau)
