@@ -44,6 +44,9 @@ _MUTUAL = 1.5  # how much of a sidestep counts, when the other is expected to ta
 _WALL_SECONDS = 0.3  # how far ahead a sidestep must be clear of walls
 _INSIST = 0.6  # seconds of stalling after which a body stops being polite
 _VEER = 0.7  # the tangent of the angle at which it then keeps to its side
+_ROVING = 5.0  # seconds for which it looks for a nearer place in the throng at its goal
+_PACKING = 2.0  # bodies in a full throng, for each square of its radius in spacings
+_WIDEST_THRONG = 8.0  # spacings
 _PUSH = 2.5  # metres a second, between two at one point who both have personal space
 _GIVE_WAY = 2.5  # seconds before an overbearing body would hit, when one steps aside
 
@@ -54,7 +57,7 @@ _WAVERING = 0.15  # the cost of changing velocity by as much as the preferred sp
 def _tries() -> Floats2:
     """Velocities as shares of the preferred one, cheapest first: cost, ahead and aside.
 
-    A right angle costs about 0.8 and standing still 0.9. Everyone leans to the same hand, so that
+    A right angle costs about as much as standing still. Everyone leans to the same hand, so that
     two who meet never mirror each other.
     """
     fan = {1.0: (5, 11, 18, 27, 38, 52, 70, 90), 0.6: (18, 38, 70), 0.25: (45,)}
@@ -62,7 +65,7 @@ def _tries() -> Floats2:
     turns += [(pace, math.radians(a * hand)) for pace in fan for a in fan[pace] for hand in (1, -1)]
     rows = []
     for pace, turn in turns:
-        cost = 0.5 * abs(turn) + 0.03 * (turn > 0) + 0.9 * (1.0 - pace)
+        cost = (0.7 * turn + 0.03 if turn > 0 else -0.45 * turn) + 0.9 * (1.0 - pace)
         rows.append((cost, pace * math.cos(turn), pace * math.sin(turn)))
     return np.array(sorted(rows))
 
@@ -191,6 +194,19 @@ def _has_taken_goal(agent: Agent, walker: Walker, other: Figure, theirs: Agent) 
 
 
 @inline
+def _has_room(snapshot: Snapshot, agent: Agent, walker: Walker, scratch: Scratch) -> bool:
+    """Whether too few have settled round a goal to fill the circle that a body is on."""
+    goal, spacing = Vec2(agent.goal_x, agent.goal_y), max(2.0 * agent.radius, walker.space, 1e-3)
+    out = distance(place_of(agent), goal)
+    if not 1.5 * spacing < out - walker.within < _WIDEST_THRONG * spacing or walker.short:
+        return False
+    settled = 0
+    for index in range(find_figures(snapshot, goal, out, scratch.found)):
+        settled += snapshot.figures[scratch.found[index]].settled
+    return settled * spacing * spacing < _PACKING * (out * out - walker.within * walker.within)
+
+
+@inline
 def look_round(
     mesh: Mesh, bodies: Bodies, snapshot: Snapshot, slot: int, speed: float, scratch: Scratch
 ) -> bool:
@@ -236,6 +252,13 @@ def look_round(
     for index in range(count if count == len(threats) else 0):
         walker.horizon = max(walker.horizon, threats[index].gap + _UNTIL_NEXT_LOOK * haste, 0.3)
     walker.dodge_x, walker.dodge_y = 0.0, 0.0
+    roving = taken and speed > 0.0 and walker.stall < _ROVING
+    if roving and _has_room(snapshot, agent, walker, scratch):
+        # Work round the throng to its thin side, rather than add to a tail.
+        hand = math.copysign(1.0, cross(head, Vec2(agent.vx, agent.vy)))
+        way = minus(scaled(Vec2(-head.y, head.x), 0.9 * hand), scaled(head, 0.57))
+        walker.dodge_x, walker.dodge_y = scaled(way, speed)
+        return False
     if count > 0 and walker.stall < _INSIST:
         nearest = Scratch(scratch.found, scratch.trail, threats[:count])
         chosen = _choose(mesh, costs, agent, walker, speed, nearest)
