@@ -258,3 +258,36 @@ def test_an_image_is_a_height_map(tmp_path, name, white, kind):
         points = triangles_of(load_level(tmp_path / name, cell=2, height=3, up=up)).reshape(-1, 3)
         assert {tuple(point) for point in points if point["xyz".index(up)]} == {top_left}
         assert points[:, 0].max() == 4
+
+
+def unusual_floors():
+    obj, ply = obj_of(*FLOOR), ply_of(*FLOOR, "ascii")
+    stl = trimesh.Trimesh(*FLOOR).export(file_type="stl")
+    text = trimesh.Trimesh(*FLOOR).export(file_type="stl_ascii")
+    strip = ply_of(FLOOR[0], [(0, 1, 3, 2, -1, 0, 1)], "binary_little_endian")
+    return {
+        "backslash.obj": obj_of(*FLOOR, head="# From C:\\levels\\").encode(),
+        "loose edge.obj": obj.replace("f ", "f 1 2\nf ", 1).encode(),
+        "comment.ply": ply.replace(b"made by a test", b"up to end_header"),
+        "strips.ply": strip.replace(b"face", b"tristrips").replace(b"_index", b"_indices"),
+        "uncounted.stl": stl[:80] + bytes(4) + stl[84:],
+        "spaced.stl": text.replace("endsolid", "end solid").encode(),
+    }
+
+
+@pytest.mark.parametrize("name", unusual_floors())
+def test_the_habits_of_other_exporters(tmp_path, name):
+    (tmp_path / name).write_bytes(unusual_floors()[name])
+    assert upward_areas(load_level(tmp_path / name)).tolist() == [12, 12]
+
+
+def test_obj_names_keep_their_numbers(tmp_path):
+    text = obj_of(*FLOOR, "o Box#1") + obj_of(*FENCE, "o Box #2 # the fence")
+    (tmp_path / "a.obj").write_text(text)
+    assert [marker.name for marker in load_level(tmp_path / "a.obj").markers] == ["Box#1", "Box #2"]
+
+
+def test_with_no_default_scene_the_first_that_has_nodes_is_read(tmp_path):
+    parts = gltf_of([FLOOR, FENCE], [{"mesh": 0}, {"mesh": 1}], scenes=[{}, {"nodes": [0]}])
+    write_gltf(tmp_path / "a.glb", *parts)
+    assert upward_areas(load_level(tmp_path / "a.glb")).tolist() == [12, 12]

@@ -172,3 +172,31 @@ def test_no_walls_recognised_lists_the_layers_and_shows_the_way(file):
     with pytest.raises(lurker.BadFileError, match=r"'Grond'.*Did you mean 'Ground'"):
         load_level(file, walls="Grond")
     assert_columns(load_level(write_map(file, object_layer("Walls"))))
+
+
+@pytest.mark.parametrize("case", [str, str.lower, str.upper])
+@pytest.mark.parametrize(
+    ("name", "is_wall"),
+    [
+        *((name, True) for name in ("WallObjects", "BlockingLayer", "MapCollision", "SolidTiles")),
+        *((name, False) for name in ("SecretWalls", "BackgroundWalls", "CollisionTriggers")),
+    ],
+)
+def test_words_that_are_run_together_mean_the_same_in_any_case(file, name, is_wall, case):
+    level = load_level(write_map(file, at(0, "Walls"), at(2, case(name))))
+    assert_columns(level, 0, *[2] * is_wall)
+
+
+def test_a_property_with_no_value_is_a_flag(file):
+    tiles = tileset(tile(1, properties=properties(blocked="")))
+    assert_columns(load_level(write_map(file, at(0, "A"), at(2, "B", 2), tilesets=[tiles])), 2)
+
+
+def test_a_tileset_can_call_its_tiles_solid(file):
+    tiles = tileset(tile(1, properties=properties(solid=False)), properties=properties(solid=True))
+    assert_columns(load_level(write_map(file, at(0, "A"), at(2, "B", 2), tilesets=[tiles])), 0)
+
+
+def test_an_old_image_layer_may_lie_between_pixels(tmp_path):
+    sky = {"type": "imagelayer", "name": "Sky", "x": 10.5, "y": 3.25}
+    assert_columns(load_level(write_map(tmp_path / "map.json", sky, at(2, "Walls"))), 2)

@@ -23,6 +23,12 @@ _NOT_SCENERY = re.compile(
     r"|exit|goal|checkpoint|waypoint|patrol|route|path|trigger|sensor|camera|light|torch|switch"
     r"|button|door|ladder|floor|item|pickup|collect[ai]ble|coin|gem|key|health|ammo)(?:e?s)?"
 )
+_KNOWN = (
+    r"(?:wall|collision|collider|obstacle|blocker|solid|layer|tile|object|map|mask|shape|area|zone"
+    r"|group|grid|level|world|static|point)s?|boxes|blocking|blocked|data|top|bottom"
+    f"|{_LOOKS.pattern}|{_NOT_SCENERY.pattern}"
+)
+_RUN_TOGETHER = re.compile(f"({_KNOWN})({_KNOWN})({_KNOWN})?")
 _SOLID_WHEN_TRUE = re.compile(
     r"(?:is|has)?(?:solid|collides?|collision|collider|collidable|block(?:ed|ing|s)|wall"
     r"|obstacle|impassable)"
@@ -76,8 +82,9 @@ def stated(properties: Mapping[str, Any]) -> bool | None:
         key, word = re.sub(r"[\W_]", "", name.lower()), str(value).strip().lower()
         if key == "bodytype":
             return word == "static"
-        if word in _TRUTH and _SOLID_WHEN_TRUE.fullmatch(key):
-            return _TRUTH[word]
+        # Before properties had types, one with no value was the usual way to set a flag.
+        if (word in _TRUTH or not word) and _SOLID_WHEN_TRUE.fullmatch(key):
+            return _TRUTH.get(word, True)
         if word in _TRUTH and _SOLID_WHEN_FALSE.fullmatch(key):
             return not _TRUTH[word]
     return None
@@ -141,5 +148,11 @@ def _is_not_scenery(*names: str) -> bool:
     return any(_NOT_SCENERY.fullmatch(word) for name in names for word in _words(name))
 
 
+@functools.lru_cache(maxsize=1024)
 def _words(name: str) -> tuple[str, ...]:
-    return tuple(word.lower() for word in _WORDS.findall(name[:200]))
+    """Known words are told apart even with no capitals between them, as in "wallobjects"."""
+    words: list[str] = []
+    for word in map(str.lower, _WORDS.findall(name[:200])):
+        joined = _RUN_TOGETHER.fullmatch(word)
+        words += filter(None, joined.groups()) if joined else [word]
+    return tuple(words)

@@ -52,8 +52,10 @@ class _Flattener:
         nodes = self._gltf.nodes
         if not nodes:
             nodes = tuple(Node(mesh=index) for index in range(len(self._gltf.meshes)))
-        if self._gltf.scenes:
+        if self._gltf.scenes and self._gltf.scene is not None:
             roots = list(item(self._gltf.scenes, self._gltf.scene, "scene").nodes)
+        elif filled := [scene for scene in self._gltf.scenes if scene.nodes]:
+            roots = list(filled[0].nodes)
         else:
             roots = sorted(set(range(len(nodes))) - {c for node in nodes for c in node.children})
         waiting = [(index, np.eye(4), Layer(""), frozenset[int]()) for index in reversed(roots)]

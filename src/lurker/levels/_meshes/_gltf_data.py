@@ -100,7 +100,7 @@ class Roots(Struct):
 
 
 class Gltf(Struct, rename="camel"):
-    scene: Count = 0
+    scene: Count | None = None
     scenes: tuple[Roots, ...] = ()
     nodes: tuple[Node, ...] = ()
     meshes: tuple[Mesh, ...] = ()

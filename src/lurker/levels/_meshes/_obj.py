@@ -18,6 +18,9 @@ from lurker.levels._parts import Layer, Piece
 
 OBJ_VERTEX = re.compile(r"^[ \t]*v[ \t]+[-+.]*(?:\d|nan|inf)\S*[ \t]+[-+.\dni]", re.M | re.I)
 
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.M)
+# Modellers number things with this sign, as in "Material #25".
+_COMMENT_AFTER_NAME = re.compile(r"\s#(?!\d).*")
 _FIELDS = {"o": "object", "g": "group", "usemtl": "material"}
 
 
@@ -35,21 +38,26 @@ def read_obj(text: str) -> Scene:
     face_parts: list[int] = []
     part = _Part()
     parts = {part: 0}
-    for number, line in enumerate(text.replace("\\\n", " ").split("\n"), 1):
+    if "\\\n" in text:
+        text = _COMMENT_LINE.sub("", text).replace("\\\n", " ")
+    lines = text.rstrip().split("\n")
+    for number, line in enumerate(lines, 1):
         keyword, *words = line.partition("#")[0].split() or [""]
         try:
             if keyword == "v":
                 points.append((float(words[0]), float(words[1]), float(words[2])))
             elif keyword == "f":
                 face = [int(word.partition("/")[0]) for word in words]
-                if len(face) < 3 or max(map(abs, face)) >= 2**31:
+                # Exporters write loose edges as faces, but one at the end was cut short.
+                if (len(face) < 3 and number == len(lines)) or max(map(abs, face)) >= 2**31:
                     raise ValueError
                 corners += [index + len(points) if index < 0 else index - 1 for index in face]
                 sizes.append(len(face))
                 face_parts.append(parts[part])
             elif keyword in _FIELDS:
                 part = _Part(material=part.material) if keyword == "o" else part
-                part = part._replace(**{_FIELDS[keyword]: " ".join(words)})
+                name = " ".join(_COMMENT_AFTER_NAME.sub("", line).split()[1:])
+                part = part._replace(**{_FIELDS[keyword]: name})
                 parts.setdefault(part, len(parts))
         except (ValueError, IndexError):
             raise _bad_line(number, line) from None

@@ -15,7 +15,7 @@ from lurker.levels._meshes._faces import triangulate
 from lurker.levels._meshes._scene import Scene
 from lurker.levels._parts import Layer, Piece
 
-_END_OF_HEADER = re.compile(rb"end_header[ \t]*(?:\r\n|\n|\r)")
+_END_OF_HEADER = re.compile(rb"[\r\n][ \t]*end_header[ \t]*(?:\r\n|\n|\r)")
 _ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 _OLD_TYPES = {
     "char": "int8",
@@ -68,6 +68,8 @@ def read_ply(data: bytes) -> Scene:
 
     columns = found.get("face", {})
     faces = columns.get("vertex_indices") or columns.get("vertex_index")
+    if faces is None and (strips := found.get("tristrips", {}).get("vertex_indices")):
+        faces = _from_strips(strips)
     if faces is None or not len(faces.values):
         raise BadValueError("The mesh is empty: it has no faces. A point cloud is not a level.")
     axes = [found.get("vertex", {}).get(axis) for axis in "xyz"]
@@ -78,6 +80,17 @@ def read_ply(data: bytes) -> Scene:
         triangles, _ = triangulate(vertices, faces.values.astype(np.int64), faces.lengths)
     piece = Piece(form="mesh", layer=Layer(""), count=len(triangles))
     return Scene("PLY mesh", {piece: (vertices, triangles.astype(np.int32))})
+
+
+def _from_strips(strips: _Column) -> _Column:
+    """The triangles of strips, each of which ends with its row or at a -1."""
+    with np.errstate(invalid="ignore"):
+        order = np.insert(strips.values.astype(np.int64), np.cumsum(strips.lengths), -1)
+    places = np.arange(len(order))
+    odd = (places - np.maximum.accumulate(np.where(order < 0, places + 1, 0))) % 2 == 1
+    triangles = np.column_stack([order[:-2], order[1:-1], order[2:]])
+    triangles = np.where(odd[:-2, None], triangles[:, ::-1], triangles)[triangles.min(axis=1) >= 0]
+    return _Column(triangles.ravel(), np.full(len(triangles), 3))
 
 
 def _header(text: str) -> tuple[bool, list[_Element]]:

@@ -27,7 +27,9 @@ def read_binary_stl(data: bytes) -> Scene:
     if len(data) < _HEADER + _FACET.itemsize * _count(data):
         raise damaged(f"it is too short for the {_count(data):,} triangles that it promises")
     scene = Scene("STL mesh")
-    corners = np.frombuffer(data, _FACET, _count(data), _HEADER)["corners"]
+    # A program that streams its triangles may never go back to fill in their count.
+    count = _count(data) or (len(data) - _HEADER) // _FACET.itemsize
+    corners = np.frombuffer(data, _FACET, count, _HEADER)["corners"]
     with np.errstate(invalid="ignore"):
         _add(scene, "", corners.reshape(-1, 3).astype(np.float64))
     return scene
@@ -40,7 +42,7 @@ def read_text_stl(text: str) -> Scene:
     for solid in solids:
         name, _, body = solid.partition("\n")
         found = re.findall(r"vertex\s+(\S+)\s+(\S+)\s+(\S+)", body, flags=re.I)
-        if len(found) % 3 or "endsolid" not in body.lower():
+        if len(found) % 3 or not re.search(r"end ?solid", body, flags=re.I):
             raise damaged("a solid stops before its 'endsolid', or a facet lacks a vertex")
         try:
             _add(scene, name.strip(), np.array(found, dtype=np.float64).reshape(-1, 3))

@@ -69,7 +69,7 @@ def blocks_of(layer: MapLayer, header: Map, budget: Budget) -> list[Block]:
         if len(rows):
             top, left = int(rows[0]), int(columns[0])
             gids = gids[top : rows[-1] + 1, left : columns[-1] + 1]
-            x, y = layer.x + chunk.x + left, layer.y + chunk.y + top
+            x, y = int(layer.x) + chunk.x + left, int(layer.y) + chunk.y + top
             blocks.append(Block(Span(x, y, x + gids.shape[1], y + gids.shape[0]), gids))
     return blocks
 

@@ -95,7 +95,7 @@ class Content:
                     layer=holder,
                     kind=tile.kind,
                     number=number,
-                    properties=tile.properties,
+                    properties=properties_of(tile.tileset) | tile.properties,
                     count=count,
                     has_collider=bool(colliders(tile)),
                     fills_level=bool(fills_level),

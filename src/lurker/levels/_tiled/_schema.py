@@ -54,8 +54,8 @@ class Chunk(Struct, kw_only=True):
 
 class MapLayer(Classed, kw_only=True):
     name: str = ""
-    x: Whole = 0
-    y: Whole = 0
+    x: Number = 0.0  # in tiles, but in pixels for an old image layer
+    y: Number = 0.0
     width: Count | None = None
     height: Count | None = None
     offsetx: Number = 0.0
