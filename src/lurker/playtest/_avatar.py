@@ -31,6 +31,7 @@ class Abilities(NamedTuple):
     walk_noise: float = 5.0
     run_noise: float = 14.0
     sight_range: float = 30.0
+    hearing_range: float = 8.0
     throw_range: float = 10.0
     throw_noise: float = 9.0
     goal_radius: float = 1.0

@@ -6,7 +6,7 @@ import copy
 import inspect
 import reprlib
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from lurker._errors import BadValueError, suggest
 from lurker.playtest._code import imported
@@ -39,7 +39,8 @@ def found(bot: Bot) -> Any:
 def fresh(bot: Bot) -> Callable[[Player], object]:
     """A bot for one run, which carries nothing over from another."""
     thing = found(bot)
-    return thing() if inspect.isclass(thing) else copy.deepcopy(thing)  # type: ignore[no-any-return]
+    think: Any = thing() if inspect.isclass(thing) else copy.deepcopy(thing)
+    return cast(Callable[[Player], object], think)
 
 
 def name_of(bot: Bot) -> str:

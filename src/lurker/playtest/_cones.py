@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lurker._jit import Floats2, Table, prepare, table, table2
+from lurker._jit import Floats, Floats2, Table, prepare, table, table2
 from lurker.geometry._scenery import Scenery
 from lurker.navigation.crowd import Agent
 from lurker.playtest._spots import Indices
@@ -14,15 +14,18 @@ from lurker.senses._tables import Acuity, Presence, Scene, Trace, Watcher
 
 
 class Cones:
-    """Looks for a body of one height at each of some points, in full light."""
+    """Looks for a body of one height at each of some points."""
 
-    def __init__(self, scenery: Scenery, feet: Floats2, height: float) -> None:
+    def __init__(self, scenery: Scenery, feet: Floats2, light: Floats, height: float) -> None:
         prepare(survey)
         self._scenery, self._feet, self._height = scenery, feet, height
+        self._light = light
         self._found = Sightings(table(Sighting, 0), beams(0))
         self._unused = table(Presence, 0), table2(Trace, 0, 0), np.zeros(0, np.int64)
 
-    def seen(self, agents: Table[Agent], acuities: Table[Acuity]) -> tuple[Indices, Indices]:
+    def seen(
+        self, agents: Table[Agent], acuities: Table[Acuity], dark_ranges: Floats
+    ) -> tuple[Indices, Indices]:
         """Each point that is in sight, and beside it the row of the one that sees it."""
         presences, traces, wake_at = self._unused
         scene = Scene(agents, presences, acuities, table(Watcher, len(agents)), traces, wake_at)
@@ -30,6 +33,9 @@ class Cones:
         count = survey(scene, rows, self._feet, self._height, self._found)
         if count > len(self._found.rows):
             self._found = Sightings(table(Sighting, 2 * count), beams(2 * count))
-            return self.seen(agents, acuities)
+            return self.seen(agents, acuities, dark_ranges)
         clear = np.flatnonzero(traced(self._scenery, self._found.rays, count))
-        return self._found.rows["point"][clear], self._found.rows["slot"][clear]
+        points, slots, ways = (self._found.rows[n][clear] for n in ("point", "slot", "distance"))
+        dark = dark_ranges[slots]
+        near = ways <= dark + (acuities["range"][slots] - dark) * self._light[points]
+        return points[near], slots[near]

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent import futures
 from concurrent.futures import Executor, Future
 from multiprocessing.connection import wait
+from typing import Any
 
 from lurker import _progress
 from lurker._errors import BadValueError, LurkerError, missing_extra
@@ -76,7 +77,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         import distributed
     except ImportError:
         raise missing_extra("--scheduler", "distributed", "dask") from None
-    connect: Callable[..., distributed.Client] = distributed.Client
+    connect: Callable[..., Any] = distributed.Client
     try:
         client = connect(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

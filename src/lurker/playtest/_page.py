@@ -73,7 +73,7 @@ def _figure(way: Way | None, metre: float) -> str:
 
 
 def _storey_of(point: Point, maps: Sequence[Map]) -> int:
-    return next((number for number, each in enumerate(maps) if each.shows(point)), 0)
+    return min(range(len(maps)), key=lambda number: maps[number].unfitness(point))
 
 
 def _item(point: Point, maps: Sequence[Map], content: str) -> str:

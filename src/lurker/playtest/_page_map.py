@@ -24,7 +24,7 @@ from lurker.playtest._storeys import Storey
 if TYPE_CHECKING:
     from lurker.playtest._audit import Audit
 
-_WIDTH, _DEEPEST, _SHALLOWEST = 1000, 860, 240
+_WIDTH, _DEEPEST, _SHALLOWEST = 1000, 800, 240
 _SHARP = 2  # pixels of a picture for each unit of the SVG
 _BORDER = 3.0  # metres shown round the ground
 _MOST_NAMED = 16
@@ -60,6 +60,11 @@ class Map:
     def shows(self, point: Point) -> bool:
         """Whether the ground nearest to a point is on this storey."""
         return bool(self._storey.shown[self._audit._spots.at(self._audit._world._place(point))])
+
+    def unfitness(self, point: Point) -> tuple[bool, float]:
+        """Least for the storey on which a point is best seen."""
+        up, height = self._setup.level.up, self._storey.height or 0.0
+        return not self.shows(point), abs(point["xyz".index(up)] - height) if up else 0.0
 
     def svg(self, number: int) -> str:
         """Each layer is a group with a class, which the page's switches hide."""

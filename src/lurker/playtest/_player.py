@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,7 +14,7 @@ from lurker.geometry._layers import OPAQUE
 from lurker.levels._level import Level
 from lurker.navigation._path import Path
 from lurker.playtest._avatar import GAITS, Avatar, Gait
-from lurker.playtest._spots import Spots
+from lurker.playtest._scenario import Scenario
 from lurker.senses._tables import CHEST
 from lurker.simulation._chance import Chance
 from lurker.simulation._enemy import Enemy
@@ -26,13 +25,14 @@ _EYES = 0.9
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sighting:
-    """An enemy as the player sees it at one moment, in the game's units.
+    """An enemy as the player finds it at one moment, in the game's units.
 
     Attributes:
         id: The same for as long as that enemy lives.
         kind: Its profile's name.
         state: What it is doing, such as ``patrol`` or ``chase``.
         sight_range: How far its kind sees, which a player soon learns.
+        dark_range: How far it sees in the dark.
         sight_angle: The full width of its view, in degrees.
         sees_player: Whether it has spotted the player.
     """
@@ -45,19 +45,21 @@ class Sighting:
     velocity: Point
     state: str
     sight_range: float
+    dark_range: float
     sight_angle: float
     sees_player: bool
 
 
 class Player:
-    """A bot's eyes and controls. It knows the map, and only the enemies that it can see.
+    """A bot's eyes and controls. It knows the map, and only the enemies that it can sense.
 
     A bot is a function that takes one of these. It is called five times in each second of the
     game, and its latest order stands in between.
     """
 
-    def __init__(self, avatar: Avatar, goal: Point, chart: Callable[[], Spots]) -> None:
-        self._avatar, self._world, self._goal, self._chart = avatar, avatar.world, goal, chart
+    def __init__(self, avatar: Avatar, goal: Point, scenario: Scenario) -> None:
+        self._avatar, self._world, self._goal = avatar, avatar.world, goal
+        self._scenario = scenario
         self._ground = self._world._terrain.ground(avatar.target._size())
         self._random = Chance(self._world._seed, avatar.target.id)
         self._blackboard: dict[str, Any] = {}
@@ -109,9 +111,9 @@ class Player:
 
     @property
     def enemies(self) -> tuple[Sighting, ...]:
-        """The hostile enemies that it has a clear line to, all round, nearest first."""
+        """The hostile enemies in its sight, all round, or walking within earshot. Nearest first."""
         if self._sightings[0] != self._world.time:
-            self._sightings = (self._world.time, tuple(map(self._sighting, self._in_sight())))
+            self._sightings = (self._world.time, tuple(map(self._sighting, self._sensed())))
         return self._sightings[1]
 
     def line_of_sight(self, a: PointLike, b: PointLike) -> bool:
@@ -164,18 +166,26 @@ class Player:
         x, y, z = self._avatar.target._place()
         return (x, y, z + _EYES * self._avatar.target._height)
 
-    def _in_sight(self) -> list[Enemy]:
+    def _sensed(self) -> list[Enemy]:
         world, avatar = self._world, self._avatar
-        near = world.enemies_within(self.position, avatar.abilities.sight_range * avatar.metre)
+        sight, hearing = avatar.abilities.sight_range, avatar.abilities.hearing_range
+        near = world.enemies_within(self.position, max(sight, hearing) * avatar.metre)
         near = [each for each in near if world._kinds.hunts(each._kind, avatar.target.team)]
         if not near:
             return []
         chests = np.array([each._place() for each in near])
         chests[:, 2] += [CHEST * each._height for each in near]
         clear = world._terrain.scenery.clear(np.full_like(chests, self._eye()), chests, OPAQUE)
-        return [each for each, seen in zip(near, clear.tolist(), strict=True) if seen]
+        here = avatar.target._place()
+        return [
+            each
+            for each, seen in zip(near, clear.tolist(), strict=True)
+            if math.dist(here, each._place()) <= (sight if seen else 0.0)
+            or (math.dist(here, each._place()) <= hearing and any(each.velocity))
+        ]
 
     def _sighting(self, enemy: Enemy) -> Sighting:
+        dark = enemy.profile.sight.dark_range
         return Sighting(
             id=enemy.id,
             kind=enemy.profile.name,
@@ -185,6 +195,9 @@ class Player:
             velocity=enemy.velocity,
             state=enemy.state,
             sight_range=enemy.sight_range,
+            dark_range=min(
+                math.inf if dark is None else dark * self._avatar.metre, enemy.sight_range
+            ),
             sight_angle=enemy.sight_angle,
             sees_player=enemy.sees(self._avatar.target),
         )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import os
-import threading
 import traceback
-import weakref
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal
 
+import lurker
 from lurker._checks import whole
 from lurker._errors import LurkerError
 from lurker._storage import AnyPath
@@ -21,19 +21,13 @@ from lurker.playtest._keys import duration
 from lurker.playtest._player import Player
 from lurker.playtest._scenario import Scenario, checked_scenario
 from lurker.playtest._setup import standing
-from lurker.playtest._spots import Spots
 from lurker.simulation._chance import Chance
 from lurker.simulation._events import Hit, Spotted
-from lurker.simulation._kind import size_of
 
 Outcome = Literal["escaped", "died", "timeout"]
 
-_RATE = 60
-_THINK_EVERY = 12
-_FINEST, _MOST_SPOTS = 1.0, 8000
-
-_charts = weakref.WeakKeyDictionary[Scenario, Spots]()
-_charting = threading.Lock()
+_RATE = 30  # frames a second; the world still ticks 60 times
+_THINK_EVERY = 6
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,26 +81,24 @@ def play(
     walker = setup.player.as_profile()
     start, goal = (standing(world, end, walker) for end in (scenario.start, scenario.goal))
     avatar = Avatar(world, start, setup.player)
-    player, target = Player(avatar, goal, lambda: _chart(scenario)), avatar.target
+    player, target = Player(avatar, goal, scenario), avatar.target
 
     outcome: Outcome = "timeout"
-    detected_at, damage, tick = None, 0.0, 0
+    detected_at, damage, frame = None, 0.0, 0
     with contextlib.ExitStack() as stack:
         if record is not None:
-            from lurker.debug import record as start_recording
-
-            stack.enter_context(start_recording(world, record))
-        while outcome == "timeout" and tick < limit * _RATE - 1e-6:
-            if tick % _THINK_EVERY == 0:
+            stack.enter_context(lurker.debug.record(world, record))
+        while outcome == "timeout" and frame < limit * _RATE - 1e-6:
+            if frame % _THINK_EVERY == 0:
                 try:
                     think(player)
                 except Exception as error:
                     raise _bot_failed(bot, seed, player, error) from error
             player._advance(1 / _RATE)
-            tick += 1
+            frame += 1
             for event in world.step(1 / _RATE):
                 if type(event) is Spotted and event.target == target and detected_at is None:
-                    detected_at = tick / _RATE
+                    detected_at = frame / _RATE
                 elif type(event) is Hit and event.victim == target:
                     damage += event.damage
             if not target.alive:
@@ -116,7 +108,7 @@ def play(
     return Run(
         seed=seed,
         outcome=outcome,
-        seconds=tick / _RATE,
+        seconds=frame / _RATE,
         detected_at=detected_at,
         damage=damage,
         position=target.position,
@@ -124,9 +116,7 @@ def play(
 
 
 def _bot_failed(bot: Bot, seed: int, player: Player, error: Exception) -> LurkerError:
-    frames = [
-        each for each in traceback.extract_tb(error.__traceback__) if _is_users(each.filename)
-    ]
+    frames = list(takewhile(_is_users, traceback.extract_tb(error.__traceback__)[1:]))
     line = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
     return LurkerError(
         f"The bot {name_of(bot)} failed {player.time:.1f} s into seed {seed}{line}: "
@@ -134,15 +124,5 @@ def _bot_failed(bot: Bot, seed: int, player: Player, error: Exception) -> Lurker
     )
 
 
-def _is_users(file: str) -> bool:
-    return not file.startswith(str(Path(__file__).parents[1]) + os.sep)
-
-
-def _chart(scenario: Scenario) -> Spots:
-    """The player's map, which all runs of a scenario share."""
-    with _charting:
-        if scenario not in _charts:
-            world = scenario._furnished(0)
-            ground = world._terrain.ground(size_of(scenario._given.player.as_profile()))
-            _charts[scenario] = Spots(ground, [world._place(scenario.start)], _FINEST, _MOST_SPOTS)
-        return _charts[scenario]
+def _is_users(frame: traceback.FrameSummary) -> bool:
+    return not frame.filename.startswith(str(Path(__file__).parents[1]) + os.sep)

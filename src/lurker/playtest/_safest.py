@@ -12,6 +12,7 @@ from lurker.geometry._frame import Inner, Point
 from lurker.playtest._spots import Spots
 from lurker.playtest._ways import Ways
 
+_HOPELESS = 20.0
 _DREAD = 1e4  # how many metres of blind ground a metre that is always watched is worth
 
 
@@ -44,38 +45,41 @@ class Crossing:
         if not spots.ground.reachable(start, goal):
             return None
         shortest = self._as_way(self._straight(start, goal))
-        trail = Ways(spots).cheapest(spots.at(start), spots.at(goal), 1.0 + _DREAD * self._heat)
-        if len(trail) < 3:
-            return shortest, shortest
-        stops = spots.feet[trail]
-        stops[0], stops[-1] = start, goal
-        safest = self._as_way(self._pulled(stops)[0])
-        return min(shortest, safest, key=lambda way: way.exposure), shortest
+        # No timing gets a player across ground that is always watched, however little of it.
+        for risks in (self._heat + _HOPELESS * (self._heat == 1), self._heat):
+            trail = Ways(spots).cheapest(spots.at(start), spots.at(goal), 1.0 + _DREAD * risks)
+            stops = np.array([start, *spots.feet[trail[1:-1]], goal])
+            safest = self._as_way(self._pulled(stops, risks)[0])
+            if safest.exposure < shortest.exposure:
+                return safest, shortest
+        return shortest, shortest
 
-    def _pulled(self, stops: Floats2) -> tuple[Floats2, float]:
-        """The line through the stops and its exposure, with corners cut wherever that is safe."""
+    def _pulled(self, stops: Floats2, risks: Floats) -> tuple[Floats2, float]:
+        """The line through the stops and its risk, with corners cut wherever that adds none."""
         straight = self._straight(tuple(stops[0]), tuple(stops[-1]))
-        exposure = self._exposure(straight)
-        if len(stops) == 2 or not exposure:
-            return straight, exposure
+        risk = self._summed(straight, risks)
+        if len(stops) == 2 or not risk:
+            return straight, risk
         middle = len(stops) // 2
-        (there, first), (on, second) = map(self._pulled, (stops[: middle + 1], stops[middle:]))
-        if exposure <= first + second + 1e-9:
-            return straight, exposure
-        return np.concatenate([there, on[1:]]), first + second
+        there, first = self._pulled(stops[: middle + 1], risks)
+        onward, second = self._pulled(stops[middle:], risks)
+        if risk <= first + second + 1e-9:
+            return straight, risk
+        return np.concatenate([there, onward[1:]]), first + second
 
     def _straight(self, a: Inner, b: Inner) -> Floats2:
         return self._frame.points_in(self._spots.ground.path(a, b).on_ground(), "way")
 
-    def _exposure(self, line: Floats2) -> float:
+    def _summed(self, line: Floats2, values: Floats) -> float:
+        """The spots' values over the seconds that it takes to walk a line."""
         points, step = evenly(line, self._spots.spacing / 2)
-        return float(sum(self._heat[self._spots.at(at)] for at in points)) * step / self._speed
+        return float(sum(values[self._spots.at(at)] for at in points)) * step / self._speed
 
     def _as_way(self, line: Floats2) -> Way:
         points = self._frame.points_out(line)
         length = float(np.linalg.norm(np.diff(points, axis=0), axis=1).sum())
         corners = tuple(map(tuple, points.tolist()))
-        return Way(points=corners, length=length, exposure=self._exposure(line))
+        return Way(points=corners, length=length, exposure=self._summed(line, self._heat))
 
 
 def evenly(line: Floats2, most: float) -> tuple[list[Inner], float]:

@@ -106,10 +106,13 @@ def _setup(file: Path, document: dict[str, Any], options: Mapping[str, Any]) -> 
         player=Abilities(**player),
         spawns=spawns,
         reserves=tuple(
-            _reserve(*each, geometry, profiles, spawns) for each in top.get("pools", ())
+            _reserve(where, keys, geometry, profiles, spawns)
+            for where, keys in top.get("pools", ())
         ),
         fittings=tuple(
-            _fitting(kind, *each, geometry) for kind in _FITTINGS for each in top.get(kind, ())
+            _fitting(kind, where, keys, geometry)
+            for kind in _FITTINGS
+            for where, keys in top.get(kind, ())
         ),
         y_up=y_up,
         **{key: top[key] for key in ("ambient_light", "seconds") if key in top},

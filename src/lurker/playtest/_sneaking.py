@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import enum
 import math
 from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import Floats, table
+from lurker._jit import Bools, Floats, Floats2, table
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import OPAQUE
 from lurker.navigation.crowd import Agent
 from lurker.playtest._avatar import Gait
+from lurker.playtest._chart import chart_of
 from lurker.playtest._cones import Cones
 from lurker.playtest._player import Player, Sighting
 from lurker.playtest._spots import Indices
@@ -26,11 +28,20 @@ _SENTRY_AFTER = 3.0  # seconds of standing, after which it is not worth waiting 
 _MOST_MINDED = 8
 _WIDER, _FARTHER, _ELBOW_ROOM = 25.0, 1.0, 1.5  # its margins, in degrees and metres
 _DREAD = 40.0  # how many metres it would walk to avoid one in a cone
+_WARINESS = 0.15
+_LEARNING = 0.04
+_HORIZON = 50.0  # metres
 _LEG = 3.0  # metres that it walks on one plan
-_PATIENCE = (6.0, 14.0)
+_PATIENCE = (15.0, 35.0)
 _DASH = 3.0
 _FRIGHT = 2.0
 _HUNTING = ("chase", "attack")
+
+
+class _Danger(enum.IntEnum):
+    PASSING = 0  # worth waiting out
+    LASTING = 1
+    POSSIBLE = 2  # should the enemy turn round
 
 
 class _Known(NamedTuple):
@@ -41,6 +52,7 @@ class _Known(NamedTuple):
     facing: Inner
     eye_height: float
     reach: float
+    dark_reach: float
     angle: float
     seen_at: float
     moved_at: float
@@ -52,6 +64,8 @@ class Sneak:
     It creeps within earshot of them, takes a chance when it has waited long enough, and runs for
     the goal once it is hunted.
     """
+
+    _plan_at = _calm_at = _bold_until = _waited = 0.0
 
     def __call__(self, player: Player) -> None:
         if not player.time:
@@ -67,13 +81,19 @@ class Sneak:
             self._plan()
 
     def _begin(self, player: Player) -> None:
-        self._player, self._frame, self._spots = player, player.level._frame, player._chart()
+        self._player, self._frame, self._chart = (
+            player,
+            player.level._frame,
+            chart_of(player._scenario),
+        )
+        self._spots = self._chart.spots
         self._abilities, self._scenery = player._avatar.abilities, player._world._terrain.scenery
-        self._cones = Cones(self._scenery, self._spots.feet, self._abilities.height)
+        self._cones = Cones(
+            self._scenery, self._spots.feet, self._chart.light, self._abilities.height
+        )
         self._ways = Ways(self._spots)
-        self._goal = self._spots.at(self._frame.point_in(player.goal, "goal"))
+        self._habits = np.zeros(len(self._spots))
         self._known: dict[int, _Known] = {}
-        self._plan_at = self._calm_at = self._bold_until = self._waited = 0.0
         self._patience = player.random.uniform(*_PATIENCE)
 
     def _note(self, sighting: Sighting) -> None:
@@ -87,6 +107,7 @@ class Sneak:
             facing=frame.vector_in(sighting.facing, "facing"),
             eye_height=frame.point_in(sighting.eye, "eye")[2] - feet[2],
             reach=sighting.sight_range / frame.units_per_metre,
+            dark_reach=sighting.dark_range / frame.units_per_metre,
             angle=sighting.sight_angle,
             seen_at=now,
             moved_at=before.moved_at if before and stood else now,
@@ -107,46 +128,63 @@ class Sneak:
         self._known = {id: known for id, known in self._known.items() if self._still_matters(known)}
         threats = sorted(self._known.values(), key=lambda known: math.dist(known.feet, here))
         hunted = now < self._calm_at
-        passing, lasting = self._dangers(threats[:_MOST_MINDED], hunted)
+        passing, lasting, possible = self._dangers(threats[:_MOST_MINDED], hunted)
         danger = passing + lasting
-        way = self._ways.cheapest(spots.at(here), self._goal, 1.0 + _DREAD * danger)
+        # Ground that it keeps finding watched is in time worth a long way round.
+        self._habits += _LEARNING * (passing > 0)
+        prices = 1.0 + _DREAD * (danger + possible + self._habits * (not hunted))
+        spot, wary = spots.at(here), not hunted and now >= self._bold_until
+        way = self._ways.onward(spot, self._chart.remaining, _HORIZON, prices)
         leg = way[: math.ceil(_LEG * (2 if hunted else 1) / spots.spacing) + 1]
-
-        safe_here = len(leg) and not danger[leg[0]]
-        if safe_here and passing[leg].any() and not hunted and now >= self._bold_until:
+        if wary and passing[leg].any():
             self._waited += _PLAN_EVERY
             if self._waited < self._patience:
-                player.stop(crouch=True)
+                self._lie_low(self._retreat(spot, danger > 0, prices), threats, here)
                 return
             self._waited, self._bold_until = 0.0, now + _DASH
         gait = "run" if hunted else self._quiet_gait(threats, here, bool(danger[leg].any()))
         player.go_to(player.goal if len(leg) == len(way) else self._end_of(leg), gait=gait)
+
+    def _retreat(self, spot: int, watched: Bools, prices: Floats) -> Indices:
+        """The way to deep shade if there is some near, or else just out of view."""
+        starts, ends = self._spots.pairs
+        fringed = watched.copy()
+        fringed[ends[watched[starts]]] = True
+        way = self._ways.out_of(spot, fringed, prices)
+        near = 0 < len(way) * self._spots.spacing <= _LEG + self._spots.spacing
+        return way if near else self._ways.out_of(spot, watched, prices)
+
+    def _lie_low(self, retreat: Indices, threats: list[_Known], here: Inner) -> None:
+        if len(retreat) > 1:
+            self._player.go_to(self._end_of(retreat), gait=self._quiet_gait(threats, here, True))
+        else:
+            self._player.stop(crouch=True)
 
     def _end_of(self, leg: Indices) -> tuple[float, ...]:
         return self._frame.point_out(*self._spots.feet[leg[-1]].tolist())
 
     def _quiet_gait(self, threats: list[_Known], here: Inner, exposed: bool) -> Gait:
         """The fastest that nobody known would hear, though it runs only to get out of a cone."""
-        room = (math.dist(threats[0].feet, here) if threats else math.inf) - 2 * _FARTHER
+        room = (math.dist(threats[0].feet, here) if threats else math.inf) - _FARTHER
         if exposed and room > self._abilities.run_noise:
             return "run"
         return "walk" if room > self._abilities.walk_noise else "sneak"
 
-    def _dangers(self, threats: list[_Known], hunted: bool) -> tuple[Floats, Floats]:
-        """How much each spot is watched by those that will move on, and by those that will not."""
+    def _dangers(self, threats: list[_Known], hunted: bool) -> Floats2:
+        """A row for each `_Danger`, of how much each spot is watched."""
         poses = [pose for known in threats for pose in self._poses(known, hunted)]
-        dangers = np.zeros((2, len(self._spots)))
+        dangers = np.zeros((len(_Danger), len(self._spots)))
         if poses:
-            x, y, z, face_x, face_y, eye, reach, angle, weight, lasts = np.array(poses).T
+            x, y, z, face_x, face_y, eye, reach, dark, angle, weight, kind = np.array(poses).T
             agents, acuities = table(Agent, len(poses)), table(Acuity, len(poses))
             agents["x"], agents["y"], agents["z"] = x, y, z
             agents["face_x"], agents["face_y"] = face_x, face_y
             acuities["range"] = acuities["vertical_range"] = reach
             acuities["cosine"] = np.cos(np.radians(np.minimum(angle, 360.0)) / 2)
             acuities["eye_height"], acuities["sight_mask"] = eye, OPAQUE
-            spots, rows = self._cones.seen(agents, acuities)
-            np.add.at(dangers, (lasts.astype(np.int64)[rows], spots), weight[rows])
-        return dangers[0], dangers[1]
+            spots, rows = self._cones.seen(agents, acuities, dark)
+            np.add.at(dangers, (kind.astype(np.int64)[rows], spots), weight[rows])
+        return dangers
 
     def _poses(self, known: _Known, hunted: bool) -> list[tuple[float, ...]]:
         """Its cone and the room round it, now and as it walks on. In flight only room counts."""
@@ -154,13 +192,25 @@ class Sneak:
         facing = (known.facing[0] / size, known.facing[1] / size)
         (x, y, z), (vx, vy, _) = known.feet, known.velocity
         walks = math.hypot(vx, vy) >= _STILL
-        lasts = not walks and self._player.time - known.moved_at > _SENTRY_AFTER
-        poses = []
+        stays = not walks and self._player.time - known.moved_at > _SENTRY_AFTER
+        kind = _Danger.LASTING if stays else _Danger.PASSING
+        poses: list[tuple[float, ...]] = []
         for ahead in _FORESIGHT if walks and not hunted else (0.0,):
             onward = (x + vx * (age + ahead), y + vy * (age + ahead), z)
             feet = self._spots.ground.slide(known.feet, onward) if walks else known.feet
             pose = (*feet, *facing, known.eye_height)
-            if not hunted:
-                poses.append((*pose, known.reach + _FARTHER, known.angle + _WIDER, 1.0, lasts))
-            poses.append((*pose, _ELBOW_ROOM * (1 + hunted), 360.0, 2.0, lasts))
+            room = _ELBOW_ROOM * (1 + hunted)
+            poses.append((*pose, room, room, 360.0, 2.0, kind))
+            if hunted:
+                continue
+            reach = (known.reach + _FARTHER, known.dark_reach + _FARTHER)
+            at_a_wall = math.dist(feet[:2], onward[:2]) > 0.1
+            poses.append(
+                (*pose, *reach, 360.0 if at_a_wall else known.angle + _WIDER, 3 / (1 + ahead), kind)
+            )
+            if not stays and ahead == _FORESIGHT[walks]:
+                here, now = self._player._avatar.target._place(), (x + vx * age, y + vy * age, z)
+                nearing = walks and math.dist(feet, here) < math.dist(now, here) + _FARTHER
+                turning = _Danger.PASSING if nearing else _Danger.POSSIBLE
+                poses.append((*pose, *reach, 360.0, _WARINESS, turning))
         return poses

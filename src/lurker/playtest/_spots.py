@@ -30,7 +30,6 @@ _SLIVER = 1e-12
 class Graph(NamedTuple):
     """Spot n leads to ``ends[firsts[n]:firsts[n + 1]]``, which are ``lengths`` away."""
 
-    feet: Floats2
     firsts: Longs
     ends: Longs
     lengths: Floats
@@ -69,6 +68,14 @@ class Spots:
             if piece != NONE:
                 return int(self.owners[piece])
         return int(np.argmin(np.square(self.feet - point).sum(axis=1)))
+
+    def graph_of(self, pairs: Indices) -> Graph:
+        """Ways between spots, laid out for searching."""
+        starts, ends = pairs[:, np.argsort(pairs[0], kind="stable")]
+        firsts = np.searchsorted(starts, np.arange(len(self) + 1)).astype(np.int64)
+        return Graph(
+            firsts, ends.copy(), np.linalg.norm(self.feet[starts] - self.feet[ends], axis=1)
+        )
 
     def _square_of(self, points: Any) -> Any:
         return np.floor((points - _ASKEW) / self.spacing).astype(np.int64).T
@@ -124,9 +131,7 @@ class Spots:
 
         self.feet, self.areas, self.squares = feet, areas, squares[central]
         self.pairs = self._joined(mesh, held_by, squares)
-        lengths = np.linalg.norm(np.subtract(*self.feet[self.pairs]), axis=1)
-        firsts = np.searchsorted(self.pairs[0], np.arange(len(self) + 1)).astype(np.int64)
-        self.graph = Graph(self.feet, firsts, self.pairs[1].copy(), lengths)
+        self.graph = self.graph_of(self.pairs)
 
     def _merged(self, portals: Any) -> Indices:
         """Pieces in one square are one spot if their polygons meet there."""

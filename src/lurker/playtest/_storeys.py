@@ -33,14 +33,14 @@ def storeys(level: Level, spots: Spots) -> list[Storey]:
     areas = np.bincount(bands, spots.areas)
     heights = np.bincount(bands, spots.areas * floors) / areas
     tried = []
-    # Of views that show as much, the first is taken: so try the commonest floors first.
-    for floor in heights[np.argsort(-areas, kind="stable")].tolist():
+    for floor in heights.tolist():
         height = level._frame.point_out(0.0, 0.0, floor)["xyz".index(level.up)]
-        shown = on_storey(level, spots.feet, height)
-        tried.append(Storey(height, _one_for_each_square(spots, shown, floor + HEADROOM)))
+        shown = _one_for_each_square(spots, on_storey(level, spots.feet, height), floor + HEADROOM)
+        # Ground is drawn best in a view that is cut just above it.
+        tried.append((Storey(height, shown), shown / (1 + 0.1 * np.abs(floors - floor))))
     chosen, left = list[Storey](), spots.areas.copy()
     while len(chosen) < _MOST:
-        best = max(tried, key=lambda storey: round(left[storey.shown].sum()))
+        best, _ = max(tried, key=lambda each: float(left @ each[1]))
         if chosen and left[best.shown].sum() < _NEGLIGIBLE:
             break
         chosen.append(best)

@@ -20,6 +20,7 @@ from lurker.simulation._world import World
 _RATE = 60
 _TICKS_A_LOOK = 12  # as often as the stock enemies scan
 _SHORTEST, _LONGEST = 120.0, 900.0
+_AT_A_TIME = 3  # enemies; a spot that these see needs no rays from the rest
 _LAPS = 1.2
 _WORTH_TELLING = 20_000  # enemies times looks
 
@@ -36,8 +37,12 @@ def watch(world: World, spots: Spots, stuck: StuckWatch, seconds: float, able: A
         hostile = [e for e in world.enemies if e.alive and world._kinds.hunts(e._kind, "player")]
         slots = np.array([enemy._slot for enemy in hostile], np.int32)
         world._stealth.refresh()
-        found = lookout.scan(world._senses.scene, slots, spots.feet, player)
-        counts[found["point"][found["rate"] > 0]] += 1  # once for a spot, however many see it
+        unseen = np.ones(len(spots), np.bool_)
+        for first in range(0, len(slots), _AT_A_TIME):
+            rows, some = np.flatnonzero(unseen), slots[first : first + _AT_A_TIME]
+            found = lookout.scan(world._senses.scene, some, spots.feet.take(rows, axis=0), player)
+            unseen[rows[found["point"][found["rate"] > 0]]] = False
+        counts += ~unseen
         if tell:
             _progress.report("watching the level", (look + 1) / looks)
     return counts / looks

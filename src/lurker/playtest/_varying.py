@@ -32,7 +32,8 @@ def varied(setup: Setup, values: Mapping[str, Any]) -> Setup:
 
 def _with_profiles(setup: Setup, key: str, value: Any) -> Setup:
     whose, _, path = key.rpartition(":")
-    names = {name for each in (*setup.spawns, *setup.reserves) for name in _names(each)}
+    everyone: list[Spawn | Reserve] = [*setup.spawns, *setup.reserves]
+    names = {name for each in everyone for name in _names(each)}
     if not names:
         raise BadValueError(f"{setup.source} has no enemies, so {key} would change nothing.")
     if whose and whose not in names:

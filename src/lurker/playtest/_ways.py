@@ -2,41 +2,63 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import Floats, Floats2, Longs, helper, inline, kernel, prepare, table
+from lurker._jit import Bools, Floats, Longs, helper, kernel, prepare, table
 from lurker.navigation._frontier import CLOSED, Node, Search, Slot, close_best, new_stamp, promote
 from lurker.navigation._mesh import NONE
 from lurker.playtest._spots import Graph, Indices, Spots
 
+_NUDGE = 1e-3
 
-class _Ends(NamedTuple):
+
+class _Quest(NamedTuple):
+    """It ends at ``goal``, or at any spot with no more than ``enough`` remaining."""
+
     start: int
     goal: int
+    remaining: Floats
+    enough: float
 
 
 class Ways:
-    """For one thread at a time."""
+    """For one thread at a time. A price is for a metre, and is 1 or more."""
 
     def __init__(self, spots: Spots) -> None:
         prepare(_find)
-        self._graph = spots.graph
+        self._spots, self._unknown = spots, np.zeros(len(spots))
         self._search = Search(table(Node, len(spots)), table(Slot, len(spots) + 1))
         self._trail = np.zeros(len(spots), np.int64)
 
     def cheapest(self, start: int, goal: int, prices: Floats) -> Indices:
-        """The spots from start to goal, or none. A price is for a metre, and is 1 or more."""
-        count = _find(self._graph, self._search, _Ends(start, goal), prices, self._trail)
+        """The spots from start to goal, or none."""
+        return self._found(_Quest(start, goal, self._unknown, -1.0), prices)
+
+    def onward(self, start: int, remaining: Floats, metres: float, prices: Floats) -> Indices:
+        """The cheapest way to get some metres nearer a goal, given its `distances`."""
+        return self._found(
+            _Quest(start, NONE, remaining, max(remaining[start] - metres, 0.0)), prices
+        )
+
+    def out_of(self, start: int, unwanted: Bools, prices: Floats) -> Indices:
+        """The cheapest way to any spot that is not among some."""
+        return self._found(_Quest(start, NONE, np.where(unwanted, _NUDGE, 0.0), 0.0), prices)
+
+    def distances(self, spot: int) -> Floats:
+        """The walk from each spot to one, or infinity."""
+        backwards, quest = (
+            self._spots.graph_of(self._spots.pairs[::-1]),
+            _Quest(spot, NONE, self._unknown, -1.0),
+        )
+        _find(backwards, self._search, quest, self._unknown + 1.0, self._trail)
+        nodes = self._search.nodes
+        return np.where(nodes["stamp"] == nodes["stamp"][spot], nodes["cost"], np.inf)
+
+    def _found(self, quest: _Quest, prices: Floats) -> Indices:
+        count = _find(self._spots.graph, self._search, quest, prices, self._trail)
         return self._trail[:count][::-1].copy()
-
-
-@inline
-def _apart(feet: Floats2, a: int, b: int) -> float:
-    x, y = feet[a, 0] - feet[b, 0], feet[a, 1] - feet[b, 1]
-    return math.sqrt(x * x + y * y)
 
 
 @helper
@@ -49,14 +71,14 @@ def _trace_back(search: Search, spot: int, trail: Longs) -> int:
 
 
 @kernel
-def _find(graph: Graph, search: Search, ends: _Ends, prices: Floats, trail: Longs) -> int:
+def _find(graph: Graph, search: Search, quest: _Quest, prices: Floats, trail: Longs) -> int:
     """A*. Writes the way backwards, and returns how many spots it has."""
-    stamp, size, first = new_stamp(search), 1, search.nodes[ends.start]
+    stamp, size, first = new_stamp(search), 1, search.nodes[quest.start]
     first.stamp, first.cost, first.parent = stamp, 0.0, NONE
-    promote(search, 1, ends.start, 0.0)
+    promote(search, 1, quest.start, 0.0)
     while size:
         spot = search.heap[1].node
-        if spot == ends.goal:
+        if spot == quest.goal or quest.remaining[spot] <= quest.enough:
             return _trace_back(search, spot, trail)
         close_best(search, size)
         size -= 1
@@ -70,5 +92,5 @@ def _find(graph: Graph, search: Search, ends: _Ends, prices: Floats, trail: Long
             elif node.place == CLOSED or cost >= node.cost:
                 continue
             node.cost, node.parent = cost, spot
-            promote(search, node.place, other, cost + _apart(graph.feet, other, ends.goal))
+            promote(search, node.place, other, cost + quest.remaining[other])
     return 0

@@ -1,0 +1,43 @@
+"""What a player who has studied the map knows, which all runs of a scenario share."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from typing import NamedTuple
+
+from lurker._jit import Floats
+from lurker.playtest._scenario import Scenario
+from lurker.playtest._spots import Spots
+from lurker.playtest._ways import Ways
+from lurker.senses._tables import CHEST
+from lurker.simulation._kind import size_of
+
+_FINEST, _MOST_SPOTS = 1.0, 8000
+
+
+class Chart(NamedTuple):
+    """For each spot: the walk that remains to the goal's, and how the fixed lights light it."""
+
+    spots: Spots
+    goal: int
+    remaining: Floats
+    light: Floats
+
+
+_charts = weakref.WeakKeyDictionary[Scenario, Chart]()
+_charting = threading.Lock()
+
+
+def chart_of(scenario: Scenario) -> Chart:
+    """It is made from a world with no enemies in it."""
+    with _charting:
+        if scenario not in _charts:
+            world, able = scenario._furnished(0), scenario._given.player
+            ground = world._terrain.ground(size_of(able.as_profile()))
+            spots = Spots(ground, [world._place(scenario.start)], _FINEST, _MOST_SPOTS)
+            goal, chests = spots.at(world._place(scenario.goal)), spots.feet.copy()
+            chests[:, 2] += CHEST * able.height
+            light = world._stealth.light_at(chests)
+            _charts[scenario] = Chart(spots, goal, Ways(spots).distances(goal), light)
+        return _charts[scenario]
