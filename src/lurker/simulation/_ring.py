@@ -60,7 +60,8 @@ class Rings:
             (id for id in offsets if abs(offsets[id]) <= radius + JOINS_WITHIN),
             key=lambda id: (abs(offsets[id]), id),
         )
-        places, rank, room = {}, 0, max(_ROOM * width, 0.01)
+        places: dict[int, tuple[int, float]] = {}
+        rank, room = 0, max(_ROOM * width, 0.01)
         while waiting:
             fits = max(int(math.tau * (radius + rank * room) / room), 1)
             ring = sorted(waiting[:fits], key=lambda id: (cmath.phase(offsets[id]), id))

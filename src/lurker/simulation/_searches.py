@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lurker._checks import number
 from lurker._jit import dtype_of
 from lurker.geometry._frame import Inner, PointLike
 from lurker.geometry._vectors import Vec2, Vec3
@@ -24,6 +25,7 @@ from lurker.senses.belief import BeliefMap, Lead, Seeker, Workshop
 from lurker.simulation._body import Body
 from lurker.simulation._kind import size_of
 from lurker.simulation._profile import Profile
+from lurker.simulation._route import checked_point
 
 if TYPE_CHECKING:
     from lurker.simulation._enemy import Enemy
@@ -58,8 +60,9 @@ class Belief:
 
     def chance_within(self, at: PointLike, radius: float) -> float:
         """The chance that the target is within a radius of a point."""
-        ways = np.linalg.norm(self.points - tuple(at), axis=1)
-        return float(self.chances[ways <= radius].sum())
+        centre = checked_point(self.searchers[0]._world._frame, at, "at")
+        ways = np.linalg.norm(self.points - centre, axis=1)
+        return float(self.chances[ways <= number(radius, "radius", least=0)].sum())
 
 
 class _Clue(NamedTuple):
@@ -122,7 +125,8 @@ class Searches:
         """Note whether an enemy searches by belief."""
         if enemy._alive and enemy._profile.search.belief:
             self._shifts.setdefault(enemy._id % self._period, {})[enemy._id] = enemy
-        elif self._shifts and self._shifts.get(enemy._id % self._period, {}).pop(enemy._id, None):
+        elif enemy._id in (shift := self._shifts.get(enemy._id % self._period, {})):
+            del shift[enemy._id]
             self._leave(enemy._id)
 
     def tick(self, tick: int) -> None:
@@ -156,7 +160,7 @@ class Searches:
     def belief_of(self, enemy: Enemy) -> Belief | None:
         """A copy of the map that an enemy goes by."""
         search = self._of.get(enemy._id)
-        return search and self._copy(search)
+        return None if search is None else self._copy(search)
 
     def beliefs(self) -> list[Belief]:
         """A copy of each map."""
@@ -164,10 +168,11 @@ class Searches:
 
     def to_data(self) -> tuple[list[dict[str, Any]], dict[str, NDArray[Any]]]:
         """Every search, by name."""
-        searches, arrays = [], {}
-        for number, search in enumerate(self._searches.values()):
+        searches = []
+        arrays: dict[str, NDArray[Any]] = {}
+        for index, search in enumerate(self._searches.values()):
             meta, fields = search.map.to_data()
-            arrays |= {f"{number}/{name}": array for name, array in fields.items()}
+            arrays |= {f"{index}/{name}": array for name, array in fields.items()}
             searches.append(
                 {
                     "trail": dataclasses.asdict(search.trail),
@@ -181,8 +186,8 @@ class Searches:
 
     def restore(self, searches: list[dict[str, Any]], arrays: dict[str, NDArray[Any]]) -> None:
         """The reverse of `to_data`."""
-        for number, data in enumerate(searches):
-            trail, start = _Trail(**data["trail"]), f"{number}/"
+        for index, data in enumerate(searches):
+            trail, start = _Trail(**data["trail"]), f"{index}/"
             ground = self._world._terrain.ground(BodySize(**data["size"]))
             search = _Search(trail, BeliefMap(self._workshop, ground, float(data["reach"])))
             mine = {k.removeprefix(start): v for k, v in arrays.items() if k.startswith(start)}

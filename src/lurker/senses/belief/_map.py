@@ -146,7 +146,7 @@ class BeliefMap:
     def clear(
         self, scan: Callable[[Floats2], Table[Sighting]], keenness: Table[Keenness], seconds: float
     ) -> None:
-        """Take the chance off the cells that ``scan`` finds in view, as they have been this long."""
+        """Take the chance off the cells that ``scan`` finds, which have been in view so long."""
         likely = np.flatnonzero(self.chances > _WORTH_A_RAY)
         sightings = scan(self.patch.points.take(likely, axis=0))
         sightings["point"][:] = likely[sightings["point"]]
