@@ -141,7 +141,7 @@ def test_panning_zooming_and_following(user):
     assert user.pixel_of(guard) == pytest.approx((x - 80, y + 30), abs=1)
     user.presses("tab", "f", "end")
     assert user.pixel_of(viewer.body) == field_of(SIZE).center
-    user.presses("m", "5")
+    user.presses("m", "6")
     assert (user.pixel_of(guard), viewer.layers) == (fitted, {"bodies", "cones"})
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import shapely
 from recorded_game import CRATE, DOOR, FORMAT_1, GUARD, PLAYER, ROAMER, SENTRY, play
-from stages import TICK, field, storeys
+from stages import TICK, divided, field, storeys
 
 import lurker
 from lurker import debug
@@ -131,6 +131,18 @@ def test_a_crowd_is_sampled_less_often_but_whole(tmp_path):
     assert [each.state for each in last] == [each.state for each in world.enemies]
     assert np.allclose([each.position for each in last], world.positions, atol=0.05)
     assert debug.replay(tmp_path / "crowd.rec").matched
+
+
+def test_any_name_can_be_recorded(tmp_path):
+    world, kind = lurker.World(field()), type("Name", (str,), {})
+    with debug.record(world, tmp_path / "names.rec"):
+        world.add_target((5, 5), team=kind("{garde é 兵}"))
+        enemy = world.spawn("guard", (9, 5), facing=(-1, 0))
+        enemy.blackboard["file"], enemy.group = "\udc80", "\udc80"
+        world.run(1)
+    recording = debug.Recording(tmp_path / "names.rec")
+    assert "guard 2 spotted {garde é 兵} 1" in map(str, recording.events)
+    assert recording.at(1).enemies[enemy.id].group == "?"
 
 
 def test_an_empty_world_records(tmp_path):
@@ -271,3 +283,26 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path):
         world.run(2)
     enemy.stun(1)
     assert (recorder.closed, world.time, debug.Recording(recorder.path).end) == (True, 3, 1)
+
+
+def test_light_awareness_and_belief_are_drawn_as_they_were_live(tmp_path):
+    world = lurker.World(divided(), seed=2)
+    player = world.add_target((16, 12))
+    world.add_light((14, 10), 6)
+    world.add_light(player, 8, direction=(0, 1))
+    hunter = world.spawn("stalker", (10, 12), facing=(1, 0))
+    layers, live = ("light", "awareness", "belief"), {}
+    with debug.record(world, tmp_path / "stealth.rec"):
+        for half in range(1, 15):
+            if half == 7:
+                player.warp((35, 3))
+            world.run(0.5)
+            live[half / 2] = debug.picture(world, size=400, layers=("level", *layers))
+    assert hunter.belief is not None
+    recording = debug.Recording(tmp_path / "stealth.rec")
+    for time in (0.5, 2, 5, 7):
+        ours, bare = (
+            np.array(recording.picture(time, size=400, layers=n), int) for n in (layers, ())
+        )
+        assert np.abs(ours - live[time]).sum() < 0.25 * np.abs(bare - live[time]).sum()
+    assert debug.replay(recording.path).matched

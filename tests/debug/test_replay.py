@@ -444,7 +444,7 @@ def test_the_command_takes_brains_only_from_its_flag(tmp_path, monkeypatch, caps
         ((), 1, "--brains FILE.py:NAME"),
         (("--brains", "ai.py:BRAINS"), 0, world.fingerprint()),
         (("--brains", "ai:ODD"), 1, "first differs at tick 1 "),
-        (("--brains", "ai.py:BRAIN"), 1, "ai.py has no BRAIN"),
+        (("--brains", "ai.py:BRAIN"), 1, "Did you mean 'BRAINS'"),
     ):
         found = run(*flags)
         assert (found[0], words in found[1], "Traceback" in found[1]) == (status, True, False), (

@@ -166,6 +166,10 @@ class Searches:
         """A copy of each map."""
         return [self._copy(search) for search in self._searches.values()]
 
+    def leaders(self) -> list[int]:
+        """For each map, the lowest id among those who go by it."""
+        return [min(search.goals) for search in self._searches.values() if search.goals]
+
     def to_data(self) -> tuple[list[dict[str, Any]], dict[str, NDArray[Any]]]:
         """Every search, by name."""
         searches = []

@@ -23,7 +23,7 @@ from lurker.debug import RecordedBody, RecordedEnemy, RecordedEvent, state_colou
 from lurker.debug._recording._drawing import LAYERS
 
 WIDTH = 340
-LAYER_KEYS = dict(zip([*"1234567890", "F1", "F2", "F3"], LAYERS, strict=True))
+LAYER_KEYS = dict(zip([*"1234567890", "F1", "F2", "F3", "F4"], LAYERS, strict=True))
 _MARGIN, _ROW, _INDENT = 16, 17, 13
 _ROOM = WIDTH - 2 * _MARGIN
 _EVENTS_SHOWN = 12
@@ -68,6 +68,10 @@ class Panel:
 
     def _hidden(self) -> int:
         return self._y + self._scroll + 8 - self.height
+
+    def _shows(self, height: int) -> bool:
+        """A picture cannot be scrolled, so there a line shows whole or not at all."""
+        return -height < self._y <= self.height - (0 if self._interactive else height)
 
     def _overview(self) -> None:
         viewer, recording = self._viewer, self._viewer.recording
@@ -132,11 +136,9 @@ class Panel:
 
     def _events(self) -> None:
         viewer = self._viewer
-        if self._y + 3 * _ROW > self.height and not self._interactive:
-            return
         self._heading("Events")
         count, room = viewer.events_so_far(), (self.height - self._y - 8) // _ROW
-        rows = max(room, _EVENTS_SHOWN // 2) if self._interactive else room
+        rows = max(room, _EVENTS_SHOWN // 2) if self._interactive else max(room, 0)
         rows = min(rows, _EVENTS_SHOWN) if self._scroll else rows
         for event in reversed(viewer.events[max(count - rows, 0) : count]):
             middle = self._y + _ROW / 2
@@ -155,6 +157,9 @@ class Panel:
         self._y += 28
 
     def _heading(self, name: str, aside: str = "") -> None:
+        if not self._shows(28 + _ROW):
+            self._y += 28 + _ROW * (not self._interactive)
+            return
         sheet, middle = self._sheet, self._y + 18
         _, left = sheet.write(_MARGIN, middle, name.upper(), ACCENT, 11)
         right, _ = sheet.write(WIDTH - _MARGIN, middle, aside, DIM, 12, "right")
@@ -164,7 +169,7 @@ class Panel:
     def _node(self, depth: int, label: str, colour: Colour | None) -> None:
         indent = min(depth * _INDENT, _ROOM // 2)
         for number, line in enumerate(wrapped(label, _ROOM - indent - 2 * _INDENT)):
-            if colour:
+            if colour and self._shows(_ROW):
                 top, bottom = self._y, self._y + _ROW - 1
                 self._sheet.pen.rectangle(
                     (_MARGIN, top, _MARGIN + _ROOM, bottom), mixed(colour, 0.2)
@@ -179,7 +184,7 @@ class Panel:
     def _row(
         self, text: str, colour: Colour, indent: int = 0, action: Callable[[], object] | None = None
     ) -> None:
-        if -_ROW < self._y < self.height:
+        if self._shows(_ROW):
             self._sheet.write(_MARGIN + indent, self._y + _ROW / 2, text, colour)
             if action:
                 self._sheet.spots.append(Spot((0, self._y, WIDTH, self._y + _ROW), action))

@@ -12,25 +12,24 @@ import numpy as np
 
 from lurker._errors import BadValueError, suggest
 from lurker._jit import Floats2
-from lurker.debug import _enemy_layers, _level_layers, _palette
-from lurker.debug._ground import arc
-from lurker.debug._palette import AMBER, BLUE, GREEN, GREY, RED, VIOLET, WHITE, faded
+from lurker.debug import _level_layers, _palette
+from lurker.debug._layers import _TABLE
+from lurker.debug._palette import BLUE, GREEN, GREY, VIOLET
 from lurker.debug._recording._moment import Moment, RecordedBody, RecordedEnemy
 from lurker.debug._scope import Scope
-from lurker.debug._shapes import Dot, Fan, Line, Shape
+from lurker.debug._shapes import Dot, Line, Shape
 from lurker.debug._view import View
-from lurker.geometry._frame import Inner, Point
-from lurker.geometry._layers import OPAQUE
+from lurker.geometry._frame import Point
 from lurker.geometry._scenery import Scenery
 from lurker.levels._level import Level
+from lurker.senses._tables import CHEST
 
 LAYERS = (
-    *("markers", "light", "fixtures", "routes", "cones", "ranges", "noise", "paths", "memory"),
-    *("sightings", "bodies", "awareness", "states"),
+    *("markers", "light", "belief", "fixtures", "routes", "cones", "ranges", "noise", "paths"),
+    *("memory", "sightings", "bodies", "awareness", "states"),
 )
 DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in ("markers", "ranges"))
 
-_LAMPLIGHT = (255, 226, 150, 255)
 _Facts = Mapping[str, Any]
 
 
@@ -42,11 +41,17 @@ class _StandIn:
         self._facts = moment._facts[enemy.id]
         _, neighbours, mode = self._facts["route"]
         self.route_graph = tuple(map(tuple, neighbours))
-        self.profile = SimpleNamespace(patrol=SimpleNamespace(mode=mode))
+        self.profile = SimpleNamespace(
+            patrol=SimpleNamespace(mode=mode),
+            awareness=SimpleNamespace(gradual=self._facts["gradual"]),
+        )
         self.visible = [body for id in enemy.visible if (body := body_in(moment, id))]
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._enemy, name)
+
+    def awareness(self) -> float:
+        return self._enemy.awareness
 
     def sees(self) -> bool:
         return bool(self.visible)
@@ -87,18 +92,22 @@ class Sketcher:
             scope.centre = self._frame.point_in(around, "around")
             scope.radius = radius / self._frame.units_per_metre
         enemies = scope.among(moment.enemies.values(), _feet, lambda each: each.sight_range)
-        scope.enemies = cast(Any, [_StandIn(each, moment, self) for each in enemies])
+        stand_ins = {each.id: _StandIn(each, moment, self) for each in enemies}
+        scope.enemies = cast(Any, list(stand_ins.values()))
         scope.targets = cast(Any, scope.among(moment.targets.values(), _feet))
-        own = {
-            "markers": lambda: _level_layers.markers(scope),
-            "light": lambda: self._lights(scope, moment),
-            "fixtures": lambda: self._fixtures(scope, moment),
-            "paths": lambda: _paths(enemies),
-            "awareness": lambda: _meters(self._level, moment, enemies),
-        }
+        world = SimpleNamespace(
+            _terrain=SimpleNamespace(scenery=self._scenery),
+            lights=[self._light(moment, each) for each in moment.fixtures.values() if "on" in each],
+            beliefs=[
+                each._replace(searchers=list(map(stand_ins.get, each.searchers)))
+                for each in moment._beliefs
+            ],
+        )
+        scope.world = cast(Any, world)
         shapes = list(_level_layers.cells(self._level, self._cells))
+        own = {"fixtures": self._fixtures(scope, moment), "paths": _paths(enemies)}
         for name in names:
-            shapes += own[name]() if name in own else getattr(_enemy_layers, name)(scope)
+            shapes += own[name] if name in own else _TABLE[name](scope)
         return shapes
 
     def fan(self, eye: Point, facing: Point, angle: float, reach: float, mask: int) -> Floats2:
@@ -138,25 +147,16 @@ class Sketcher:
                 ends = tuple(settings["start"]), tuple(settings["end"])
                 yield from _level_layers.link(scope, *ends, settings["two_way"])
 
-    def _lights(self, scope: Scope, moment: Moment) -> Iterator[Shape]:
-        for light in moment.fixtures.values():
-            if light["type"] != "light" or not light["on"]:
-                continue
-            bearer = body_in(moment, light["bearer"])
-            place, aim = tuple(light["position"]), light["direction"]
-            if isinstance(bearer, RecordedEnemy):
-                place, aim = bearer.eye, aim or bearer.facing
-            elif bearer:
-                x, y, z = self._frame.point_in(bearer.position, "position")
-                place = self._frame.point_out(x, y, z + 1.2)
-            if scope.holds([bearer.position if bearer else place], light["range"])[0]:
-                reach = light["range"] / self._frame.units_per_metre
-                along: Inner = (1.0, 0.0, 0.0)
-                aim = aim or self._frame.direction_out(*along)
-                for share in (1.0, 0.66, 0.33):
-                    glow = self.fan(place, aim, light["angle"], reach * share, OPAQUE)
-                    yield Fan(glow, faded(_LAMPLIGHT, 0.09 - 0.03 * share))
-                yield Dot(place, _LAMPLIGHT, size=5)
+    def _light(self, moment: Moment, settings: _Facts) -> SimpleNamespace:
+        light = SimpleNamespace(**settings)
+        light.bearer = bearer = body_in(moment, light.bearer)
+        if isinstance(bearer, RecordedEnemy):
+            light.position, light.direction = bearer.eye, light.direction or bearer.facing
+        elif bearer:
+            x, y, z = self._frame.point_in(bearer.position, "position")
+            chest = CHEST * bearer.height / self._frame.units_per_metre
+            light.position = self._frame.point_out(x, y, z + chest)
+        return light
 
 
 def body_in(moment: Moment, id: int | None) -> RecordedBody | None:
@@ -181,12 +181,3 @@ def _paths(enemies: list[RecordedEnemy]) -> Iterator[Shape]:
         if len(enemy.path) > 1 and enemy.move_status == "moving":
             yield Line(enemy.path, BLUE, width=2)
             yield Dot(enemy.path[-1], BLUE)
-
-
-def _meters(level: Level, moment: Moment, enemies: list[RecordedEnemy]) -> Iterator[Shape]:
-    for enemy in enemies:
-        if moment._facts[enemy.id]["gradual"] and (share := enemy.awareness):
-            radius = enemy.radius + 0.35 * level.units_per_metre
-            yield Line(arc(level, enemy.position, radius), faded(WHITE, 0.25))
-            meter = arc(level, enemy.position, radius, enemy.facing, 360 * share)
-            yield Line(meter, RED if share >= 1 else AMBER, width=3)

@@ -83,8 +83,8 @@ def in_depth(enemy: Enemy) -> Facts:
     notes = list(enemy._blackboard.items())[:_MOST_NOTES]
     return {
         "path": [round(part / PATH_STEP) for each in corners[:_MOST_CORNERS] for part in each],
-        "blackboard": [(printable(str(key)), printable(_brief(value))) for key, value in notes],
-        "explained": [printable(str(enemy.explain(each))) for each in _of_interest(enemy)],
+        "blackboard": [(str(key), _brief(value)) for key, value in notes],
+        "explained": [str(enemy.explain(each)) for each in _of_interest(enemy)],
         "explained_at": world._clock.tick,
     }
 
@@ -103,11 +103,6 @@ def name_of(thing: Handle) -> str:
     if isinstance(thing, Enemy):
         return thing._profile.name
     return thing._team if isinstance(thing, Target) else type(thing).__name__.lower()
-
-
-def printable(text: str) -> str:
-    """Text that can be written as UTF-8."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _of_interest(enemy: Enemy) -> list[Body]:

@@ -7,6 +7,7 @@ own checksum is what tells a damaged length from a file that merely stops short.
 from __future__ import annotations
 
 import contextlib
+import json
 import struct
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -53,7 +54,7 @@ class Writer:
     def append(self, records: Iterable[tuple[bytes, object]]) -> None:
         """Write tagged records."""
         for tag, content in records:
-            body = self._compressor.compress(msgspec.msgpack.encode(content, enc_hook=_plain))
+            body = self._compressor.compress(_ENCODER.encode(content))
             head = _HEAD.pack(tag, len(body), zlib.crc32(body))
             self._stream.write(head + _WORD.pack(zlib.crc32(head)) + body)
         self._stream.flush()
@@ -140,11 +141,23 @@ class Reader:
         )
 
 
+def sealed(content: object) -> msgspec.Raw:
+    """Part of a record, encoded now: lists left waiting would bring on garbage collections."""
+    try:
+        return msgspec.Raw(_ENCODER.encode(content))
+    except UnicodeError:  # half of a surrogate pair, as in a name that came from a file's name
+        text = json.dumps(content, ensure_ascii=False, default=_plain)
+        return sealed(json.loads(text.encode(errors="replace")))
+
+
 def _plain(value: object) -> object:
     """MessagePack knows no subclasses, and a game's names and numbers may be of its own types."""
     if isinstance(value, np.generic):
         return value.item()
     return float(value) if isinstance(value, float) else str(value)
+
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_plain)
 
 
 def reason(error: Exception) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -108,3 +108,4 @@ class Moment:
     targets: Mapping[int, RecordedBody]
     fixtures: Mapping[int, Mapping[str, Any]]
     _facts: Mapping[int, Mapping[str, Any]] = field(repr=False, compare=False)
+    _beliefs: Sequence[Any] = field(repr=False, compare=False)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lurker._jit import Floats, Longs
+from lurker.debug._recording import _columns
 
 if TYPE_CHECKING:
     from lurker.simulation._world import World
@@ -86,21 +87,11 @@ class Poses:
         samples, self._samples = self._samples, []
         if not samples:
             return {"ticks": [], "steps": {}, "planes": b""}
-        columns = self._columns(samples)
-        steps = np.array(list(STEPS.values()))[:, None]
-        values = np.rint(np.array([columns[name] for name in STEPS]) / steps).astype(np.int64)
-        values = values[:, np.argsort(columns["id"], kind="stable")]
-        changes = np.diff(values, prepend=0).astype(np.int32)
-        # With the sign in the lowest bit, the upper bytes of a small change are all zero.
-        folded = ((changes << 1) ^ (changes >> 31)).astype("<i4", order="C")
-        planes = folded.view(np.uint8).reshape(len(STEPS), -1, 4).transpose(0, 2, 1)
-        return {
-            "ticks": [each.tick for each in samples],
-            "steps": STEPS,
-            "planes": planes.tobytes(),
-        }
+        columns = self._gathered(samples)
+        packed = _columns.pack(columns, STEPS, np.argsort(columns["id"], kind="stable"))
+        return packed | {"ticks": [each.tick for each in samples]}
 
-    def _columns(self, samples: list[_Sample]) -> dict[str, NDArray[Any]]:
+    def _gathered(self, samples: list[_Sample]) -> dict[str, NDArray[Any]]:
         scene = self._world._senses.scene
         agents, watchers, traces = (
             np.frombuffer(
@@ -120,15 +111,3 @@ class Poses:
             "known_id": np.concatenate([each.known_ids for each in samples]) * knows,
             **{f"known_{name}": traces[name] * knows for name in ("source", "tick", *"xyz")},
         }
-
-
-def unpack(packed: dict[str, Any]) -> dict[str, Floats]:
-    """The columns, by name."""
-    steps = packed["steps"]
-    planes = np.frombuffer(packed["planes"], np.uint8).reshape(len(steps), 4, -1)
-    folded = np.ascontiguousarray(planes.transpose(0, 2, 1)).view("<u4").reshape(len(steps), -1)
-    changes = (folded >> 1).astype(np.int32) ^ -(folded & 1).astype(np.int32)
-    values = np.cumsum(changes, axis=1, dtype=np.int32)
-    return {
-        name: row * float(step) for (name, step), row in zip(steps.items(), values, strict=True)
-    }

@@ -15,7 +15,7 @@ from lurker._checks import number, whole
 from lurker._jit import Floats
 from lurker._storage import AnyPath
 from lurker.debug._picture import picture
-from lurker.debug._recording import _figures, _file, _poses
+from lurker.debug._recording import _beliefs, _columns, _figures, _file
 from lurker.debug._recording._drawing import DEFAULT_LAYERS, Sketcher
 from lurker.debug._recording._moment import Moment, RecordedEvent
 from lurker.debug._shapes import Shape
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 _Facts = dict[int, dict[str, Any]]
-_CHUNKS_KEPT = 96
+_CHUNKS_KEPT = 48
 _PHRASES = {
     "Spotted": "{enemy} spotted {target}",
     "Lost": "{enemy} lost {target}",
@@ -75,8 +75,9 @@ class Recording:
             self._ticks = sorted(self._chunk_of)
             self._span = self._ticks[0] / self._rate, self._ticks[-1] / self._rate
         self._trace = functools.lru_cache(_CHUNKS_KEPT)(functools.partial(file.read, _file.TRACE))
-        self._columns = functools.lru_cache(4)(self._unpack)
+        self._poses = functools.lru_cache(4)(self._unpack)
         self._facts_before = functools.lru_cache(4)(self._gather)
+        self._beliefs = functools.lru_cache(2)(self._beliefs_before)
         self._sketcher = Sketcher(self._level)
 
     def __repr__(self) -> str:
@@ -158,7 +159,7 @@ class Recording:
         chunk = self._chunk_of[tick]
         facts = dict(self._facts_before(chunk))
         _apply(facts, (each for each in self._trace(chunk)["facts"] if each[0] <= tick))
-        columns = self._columns(chunk)
+        columns = self._poses(chunk)
         chosen = np.flatnonzero(columns["tick"] == tick)
         table = zip(*(column[chosen].tolist() for column in columns.values()), strict=True)
         enemies, targets = {}, {}
@@ -180,16 +181,21 @@ class Recording:
             targets=targets,
             fixtures=fixtures,
             _facts=facts,
+            _beliefs=self._beliefs(chunk + (tick == self._indexes[chunk]["ticks"][-1])),
         )
 
     def _unpack(self, chunk: int) -> dict[str, Floats]:
-        return _poses.unpack(self._trace(chunk)["poses"])
+        return _columns.unpack(self._trace(chunk)["poses"])
 
     def _gather(self, chunk: int) -> _Facts:
         facts: _Facts = {}
         for earlier in range(max(chunk - self._restated, 0), chunk):
             _apply(facts, self._trace(earlier)["facts"])
         return facts
+
+    def _beliefs_before(self, chunk: int) -> list[_beliefs.RecordedBelief]:
+        recent = range(max(chunk - _beliefs.CHUNKS_SHOWN, 0), chunk)
+        return _beliefs.recalled(self._level._frame, (self._trace(n)["belief"] for n in recent))
 
     def _event(self, tick: int, kind: str, given: Mapping[str, Any]) -> RecordedEvent:
         ids = {key: value["id"] for key, value in given.items() if isinstance(value, dict)}

@@ -16,12 +16,14 @@ from lurker.debug._recording._shadows import Shadows
 from lurker.debug._recording._tracing import RESTATED, THE_WORLD, Tracer
 from lurker.debug._recording._values import Encoder, settled
 from lurker.senses._tables import Source
+from lurker.simulation._body import Body
 from lurker.simulation._world import World
 from lurker.simulation.saving._writing import capture
 
 _CHUNK = 0.5  # seconds of the world's time: the most that a killed process loses
 _FINGERPRINT_EVERY = 10.0
 _MOST_FINGERPRINTED = 16  # bodies. With more, one taken in the middle of play would be felt.
+_POSING = ("=position", "=facing", "slide")
 _UNWRITABLE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 
 
@@ -121,12 +123,9 @@ class _Session:
         if isinstance(entry, Exception):
             self._give_up(f"An argument of {name} cannot be written ({entry}).")
         elif self._replayable:
-            self._entries.append(entry)
-        if name == "_take_profiles":
-            for enemy, _ in args[0]:
-                self._tracer.touch(enemy)
-        elif owner is not self._world or name == "set_cells" or name.startswith(_inputs.SETTER):
-            self._tracer.touch(owner)
+            self._entries.append(_file.sealed(entry))
+        for thing in _concerned(owner, name, args):
+            self._tracer.touch(thing)
         if self._closing:
             self.close()
         return result
@@ -223,7 +222,7 @@ class _Session:
         """Carry on with the trace alone."""
         if self._replayable:
             self._replayable = False
-            self._entries.append(["$stop", _facts.printable(why or "A step was interrupted.")])
+            self._entries.append(["$stop", _file.sealed(why or "A step was interrupted.")])
             if why:
                 time = self._world.time
                 warn(f"{self.path} can be viewed, but not replayed past {time:.2f} s. {why}")
@@ -241,6 +240,15 @@ class _Session:
             self._writer.close()
             _inputs.stop_listening()
             atexit.unregister(self.close)
+
+
+def _concerned(owner: object, name: str, args: Any) -> list[object]:
+    """The things whose facts a call may have changed, besides those that its events name."""
+    if name == "_take_profiles":
+        return [enemy for enemy, _ in args[0]]
+    if isinstance(owner, World):
+        return [owner] if name == "set_cells" or name.startswith(_inputs.SETTER) else []
+    return [] if isinstance(owner, Body) and name in _POSING else [owner]
 
 
 def _packed(meta: dict[str, Any], arrays: dict[str, Any]) -> object:

@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import collections
 import itertools
-import math
 from typing import Any
 
-from lurker.debug._recording import _facts
+from lurker.debug._recording import _beliefs, _facts
 from lurker.debug._recording._facts import Facts
+from lurker.debug._recording._file import sealed
 from lurker.debug._recording._poses import Poses
 from lurker.simulation._enemy import Enemy
 from lurker.simulation._events import Arrived, Event
@@ -27,7 +27,9 @@ THE_WORLD = 0
 _BODIES_A_TICK = 250  # With more than this, poses are not sampled in every tick.
 _LONGEST_STRIDE = 15
 _ROUNDS = 10  # how often in a second each enemy is gone into, if there are few enough
-_ON_THE_ROTA = 50  # the most that are in a second, apart from those with news
+_ON_THE_ROTA = 50  # the most that are in a second
+_NEWS_COST = 0.5  # of a turn on the rota
+_OVERDRAFT = 50
 _MOST_IN_DEPTH = 4  # in one tick
 _MOST_IN_BRIEF = 64
 
@@ -44,7 +46,7 @@ class Tracer:
         self._stale: dict[int, None] = {}
         self._news: dict[int, None] = {}  # enemies whose explanations are worth taking at once
         self._rota: collections.deque[int] = collections.deque()
-        self._owed = 0.0
+        self._allowance = 0.0
         self._census = (0, 0, 0, 0)
         self._heard: tuple[list[Event], int] = ([], 0)
         self._brains: set[str] = set()
@@ -87,10 +89,11 @@ class Tracer:
         """The trace and the index since the last call."""
         share, tick = self._chunks % RESTATED, self._world._clock.tick
         restated = [
-            (tick, id, facts) for id, facts in self._facts.items() if id % RESTATED == share
+            sealed((tick, id, facts)) for id, facts in self._facts.items() if id % RESTATED == share
         ]
         poses = self._poses.pack()
         trace = {"poses": poses, "facts": [*self._changes, *restated]}
+        trace["belief"] = _beliefs.noted(self._world, self._chunks)
         index = self._index | {"ticks": poses.pop("ticks")}
         self._changes, self._index, self._chunks = [], _blank_index(), self._chunks + 1
         return trace, index
@@ -109,32 +112,35 @@ class Tracer:
         for id in sorted(self._things.keys() - before.keys()):
             self._describe(tick, id, False)
             if not isinstance(thing := self._things[id], World):
-                self._index["names"][id] = _facts.name_of(thing)
+                self._index["names"][id] = sealed(_facts.name_of(thing))
                 self.touch(thing)
 
     def _take_events(self, tick: int) -> None:
         events, (earlier, count) = self._world._events, self._heard
         for event in events[count if events is earlier else 0 :]:
             kind, fields = _facts.of_event(event)
-            self._index["events"].append((tick, kind, fields))
+            self._index["events"].append(sealed((tick, kind, fields)))
             for name, value in fields.items():
                 if isinstance(value, dict):
                     handle = getattr(event, name)
                     if handle.id not in self._things:
-                        self._index["names"][handle.id] = _facts.name_of(handle)
+                        self._index["names"][handle.id] = sealed(_facts.name_of(handle))
                     elif not isinstance(event, Arrived):
                         self.touch(handle)
         self._heard = (events, len(events))
 
     def _due_in_depth(self, most: int) -> list[int]:
+        """News comes first, and may overdraw the allowance, which then holds up the rota."""
         enemies = self._world._roster.enemies
-        due = list(itertools.islice(self._news, most - 1))
         a_second = min(_ROUNDS * len(enemies), _ON_THE_ROTA)
-        self._owed = min(self._owed + a_second / self._world._clock.rate, _MOST_IN_DEPTH)
-        for _ in range(min(math.floor(self._owed), most - len(due))):
+        self._allowance = min(self._allowance + a_second / self._world._clock.rate, _MOST_IN_DEPTH)
+        due = list(itertools.islice(self._news, most if self._allowance > -_OVERDRAFT else 0))
+        if len(enemies) * _ROUNDS > _ON_THE_ROTA:
+            self._allowance -= _NEWS_COST * len(due)
+        while self._allowance >= 1 and len(due) < most and enemies:
             self._rota = self._rota or collections.deque(enemies)
-            due += [self._rota.popleft()] if self._rota else []
-            self._owed -= 1
+            due.append(self._rota.popleft())
+            self._allowance -= 1
         for id in due:
             self._news.pop(id, None)
         return list(dict.fromkeys(due))
@@ -147,14 +153,14 @@ class Tracer:
                 self._news[id] = None
             if (brain := thing._brain) and brain.digest not in self._brains:
                 self._brains.add(brain.digest)
-                self._index["brains"][brain.digest] = brain.outline
+                self._index["brains"][brain.digest] = sealed(brain.outline)
         elif isinstance(thing, Target):
             facts = _facts.of_target(thing)
         else:
             facts = _facts.of_world(thing) if isinstance(thing, World) else _facts.of_fixture(thing)
         if new := {key: value for key, value in facts.items() if known.get(key, ...) != value}:
             known.update(new)
-            self._changes.append((tick, id, new))
+            self._changes.append(sealed((tick, id, new)))
 
 
 def _blank_index() -> dict[str, Any]:
