@@ -30,9 +30,9 @@ RECAST_CELL = 0.3
 def _ours(level: lurker.Level, size: BodySize, cell: float, cores: int) -> None:
     """All that ``level.navmesh`` does for a new size, with no cache."""
     with (
-        mock.patch.dict(os.environ, LURKER_BAKE_CACHE="0"),
-        mock.patch.object(voxels, "cell_for", return_value=cell),
-        mock.patch.object(os, "cpu_count", return_value=cores),
+        mock.patch.object(voxels._cache, "file_for", new=lambda *_: None),
+        mock.patch.object(voxels, "cell_for", new=lambda _: cell),
+        mock.patch.object(os, "cpu_count", new=lambda: cores),
     ):
         bake(level._shape, level._frame, size)
 

@@ -73,8 +73,8 @@ def tables_of(surface: Surface) -> tuple[Table[Polygon], Table[Edge]]:
     after[surface.starts[1:] - 1] = firsts
     owners = np.repeat(np.arange(len(polygons), dtype=np.int32), counts)
     twins = pair_edges(surface.corners, surface.corners[after])
-    a = surface.vertices[surface.corners]
-    b = a[after]
+    a = surface.vertices.take(surface.corners, axis=0)
+    b = a.take(after, axis=0)
     edges["ax"], edges["ay"], edges["az"] = a.T
     edges["bx"], edges["by"], edges["bz"] = b.T
     edges["polygon"], edges["twin"] = owners, twins
@@ -85,17 +85,19 @@ def tables_of(surface: Surface) -> tuple[Table[Polygon], Table[Edge]]:
     polygons["source"] = polygons["mark"] = np.arange(len(polygons))
     if len(polygons):
         anchors = a[firsts]
-        normals = np.add.reduceat(np.cross(a - anchors[owners], b - a), firsts)
-        upward = np.maximum(normals[:, 2], 1e-30)
+        (x, y, z), (dx, dy, dz) = (a - np.repeat(anchors, counts, axis=0)).T, (b - a).T
+        upward = np.maximum(np.add.reduceat(x * dy - y * dx, firsts), 1e-30)
         polygons["x"], polygons["y"], polygons["z"] = anchors.T
-        polygons["slope_x"], polygons["slope_y"] = -normals[:, :2].T / upward
+        if dz.any():
+            polygons["slope_x"] = np.add.reduceat(z * dy - y * dz, firsts) / upward
+            polygons["slope_y"] = np.add.reduceat(x * dz - z * dx, firsts) / upward
         polygons["size"] = upward / 2.0
     return polygons, edges
 
 
 def _grid(points: Floats2, polygons: int) -> Grid:
-    x, y = points.min(axis=0).tolist()
-    width, depth = np.maximum(np.ptp(points, axis=0), 1e-3).tolist()
+    x, y = (float(axis.min()) for axis in points.T)
+    width, depth = (max(float(np.ptp(axis)), 1e-3) for axis in points.T)
     cells = max(_FEWEST_CELLS, _CELLS_FOR_EACH_POLYGON * polygons)
     cell = max(math.sqrt(width * depth / cells), max(width, depth) / cells)
     return Grid(x, y, cell, int(width / cell) + 1, int(depth / cell) + 1, 1)

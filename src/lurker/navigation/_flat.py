@@ -73,7 +73,8 @@ def _set_clutter_apart(parts: NDArray[Any], gap: float) -> tuple[NDArray[Any], N
     near = near[:, (owners[near[0]] == owners[near[1]]) & (rank[near[0]] > rank[near[1]])]
     shapely.prepare(rings)
     near = near[:, shapely.dwithin(rings[near[0]], rings[near[1]], gap)]
-    ashore = holes[shapely.dwithin(rings[shells[owners[holes]]], rings[holes], gap)]
+    ashore = holes[shapely.intersects(rings[shells[owners[holes]]], boxes)]
+    ashore = ashore[shapely.dwithin(rings[shells[owners[ashore]]], rings[ashore], gap)]
     groups = _groups(len(rings), np.hstack([near, [ashore, shells[owners[ashore]]]]))
 
     kept = groups == shells[owners]
@@ -158,7 +159,9 @@ def _triangulate(parts: NDArray[Any]) -> tuple[Floats2, Ints2]:
     mesher.insert_edges(sides.astype(np.uintc))
     plan, triangles = inner_triangles(mesher, sides)
     vertices = np.column_stack([plan["x"], plan["y"], np.zeros(len(plan))])
-    x, y = plan["x"][triangles.T], plan["y"][triangles.T]
+    corners = np.ascontiguousarray(triangles.T, np.intp)
+    x, y = plan["x"][corners], plan["y"][corners]
     areas = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0])
     # A corner that touches a wall leaves a triangle with no width, which must not be a way past.
-    return vertices, triangles[areas > _NO_WIDTH * (np.ptp(x, axis=0) + np.ptp(y, axis=0))]
+    is_wide = areas > _NO_WIDTH * (np.ptp(x, axis=0) + np.ptp(y, axis=0))
+    return vertices, triangles.compress(is_wide, axis=0)

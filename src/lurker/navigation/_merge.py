@@ -30,14 +30,14 @@ def merge_triangles(vertices: Floats2, triangles: Ints2, groups: Ints) -> tuple[
     """
     tails = np.ascontiguousarray(triangles, np.int32).ravel()
     edges = np.arange(len(tails), dtype=np.int32).reshape(-1, 3)
-    after, before = edges[:, [1, 2, 0]].ravel(), edges[:, [2, 0, 1]].ravel()
+    after, before = np.roll(edges, -1, axis=1).ravel(), np.roll(edges, 1, axis=1).ravel()
     twins = pair_edges(tails, tails[after])
     inner = np.flatnonzero(twins > edges.ravel())
     inner = inner[groups[inner // 3] == groups[twins[inner] // 3]]
-    lines = vertices[tails[inner], :2] - vertices[tails[after[inner]], :2]
+    points = np.take(vertices[:, :2], tails, axis=0)
+    lines = points.take(inner, axis=0) - points.take(after[inner], axis=0)
     order = inner[np.argsort(-np.einsum("ij,ij->i", lines, lines), kind="stable")]
     kept, starts = np.empty(len(tails), np.int32), np.zeros(len(triangles) + 1, np.int32)
-    points = np.ascontiguousarray(vertices[tails, :2])
     count = _dissolve(points, after, before, twins, order, kept, starts)
     starts = starts[: count + 1].copy()
     return tails[kept[: starts[-1]]], starts, groups[kept[starts[:-1]] // 3]
