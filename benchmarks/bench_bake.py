@@ -30,9 +30,9 @@ RECAST_CELL = 0.3
 def _ours(level: lurker.Level, size: BodySize, cell: float, cores: int) -> None:
     """All that ``level.navmesh`` does for a new size, with no cache."""
     with (
-        mock.patch.object(voxels._cache, "file_for", new=lambda *_: None),
-        mock.patch.object(voxels, "cell_for", new=lambda _: cell),
-        mock.patch.object(os, "cpu_count", new=lambda: cores),
+        mock.patch.multiple(voxels._cache, file_for=lambda *_: None),
+        mock.patch.multiple(voxels, cell_for=lambda _: cell),
+        mock.patch.multiple(os, cpu_count=lambda: cores),
     ):
         bake(level._shape, level._frame, size)
 
