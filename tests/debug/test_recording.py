@@ -84,6 +84,10 @@ def test_events_are_kept_in_order_and_lead_to_the_moments_that_show_them(played)
     assert [(each.kind, each.fields["time"]) for each in recording.events] == [
         (type(each).__name__, each.time) for each in happened
     ]
+    for kept, real in zip(recording.events, happened, strict=True):
+        assert kept.fields.get("position") == pytest.approx(
+            getattr(real, "position", None), abs=0.002
+        )
     changes = [each for each in recording.events if each.kind == "StateChanged"]
     changes = [each for each in changes if each.ids == (GUARD,)]
     assert len(changes) > 2

@@ -23,6 +23,7 @@ from lurker.simulation.saving._values import Handle
 Facts = dict[str, Any]
 
 PATH_STEP = 1 / 32
+_EVENT_BITS = 8
 _MOST_CORNERS = 32
 _MOST_NOTES = 16
 _MOST_EXPLAINED = 3
@@ -89,11 +90,16 @@ def in_depth(enemy: Enemy) -> Facts:
     }
 
 
-def of_event(event: Event) -> tuple[str, Facts]:
+def of_event(event: Event, units_per_metre: float) -> tuple[str, Facts]:
     """Its class's name and its fields, with ``{"id": n}`` for a handle."""
-    fields = {}
+    # Rounded to a power of two, a point's numbers end in zero bits, which compress to nothing.
+    fields, step = {}, 2.0 ** (min(math.floor(math.log2(units_per_metre)), 0) - _EVENT_BITS)
     for field in dataclasses.fields(event):
         value = getattr(event, field.name)
+        if type(value) is tuple:
+            value = [round(part / step) * step for part in value]
+        elif field.name == "loudness":
+            value = round(value * 2**_EVENT_BITS) / 2**_EVENT_BITS
         fields[field.name] = {"id": value.id} if isinstance(value, Handle) else value
     return type(event).__name__, fields
 

@@ -40,7 +40,7 @@ class Writer:
 
     def __init__(self, path: AnyPath) -> None:
         self.path = as_path(path)
-        self._compressor = zstandard.ZstdCompressor(level=6)
+        self._compressor = zstandard.ZstdCompressor(level=9)
         try:
             self._stream = self.path.open("wb")
         except FileNotFoundError:

@@ -118,7 +118,7 @@ class Tracer:
     def _take_events(self, tick: int) -> None:
         events, (earlier, count) = self._world._events, self._heard
         for event in events[count if events is earlier else 0 :]:
-            kind, fields = _facts.of_event(event)
+            kind, fields = _facts.of_event(event, self._world._frame.units_per_metre)
             self._index["events"].append(sealed((tick, kind, fields)))
             for name, value in fields.items():
                 if isinstance(value, dict):
