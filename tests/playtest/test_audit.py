@@ -15,6 +15,8 @@ from support import ROOT
 import lurker
 from lurker.playtest import Scenario, audit
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*cuts the level apart")
+
 
 def box(left, top, right, bottom):
     return [[left, top], [right, top], [right, bottom], [left, bottom]]

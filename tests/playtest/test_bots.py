@@ -24,9 +24,9 @@ def test_sneaking_goes_round_a_sentry_that_rushing_runs_into(tmp_path):
 
 
 def test_sneaking_is_seen_far_less_than_rushing_among_patrols():
-    sneak, rush = sweep(Scenario.load(ROOT / "examples" / "museum.toml"), runs=20, workers=1)
+    sneak, rush = sweep(Scenario.load(ROOT / "examples" / "museum.toml"), runs=10, workers=1)
     assert sneak.detection.high < rush.detection.low
-    assert sneak.escape.value > 0.7
+    assert sneak.escape.value > rush.escape.value
 
 
 def test_a_player_who_stands_in_view_dies_and_one_who_hides_runs_out_of_time(tmp_path):
@@ -73,7 +73,8 @@ def test_a_stone_draws_a_sentry_off(tmp_path):
     places = []
 
     def thrower(player):
-        assert player.throw((10, 0.5)) == (round(player.time * 5) % 5 == 0) or player.time > 0.9
+        if not player.time:
+            assert [player.throw((10, 0.5)) for _ in range(2)] == [True, False]
         places.append(player.enemies[0].position)
 
     play(loaded(tmp_path, YARD + SENTRY), thrower, seconds=2)

@@ -16,7 +16,7 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from lurker import _progress
-from lurker._errors import BadValueError, LurkerError, missing_extra
+from lurker._errors import BadValueError, LurkerError, missing_extra, warn
 from lurker.playtest._jobs import Job
 from lurker.playtest._playing import Run
 
@@ -86,6 +86,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
             "and give the address that it prints, such as tcp://127.0.0.1:8786."
         ) from None
     with client:
+        if not client.nthreads():
+            warn(f"The cluster has no workers yet. Start some with: dask worker {address}")
         yield client.get_executor(pure=False)
 
 

@@ -20,7 +20,7 @@ from lurker.playtest._setup import Setup
 from lurker.playtest._varying import varied
 from lurker.simulation._world import World
 
-MOST_ENEMIES = 100_000
+_MOST_ENEMIES = 100_000
 
 
 class Scenario:
@@ -100,14 +100,12 @@ class Scenario:
 
     def _scattered(self, count: int) -> Scenario:
         """With guards at random, in place of its own enemies."""
-        count, empty = whole(count, "--enemies", least=0, most=MOST_ENEMIES), self._emptied()
+        count = whole(count, "--enemies", least=0, most=_MOST_ENEMIES)
+        empty = self._given._replace(spawns=(), reserves=())
         places = empty.places(0)
         start, goal = empty.ends(places)
         posts = places.scattered(["guard"], count, places.nav.nearest(start), goal)
         return self._of(empty._replace(start=start, goal=goal).with_posts(posts, start), None)
-
-    def _emptied(self) -> Setup:
-        return self._given._replace(spawns=(), reserves=())
 
     def _furnished(self, seed: int) -> World:
         return self._given.furnished(seed, brains_in(self._brains))
