@@ -12,7 +12,7 @@ import numpy as np
 from lurker._errors import BadValueError
 from lurker._jit import Floats, Floats2, Ints2, Table, prepare, table
 from lurker.geometry._frame import Inner
-from lurker.navigation import _editor, _points, _trips
+from lurker.navigation import _assemble, _editor, _merge, _points, _trips
 from lurker.navigation._assemble import tables_of
 from lurker.navigation._cutters import BLOCKED, Box, CutterSet, Effect, bounds_of
 from lurker.navigation._digging import Digs
@@ -53,7 +53,7 @@ class LiveMesh:
     in force, but polygon numbers depend on when it was refreshed.
     """
 
-    kernels = (*_trips.KERNELS, *_points.KERNELS)
+    kernels = (*_trips.KERNELS, *_points.KERNELS, *_assemble.KERNELS, *_merge.KERNELS)
     edit_kernels = _editor.KERNELS
 
     def __init__(self, nav: NavMesh) -> None:

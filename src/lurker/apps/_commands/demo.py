@@ -82,6 +82,8 @@ def demo(
     if not headless and (reason := why_no_window("The demo's window")):
         print(f"There is no display ({reason}), so a bot plays and the events are printed.")
         headless = True
+    # A world compiles its kernels on all cores at once. Placing the cast would do some one by one.
+    lurker.World(setting.level)
     with contextlib.closing(Tape(record)) as tape:
         if headless:
             play_headless(setting, _HEADLESS_SECONDS if seconds is None else seconds, tape)
