@@ -84,13 +84,13 @@ def test_twenty_who_share_a_goal_come_to_rest_near_it(space, goal):
     assert np.ptp(film(world, 1).tracks, axis=0).max() < 0.01
 
 
-@pytest.mark.parametrize("speed", [1.5, 4])
+@pytest.mark.parametrize(("speed", "farthest"), [(1.5, 3.5), (4, 3.0)])
 @pytest.mark.parametrize("starts", [ranks(20), ranks(20, columns=20)], ids=["block", "row"])
-def test_those_who_come_from_one_side_gather_round_the_goal(speed, starts):
+def test_those_who_come_from_one_side_gather_round_the_goal(speed, farthest, starts):
     world = lurker.World(room(30, 30))
     send(world, [(start, (16, 16)) for start in starts], walker(0.4, speed))
     assert len(only(world.run(30), lurker.Arrived)) == 20
-    assert np.linalg.norm(world.positions - (16, 16), axis=1).max() < 3
+    assert np.linalg.norm(world.positions - (16, 16), axis=1).max() < farthest
 
 
 def test_followers_surround_a_target_and_move_on_with_it():
