@@ -7,7 +7,8 @@ or when all have given up.
 
 Until a search begins the sides act alike, and the chase alone often ends the game. So games are
 played until 200 have come to a search. The goal is judged on those, and the rates over all games
-are given too, as are those for a longer search.
+are given too, as are those for a longer search. Three seekers that chase at once seldom miss,
+shared map or not, so they also play a harder game, in which they wait until the hider has hidden.
 
 Development used seeds from 10,000 up. Figures come from seeds from 0 up.
 """
@@ -48,6 +49,7 @@ class Side(NamedTuple):
     profile: lurker.Profile
     number: int = 1
     group: str | None = None
+    head_start: bool = False
 
 
 ALONE = (
@@ -57,6 +59,7 @@ ALONE = (
     Side(_PATIENT.replace(search=_BELIEF)),
 )
 THREES = (Side(ALONE[1].profile, 3), Side(ALONE[1].profile, 3, "seekers"))
+LATE_THREES = tuple(side._replace(profile=ALONE[3].profile, head_start=True) for side in THREES)
 
 
 class Game(NamedTuple):
@@ -117,6 +120,8 @@ def play(name: str, side: Side, seed: int) -> tuple[bool, bool]:
         world.spawn(side.profile, post, facing=game.way[0] - post, group=side.group)
         for post in game.posts[: side.number]
     ]
+    for seeker in seekers:
+        seeker.brain_enabled = not side.head_start
     events = world.run(side.profile.sight.interval)
 
     marks = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(game.way, axis=0), axis=1)))
@@ -124,6 +129,8 @@ def play(name: str, side: Side, seed: int) -> tuple[bool, bool]:
     for run in np.arange(stride, marks[-1] + stride, stride):
         hider.position = [np.interp(run, marks, axis) for axis in game.way.T]
         events += world.step(FRAME)
+    for seeker in seekers:
+        seeker.brain_enabled = True
     found = False
     while not found and any(seeker.last_known for seeker in seekers):
         events += world.run(side.profile.sight.interval)
@@ -178,24 +185,30 @@ def _against_the_guard(work: str, found: NDArray[np.bool_], has_goal: bool = Fal
     return row._replace(goal="2×", met=bool(ratio >= 2)) if has_goal else row
 
 
-def _rows(name: str, games: int, first_seed: int) -> list[Row]:
-    title, seconds = f"Hiders found on {name.split('/')[1]}", _GUARD.search.duration
-    searches, every = tally(name, ALONE, games, first_seed)
-    threes = tally(name, THREES, games, first_seed).searches
-    apart, shared = threes.T
+def _against_apart(work: str, found: NDArray[np.bool_], has_goal: bool = False) -> Row:
+    apart, shared = found.T
     gain = 100 * (shared.mean() - apart.mean())
-    least, most = 100 * np.percentile(np.diff(_resampled(threes))[:, 0], [2.5, 97.5])
+    least, most = 100 * np.percentile(np.diff(_resampled(found))[:, 0], [2.5, 97.5])
+    ours = f"one map {_rate(shared)}: {gain:+.1f} points ({least:+.1f} to {most:+.1f})"
+    row = Row(work, ours, f"a map each {_rate(apart)}")
+    return row._replace(goal="more", met=bool(gain > 0)) if has_goal else row
+
+
+def _rows(name: str, games: int, first_seed: int) -> list[Row]:
+    title = f"Hiders found on {name.split('/')[1]}"
+    short, long = (
+        f"{games} searches of {time:g} s" for time in (_GUARD.search.duration, LONG_SEARCH)
+    )
+    searches, every = tally(name, ALONE, games, first_seed)
+    threes, late = (
+        tally(name, sides, games, first_seed).searches for sides in (THREES, LATE_THREES)
+    )
     return [
-        _against_the_guard(f"{title}, {games} searches of {seconds:g} s", searches[:, :2], True),
+        _against_the_guard(f"{title}, {short}", searches[:, :2], has_goal=True),
         _against_the_guard(f"{title}, all {len(every)} games, chases included", every[:, :2]),
-        _against_the_guard(f"{title}, {games} searches of {LONG_SEARCH:g} s", searches[:, 2:]),
-        Row(
-            f"{title} by three, {games} searches of {seconds:g} s",
-            f"one map {_rate(shared)}: {gain:+.1f} points ({least:+.1f} to {most:+.1f})",
-            f"a map each {_rate(apart)}",
-            "more",
-            bool(gain > 0),
-        ),
+        _against_the_guard(f"{title}, {long}", searches[:, 2:]),
+        _against_apart(f"{title} by three, {short}", threes, has_goal=True),
+        _against_apart(f"{title} by three, {long}, after a head start", late),
     ]
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _SAME_PLACE = 1.0  # metres
 _UNDERFOOT = 0.3  # metres
-_RETHINK = 1.0  # seconds between choices from a belief map
+_RETHINK = 1.5  # seconds between choices from a belief map
 _FAINT = ("noise", "glimpse")
 
 

@@ -147,10 +147,7 @@ class Searches:
         goal, status = search.goals[enemy._id], world._roster.agents.status[enemy._slot]
         if goal and status >= Status.UNREACHABLE:
             search.map.write_off(goal, _WRITTEN_OFF)
-        others = [
-            (world._roster.enemies[id], to) for id, to in search.goals.items() if id != enemy._id
-        ]
-        claims = [other._place() for other, _ in others] + [to for _, to in others if to]
+        claims = [to for id, to in search.goals.items() if to and id != enemy._id]
         eye, reach = Vec3(x, y, z + kind.eye_height), max(self._range_of(enemy), 1.0)
         seeker = Seeker(eye, Vec2(*enemy._heading()), goal or _NOWHERE, reach, kind.sight_mask)
         spot = search.map.best_spot((x, y, z), seeker, np.reshape(claims, (-1, 3)), kind.costs)

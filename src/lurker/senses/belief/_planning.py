@@ -21,6 +21,9 @@ _TAKES_IN = 0.6  # the share of its range within which a spot's surroundings cou
 _OVERHEAD = 4.0  # metres added to every walk, so that crumbs nearby do not always win
 _ABOUT_TURN = 2.0  # what turning round is worth, in metres
 _CLAIMED = 0.05  # what is left of a place that another searcher is making for
+_FORK = 0.7  # the share of its range at which a walk's direction is judged
+_WIDE = 0.5  # and the share by which two walks must have parted by then
+_IN_RANGE = 0.95
 _LOYALTY = 1.3
 
 
@@ -54,13 +57,34 @@ class Desk(NamedTuple):
 
 
 @inline
-def _unclaimed(point: Vec3, claims: Floats2, reach: float) -> float:
-    share = 1.0
+def _unclaimed(a: Vec3, b: Vec3, reach: float) -> float:
+    """Height counts for more, as another storey is seldom in view."""
+    x, y, z = a.x - b.x, a.y - b.y, a.z - b.z
+    return min(_CLAIMED + (x * x + y * y + 16.0 * z * z) / (reach * reach), 1.0)
+
+
+@helper
+def _weigh(patch: Patch, desk: Desk, reached: int, claims: Floats2, reach: float) -> None:
+    """Mark down what is near another's goal, and all that is reached by setting off its way.
+
+    Without the second, searchers with different goals down one corridor would walk side by side.
+    """
+    order, forks = desk.routes.order[:reached], desk.routes.parents
+    for index, cell in enumerate(order):
+        forks[cell] = cell if desk.routes.distances[cell] <= _FORK * reach else forks[forks[cell]]
+        desk.weights[index] = 1.0
     for claim in range(len(claims)):
-        x, y, z = point.x - claims[claim, 0], point.y - claims[claim, 1], point.z - claims[claim, 2]
-        # Height counts for more, as another storey is seldom in view.
-        share = min(share, _CLAIMED + (x * x + y * y + 16.0 * z * z) / (reach * reach))
-    return share
+        goal, nearest, least = point_at(claims, claim), order[0], math.inf
+        for cell in order:
+            apart = span(point_at(patch.points, cell), goal)
+            if apart < least:
+                nearest, least = cell, apart
+        fork = point_at(patch.points, forks[nearest])
+        for index, cell in enumerate(order):
+            by_way = _unclaimed(point_at(patch.points, forks[cell]), fork, _WIDE * reach)
+            desk.weights[index] *= min(
+                by_way, _unclaimed(point_at(patch.points, cell), goal, reach)
+            )
 
 
 @inline
@@ -77,12 +101,14 @@ def _neighbours(patch: Patch, a: Spot, b: Spot, seeker: Seeker) -> bool:
 @helper
 def _draw(patch: Patch, desk: Desk, reached: int, claims: Floats2, reach: float) -> int:
     """Draw spots at even steps through the chance, the nearer cells counting for more."""
+    if reached == 0:
+        return 0
+    _weigh(patch, desk, reached, claims, reach)
     total = 0.0
     for index in range(reached):
         cell = desk.routes.order[index]
         chance = patch.cells[cell].settled + patch.cells[cell].moving
-        chance *= _unclaimed(point_at(patch.points, cell), claims, reach)
-        desk.weights[index] = chance / (desk.routes.distances[cell] + _OVERHEAD)
+        desk.weights[index] *= chance / (desk.routes.distances[cell] + _OVERHEAD)
         total += desk.weights[index]
     if total <= 0.0:
         return 0
@@ -110,12 +136,12 @@ def shortlist(
     """
     routes, reached = desk.routes, len(patch.cells)
     for cell in range(reached):
-        routes.order[cell], routes.distances[cell] = cell, math.inf
+        routes.order[cell], routes.parents[cell], routes.distances[cell] = cell, cell, math.inf
         if start == NONE:
             routes.distances[cell] = span(point_at(patch.points, cell), seeker.eye)
     if start != NONE:
         routes.distances[start] = 0.0
-        horizon = _HORIZON + (1.0 - _HORIZON) * min(len(claims) / 8.0, 0.8)
+        horizon = _HORIZON + (1.0 - _HORIZON) * min(len(claims) / 2.0, 0.9)
         reached = flood(patch, routes, desk.heap, Limits(math.inf, horizon, costs))
     count = beam = _draw(patch, desk, reached, claims, seeker.range)
     for a in range(count):
@@ -146,8 +172,8 @@ def choose(patch: Patch, spots: Table[Spot], clear: Bools, seeker: Seeker) -> in
         offset = Vec2(mark.x - seeker.eye.x, mark.y - seeker.eye.y)
         turn = (1.0 - dot(offset, seeker.facing) / (length(offset) + 1e-9)) / 2
         # What is in plain view need only be brought into range.
-        walk = max(spot.walk - seeker.range * _TAKES_IN, 0.0) if clear[index] else spot.walk
-        score = spot.gain / (walk + _OVERHEAD + _ABOUT_TURN * turn)
+        walk = max(spot.walk - seeker.range * _IN_RANGE, 0.0) if clear[index] else spot.walk
+        score = spot.gain / (walk + _OVERHEAD / 2 + _ABOUT_TURN * turn)
         if span(mark, Vec3(*seeker.goal)) < seeker.range * _TAKES_IN:
             score *= _LOYALTY
         if score > most:
