@@ -75,6 +75,15 @@ def test_a_body_raises_the_alarm_once_and_only_if_it_can_be_seen():
     assert finder.belief.searchers in ((finder, mate), (mate, finder))
 
 
+def test_a_body_does_not_draw_it_off_a_fresh_trail():
+    world = lurker.World(field())
+    target = world.add_target((90, 50))
+    enemy = world.spawn("stalker", (50, 50), target=target)
+    world.spawn("stalker", (58, 53)).health = 0
+    assert of(lurker.BodyFound, world.run(1))
+    assert enemy.last_known == (90, 50)
+
+
 @pytest.mark.parametrize(
     "profile", [STALKER, GUARD.replace(group={"surround": True, "attackers": 2})]
 )
@@ -152,7 +161,7 @@ def play(world, first, last):
             world.noise((20, 3), 30)
         if frame == 400:
             world.lights[1].on = True
-            target.warp(np.add(world.enemies[0].position, (0.9, 0)))
+            target.warp(np.add(world.enemies[0].position, world.enemies[0].facing))
         events += world.step(3 * TICK)
     return list(map(repr, events))
 

@@ -41,13 +41,23 @@ def light(scope: Scope) -> Iterator[Shape]:
         at, reach = each.position, each.range / frame.units_per_metre
         x, y, _ = frame.vector_in(each.direction, "direction") if each.direction else (1, 0, 0)
         centre, angle = frame.point_in(at, "position"), math.radians(each.angle)
+        fan = world._terrain.scenery.view_outline(centre, (x, y), angle, reach, OPAQUE)
+        spokes = _finely(fan[1:] - centre, reach / 16)
+        lengths = np.maximum(np.hypot(spokes[:, 0], spokes[:, 1]), 1e-9)
         for ring in range(_GLOWS):
-            share = math.sqrt(1 - (ring + 0.5) / _GLOWS)
-            fan = world._terrain.scenery.view_outline(centre, (x, y), angle, reach * share, OPAQUE)
+            shares = np.minimum(reach * math.sqrt(1 - (ring + 0.5) / _GLOWS) / lengths, 1.0)
+            rim = np.vstack([centre, centre + spokes * shares[:, None]])
             # No two rings are of quite one colour, or they would merge.
             colour = (*LAMPLIGHT[:2], LAMPLIGHT[2] + ring, round(26 * min(each.intensity, 1.5)))
-            yield Fan(frame.points_out(fan), colour)
+            yield Fan(frame.points_out(rim), colour)
         yield Dot(at, LAMPLIGHT, size=7)
+
+
+def _finely(line: Floats2, step: float) -> Floats2:
+    """A line with points added, so that it stays true when pulled in to a circle."""
+    along = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1)))
+    stops = np.sort(np.append(along, np.arange(0.0, along[-1], max(step, 1e-3))))
+    return np.column_stack([np.interp(stops, along, axis) for axis in line.T])
 
 
 def awareness(scope: Scope) -> Iterator[Shape]:

@@ -86,7 +86,7 @@ class Stalking(Walker):
     def search_spot(self) -> Point | None:
         """Choose where it would uncover the most of its `belief`, and claim that from its group.
 
-        Walk there and ask again about once a second. It is None without ``search.belief``, with
+        Walk there and ask again every second or two. It is None without ``search.belief``, with
         nothing in memory, while it sees its target, and if it can reach nothing worth a look.
         """
         self._need_alive()

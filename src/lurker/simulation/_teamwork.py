@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _LYING = Figure(height=0.5, radius=0.3, still=True)
 _LOOKS_FOR_BODIES = 0.2  # seconds between looks
+_HOT_TRAIL = 10.0  # seconds for which news of a target matters more than a body
 _KEEPS_ITS_PLACE = 0.5  # seconds for which an attacker that has stopped asking stays in the queue
 
 
@@ -157,8 +158,10 @@ class Teamwork:
             self._found.setdefault(corpse._id, []).append(owner_of(enemy))
             event = BodyFound(time=world.time, enemy=enemy, body=corpse, position=corpse.position)
             world._emit(event, enemy)
-            world._senses.tell(
-                np.array([slot], np.int32), NOBODY, corpse._place(), Source.BODY, tick
-            )
-            if enemy._profile.group.shout and not enemy.sees():
-                self.shout(enemy, enemy._profile.group.shout, None, corpse._place())
+            lead = enemy.memory
+            if lead and lead.target and world.time - lead.time < _HOT_TRAIL:
+                continue
+            place = corpse._place()
+            world._senses.tell(np.array([slot], np.int32), NOBODY, place, Source.BODY, tick)
+            if enemy._profile.group.shout:
+                self.shout(enemy, enemy._profile.group.shout, None, place)
