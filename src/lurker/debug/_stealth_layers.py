@@ -26,6 +26,7 @@ _HEAT = (
     (230, 90, 215, 118),
     (255, 110, 180, 150),
 )
+_CLEARED = 0.05
 _TIER = 0.25  # metres of height within which cells are drawn as one
 
 
@@ -82,8 +83,8 @@ def belief(scope: Scope) -> Iterator[Shape]:
             continue
         # The chance of the cell that the target is typically in, which a few peaks hardly move.
         typical = np.exp(each.chances @ np.log(each.chances))
-        shades = np.minimum(np.round(np.log2(each.chances / typical)) + 2, len(_HEAT) - 1)
-        held = scope.holds(each.points, each.cell)
+        shades = np.clip(np.round(np.log2(each.chances / typical)) + 2, 0, len(_HEAT) - 1)
+        held = scope.holds(each.points, each.cell) & (each.chances > _CLEARED * typical)
         for shade, colour in enumerate(_HEAT):
             bars = _bars(scope.level, each.points[held & (shades == shade)], each.cell)
             yield from (Fan(corners, colour) for corners in bars)
