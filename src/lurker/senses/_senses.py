@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lurker._jit import Bools, Floats, Floats2, Ints, Longs, Table, dtype_of, grown, table, table2
+from lurker._jit import (
+    Bools,
+    Floats,
+    Floats2,
+    Ints,
+    Longs,
+    Table,
+    dtype_of,
+    grown,
+    table,
+    table2,
+    unchecked,
+)
 from lurker.geometry._frame import Inner
 from lurker.geometry._scenery import Scenery
 from lurker.geometry._vectors import Vec3
@@ -197,7 +209,9 @@ class Senses:
             when = (tick, self._tick_seconds)
             self.noticing.tick(self.scene, self._turns[:turns], self._probes.rows, clear, when)
         answers = Answers(self._probes.rows, clear, self._notices, tick)
-        count = settle(self.scene, self._turns[:turns], answers, self._walkers, self._tick_seconds)
+        count = unchecked(settle)(
+            self.scene, self._turns[:turns], answers, self._walkers, self._tick_seconds
+        )
         return self._notices[:count].tolist() if count else []
 
     def would_see(self, slot: int, who: int) -> bool:
@@ -222,7 +236,9 @@ class Senses:
 
     def _ask(self, slots: Ints, sources: Sources, tick: int) -> tuple[int, Bools]:
         """Gather probes and answer them. Returns the number of turns, and which rays were clear."""
-        turns, count, sounds = gather(self.scene, slots, sources, tick, self._turns, self._probes)
+        turns, count, sounds = unchecked(gather)(
+            self.scene, slots, sources, tick, self._turns, self._probes
+        )
         if count > len(self._probes.rows):
             self._probes, self._detours = _probes(2 * count), new_detours(2 * count)
             return self._ask(slots, sources, tick)
@@ -240,9 +256,9 @@ class Senses:
         """Find how far each sound with a wall in its way has to go."""
         rows, (starts, ends, limits, listed) = self._probes.rows, self._detours
         for number, air in enumerate(self.airs):
-            if count := list_detours(self.scene, rows, clear, number, self._detours):
+            if count := unchecked(list_detours)(self.scene, rows, clear, number, self._detours):
                 lengths = air(starts[:count], ends[:count], limits[:count])
-                take_shorter(self.scene, rows, listed, lengths)
+                unchecked(take_shorter)(self.scene, rows, listed, lengths)
 
     def _refresh(self) -> None:
         if not self._stale:

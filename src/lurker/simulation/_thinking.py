@@ -24,10 +24,13 @@ POLL = 0.2
 """Seconds between the thinks of a brain that has something to poll."""
 
 # Timers that were set together, as after a mass spawn, would all ring in one tick. So in a large
-# world a tick does the usual work for timers and a little more, and the rest wait their turn.
+# world a tick does the usual work and a little more, and the rest wait their turn. Those woken by
+# news go first, and count their short wait downwards from WAKE_NOW.
+_LONGEST_WAIT = 2  # ticks
+_RANKS = np.array([WAKE_NOW - _LONGEST_WAIT + 1, 0])
 _LARGE_WORLD = 500
-_SPARE_WORK = 1 / 40  # for each enemy
-_BACKLOG_WORK = 1 / 8  # for each timer that is waiting
+_SPARE_WORK = 1 / 50  # for each enemy
+_BACKLOG_WORK = 1 / 8  # for each brain that is waiting
 _AVERAGING = 1 / 40
 _POLL_WORK, _THINK_WORK, _ACTION_WORK = 1, 3, 15  # in the ratio of their times
 
@@ -38,7 +41,7 @@ class Thinker:
     Attributes:
         current: The enemy whose brain is running, so that its orders are told from the game's.
         rung: The enemies that were woken in the latest tick, which a recording looks at.
-        usual: The running average of the work that a tick does for timers.
+        usual: The running average of the work that a tick does.
     """
 
     def __init__(self, world: World) -> None:
@@ -120,21 +123,23 @@ class Thinker:
             return len(due)
 
         times = self.wake_at[due]
-        served = int(np.count_nonzero(times == WAKE_NOW))
-        queue = due[times.argsort(kind="stable")].tolist()
-        for slot in queue[:served]:
-            self._ring(slot, tick)
-        waiting = len(queue) - served
-        work, allowed = 0, self.usual + _SPARE_WORK * population + _BACKLOG_WORK * waiting
-        while served < len(queue) and work < allowed:
+        order = times.argsort(kind="stable")
+        overdue, woken = times[order].searchsorted(_RANKS).tolist()
+        queue = due[order].tolist()
+        allowed = self.usual + _SPARE_WORK * population + _BACKLOG_WORK * len(queue)
+        served = work = 0
+        while served < len(queue) and (work < allowed or served < overdue):
             work += self._ring(queue[served], tick)
             served += 1
-        self.usual += _AVERAGING * (work - self.usual)
+        for slot in queue[served:woken]:
+            if self._alarms[slot] != NEVER:
+                self._alarms[slot] -= 1
+        self.usual += _AVERAGING * (min(work, allowed) - self.usual)
         return served
 
     def _ring(self, slot: int, tick: int) -> int:
         """Wake whoever is in a slot, and return the work that took."""
-        woken, self._alarms[slot] = self._alarms[slot] == WAKE_NOW, NEVER
+        woken, self._alarms[slot] = self._alarms[slot] <= WAKE_NOW, NEVER
         enemy = self._world._roster.bodies[slot]
         if not (isinstance(enemy, Enemy) and enemy._alive):
             return 0

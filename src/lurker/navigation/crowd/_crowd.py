@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from lurker._jit import Floats2, Ints, Longs, Table, table
+from lurker._jit import Floats2, Ints, Longs, Table, table, unchecked
 from lurker.geometry._frame import Inner
 from lurker.navigation._funnel import Corner
 from lurker.navigation._live import LiveMesh
@@ -211,7 +211,9 @@ class Crowd(Orders):
             total = math.fsum(radius * count for radius, count in self._radii.items())
             snapshot.census["width"] = cell_width(total / max(len(self._ground_of), 1))
             self._resized = False
-        take_snapshot(bodies, snapshot, self._places[: self._used], self._desks[0][0].found)
+        unchecked(take_snapshot)(
+            bodies, snapshot, self._places[: self._used], self._desks[0][0].found
+        )
         raised = 0
         for live, ground in self._grounds.items():
             if live is None:
@@ -236,7 +238,7 @@ class Crowd(Orders):
         shared = (mesh, self._bodies, self._snapshot)
         count = min(self._threads, len(members) // _LEAST_SHARE)
         if count <= 1:
-            return advance(*shared, members, shift, *self._desks[0])
+            return unchecked(advance)(*shared, members, shift, *self._desks[0])
         self._pool = self._pool or ThreadPoolExecutor(self._threads - 1, "lurker-crowd")
         mine, *others = np.array_split(members, count)
         jobs = [

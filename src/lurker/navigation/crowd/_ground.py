@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from lurker._jit import Ints, Table, table, table2
+from lurker._jit import Ints, Table, table, table2, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
 from lurker.navigation._frontier import node_count
@@ -67,7 +67,9 @@ class Ground:
             fields = table2(Lead, BEACONS, node_count(live.mesh))
             portals = int(live.mesh.polygons["count"].sum()) // 4
             self._planner = Planner(live.search, self.beacons, fields, max(portals, _BUDGET // 8))
-        plan_routes(live.mesh, self._planner, bodies, members, tick, _BUDGET + len(members))
+        unchecked(plan_routes)(
+            live.mesh, self._planner, bodies, members, tick, _BUDGET + len(members)
+        )
 
     def preview(self, live: LiveMesh, bodies: Bodies, slot: int) -> list[Inner]:
         """The corners of a body's route to its goal, worked out on a copy if it has none yet."""
