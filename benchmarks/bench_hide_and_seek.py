@@ -191,7 +191,7 @@ def _against_apart(work: str, found: NDArray[np.bool_], has_goal: bool = False) 
     least, most = 100 * np.percentile(np.diff(_resampled(found))[:, 0], [2.5, 97.5])
     ours = f"one map {_rate(shared)}: {gain:+.1f} points ({least:+.1f} to {most:+.1f})"
     row = Row(work, ours, f"a map each {_rate(apart)}")
-    return row._replace(goal="more", met=bool(gain > 0)) if has_goal else row
+    return row._replace(goal="more, beyond chance", met=bool(least > 0)) if has_goal else row
 
 
 def _rows(name: str, games: int, first_seed: int) -> list[Row]:
