@@ -65,3 +65,14 @@ def test_winding_does_not_matter(data, name, share):
     paths = nav.paths(pairs[:, :3], pairs[:, 3:6])
     assert paths.complete.mean() >= 0.99
     assert paths.lengths.mean() == pytest.approx(pairs[:, 6].mean(), rel=0.03)
+
+
+@pytest.mark.parametrize("name", ["dungeon.obj", "nav_test.obj", "zdm2.glb"])
+def test_a_level_wound_backwards_has_the_same_ground(data, name):
+    mesh = trimesh.load_mesh(data / "meshes" / name, process=False)
+    right, backwards = (
+        lurker.Level.from_triangles(mesh.vertices, mesh.faces[:, ::order]).navmesh(**DETOUR)
+        for order in (1, -1)
+    )
+    assert backwards.islands[0].area == pytest.approx(right.islands[0].area, rel=0.01)
+    assert backwards.area == pytest.approx(right.area, rel=0.02)

@@ -195,11 +195,27 @@ def test_a_closed_hall_of_any_outline_keeps_its_floor(wind):
     assert not nav.contains((9.5, 2.5, 0))
 
 
+@pytest.mark.parametrize("lid", [sheet(0, 0, 20, 20, 3), box(0, 0, 3, 20, 20, 3.2)])
+def test_a_roofed_maze_of_blocks_has_floor_only_between_them(lid):
+    solid = np.pad(np.random.default_rng(0).random((8, 8)) < 0.3, 1, constant_values=True)
+    blocks = [box(x, y, 0, x + 2, y + 2, 3) for x, y in 2 * np.argwhere(solid)]
+    nav = bake(GROUND, lid, *blocks)
+    found = [[nav.contains((2 * x + 1, 2 * y + 1, 0)) for y in range(10)] for x in range(10)]
+    assert np.array_equal(found, ~solid)
+
+
+def test_an_intricate_ceiling_does_not_make_a_level_seem_backwards():
+    panes = [(x, y) for x in range(0, 22, 2) for y in range(0, 22, 2) if not (x % 4 and y % 4)]
+    ceiling = [flipped(sheet(x, y, x + 2, y + 2, 4)) for x, y in panes]
+    nav = bake(flipped(box(0, 0, 0, 22, 22, 4, top=False)), *ceiling)
+    assert floors_at(nav, 9, 9) == [0]
+
+
 def test_a_large_bare_hall_on_a_field_keeps_its_floor():
     assert floors_at(bake(GROUND, flipped(box(1, 1, 0, 19, 19, 4))), 10, 10) == [0]
 
 
-def test_a_deck_that_faces_down_is_no_ceiling_unless_walls_end_at_it():
+def test_a_deck_that_faces_down_is_no_ceiling_if_there_are_no_walls():
     assert floors_at(bake(GROUND, flipped(sheet(5, 5, 15, 15, 3))), 10, 10) == [0, 3]
 
 

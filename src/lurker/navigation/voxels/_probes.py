@@ -18,9 +18,10 @@ TOUCHING = 0.01
 
 
 class Ray(Record):
-    """What a ray passes through. Distances are in cells. All but ``wall`` ignore the shell."""
+    """What a ray passes through. Distances are in cells."""
 
     wall: float  # the distance to the nearest surface
+    shell: I32  # the shell's backs less its fronts. The fields below leave the shell out
     first: float
     second: float
     last_front: float
@@ -61,6 +62,7 @@ def _first_from(values: Floats, least: float) -> int:
 def _note(ray: Ray, distance: float, is_back: bool, is_shell: bool) -> None:
     ray.wall = min(ray.wall, distance)
     if is_shell:
+        ray.shell += 1 if is_back else -1
         return
     ray.first, ray.second = min(ray.first, distance), min(ray.second, max(ray.first, distance))
     if is_back:

@@ -35,6 +35,7 @@ OPEN_BEYOND = 128
 
 _BARE_POLYGONS = 3
 _LARGEST_BOX = 250.0  # square metres of floor
+_MANY_POLYGONS = 50
 _PROBES = 3
 # A gap between two surfaces that is wider than this, in metres or as a share of the space that
 # they enclose, may as well be a passage round a pillar.
@@ -56,7 +57,7 @@ class _Surroundings(NamedTuple):
 
     depth: Longs  # the solids that it is inside, if all its rays agree, and otherwise 0
     thick_walls: Bools  # each way, a slab of any winding is the nearest thing
-    walls_end: Bools  # some wall beneath it is not there above it
+    over_walls: Bools  # walls end at it, or it is open to the sky and has walls beneath
 
 
 def judge(
@@ -64,7 +65,7 @@ def judge(
 ) -> Verdict:
     """Each polygon has ``voters`` floors, and ``votes`` says how many of them have each clue."""
     islands, sizes = island_numbers(surface), polygon_areas(surface)
-    areas, polygons = np.bincount(islands, sizes), np.bincount(islands)
+    areas, polygons = np.bincount(islands, sizes).astype(float), np.bincount(islands)
 
     def share(clue: int) -> Floats:
         return np.bincount(islands, votes[:, clue.bit_length() - 1]) / np.bincount(islands, voters)
@@ -84,12 +85,17 @@ def judge(
     intricate = polygons > 2 * np.max(polygons[plain], initial=0)
     large = areas > np.max(areas[plain], initial=0.0) / 2
     backwards = bool((inside_out & ~on_ground & intricate & faces_down & large).any())
+    # Its open floors look like ceilings, but those have few walls standing on their backs.
+    yards = ceiling & (share(BEHIND_WALL) > share(BY_LEDGE) / 2)
+    backwards |= bool(polygons[yards].sum() > max(polygons[plain].sum(), _MANY_POLYGONS))
 
     middles = _middles(surface, islands, sizes)
-    around = _surroundings(facets, middles, covered, ceiling, body.height, _THICKEST_WALL / cell)
+    around = _surroundings(
+        facets, middles, areas, covered, ceiling, body.height, _THICKEST_WALL / cell
+    )
     solid = inside_out | on_ground | (around.depth > 0)
     solid &= ~(enclosed & around.thick_walls & (around.depth < 2))
-    real = ~solid & ~(ceiling & around.walls_end)
+    real = ~solid & ~(ceiling & around.over_walls)
     # A box stands on something. With no ground outside but its own roof, it is the level's room.
     heights = middles[:, 0, Z]
     is_lowest = heights + body.height / 2 < np.min(heights[real], initial=np.inf)
@@ -98,7 +104,7 @@ def judge(
     kept = real & (areas >= min((2 * body.radius) ** 2, float(np.max(areas[real], initial=0.0))))
     firsts = np.unique(islands, return_index=True)[1]
     places = surface.vertices[surface.corners[surface.starts[firsts[kept]]]]
-    return Verdict(kept[islands], places, areas[kept].astype(float), backwards)
+    return Verdict(kept[islands], places, areas[kept], backwards)
 
 
 def _middles(surface: Surface, islands: Longs, sizes: Floats) -> Floats3:
@@ -114,6 +120,7 @@ def _middles(surface: Surface, islands: Longs, sizes: Floats) -> Floats3:
 def _surroundings(
     facets: Table[Facet],
     middles: Floats3,
+    areas: Floats,
     covered: Bools,
     ceiling: Bools,
     height: float,
@@ -129,6 +136,10 @@ def _surroundings(
     rays = every[: 4 * len(inner)]
 
     depth = depths(rays).reshape(-1, 4 * _PROBES)
+    # If the largest room is in no solid even with the shell, that is its thick walls' outside.
+    strict = (rays["backs"] - rays["fronts"] + rays["shell"]).reshape(depth.shape)
+    if len(inner) and rays["shell"].any() and not strict[areas[covered].argmax()].any():
+        depth = strict
     found.depth[covered] = np.where(np.ptp(depth, axis=1) == 0, depth[:, 0], 0)
     first = rays["first"].reshape(-1, 2)
     limit = np.minimum(first.sum(axis=1, keepdims=True) / _ROOM_TO_WALL, thickest)
@@ -137,7 +148,8 @@ def _surroundings(
     found.thick_walls[covered] = slab.reshape(-1, _PROBES, 4).all(axis=2).any(axis=1)
 
     above, below = every["wall"][len(rays) :].reshape(2, -1, 4)
-    found.walls_end[ceiling] = (below + 1 < above).any(axis=1)
+    walled = (np.isfinite(below).sum(axis=1) > 1) & ~covered[ceiling]
+    found.over_walls[ceiling] = walled | (below + 1 < above).any(axis=1)
     return found
 
 
