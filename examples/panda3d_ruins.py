@@ -31,7 +31,7 @@ class Ruins(ShowBase):
         super().__init__()
         self.disableMouse()
         self.setBackgroundColor(0.07, 0.08, 0.11)
-        self.camera.setPosHpr(0, -24, 33, 0, -54.5, 0)
+        self.camera.setPosHpr(0, -26, 35.5, 0, -54.7, 0)
         sun, sky = DirectionalLight("sun"), AmbientLight("sky")
         sun.direction, sun.color, sky.color = (1, 1, -3), (0.7, 0.65, 0.55, 1), (0.3, 0.32, 0.4, 1)
         for light in (sun, sky):
@@ -45,7 +45,7 @@ class Ruins(ShowBase):
         for x, y in [(-9, 2), (-5, 2), (1, -4), (1, 0), (4, -4), (11, -3)]:
             box(ruins, (x, y, 0), (1.2, 1.2, 3), STONE)
         self.gold = box(self.render, (4.5, 7.5, 1.8), (0.6, 0.6, 0.6), (1, 0.8, 0.1, 1))
-        self.status = OnscreenText("Take the gold. WASD: move, Tab: debug", (0, -0.9), fg=STONE)
+        self.status = OnscreenText("Take the gold. WASD moves.", pos=(0, -0.9), fg=STONE)
         self.gold.hprInterval(3, (360, 0, 0)).loop()
 
         self.world = lurker.World(level_from_node(ruins))
