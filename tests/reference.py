@@ -1,8 +1,12 @@
 """The API reference, made from the docstrings. Run this to write it."""
 
+import ast
 import enum
+import functools
 import inspect
+import itertools
 import re
+import sys
 import textwrap
 
 import surface
@@ -35,6 +39,26 @@ def markdown(doc):
     return re.sub(r"(?<!`)``(?!`)", "`", "\n\n".join(blocks))
 
 
+@functools.cache
+def notes_in(module_name):
+    """The docstring under each of a module's assignments, by the name that is assigned."""
+    notes, body = {}, ast.parse(inspect.getsource(sys.modules[module_name])).body
+    for line, following in itertools.pairwise(body):
+        if isinstance(line, ast.Assign | ast.AnnAssign) and isinstance(following, ast.Expr):
+            target = line.targets[0] if isinstance(line, ast.Assign) else line.target
+            notes[ast.unparse(target)] = getattr(following.value, "value", None)
+    return notes
+
+
+def doc_of(package, name, value):
+    """A constant's docstring stands under it, in the module from which its package takes it."""
+    for line in ast.parse(inspect.getsource(sys.modules[package])).body:
+        taken = isinstance(line, ast.ImportFrom) and any(each.name == name for each in line.names)
+        if taken and (note := notes_in(line.module).get(name)):
+            return note
+    return getattr(value, "__dict__", {}).get("__doc__")
+
+
 def call(function):
     parts, starred = [], False
     for each in surface.parameters(function):
@@ -57,11 +81,15 @@ def class_entry(name, kind):
     if is_enum:
         yield ", ".join(f"`{each.name}` = `{each.value!r}`" for each in kind)
         return
+    fields = [key for key, member in surface.members(kind).items() if member is None]
+    if not made and (untold := [key for key in fields if f" {key}: " not in kind.__doc__]):
+        yield f"{'Other fields' if untold != fields else 'Fields'}: `{'`, `'.join(untold)}`."
     for key, member in surface.members(kind).items():
         if member is None or key.startswith("_"):
             continue
         settable = " (settable)" if getattr(member, "fset", None) else ""
-        yield f"**`{key}{call(member) if inspect.isfunction(member) else ''}`**{settable}: {markdown(member.__doc__)}"
+        takes = call(member) if inspect.isfunction(member) else ""
+        yield f"**`{key}{takes}`**{settable}: {markdown(member.__doc__)}"
 
 
 def text():
@@ -74,7 +102,7 @@ def text():
             elif inspect.isfunction(value):
                 parts += [f"### {name}", f"`{name}{call(value)}`", markdown(value.__doc__)]
             else:
-                parts += [f"### {name}", markdown(getattr(value, "__dict__", {}).get("__doc__"))]
+                parts += [f"### {name}", markdown(doc_of(module, name, value))]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

@@ -1,27 +1,39 @@
-"""Lurker's public surface, as lines that must stay true. Run this to add what is new to the list."""
+"""Lurker's public surface, as lines that must stay true. Run this to add what is new."""
 
-import dataclasses
 import enum
 import functools
 import importlib
 import inspect
 import re
+import sys
+import typing
 from pathlib import Path
+from unittest import mock
 
 import msgspec
 import typer
+from support import ROOT
 
 import lurker
+from lurker import debug, playtest
 from lurker.apps._cli import build
+from lurker.apps._demo._scenes import SCENES
+from lurker.playtest import _scenario_file
 from lurker.simulation._profile_files import preset_texts
+from lurker.simulation._profile_keys import CUSTOM, NAMES
 from lurker.simulation._sections import SECTIONS
 
 KEPT = Path(__file__).with_name("public_surface.txt")
+SCENARIO = ROOT / "tests" / "playtest" / "scenarios" / "format-1.toml"
 ENGINES = [f"engines.{name}" for name in ("pygame", "arcade", "panda3d", "ursina")]
 MODULES = [
     "lurker",
     *(f"lurker.{name}" for name in ("brains", "enemies", "debug", *ENGINES, "playtest")),
 ]
+MADE_BY_USERS = {
+    *("World", "Profile", "Marker", "Footsteps", "Scenario", "Rate"),
+    *("Recording", "View", "Dot", "Fan", "Label", "Line"),
+}
 PROPERTIES = (property, functools.cached_property)
 OPERATORS = {
     "__enter__",
@@ -62,17 +74,41 @@ def parameters(function):
 
 
 def is_made_by_users(kind):
-    """Handles and results come from Lurker, so how they are made is private."""
-    by_name = kind.__name__ in ("World", "Profile") or kind.__module__.startswith(
-        ("lurker.debug", "lurker.playtest")
-    )
-    return dataclasses.is_dataclass(kind) or (by_name and kind.__name__ not in ("Recorder",))
+    """Handles and results come from Lurker, so how they are made is private, and they can grow."""
+    return kind.__name__ in MADE_BY_USERS or issubclass(kind, lurker.Event)
 
 
 def shown(value):
     """A default as it would be written, the same on every Python."""
+    if isinstance(value, tuple) and "cones" in value:
+        return "..."  # Later versions may draw more layers.
     plain = value is None or isinstance(value, str | int | float | tuple)
     return repr(value) if plain and "0x" not in repr(value) else "..."
+
+
+def annotated(owner, annotation):
+    """What the names in an annotation stand for, and the text in it if it is a Literal."""
+    text, scope = str(annotation), vars(sys.modules[owner.__module__])
+    found = [scope[word] for word in re.findall(r"\w+", text) if word in scope]
+    for inside in re.findall(r"Literal\[(.*?)\]", text):
+        found += re.findall(r"['\"](\w+)", inside)
+    for each in found.copy():
+        found += typing.get_args(each) if typing.get_origin(each) is typing.Literal else ()
+    return found
+
+
+def choice_facts(name, owner, annotation):
+    return (f"{name} may be {each!r}" for each in annotated(owner, annotation) if type(each) is str)
+
+
+def results(kind):
+    """For each member of a class: its name, where it is written, and its value's annotation."""
+    for base in filter(is_ours, kind.__mro__):
+        fields = inspect.get_annotations(base).items()
+        yield from ((key, base, each) for key, each in fields if key[0] != "_")
+    for key, member in members(kind).items():
+        if function := getattr(member, "fget", getattr(member, "func", member)):
+            yield key, function, function.__annotations__.get("return")
 
 
 def call_facts(name, function):
@@ -86,6 +122,7 @@ def call_facts(name, function):
         required += [] if default else [each.name]
         position = "" if each.kind is each.KEYWORD_ONLY else f" as argument {place + 1}"
         yield f"{name} takes {each.name}{default}{position}"
+        yield from choice_facts(f"{name}({each.name})", function, each.annotation)
     yield f"{name} needs only ({', '.join(required)})"
 
 
@@ -98,6 +135,8 @@ def class_facts(name, kind):
         return
     if is_made_by_users(kind):
         yield from call_facts(name, kind)
+    for key, owner, annotation in results(kind):
+        yield from choice_facts(f"{name}.{key}", owner, annotation)
     for key, member in members(kind).items():
         if inspect.isfunction(member):
             yield from call_facts(f"{name}.{key}", member)
@@ -108,10 +147,11 @@ def class_facts(name, kind):
 
 
 def command_facts():
+    yield from (f"$ lurker {each.opts[0]}" for each in typer.main.get_command(build()).params)
     for name, command in typer.main.get_command(build()).commands.items():
         yield f"$ lurker {name}"
         for place, each in enumerate(command.params):
-            need = " (required)" if each.required else ""
+            need = " (required)" if each.required else f" (default {shown(each.default)})"
             if each.param_type_name == "argument":
                 yield f"$ lurker {name} takes argument {place + 1}{need}"
             else:
@@ -122,14 +162,52 @@ def command_facts():
 
 def profile_facts():
     yield from (f"preset {name}" for name in preset_texts())
+    yield from (f"profile key {name}" for name in (*NAMES, CUSTOM))
     for name, section in SECTIONS.items():
         for field in msgspec.structs.fields(section):
             unit = re.search(r"'unit': '([^']+)'", str(field.type))
             yield f"profile key {name}.{field.name}{f' in {unit[1]}' if unit else ''}"
+            yield f"profile key {name}.{field.name} defaults to {shown(field.default)}"
+            yield from choice_facts(f"profile key {name}.{field.name}", section, field.type)
 
 
+def scenario_facts():
+    """The keys that each table would accept, found while a file with every table is read."""
+    with mock.patch.object(_scenario_file, "read", wraps=_scenario_file.read) as read:
+        playtest.Scenario.load(SCENARIO)
+    for _, where, checks, *_ in (call.args for call in read.call_args_list):
+        table = re.sub(r"\[\d+\]", "", where)
+        yield from (f"scenario key {table}{'.' if table else ''}{key}" for key in checks)
+
+
+def json_facts(name, data):
+    if isinstance(data, dict):
+        for key, value in data.items():
+            yield f"{name}.{key}"
+            yield from json_facts(f"{name}.{key}", value)
+    elif isinstance(data, list) and data:
+        yield from json_facts(f"{name}[]", data[0])
+
+
+def report_facts():
+    scenario = playtest.Scenario.load(SCENARIO)
+    yield from json_facts("audit JSON ", playtest.audit(scenario, seconds=1).to_dict())
+    swept = playtest.sweep(scenario, "rush", runs=1, seconds=1, workers=1)
+    yield from json_facts("playtest JSON ", swept.to_dict())
+
+
+def other_facts():
+    yield from (f"scene {name}" for name in SCENES)
+    yield from (f"layer {name}" for name in debug.LAYERS)
+    yield from (f"default layer {name}" for name in debug.DEFAULT_LAYERS)
+    for file in Path(lurker.__file__).parent.rglob("*.py"):
+        names = re.findall(r'"(LURKER_[A-Z_]+)"', file.read_text("utf-8"))
+        yield from (f"environment variable {name}" for name in names)
+
+
+@functools.cache
 def facts():
-    found = {*command_facts(), *profile_facts()}
+    found = {*command_facts(), *profile_facts(), *scenario_facts(), *report_facts(), *other_facts()}
     for module in MODULES:
         for key, value in exported(module).items():
             found.add(name := f"{module}.{key}")

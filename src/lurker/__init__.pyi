@@ -10,8 +10,10 @@ from lurker.levels._level import Level as Level
 from lurker.levels._load import load_level as load_level
 from lurker.levels._marker import Marker as Marker
 from lurker.levels._parts import LevelPart as LevelPart
+from lurker.navigation._navmesh import Island as Island
 from lurker.navigation._navmesh import NavMesh as NavMesh
 from lurker.navigation._path import Path as Path
+from lurker.navigation._path import Paths as Paths
 from lurker.simulation._body import Body as Body
 from lurker.simulation._chance import Chance as Chance
 from lurker.simulation._enemy import Enemy as Enemy

@@ -97,6 +97,14 @@ def test_the_command_shows_a_brain():
     assert "Did you mean 'zombie'?" in cli("brain", "zombi").stderr
 
 
+def test_the_command_shows_a_brain_of_your_own(tmp_path):
+    (tmp_path / "sitter.toml").write_text('brain = "sitter"')
+    (tmp_path / "ai.py").write_text("from lurker.enemies import idle\nBRAINS = {'sitter': idle}")
+    asked = ("brain", str(tmp_path / "sitter.toml"))
+    assert "--brains FILE.py:NAME" in cli(*asked).stderr
+    assert cli(*asked, "--brains", f"{tmp_path / 'ai.py'}:BRAINS").stdout == "idle\n"
+
+
 def test_a_halted_action_stops_moving_and_its_halt_cannot_undo_its_rival():
     def going(goal):
         hooks = {"start": lambda enemy: enemy.go_to(goal), "halt": lambda enemy: enemy.stop()}

@@ -100,9 +100,16 @@ def map_file(tmp_path):
     sizes = {"tilewidth": 16, "tileheight": 16}
     picture = {"image": "tile.png", "imagewidth": 16, "imageheight": 16, "margin": 0, "spacing": 0}
     document = sizes | {
-        "type": "map", "version": "1.10", "tiledversion": "1.10.2", "infinite": False,
-        "orientation": "orthogonal", "renderorder": "right-down", "width": 4, "height": 3,
-        "nextlayerid": 3, "nextobjectid": 2,
+        "type": "map",
+        "version": "1.10",
+        "tiledversion": "1.10.2",
+        "infinite": False,
+        "orientation": "orthogonal",
+        "renderorder": "right-down",
+        "width": 4,
+        "height": 3,
+        "nextlayerid": 3,
+        "nextobjectid": 2,
         "tilesets": [sizes | picture | {"firstgid": 1, "name": "t", "tilecount": 1, "columns": 1}],
         "layers": [
             place | tiles | {"data": [1, 1, 0, 0, 0, 1, 0, 0, 0, 0, 0, 1]},

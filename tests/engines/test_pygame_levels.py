@@ -68,3 +68,12 @@ def test_heading_turns_art_that_points_right(facing):
 def test_heading_needs_a_vector(facing):
     with pytest.raises(lurker.BadValueError, match="facing"):
         engine.heading(facing)
+
+
+def test_a_rect_makes_a_door_and_a_replay_has_it_too(tmp_path):
+    world = lurker.World(engine.level_from_rects([], bounds=(0, 0, 400, 400), units_per_metre=40))
+    with lurker.debug.record(world, tmp_path / "game.rec"):
+        door = world.add_door(pygame.Rect(100, 50, 20, 80))
+        world.run(0.1)
+    assert door.outline == ((100, 50), (120, 50), (120, 130), (100, 130))
+    assert lurker.debug.replay(tmp_path / "game.rec").world.doors[0].outline == door.outline

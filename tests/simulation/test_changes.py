@@ -138,3 +138,23 @@ def test_a_link_works_both_ways_in_2d():
         == world.path((25, 2), (15, 2)).length
         == pytest.approx(10)
     )
+
+
+@pytest.mark.parametrize("make", [tuple, np.array, iter])
+def test_a_rectangle_is_an_outline_in_2d(make):
+    world = lurker.World(lurker.Level.from_grid(["." * 10] * 10))
+    crate = world.add_obstacle(make([4, 2, 1, 3]))
+    assert crate.outline == ((4, 2), (5, 2), (5, 5), (4, 5))
+    assert not world.line_of_sight((1, 4.9), (9, 4.9))
+    assert world.line_of_sight((1, 5.1), (9, 5.1))
+
+
+def test_a_misspelt_setting_is_an_error():
+    world, square = lurker.World(lurker.Level.from_grid(["." * 10] * 10)), (1, 1, 1, 1)
+    for handle in (
+        *(world.add_door(square), world.add_obstacle(square), world.add_area(square, "mud")),
+        *(world.add_link((4, 4), (6, 6)), world.add_light((5, 5), 3)),
+        *(world.add_hiding_place(square), world.add_pool("chaser", size=1, home=(8, 8))),
+    ):
+        with pytest.raises(AttributeError):
+            handle.opened = True

@@ -92,3 +92,14 @@ def test_every_preset_explains_itself_to_the_end_and_asking_changes_nothing(pres
     assert not enemy.explain(target).visible
     with pytest.raises(lurker.BadValueError, match="target"):
         enemy.explain((1, 2))
+
+
+def test_with_no_argument_it_is_about_its_target_or_the_nearest():
+    world = lurker.World(lurker.Level.from_grid(["." * 20] * 3))
+    enemy = world.spawn(lurker.Profile(sight={"range": 10}), (5, 1.5), facing=(1, 0))
+    with pytest.raises(lurker.BadValueError, match="target"):
+        enemy.explain()
+    ahead, behind = world.add_target((12, 1.5)), world.add_target((2, 1.5))
+    assert enemy.explain().target == behind
+    world.run(0.5)
+    assert enemy.explain().target == ahead

@@ -27,7 +27,7 @@ UnitsPerMetre = Annotated[float | None, _option("By default a tile or a mesh uni
 WhichLevel = Annotated[str | None, _option("An LDtk level's name or number.")]
 ReadyNavmesh = Annotated[str | None, _option("A ready navmesh's file or node.")]
 Cell = Annotated[float | None, _option("The size of a text map's or height map's cells.")]
-Height = Annotated[float | None, _option("How high white is in a height map.")]
+Height = Annotated[float | None, _option("How high white is in a height map.", "--map-height")]
 
 
 def chosen(context: typer.Context) -> dict[str, Any]:

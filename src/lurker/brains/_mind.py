@@ -34,13 +34,14 @@ class Run:
     """
 
     __slots__ = ("_alarm", "_began", "_mind", "_reason", "data")
+    data: dict[str, Any]
 
     def __init__(self, mind: Mind, reason: str = "") -> None:
         self._mind = mind
         self._began = mind.now
         self._alarm = math.inf
         self._reason = reason
-        self.data: dict[str, Any] = {}
+        self.data = {}
 
     @property
     def now(self) -> float:

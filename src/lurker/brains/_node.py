@@ -25,8 +25,11 @@ class Status(enum.Enum):
 
 
 SUCCESS: Final = Status.SUCCESS
+"""The node has done what it set out to, or its condition holds."""
 FAILURE: Final = Status.FAILURE
+"""The node could not do it, or its condition does not hold."""
 RUNNING: Final = Status.RUNNING
+"""The node has more to do, and is to be run again."""
 
 
 class Node:

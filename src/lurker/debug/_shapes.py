@@ -56,6 +56,7 @@ class Label:
 
 
 Shape = Line | Fan | Dot | Label
+"""Any of the things that `shapes` gives and ``draw_shapes`` takes."""
 
 
 def not_a_shape(thing: object) -> BadValueError:

@@ -93,6 +93,7 @@ def _sentry(investigating: Node) -> Node:
 
 
 guard = _sentry(_investigating)
+"""Patrol or stand watch; chase, attack, investigate and search; then go back to the post."""
 
 stalker = _sentry(state("investigate", sequence(hesitate, investigate, memory=True), because=_lead))
 """A guard that stops to peer at what it is unsure of. All else that differs is in its profile."""
@@ -106,6 +107,7 @@ guard_tree = selector(
         memory=True,
     ),
 )
+"""The `guard`, as a behaviour tree in place of a state machine."""
 
 roamer = machine(
     state("idle", idle),
@@ -115,6 +117,7 @@ roamer = machine(
     transition(["idle", "hunt"], "wander"),
     transition("wander", "idle"),
 )
+"""Rest and wander by turns, and `hunt` whatever it learns of."""
 
 zombie = machine(
     state("idle", idle),
@@ -124,6 +127,7 @@ zombie = machine(
     transition("idle", "wander"),
     transition(["wander", "hunt"], "idle"),
 )
+"""Stand and `shamble` by turns, and `hunt` whatever it learns of."""
 
 scout = machine(
     state("idle", idle),
@@ -138,17 +142,20 @@ scout = machine(
     transition(["return", "idle"], "wander"),
     transition("wander", "idle"),
 )
+"""Wander, follow and `report` a target in sight, track down a lost one, and then go home."""
 
 chaser = selector(
     hunt,
     sequence(state("return", go_home), selector(rejoin_pool, state("idle")), memory=True),
 )
+"""`hunt`, and with nothing left to hunt go home and back into its pool."""
 
 mother = selector(
     sequence(sees_target, state("chase", parallel(stare, report), because=_SEEN)),
     sequence(has_route, state("patrol", patrol)),
     state("idle"),
 )
+"""Walk the route, but stop to `stare` at a target in sight and `report` it."""
 
 add_preset("guard", guard)
 add_preset("guard_tree", guard_tree)

@@ -8,8 +8,9 @@ import os
 import secrets
 import threading
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -31,8 +32,14 @@ _MOST_POINTS = 50_000_000
 Outline = tuple[Point, ...]
 
 
-class Island(NamedTuple):
-    """A part of a mesh that a body can walk all over, and cannot walk out of."""
+@dataclass(frozen=True, slots=True)
+class Island:
+    """A part of a mesh that a body can walk all over, and cannot walk out of.
+
+    Attributes:
+        area: Its area, seen from above.
+        polygons: The corners of each of its convex polygons.
+    """
 
     area: float
     polygons: tuple[Outline, ...]

@@ -57,6 +57,18 @@ class Audit:
         shortest: The shortest way, to compare it with, or None.
     """
 
+    scenario: Scenario
+    seconds: float
+    faults: tuple[Fault, ...]
+    points: NDArray[np.float64]
+    heat: NDArray[np.float64]
+    spacing: float
+    blind_share: float
+    mean_heat: float
+    blind_spots: tuple[BlindSpot, ...]
+    safest: Way | None
+    shortest: Way | None
+
     def __init__(self, scenario: Scenario, seconds: float | None, seed: int, spacing: Any) -> None:
         setup, world = scenario._given, scenario._furnished(seed)
         walker, metre = setup.player.as_profile(), setup.level.units_per_metre
@@ -72,22 +84,20 @@ class Audit:
         around = [start, goal, *(enemy._place() for enemy in world.enemies if enemy._kind.ground)]
         fineness = (spacing / metre, _MOST_ASKED) if spacing else (_FINEST, _MOST_SPOTS)
         self._spots = spots = Spots(world._terrain.ground(size_of(walker)), around, *fineness)
-        self.points: NDArray[np.float64] = world._frame.points_out(spots.feet)
-        self.heat: NDArray[np.float64] = watch(world, spots, stuck, self.seconds, setup.player)
+        self.points = world._frame.points_out(spots.feet)
+        self.heat = watch(world, spots, stuck, self.seconds, setup.player)
         self.spacing = spots.spacing * metre
         self.blind_share = float(np.average(self.heat == 0, weights=spots.areas))
         self.mean_heat = float(np.average(self.heat, weights=spots.areas))
         self.blind_spots = self._blind_spots()
         ways = Crossing(spots, self.heat, setup.player.walk_speed).both(start, goal)
-        self.safest: Way | None = ways[0] if ways else None
-        self.shortest: Way | None = ways[1] if ways else None
+        self.safest = ways[0] if ways else None
+        self.shortest = ways[1] if ways else None
 
         # One that cannot reach a waypoint is bound to be stuck, and that has been said.
         explained = {fault.subject for fault in faults if fault.kind == "unreachable_waypoint"}
         faults += [fault for fault in stuck.faults() if fault.subject not in explained]
-        self.faults: tuple[Fault, ...] = tuple(
-            sorted(faults, key=lambda fault: FAULT_KINDS.index(fault.kind))
-        )
+        self.faults = tuple(sorted(faults, key=lambda fault: FAULT_KINDS.index(fault.kind)))
 
     def heat_at(self, point: PointLike) -> float:
         """The share of the time that the ground nearest to a point was watched."""

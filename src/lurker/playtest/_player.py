@@ -124,12 +124,12 @@ class Player:
         """The shortest way from here."""
         return self._ground.path(self._avatar.target._place(), self._world._place(to, "to"))
 
-    def go_to(self, point: PointLike, *, gait: Gait = "walk") -> bool:
+    def go_to(self, p: PointLike, *, gait: Gait = "walk") -> bool:
         """Take the shortest way to a point, or to as near as it can get, and say if it gets there.
 
         ``gait`` is ``"sneak"``, which also crouches, ``"walk"`` or ``"run"``.
         """
-        point = checked_point(self._world._frame, point, "point")
+        point = checked_point(self._world._frame, p, "p")
         self._take_gait(gait)
         if point != self._destination:
             path = self.path(point)

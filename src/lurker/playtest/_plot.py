@@ -41,7 +41,7 @@ def plot(sweep: Sweep) -> Sheet:
 
     about = f"{len(first.runs):,} runs of up to {sweep.seconds:g} s for each point. "
     marks: list[Mark] = [
-        Words((_MARGIN, 28), sweep.scenario, _INK, 20),
+        Words((_MARGIN, 28), sweep.name, _INK, 20),
         Words((_MARGIN, 52), about + "Bars are 95% confidence intervals.", _QUIET),
     ]
     for number, rate in enumerate(RATES):

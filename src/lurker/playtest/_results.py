@@ -79,9 +79,14 @@ class Result:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sweep:
-    """All that `sweep` found. Iterate for each `Result`, or print it as a table."""
+    """All that `sweep` found. Iterate for each `Result`, or print it as a table.
 
-    scenario: str
+    Attributes:
+        name: The scenario's.
+        seconds: The time limit of each run.
+    """
+
+    name: str
     seconds: float
     results: tuple[Result, ...]
 
@@ -104,7 +109,7 @@ class Sweep:
 
     def to_dict(self) -> dict[str, Any]:
         """Every rate and every run, as JSON values."""
-        data = {"format": "lurker-playtest", "version": 1, "scenario": self.scenario}
+        data = {"format": "lurker-playtest", "version": 1, "scenario": self.name}
         data |= {"seconds": self.seconds, "results": [_as_data(result) for result in self]}
         plain: dict[str, Any] = json.loads(json.dumps(data, default=lambda value: value.tolist()))
         return plain

@@ -105,7 +105,7 @@ def sweep(
         Result(bot=name_of(bot), values=values, runs=tuple(kept.runs[job.key, s] for s in seeds))
         for bot, values, _, job in cases
     ]
-    return Sweep(scenario=scenario.name, seconds=limit, results=tuple(results))
+    return Sweep(name=scenario.name, seconds=limit, results=tuple(results))
 
 
 def _choices(vary: Mapping[str, Iterable[Any]] | None, runs: int) -> list[dict[str, Any]]:

@@ -17,7 +17,7 @@ from lurker.simulation._route import checked_point
 if TYPE_CHECKING:
     from lurker.simulation._world import World
 
-Outline = Iterable[PointLike] | Marker
+Outline = Iterable[PointLike] | Iterable[float] | Marker
 Blocks = Literal["all", "sight", "movement"]
 
 _LAYERS = {"all": _layers.OBSTACLE, "sight": _layers.COVER, "movement": _layers.BARRIER}
@@ -26,6 +26,7 @@ _LAYERS = {"all": _layers.OBSTACLE, "sight": _layers.COVER, "movement": _layers.
 class Fixture(Handle):
     """Something added to one world's level."""
 
+    __slots__ = ("__weakref__", "_id", "_world")  # So that a misspelt setting is an error.
     _carves = True  # whether it may change the ground
 
     def __init__(self, world: World) -> None:
@@ -73,6 +74,8 @@ class Fixture(Handle):
 
 
 class _Outlined(Fixture):
+    __slots__ = ("_prism",)
+
     def __init__(self, world: World, outline: Outline, height: float | None) -> None:
         super().__init__(world)
         self._prism = prism_of(world._frame, outline, height)
@@ -87,7 +90,8 @@ class _Outlined(Fixture):
 
 
 class _Blocker(_Outlined):
-    _layer = 0
+    __slots__ = ("_layer",)
+    _layer: int
 
     def _lay(self, ground: LiveMesh) -> None:
         if self._layer & _layers.IMPASSABLE:
@@ -108,6 +112,8 @@ class _Blocker(_Outlined):
 
 class Door(_Blocker):
     """Blocks movement, sight and sound while it is shut. Made by ``world.add_door``."""
+
+    __slots__ = ()
 
     def __init__(self, world: World, outline: Outline, height: float | None, open: bool) -> None:
         super().__init__(world, outline, height)
@@ -131,6 +137,8 @@ class Door(_Blocker):
 
 class Obstacle(_Blocker):
     """A crate, a car or a cloud of smoke, which can be moved. Made by ``world.add_obstacle``."""
+
+    __slots__ = ("_blocks",)
 
     def __init__(
         self, world: World, outline: Outline, height: float | None, blocks: Blocks
@@ -178,6 +186,8 @@ class Obstacle(_Blocker):
 class Area(_Outlined):
     """Ground that a profile can price or ban by name. Made by ``world.add_area``."""
 
+    __slots__ = ("_area", "_name")
+
     def __init__(self, world: World, outline: Outline, height: float | None, name: str) -> None:
         super().__init__(world, outline, height)
         self._name = name
@@ -200,6 +210,8 @@ class Area(_Outlined):
 
 class Link(Fixture):
     """A jump, a drop or a ladder between two places on the floor. Made by ``world.add_link``."""
+
+    __slots__ = ("_area", "_end", "_ends", "_kind", "_start", "_two_way")
 
     def __init__(
         self, world: World, start: PointLike, end: PointLike, two_way: bool, kind: str

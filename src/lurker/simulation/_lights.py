@@ -25,6 +25,10 @@ class Light(Fixture):
     All its settings but `bearer` can be changed, every frame if need be.
     """
 
+    __slots__ = (
+        *("_angle", "_bearer", "_built_in", "_direction", "_intensity", "_on", "_position"),
+        "_range",
+    )
     _carves = False
 
     def __init__(
@@ -128,7 +132,8 @@ class Light(Fixture):
 
     def _change(self, **values: object) -> None:
         self._need_in_play()
-        vars(self).update(values)
+        for name, value in values.items():
+            setattr(self, name, value)
         self._show()
 
     def _checked(self, direction: PointLike | None) -> Point | None:
@@ -185,6 +190,7 @@ class Light(Fixture):
 class HidingPlace(_Outlined):
     """A locker, a bush or long grass. Made by ``world.add_hiding_place``."""
 
+    __slots__ = ("_found_within",)
     _carves = False
 
     def __init__(

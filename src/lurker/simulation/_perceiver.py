@@ -79,9 +79,9 @@ class Perceiver(Body):
         trace = self._focus()
         return None if trace is None else self._recalled(trace)
 
-    def memory_of(self, other: Body) -> Memory | None:
+    def memory_of(self, target: Body) -> Memory | None:
         """What it last knew of one body, whether or not it is after that one now."""
-        row = self._row_of(body_of(self._world, other, "target"))
+        row = self._row_of(body_of(self._world, target, "target"))
         if row is None:
             return None
         return self._recalled(self._world._senses.scene.traces.item(self._slot, row))

@@ -53,6 +53,8 @@ class Pool(Handle):
     A member that despawns, or whose corpse is cleared away, goes back in and carries nothing over.
     """
 
+    __slots__ = ("__weakref__", "_carrier", "_id", "_profile", "_state", "_world")
+
     def __init__(
         self, world: World, id: int, profile: Profile, state: PoolState, carrier: Enemy | None
     ) -> None:

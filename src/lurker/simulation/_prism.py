@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,10 +31,13 @@ class Prism(NamedTuple):
 
 
 def prism_of(frame: Frame, outline: Any, height: float | None) -> Prism:
-    """An outline may be a polygon, a line, a marker's shape, or in 3D a face or a box's corners."""
+    """An outline is a polygon, a line, a marker's shape, a 2D rectangle, or a 3D face or box."""
     given = outline.points if isinstance(outline, Marker) else outline
     if hasattr(given, "__next__"):
-        given = [tuple(point) for point in given]
+        given = [each if isinstance(each, Real) else tuple(each) for each in given]
+    if frame.up is None and _is_rectangle(given):
+        x, y, width, depth = (number(side, "Each number of outline") for side in given)
+        given = [(x, y), (x + width, y), (x + width, y + depth), (x, y + depth)]
     points = frame.points_in(given, "outline")
     if len(points) > 1 and (points[0] == points[-1]).all():
         points = points[:-1]
@@ -54,6 +58,13 @@ def prism_of(frame: Frame, outline: Any, height: float | None) -> Prism:
         top = high if upright else high + _HEIGHT
     as_given = tuple(tuple(map(float, point)) for point in given)
     return Prism(np.ascontiguousarray(footprint), low - _SKIRT, top, as_given, height)
+
+
+def _is_rectangle(given: Any) -> bool:
+    try:
+        return len(given) == 4 and all(isinstance(side, Real) for side in given)
+    except TypeError:
+        return False
 
 
 def _is_convex(corners: list[tuple[float, float]]) -> bool:

@@ -49,7 +49,8 @@ class BrainTable:
         if brain is None:
             raise MissingBrainError(
                 f"There is no brain named {name!r}. {suggest(name, [*self._named, *presets()])} "
-                f"Hand over one of your own with brains={{{name!r}: your_brain}}."
+                f"Hand over one of your own with brains={{{name!r}: your_brain}}, "
+                "or to a command with --brains FILE.py:NAME."
             )
         return brain
 

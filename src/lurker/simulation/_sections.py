@@ -85,7 +85,7 @@ class Sight(Section, frozen=True, kw_only=True):
     ] = None
     blocked_by: Annotated[
         tuple[Literal["walls", "cover", "barriers", "doors", "obstacles", "enemies"], ...],
-        _about("what it cannot see through"),
+        _about('what it cannot see through; it may also list "barriers" and "enemies"'),
     ] = ("walls", "cover", "doors", "obstacles")
 
 
@@ -171,7 +171,9 @@ class Wander(Section, frozen=True, kw_only=True):
 class Patrol(Section, frozen=True, kw_only=True):
     """How it walks a route."""
 
-    mode: Annotated[Literal["loop", "back_and_forth"], _about("what it does at the end")] = "loop"
+    mode: Annotated[
+        Literal["loop", "back_and_forth"], _about('at the end: "loop" or "back_and_forth"')
+    ] = "loop"
     pause: Annotated[float, _key("s", "how long it waits at each waypoint")] = 0.0
 
 

@@ -24,11 +24,7 @@ if TYPE_CHECKING:
 
 
 class Stage:
-    """An outline is a list of corners, a marker, or the two ends of a thin wall.
-
-    In 3D its points lie on the floor and it rises by ``height``, 2.5 m unless given. The corners of
-    an upright face or of a box will also do.
-    """
+    """Doors, obstacles, areas, links and digging, and the queries that know of them."""
 
     _frame: Frame
     _terrain: Terrain
@@ -40,7 +36,12 @@ class Stage:
     def add_door(
         self, outline: Outline, *, open: bool = False, height: float | None = None
     ) -> Door:
-        """Add a door, shut at first, which blocks movement, sight and sound until it is opened."""
+        """Add a door, shut at first, which blocks movement, sight and sound until it is opened.
+
+        Every ``outline`` is a list of corners, a marker, the two ends of a thin wall, or in 2D a
+        rectangle as (x, y, width, height). In 3D its points lie on the floor and it rises by
+        ``height``, 2.5 m unless given. The corners of an upright face or of a box will also do.
+        """
         return self._terrain.add(Door(self._world, outline, height, open))
 
     def add_obstacle(

@@ -33,8 +33,15 @@ class Stalking(Walker):
 
     __slots__ = ()
 
-    def explain(self, target: Body) -> Explanation:
-        """Why it does or does not see a body, and why it is in its state. Print it, or read it."""
+    def explain(self, target: Body | None = None) -> Explanation:
+        """Why it does or does not see a body, and why it is in its state. Print it, or read it.
+
+        With no argument it is about its own `target`, or else the nearest of the world's targets.
+        """
+        if target is None:
+            here, targets = self.position, self._world.targets
+            nearest = min(targets, key=lambda each: math.dist(each.position, here), default=None)
+            target = self.target or nearest
         return explain(self._enemy, body_of(self._world, target, "target"))
 
     def awareness(self, target: Body | None = None) -> float:

@@ -198,9 +198,9 @@ class Walker(Perceiver):
         if self._take_order(""):
             self._world._crowd.stop(self._slot)
 
-    def face(self, point: PointLike) -> None:
+    def face(self, p: PointLike) -> None:
         """Turn towards a point, at its turning speed, whenever it is not walking."""
-        place = self._world._frame.point_in(point, "point")
+        place = self._world._frame.point_in(p, "p")
         if self._may_turn():
             self._turn_to(place)
 
@@ -225,9 +225,9 @@ class Walker(Perceiver):
         if self._alive:
             self._world._crowd.push(self._slot, push)
 
-    def can_reach(self, point: PointLike) -> bool:
+    def can_reach(self, p: PointLike) -> bool:
         """Whether a point is on floor that it can walk to."""
-        place, ground = self._world._frame.point_in(point, "point"), self._kind.ground
+        place, ground = self._world._frame.point_in(p, "p"), self._kind.ground
         if ground is None:
             return True
         found = ground.nearest(place, self._profile.body.climb + 0.1)

@@ -5,19 +5,23 @@ from typing import Annotated
 import typer
 
 from lurker._errors import BadValueError
+from lurker.apps._scenario_options import Brains, importable
 
 
 def brain(
     name: Annotated[str, typer.Argument(help="A preset, such as guard, or a profile's file.")],
     mermaid: Annotated[bool, typer.Option("--mermaid", help="Print a Mermaid flowchart.")] = False,
+    brains: Brains = None,
 ) -> None:
-    """Show a preset's behaviour tree or state machine."""
+    """Show a profile's behaviour tree or state machine."""
+    from lurker.playtest._code import brains_in
     from lurker.simulation._profile import named_or_loaded
-    from lurker.simulation._registry import presets
+    from lurker.simulation._registry import BrainTable
 
-    found = presets().get(named_or_loaded(name).brain or "")
-    if found is None:
+    wanted = named_or_loaded(name).brain
+    if wanted is None:
         raise BadValueError(
-            f"{name} does not use a preset's brain. To see one of your own, print() it in Python."
+            f'{name} has no brain. Give it one with a line such as brain = "guard".'
         )
+    found = BrainTable(brains_in(brains and importable(brains))).find(wanted)
     print(found.mermaid() if mermaid else found.text())

@@ -30,7 +30,7 @@ def play(
     ] = None,
     difficulty: Annotated[_Difficulty | None, typer.Option(help="In place of the setting.")] = None,
     quality: Annotated[_Quality | None, typer.Option(help="In place of the setting.")] = None,
-    size: Annotated[str, typer.Option(metavar="WIDTHxHEIGHT", help="The window.")] = "1280x720",
+    size: Annotated[str, typer.Option(metavar="WxH", help="The window.")] = "1280x720",
     seconds: Annotated[float, typer.Option(help="The game time that --headless allows.")] = 1800,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a recording for lurker view.")

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from lurker._errors import BadFileError
 from lurker.apps._scenario_options import Brains, importable
 
 
@@ -22,15 +21,9 @@ def replay(
     """Simulate a recording again, and name the first tick that differs."""
     from lurker import debug
     from lurker.playtest._code import brains_in
-    from lurker.simulation._registry import MissingBrainError
 
     given = brains_in(brains and importable(brains))
-    try:
-        result = debug.replay(file, brains=given, until=until, force=force)
-    except BadFileError as error:
-        if isinstance(error.__cause__, MissingBrainError):
-            raise BadFileError(f"{error} Here, that is --brains FILE.py:NAME.") from error
-        raise
+    result = debug.replay(file, brains=given, until=until, force=force)
     print(result)
     if not result.matched:
         raise typer.Exit(1)
