@@ -152,11 +152,11 @@ class Stage:
     def _release_gas(self, village: Village) -> None:
         uniform, hollow = random.Random(0).uniform, plan.HOLLOW
         banks = []
-        for turn in np.arange(self.assets.quality.puffs * 6) * 2.4:
+        for turn in np.arange(22 + self.assets.quality.puffs * 3) * 2.4:
             out = hollow.radius * 0.78 * math.sqrt(uniform(0.02, 1))
             at = hollow.x + out * math.cos(turn), hollow.y + out * math.sin(turn)
             banks.append(
-                Sprite((*at, village.gas_level - uniform(0, 1)), 3.4, (0.13, 0.18, 0.075, 0.55))
+                Sprite((*at, village.gas_level - uniform(0, 1)), 3.4, (0.17, 0.24, 0.09, 0.7))
             )
         middle = hollow.x, hollow.y, village.gas_level
         gas = effects.puffs(self.assets, banks, effects.GAS)
