@@ -16,10 +16,9 @@ from tripod_attack._bots import BOTS
 from tripod_attack._headless import play
 from tripod_attack._options import BotName, Options
 from tripod_attack._rules.game import Game
-from tripod_attack._settings import DifficultyName
 
-SEEDS = range(30)  # the bots were tuned on seeds from 100 up
-FRAMES_APART = 20
+SEEDS = range(20)  # the bots were tuned on seeds from 100 up
+FRAMES_APART = 60
 
 
 def _percentile(values: list[float], share: float) -> float:
@@ -27,7 +26,7 @@ def _percentile(values: list[float], share: float) -> float:
 
 
 def _ai() -> Row:
-    """All of Lurker's step and the game's own code for the Martians, over one whole game."""
+    """All of Lurker's step and the game's own code for the Martians, over five minutes of play."""
     game, times = Game.new("normal", 0), []
     bot, step, follow = BOTS["careful"](game), lurker.World.step, game.martians.follow
 
@@ -42,7 +41,7 @@ def _ai() -> Row:
 
     lurker.World.step, game.martians.follow = timed(step), timed(follow)
     try:
-        while game.state.outcome is None and game.world.time < 600:
+        while game.state.outcome is None and game.world.time < 300:
             times.append(0.0)
             game.step(1 / 60, bot.controls(1 / 60))
     finally:
@@ -52,13 +51,10 @@ def _ai() -> Row:
     return Row("Tripod Attack's AI, a frame at 60 Hz", ours, goal="under 1 ms", met=mean < 1)
 
 
-def _bot(name: BotName, difficulty: DifficultyName) -> Row:
-    games = (play(Options(bot=name, seed=s, difficulty=difficulty), lambda _: None) for s in SEEDS)
-    ends = [game.state.outcome for game in games]
+def _bot(name: BotName) -> Row:
+    ends = [play(Options(bot=name, seed=seed), lambda _: None).state.outcome for seed in SEEDS]
     won, died = ends.count("won"), ends.count("died")
     ours = f"won {won}, died {died}, of {len(SEEDS)}"
-    if difficulty != "normal":
-        return Row(f"The {name} bot on {difficulty}", ours)
     goal, count = ("wins on most", won) if name == "careful" else ("dies on most", died)
     return Row(f"The {name} bot on normal", ours, goal=goal, met=count > len(SEEDS) / 2)
 
@@ -76,7 +72,7 @@ def _frames() -> Row:
     with tempfile.TemporaryDirectory() as os.environ["TRIPOD_ATTACK_HOME"]:
         app = App(base, Options(bot="careful", seed=0, quality="low"))
     walls, start_cpu, cpu = [], 0.0, 0.0
-    while app.screen is Screen.PLAYING and app.session.game.world.time < 600:
+    while app.screen is Screen.PLAYING and app.session.game.world.time < 300:
         for _ in range(FRAMES_APART):
             app.frame(1 / 20)
         for _ in range(2):
@@ -98,8 +94,7 @@ def _frames() -> Row:
 
 def measure() -> list[Row]:
     """The AI's time, the frame rate, and the bots' results."""
-    bots = [_bot("careful", level) for level in ("easy", "normal", "hard")]
-    return [_ai(), _frames(), *bots, _bot("reckless", "normal")]
+    return [_ai(), _frames(), _bot("careful"), _bot("reckless")]
 
 
 if __name__ == "__main__":

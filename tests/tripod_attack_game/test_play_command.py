@@ -19,7 +19,7 @@ def test_the_reckless_bot_mostly_dies():
 
 
 def test_the_careful_bot_mostly_wins():
-    """The best of three. benchmarks/bench_game.py plays thirty."""
+    """The best of three. benchmarks/bench_game.py plays twenty."""
     outcomes = []
     while outcomes.count("won") < 2 and len(outcomes) < 3:
         outcomes.append(outcome("careful", len(outcomes)))
