@@ -124,6 +124,6 @@ def beam(assets: Assets) -> Node:
 
 def ray(assets: Assets, start: Point, end: Point) -> Node:
     """The heat ray: a white-hot string of glares, and a blaze where it lands."""
-    line = np.linspace(start, end, 70).tolist()
-    beads = [Sprite((x, y, z), 1.1, (1.5, 0.55, 0.2, 0)) for x, y, z in line]
+    line = np.linspace(start, end, 110).tolist()
+    beads = [Sprite((x, y, z), 0.55, (1.2, 0.42, 0.14, 0)) for x, y, z in line]
     return sprites(assets, [*beads, Sprite(end, 4.0, (2.0, 0.9, 0.3, 0))])

@@ -150,7 +150,7 @@ class Scout:
 class Chaser:
     """It drops from the mother, scuttles on six blades, and rears up to leap."""
 
-    _LEAP_SECONDS = 0.62
+    _LEAP_SECONDS, _LENGTH = 0.62, 2.1
 
     def __init__(self, parts: Parts, parent: Node, enemy: lurker.Enemy) -> None:
         self.enemy, self.root = enemy, parent.attach_new_node("chaser")
@@ -165,11 +165,15 @@ class Chaser:
         """Follow the enemy for one frame, and return the light that it gives."""
         enemy, now = self.enemy, game.world.time
         x, y, z = enemy.position
+        you, gap = game.player.at, math.dist(enemy.position, game.player.at)
+        if gap < self._LENGTH:  # it is drawn far longer than its body, and would swallow the camera
+            back = direction(bearing(you, (x, y)))
+            x, y = you[0] + back[0] * self._LENGTH, you[1] + back[1] * self._LENGTH
         speed = math.hypot(*enemy.velocity[:2])
         self._gait += speed * dt * math.tau / 2.6
         falling = max(0.0, 1 - ((now - self.dropped_at) / DROP_SECONDS) ** 2)
         leap = math.sin(math.pi * min((now - self.leapt_at) / self._LEAP_SECONDS, 1.0))
-        turn = bearing((x, y), game.player.at) if leap > 0.01 else _heading(enemy)
+        turn = bearing((x, y), you) if leap > 0.01 or gap < self._LENGTH else _heading(enemy)
         self._turn += swing(self._turn, turn) * _easing(dt, 14)
         self.root.set_pos_hpr(
             (x, y, z + falling * (HOOD_HEIGHT - 7) + leap * 0.75), (self._turn, 0, 0)

@@ -44,7 +44,9 @@ class Session:
         """Show or hide Lurker's own drawing of what the enemies see, hear and mean to do."""
         if self._drawing:
             self._drawing.remove_node()
-        self._drawing = None if self._drawing else self._theatre.base.render.attach_new_node("AI")
+            self._drawing = None
+        else:
+            self._drawing = self._theatre.base.render.attach_new_node("AI")
 
     def play(
         self, dt: float, controls: Controls, camera: tuple[Point, float, float] | None = None
