@@ -31,7 +31,7 @@ MODULES = [
     *(f"lurker.{name}" for name in ("brains", "enemies", "debug", *ENGINES, "playtest")),
 ]
 MADE_BY_USERS = {
-    *("World", "Profile", "Marker", "Footsteps", "Scenario", "Rate"),
+    *("World", "Profile", "Marker", "Footsteps", "Scenario"),
     *("Recording", "View", "Dot", "Fan", "Label", "Line"),
 }
 PROPERTIES = (property, functools.cached_property)

@@ -55,3 +55,9 @@ def test_moving_ai_terrain(tmp_path):
 def test_text_that_is_not_a_map(tmp_path, text, message):
     with pytest.raises(lurker.BadFileError, match=message):
         load(tmp_path, text)
+
+
+def test_a_scenario_is_not_taken_for_a_text_map(tmp_path):
+    (tmp_path / "yard.toml").write_text('[level]\nrows = """\n#####\n#@..#\n#####\n"""\n')
+    with pytest.raises(lurker.BadFileError, match=r"Scenario\.load"):
+        lurker.load_level(tmp_path / "yard.toml")

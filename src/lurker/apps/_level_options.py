@@ -1,37 +1,57 @@
 """The options that say how to read a level, the same in every command."""
 
+import functools
+import inspect
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
-_PANEL = "Reading the level"
-_NAMES = (
-    *("walls", "cover", "barriers", "up", "y_up", "units_per_metre", "level", "navmesh", "cell"),
-    "height",
-)
+_OPTIONS: dict[str, tuple[Any, str]] = {
+    "walls": (list[str], "A layer, class, object or node that is solid. Repeat it; '' for none."),
+    "cover": (list[str], "One that blocks only sight."),
+    "barriers": (list[str], "One that blocks only movement."),
+    "up": (str, "The up axis of a 3D level: y or z."),
+    "y_up": (bool, "Flip a 2D map, as Arcade does."),
+    "units_per_metre": (float, "By default a tile or a mesh unit is a metre."),
+    "level": (str, "An LDtk level's name or number."),
+    "navmesh": (str, "A ready navmesh's file or node."),
+    "cell": (float, "The size of a text map's or height map's cells."),
+    "height": (float, "How high white is in a height map."),
+}
 
 
-def _option(about: str, *names: str) -> object:
-    return typer.Option(*names, help=about, rich_help_panel=_PANEL)
+def flag(name: str) -> str:
+    """The flag for an argument of ``load_level``. A plain ``--height`` is a body's."""
+    return "--map-height" if name == "height" else f"--{name.replace('_', '-')}"
 
 
-Walls = Annotated[
-    list[str] | None,
-    _option("A layer, class, object or node that is solid. Repeat it; '' for none."),
-]
-Cover = Annotated[list[str] | None, _option("One that blocks only sight.")]
-Barriers = Annotated[list[str] | None, _option("One that blocks only movement.")]
-Up = Annotated[str | None, _option("The up axis of a 3D level: y or z.")]
-YUp = Annotated[bool, _option("Flip a 2D map, as Arcade does.", "--y-up")]
-UnitsPerMetre = Annotated[float | None, _option("By default a tile or a mesh unit is a metre.")]
-WhichLevel = Annotated[str | None, _option("An LDtk level's name or number.")]
-ReadyNavmesh = Annotated[str | None, _option("A ready navmesh's file or node.")]
-Cell = Annotated[float | None, _option("The size of a text map's or height map's cells.")]
-Height = Annotated[float | None, _option("How high white is in a height map.", "--map-height")]
+def reads_a_level(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command these options, and hand it those that were given as ``reading``."""
+    added = {name: _parameter(name) for name in _OPTIONS}
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {name: arguments.pop(each.name) for name, each in added.items()}
+        reading = {name: value for name, value in given.items() if value or type(value) is float}
+        command(**arguments, reading=reading)
+
+    own = inspect.signature(command, eval_str=True).parameters.values()
+    parameters = [*(each for each in own if each.name != "reading"), *added.values()]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
 
 
-def chosen(context: typer.Context) -> dict[str, Any]:
-    """Those of these options that a command was given, as ``load_level`` takes them."""
-    given = {name: context.params[name] for name in _NAMES}
-    given = {name: list(value) if type(value) is tuple else value for name, value in given.items()}
-    return {name: value for name, value in given.items() if value or type(value) is float}
+def _parameter(name: str) -> inspect.Parameter:
+    kind, about = _OPTIONS[name]
+    shown = {bool: None, float: "NUMBER"}.get(kind, "AXIS" if name == "up" else "NAME")
+    option = typer.Option(
+        flag(name), metavar=shown, help=about, rich_help_panel="Reading the level"
+    )
+    return inspect.Parameter(
+        flag(name).lstrip("-").replace("-", "_"),
+        inspect.Parameter.KEYWORD_ONLY,
+        default=False if kind is bool else None,
+        annotation=Annotated[kind if kind is bool else kind | None, option],
+    )

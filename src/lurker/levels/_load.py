@@ -149,6 +149,11 @@ def _read(file: Path, options: Options) -> Reading | Scene:
 
 def _read_text(file: Path, text: str, options: Options) -> Reading | Scene:
     suffix = file.suffix.lower()
+    if suffix == ".toml":
+        raise BadValueError(
+            "This is not a level: TOML holds scenarios and profiles. Name the level's own file, "
+            "or open a scenario with lurker audit, lurker demo or lurker.playtest.Scenario.load."
+        )
     if re.match(r"\s*<[?!a-zA-Z]", text):
         _check_map_size(text)
         root = parse_xml(text)

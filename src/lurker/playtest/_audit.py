@@ -140,6 +140,9 @@ class Audit:
 
         write_bytes(path, page(self).encode())
 
+    def __repr__(self) -> str:
+        return f"<Audit of {self.scenario.name!r}: {counted(len(self.faults), 'fault')}>"
+
     def __str__(self) -> str:
         metre, count = self.scenario.level.units_per_metre, len(self.scenario._given.spawns)
         lines = [

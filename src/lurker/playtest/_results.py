@@ -79,7 +79,7 @@ class Result:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Sweep:
-    """All that `sweep` found. Iterate for each `Result`, or print it as a table.
+    """All that `sweep` found. It is a sequence of `Result`, and prints as a table.
 
     Attributes:
         name: The scenario's.
@@ -92,6 +92,12 @@ class Sweep:
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __getitem__(self, index: int) -> Result:
+        return self.results[index]
 
     def __str__(self) -> str:
         rows = [["bot", *self.results[0].values, "runs", *RATES, "timeout", "escape time"]]

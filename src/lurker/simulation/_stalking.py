@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from lurker._errors import BadValueError
 from lurker.geometry._frame import Point, PointLike
 from lurker.senses._lookout import Figure
 from lurker.simulation._body import Body, body_of
@@ -41,7 +42,8 @@ class Stalking(Walker):
         if target is None:
             here, targets = self.position, self._world.targets
             nearest = min(targets, key=lambda each: math.dist(each.position, here), default=None)
-            target = self.target or nearest
+            if (target := self.target or nearest) is None:
+                raise BadValueError("The world has no target to explain. Name a body, or add one.")
         return explain(self._enemy, body_of(self._world, target, "target"))
 
     def awareness(self, target: Body | None = None) -> float:

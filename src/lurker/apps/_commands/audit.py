@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from lurker._errors import BadValueError, suggest
-from lurker.apps import _level_options as options
+from lurker.apps._level_options import reads_a_level
 from lurker.apps._scenario_options import Brains, Enemies, File, check_writable, opened
 
 _FAULTY = 3  # 1 is an error, and 2 a wrong command line.
 
 
+@reads_a_level
 def audit(
-    context: typer.Context,
     file: File,
     html: Annotated[
         Path | None, typer.Option(metavar="PAGE", help="Write one self-contained page.")
@@ -37,16 +37,8 @@ def audit(
     ] = None,
     enemies: Enemies = None,
     brains: Brains = None,
-    walls: options.Walls = None,
-    cover: options.Cover = None,
-    barriers: options.Barriers = None,
-    up: options.Up = None,
-    y_up: options.YUp = False,
-    units_per_metre: options.UnitsPerMetre = None,
-    level: options.WhichLevel = None,
-    navmesh: options.ReadyNavmesh = None,
-    cell: options.Cell = None,
-    height: options.Height = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Map what enemies watch, find the safest way, and list a level's faults."""
     from lurker import playtest
@@ -58,7 +50,7 @@ def audit(
                 f"--allow: there is no fault {kind!r}. {suggest(kind, FAULT_KINDS)}"
             )
     check_writable(html, json)
-    scenario = opened(file, brains, enemies, options.chosen(context))
+    scenario = opened(file, brains, enemies, reading)
     found = playtest.audit(scenario, seconds=seconds, seed=seed, spacing=spacing)
     print(found)
     for path, save in ((html, found.save_html), (json, found.save_json)):

@@ -7,11 +7,11 @@ import math
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lurker.apps import _level_options as options
+from lurker.apps._level_options import reads_a_level
 
 if TYPE_CHECKING:
     from lurker import Level, NavMesh
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _LISTED = 10
 
 
+@reads_a_level
 def bake(
     file: Annotated[Path, typer.Argument(help="A level of any format that Lurker reads.")],
     profile: Annotated[
@@ -37,16 +38,8 @@ def bake(
         typer.Option(help="The height of a floor: leave what is over it out of the picture."),
     ] = None,
     obj: Annotated[Path | None, typer.Option(help="Write the navmesh to this OBJ file.")] = None,
-    walls: options.Walls = None,
-    cover: options.Cover = None,
-    barriers: options.Barriers = None,
-    up: options.Up = None,
-    y_up: options.YUp = False,
-    units_per_metre: options.UnitsPerMetre = None,
-    level: options.WhichLevel = None,
-    navmesh: options.ReadyNavmesh = None,
-    cell: options.Cell = None,
-    map_height: options.Height = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Bake a level's navmesh, and report its area and islands."""
     from lurker import Profile
@@ -54,19 +47,7 @@ def bake(
     from lurker.levels._reading import Options
 
     body = Profile.load(profile) if profile and profile.lower().endswith(".toml") else profile
-    how = Options(
-        walls=walls or None,
-        cover=cover or None,
-        barriers=barriers or None,
-        up=up,
-        y_up=y_up,
-        units_per_metre=units_per_metre,
-        level=level,
-        navmesh=navmesh,
-        cell=cell,
-        height=map_height,
-    )
-    loaded = read_level(file, how).level
+    loaded = read_level(file, Options(**reading)).level
     start = time.perf_counter()
     nav = loaded.navmesh(body, radius=radius, height=height, climb=climb, slope=slope)
     print(f"{file}: ready in {time.perf_counter() - start:.2f} s", *_account(loaded, nav), sep="\n")
@@ -77,7 +58,7 @@ def bake(
         from lurker.debug import picture
         from lurker.debug._picture_file import save_picture
 
-        shapes = _shapes(loaded, nav, storey)
+        shapes, y_up = _shapes(loaded, nav, storey), "y_up" in reading
         save_picture(
             picture(loaded, layers=("level",), extra=shapes, y_up=y_up, storey=storey), image
         )

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import contextlib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import lurker
 from lurker._checks import number, whole
 from lurker._errors import BadValueError, suggest
-from lurker.apps import _level_options as options
 from lurker.apps._demo._scenes import DEFAULT, MIXED, SCENES
 from lurker.apps._display import why_no_window
+from lurker.apps._level_options import flag, reads_a_level
 from lurker.apps._scenario_options import Brains, importable
 
 _HEADLESS_SECONDS = 60.0
 _MOST_ENEMIES = 100_000
 
 
+@reads_a_level
 def demo(
-    context: typer.Context,
     file: Annotated[
         Path | None,
         typer.Argument(metavar="FILE", help="A level or a scenario, in place of the scene's."),
@@ -41,16 +41,8 @@ def demo(
         Path | None, typer.Option(metavar="FILE", help="Write a recording for lurker view.")
     ] = None,
     brains: Brains = None,
-    walls: options.Walls = None,
-    cover: options.Cover = None,
-    barriers: options.Barriers = None,
-    up: options.Up = None,
-    y_up: options.YUp = False,
-    units_per_metre: options.UnitsPerMetre = None,
-    level: options.WhichLevel = None,
-    navmesh: options.ReadyNavmesh = None,
-    cell: options.Cell = None,
-    height: options.Height = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Sneak past enemies, in a level of ours or of yours."""
     if scene is not None and scene not in SCENES:
@@ -59,10 +51,9 @@ def demo(
         number(seconds, "--seconds", least=0, most=1e9)
     if enemies is not None:
         whole(enemies, "--enemies", least=0, most=_MOST_ENEMIES)
-    reading = options.chosen(context)
     if file is None and reading:
-        flag = next(iter(reading)).replace("_", "-")
-        raise BadValueError(f"--{flag} says how to read a level file: name one, or leave it out.")
+        first = flag(next(iter(reading)))
+        raise BadValueError(f"{first} says how to read a level file: name one, or leave it out.")
 
     from lurker.apps._demo import _maps
     from lurker.apps._demo._game import Setting
@@ -78,7 +69,7 @@ def demo(
         y_up = scenario._given.y_up
     else:
         ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
-        setting = Setting(ground, chosen, seed, enemies)
+        setting, y_up = Setting(ground, chosen, seed, enemies), "y_up" in reading
     if not headless and (reason := why_no_window("The demo's window")):
         print(f"There is no display ({reason}), so a bot plays and the events are printed.")
         headless = True

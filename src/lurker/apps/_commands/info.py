@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from lurker.apps import _level_options as level_options
+from lurker.apps._level_options import reads_a_level
 
 if TYPE_CHECKING:
     from lurker.levels._marker import Marker
@@ -18,45 +18,28 @@ if TYPE_CHECKING:
 _MOST_ROWS = 30
 
 
+@reads_a_level
 def info(
     file: Annotated[Path, typer.Argument(help="A level of any format that Lurker reads.")],
     image: Annotated[
         Path | None, typer.Option(help="Draw the level from above, into this picture.")
     ] = None,
-    walls: level_options.Walls = None,
-    cover: level_options.Cover = None,
-    barriers: level_options.Barriers = None,
-    up: level_options.Up = None,
-    y_up: level_options.YUp = False,
-    units_per_metre: level_options.UnitsPerMetre = None,
-    level: level_options.WhichLevel = None,
-    navmesh: level_options.ReadyNavmesh = None,
-    cell: level_options.Cell = None,
-    height: level_options.Height = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Say what Lurker understands of a level: its size, walls and markers."""
     from lurker.levels._load import read_level
     from lurker.levels._reading import Options
 
-    options = Options(
-        walls=walls or None,
-        cover=cover or None,
-        barriers=barriers or None,
-        up=up,
-        y_up=y_up,
-        units_per_metre=units_per_metre,
-        level=level,
-        navmesh=navmesh,
-        cell=cell,
-        height=height,
-    )
-    reading = read_level(file, options)
+    found = read_level(file, Options(**reading))
     if image is not None:
         from lurker.debug import picture
         from lurker.debug._picture_file import save_picture
 
-        save_picture(picture(reading.level, layers=("level", "markers"), y_up=y_up), image)
-    for line in [f"{file}: {reading.format}", *_account(reading)]:
+        save_picture(
+            picture(found.level, layers=("level", "markers"), y_up="y_up" in reading), image
+        )
+    for line in [f"{file}: {found.format}", *_account(found)]:
         # Names come from the file, and must not be able to steer the terminal.
         print("".join(sign if sign.isprintable() else "?" for sign in line))
     if image is not None:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lurker._errors import BadValueError, LurkerError
-from lurker.apps import _level_options as options
+from lurker.apps._level_options import reads_a_level
 from lurker.apps._scenario_options import Brains, Enemies, File, check_writable, importable, opened
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ _BOT = "sneak, rush, or your own as MODULE:NAME or FILE.py:NAME. Repeat it. By d
 _WHICH = f"The run to record: a seed, or the first of: {', '.join(_KINDS_OF_RUN)}."
 
 
+@reads_a_level
 def playtest(
-    context: typer.Context,
     file: File,
     bot: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_BOT)] = None,
     runs: Annotated[int, typer.Option(help="Seeds for each bot and each choice of values.")] = 100,
@@ -56,16 +56,8 @@ def playtest(
     ] = None,
     enemies: Enemies = None,
     brains: Brains = None,
-    walls: options.Walls = None,
-    cover: options.Cover = None,
-    barriers: options.Barriers = None,
-    up: options.Up = None,
-    y_up: options.YUp = False,
-    units_per_metre: options.UnitsPerMetre = None,
-    level: options.WhichLevel = None,
-    navmesh: options.ReadyNavmesh = None,
-    cell: options.Cell = None,
-    height: options.Height = None,
+    *,
+    reading: dict[str, Any],
 ) -> None:
     """Let bots play many seeds, and report rates of detection, death and escape."""
     from lurker.playtest import sweep
@@ -82,7 +74,7 @@ def playtest(
     bots = [
         importable(name.strip()) for names in bot or ["sneak,rush"] for name in names.split(",")
     ]
-    scenario = opened(file, brains, enemies, options.chosen(context))
+    scenario = opened(file, brains, enemies, reading)
     try:
         with contextlib.nullcontext() if scheduler is None else dask_cluster(scheduler) as executor:
             found = sweep(
