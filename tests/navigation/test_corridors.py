@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from mesh_oracles import random_level
 
-from lurker._jit import Floats, Ints, Table, kernel
+from lurker._jit import Floats, Ints, Table, kernel, table
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
+from lurker.navigation._frontier import node_count
 from lurker.navigation._live import LiveMesh
 from lurker.navigation._locate import nearest
 from lurker.navigation._mesh import EVEN, NONE, Mesh
@@ -20,7 +21,6 @@ from lurker.navigation._search import (
     find_corridor,
     flood,
     follow_field,
-    new_field,
 )
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cuts the level apart")
@@ -46,7 +46,7 @@ def test_corridors_are_unbroken_however_little_room_they_have(flooding):
     live.link(0, (9.2, 13.0, 0.0), (10.8, 13.0, 0.0), False, 0)
     live.refresh()
     mesh, links_taken, refusals = live.mesh, 0, 0
-    field = new_field(mesh)[: None if flooding else 0]
+    field = table(Lead, node_count(mesh) if flooding else 0)
     for a, b in itertools.pairwise(map(tuple, places)):
         whole = np.zeros(500, np.int32)
         route = route_between(mesh, live.search, field, a, b, EVEN, whole)

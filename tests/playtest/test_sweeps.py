@@ -77,7 +77,8 @@ def test_a_sweep_is_each_run_played_alone_wherever_it_is_played(file):
         runs = [play(scenario.vary(result.values), result.bot, seed=seed) for seed in range(3, 8)]
         assert list(result.runs) == runs
         assert result.detection == Rate(sum(run.detected for run in runs), 5)
-    assert len({run.seconds for run in here.results[1].runs}) > 1
+    assert len(here) == 4
+    assert len({run.seconds for run in here[1].runs}) > 1
     assert sweep(scenario, runs=5, seed=3, vary=VARY, workers=2) == here
     assert played(scenario, ["sneak", "rush"], runs=5, seed=3, vary=VARY)[0] == here
 

@@ -8,11 +8,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import I32, Floats, Ints, Record, Table, helper, inline, table
+from lurker._jit import I32, Floats, Ints, Record, Table, helper, inline
 from lurker.geometry._vectors import Vec2, distance
 from lurker.navigation._frontier import Search as Search
 from lurker.navigation._frontier import new_search as new_search
-from lurker.navigation._frontier import node_count
 from lurker.navigation._locate import nearest, nearest_in, remoteness
 from lurker.navigation._mesh import NONE, Mesh, Spot, along, plan_of, point_of
 from lurker.navigation._spread import crossing_share, spread
@@ -42,11 +41,6 @@ class Lead(Record):
     x: float  # the corner to head for
     y: float
     cost: float  # from that corner to the goal
-
-
-def new_field(mesh: Mesh) -> Table[Lead]:
-    """Room for a flood of a mesh."""
-    return table(Lead, node_count(mesh))
 
 
 @inline
