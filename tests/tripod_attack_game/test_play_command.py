@@ -19,11 +19,11 @@ def test_the_reckless_bot_mostly_dies():
 
 
 def test_the_careful_bot_mostly_wins():
-    """The best of three. benchmarks/bench_game.py plays twenty."""
+    """The best of five. benchmarks/bench_game.py plays twenty."""
     outcomes = []
-    while outcomes.count("won") < 2 and len(outcomes) < 3:
+    while outcomes.count("won") < 3 and len(outcomes) < 5:
         outcomes.append(outcome("careful", len(outcomes)))
-    assert outcomes.count("won") == 2, outcomes
+    assert outcomes.count("won") == 3, outcomes
 
 
 def test_a_headless_game_repeats_and_its_recording_replays(tmp_path):

@@ -115,7 +115,9 @@ class Scene:
         """At the end the view turns to whatever has won."""
         sight = self._mother.eye
         if self.game.state.hurt_by == "chaser" and self.game.state.outcome == "died":
-            near = (point(each.eye) for each in self.game.martians.chasers)
+            near = (
+                point(each.root.get_pos() + core.Vec3(0, 0, 1)) for each in self._chasers.values()
+            )
             sight = min(near, key=lambda at: math.dist(at, eye), default=sight)
         pitch = math.degrees(math.atan2(sight[2] - eye[2], math.dist(sight[:2], eye[:2])))
         (old_heading, old_pitch), share = self._look, min(1.0, dt * 3)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from lurker.debug import DEFAULT_LAYERS
 from lurker.engines.panda3d import draw
 from tripod_attack._rules.cues import Cue
 from tripod_attack._rules.game import Game
@@ -14,6 +15,9 @@ from tripod_attack._view.scene import Scene
 from tripod_attack._view.speakers import Speakers
 from tripod_attack._view.stage import Stage
 from tripod_attack._village.plan import Point
+
+# The lamps already show for themselves, and their discs would cover the view.
+_LAYERS = tuple(name for name in DEFAULT_LAYERS if name != "light")
 
 
 class Theatre(NamedTuple):
@@ -56,7 +60,13 @@ class Session:
         cues = self.game.step(dt, controls)
         self.scene.show(dt, cues, camera)
         if self._drawing:
-            draw(self._drawing, self.game.world, around=self.game.player.at, radius=45)
+            draw(
+                self._drawing,
+                self.game.world,
+                layers=_LAYERS,
+                around=self.game.player.at,
+                radius=45,
+            )
         speakers.play(self.game, cues, base.camera, self.scene.dread)
         if camera is None:
             hud.show(self.game, cues, dt, self.scene.on_target)
