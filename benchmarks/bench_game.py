@@ -17,7 +17,7 @@ from tripod_attack._headless import play
 from tripod_attack._options import BotName, Options
 from tripod_attack._rules.game import Game
 
-SEEDS = range(20)  # the bots were tuned on seeds from 100 up
+SEEDS = range(20, 40)  # the game and the bots were tuned on others
 FRAMES_APART = 60
 
 

@@ -101,9 +101,9 @@ def test_each_gait_has_its_speed_and_its_noise(held, speed, noise):
 
 def test_sprinting_runs_out_and_comes_back():
     game = quiet_game()
-    put(game, -5, -118)
-    play(game, 9, lambda: game.player.winded, forward=1, sprint=True, heading=-5)
-    assert game.world.time == pytest.approx(8, abs=0.2)
+    put(game, 95, -118)
+    play(game, 12, lambda: game.player.winded, forward=1, sprint=True, heading=90)
+    assert game.world.time == pytest.approx(11, abs=0.2)
     play(game, 1, forward=1, sprint=True)
     assert game.player.speed < WALK + 0.1
     play(game, 9)

@@ -45,7 +45,8 @@ class CarefulBot(Bot):
         if now >= self._thought_at + _THINK:
             self._thought_at = now
             self._look_about()
-        if not self._hide and not self._chasers and (throw := self.throw_cell(dt)):
+        rested = self.player.stamina > 0.9
+        if rested and not (self._hide or self._chasers) and (throw := self.throw_cell(dt)):
             if throw.throw:
                 self._take_fright(_FLIGHT)
                 self._seen_at = now + 2  # she will cry out when it lands
@@ -56,7 +57,7 @@ class CarefulBot(Bot):
             return self._lie_low(dt)
         # Running is loud, and whatever hears it comes to the last place where it did.
         since = now - self._seen_at
-        if since < 0.6 or (since < 4 and left > 9):
+        if since < 1.2 or (since < 4 and left > 9):
             return self.walk_to(self._hide, dt)._replace(sprint=True)
         controls = self.walk_to(self._hide, dt)
         if left > 8:
@@ -98,13 +99,13 @@ class CarefulBot(Bot):
             self._seen_at = now
         elif self._hide is None:
             bold = now < self._bold_until
-            if (self._nearest(amber) < 22 and not bold) or self._nearest(self._chasers) < 25:
+            if not bold and (self._nearest(amber) < 22 or self._nearest(self._chasers) < 25):
                 self._take_fright(_DUCK)
+        elif now > max(self._hid_at, self._seen_at) + _PATIENCE * (4 if self._chasers else 2):
+            self._hide, self._bold_until = None, now + _PATIENCE
         elif not (martians.hunting or self._chasers) and now > self._seen_at + 8:
             if self._nearest(amber) > 24 and self._nearest(self._scouts) > 12:
                 self._hide = None
-            elif now > max(self._hid_at, self._seen_at) + 2 * _PATIENCE:
-                self._hide, self._bold_until = None, now + _PATIENCE
 
     def _take_fright(self, distance: float) -> None:
         """Make for bracken about so far from here, and not past anything that hunts."""

@@ -16,7 +16,7 @@ Throwable = Literal["stone", "cell"]
 CRAWL, WALK, SPRINT = 1.8, 3.3, 6.8
 STANDING, CROUCHING = 1.75, 1.05
 GRAVITY, JUMP = 15.0, 5.2
-SPRINT_SECONDS, REST_SECONDS = 8.0, 9.0
+SPRINT_SECONDS, REST_SECONDS = 11.0, 8.0
 _LONGEST_MOVE = 0.2  # metres between collision tests: less than the body's radius
 
 
@@ -86,7 +86,8 @@ class Player(msgspec.Struct):
         return self.height < (STANDING + CROUCHING) / 2
 
     def shove(self, x: float, y: float) -> None:
-        """Add to their velocity, as a blow does."""
+        """Take a blow. The fright gives back enough breath for one more dash."""
+        self.stamina, self.winded = min(self.stamina + 0.35, 1.0), False
         self.velocity = self.velocity[0] + x, self.velocity[1] + y, self.velocity[2]
 
     def move(self, controls: Controls, dt: float, cues: list[Cue]) -> None:
