@@ -103,8 +103,9 @@ class CarefulBot(Bot):
                 self._take_fright(_DUCK)
         elif now > max(self._hid_at, self._seen_at) + _PATIENCE * (4 if self._chasers else 2):
             self._hide, self._bold_until = None, now + _PATIENCE
-        elif not (martians.hunting or self._chasers) and now > self._seen_at + 8:
-            if self._nearest(amber) > 24 and self._nearest(self._scouts) > 12:
+        elif not (martians.hunting or self._chasers):
+            clear = self._nearest(amber) > 24 and self._nearest(self._scouts) > 12
+            if clear and now > self._seen_at + 8:
                 self._hide = None
 
     def _take_fright(self, distance: float) -> None:

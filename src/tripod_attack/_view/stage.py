@@ -152,7 +152,8 @@ class Stage:
     def _release_gas(self, village: Village) -> None:
         uniform, hollow = random.Random(0).uniform, plan.HOLLOW
         banks = []
-        for turn in np.arange(22 + self.assets.quality.puffs * 3) * 2.4:
+        # Even steps: the golden angle would match the puffs' ages, and leave one side bare.
+        for turn in np.linspace(0, math.tau, 22 + self.assets.quality.puffs * 3, endpoint=False):
             out = hollow.radius * 0.78 * math.sqrt(uniform(0.02, 1))
             at = hollow.x + out * math.cos(turn), hollow.y + out * math.sin(turn)
             banks.append(
