@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import importlib
 import os
 import pkgutil
@@ -10,7 +11,7 @@ import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, cast
 
@@ -39,7 +40,8 @@ def prepare(*kernels: Callable[..., Any]) -> None:
     waiting = list(dict.fromkeys(waiting))
     missing = [each for each in waiting if each.cache and each.cache.stored() is None]
     if missing:
-        _Build(missing).run()
+        with _rare_collections():
+            _Build(missing).run()
     for each in waiting:
         each.ready()
 
@@ -54,6 +56,17 @@ def unchecked(kernel: F) -> F:
         (built,) = cast(Compiled, kernel).overloads.values()
         _ENTRY_POINTS[kernel] = built.entry_point
     return cast(F, _ENTRY_POINTS[kernel])
+
+
+@contextlib.contextmanager
+def _rare_collections() -> Iterator[None]:
+    """The compiler makes millions of objects, and collecting takes a tenth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(usual[0] and max(usual[0], 200_000))
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class _Build:
@@ -130,7 +143,8 @@ def serve() -> None:
         if not (name := sys.stdin.readline().strip()):
             return
         importlib.import_module(name.partition(":")[0])
-        KERNELS[name].ready()
+        with _rare_collections():
+            KERNELS[name].ready()
 
 
 def _spare_cores() -> int:

@@ -115,7 +115,7 @@ class Scenario:
         return self._given.ends(self._given.places(0))
 
     def __repr__(self) -> str:
-        return f"<Scenario {self.name!r}: {len(self._given.spawns)} enemies>"
+        return f"<Scenario {self.name!r}, enemies: {len(self._given.spawns)}>"
 
 
 def checked_scenario(value: object) -> Scenario:

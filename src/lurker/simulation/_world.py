@@ -98,7 +98,7 @@ class World(LitStage):
 
     def __repr__(self) -> str:
         enemies, targets = len(self._roster.enemies), len(self._roster.targets)
-        return f"<World at {self.time:.2f} s: {enemies} enemies, {targets} targets>"
+        return f"<World at {self.time:.2f} s, enemies: {enemies}, targets: {targets}>"
 
     def __reduce__(self) -> NoReturn:
         raise LurkerError("A world cannot be copied or pickled. Use world.save and World.load.")

@@ -89,10 +89,6 @@ class Orders:
         walker = self._walker
         walker.gaze_x[slot], walker.gaze_y[slot], walker.spin[slot] = x, y, 0.0
 
-    def clear_facing(self, slot: int) -> None:
-        """Undo ``face`` and ``spin``."""
-        self.face(slot, 0.0, 0.0)
-
     def spin(self, slot: int, radians_a_second: float) -> None:
         """Turn on the spot until the next order."""
         walker = self._walker
