@@ -2,13 +2,17 @@
 
 A hider is seen, runs silently to a random spot out of sight 10 to 30 m away, and keeps still. Every
 seeker is the shipped guard, with its senses, speeds and time, and all sides play the same games.
-The belief search differs only by ``search.belief``. A game ends when the hider is seen at its spot,
-or when all have given up.
+The belief search differs only by ``search.belief``, and sharing only by ``group``. A game ends when
+the hider is seen at its spot, or when all have given up. Every game counts.
 
-Until a search begins the sides act alike, and the chase alone often ends the game. So games are
-played until 200 have come to a search. The goal is judged on those, and the rates over all games
-are given too, as are those for a longer search. Three seekers that chase at once seldom miss,
-shared map or not, so they also play a harder game, in which they wait until the hider has hidden.
+The seekers watch from their posts until the hider has reached its spot, since it is from there that
+the spot is out of sight. Seekers that give chase at once often see it arrive, so that it never
+hides and no search is tested. That game is reported too, but the goals are not judged on it.
+
+Three seekers play twice as many games, because the difference between them is small. They search
+for 30 s, by when nearly every hider is found. So they are judged on how many they find in the
+guard's usual 8 s of searching, and on how soon they find them. The time to find runs from when the
+seekers set off, and a hider that is found late or never counts as 30 s.
 
 Development used seeds from 10,000 up. Figures come from seeds from 0 up.
 """
@@ -17,9 +21,8 @@ from __future__ import annotations
 
 import argparse
 import functools
-import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple
 
@@ -49,17 +52,19 @@ class Side(NamedTuple):
     profile: lurker.Profile
     number: int = 1
     group: str | None = None
-    head_start: bool = False
+    head_start: bool = True
 
 
-ALONE = (
-    Side(_GUARD),
-    Side(_GUARD.replace(search=_BELIEF)),
-    Side(_PATIENT),
-    Side(_PATIENT.replace(search=_BELIEF)),
-)
-THREES = (Side(ALONE[1].profile, 3), Side(ALONE[1].profile, 3, "seekers"))
-LATE_THREES = tuple(side._replace(profile=ALONE[3].profile, head_start=True) for side in THREES)
+ALONE = (Side(_GUARD), Side(_GUARD.replace(search=_BELIEF)))
+PATIENT = (Side(_PATIENT), Side(_PATIENT.replace(search=_BELIEF)))
+THREES = (Side(PATIENT[1].profile, 3), Side(PATIENT[1].profile, 3, "seekers"))
+
+
+class Outcome(NamedTuple):
+    """How long a find took, and how much of that was searching. Both are infinite for a miss."""
+
+    seconds: float
+    searching: float
 
 
 class Game(NamedTuple):
@@ -111,8 +116,8 @@ def game_of(name: str, seed: int) -> Game:
                 return Game(posts, np.array(path.on_ground()))
 
 
-def play(name: str, side: Side, seed: int) -> tuple[bool, bool]:
-    """Whether it came to a search, and whether the hider was found."""
+def play(name: str, side: Side, seed: int) -> Outcome:
+    """One game. The clock starts when the hider reaches its spot."""
     level, game = _level(name), game_of(name, seed)
     world = lurker.World(level, seed=seed, tick_rate=TICK_RATE)
     hider = world.add_target(game.way[0], footsteps=False)
@@ -122,43 +127,29 @@ def play(name: str, side: Side, seed: int) -> tuple[bool, bool]:
     ]
     for seeker in seekers:
         seeker.brain_enabled = not side.head_start
-    events = world.run(side.profile.sight.interval)
+    world.run(side.profile.sight.interval)
 
     marks = np.append(0.0, np.cumsum(np.linalg.norm(np.diff(game.way, axis=0), axis=1)))
     stride = HIDER_SPEED * level.units_per_metre * FRAME
     for run in np.arange(stride, marks[-1] + stride, stride):
         hider.position = [np.interp(run, marks, axis) for axis in game.way.T]
-        events += world.step(FRAME)
+        world.step(FRAME)
     for seeker in seekers:
         seeker.brain_enabled = True
-    found = False
-    while not found and any(seeker.last_known for seeker in seekers):
-        events += world.run(side.profile.sight.interval)
-        found = any(seeker.sees(hider) for seeker in seekers)
-    states = {event.new for event in events if isinstance(event, lurker.StateChanged)}
-    return "search" in states, found
+    began, searched_from = world.time, math.inf
+    while any(seeker.last_known for seeker in seekers):
+        if any(seeker.state == "search" for seeker in seekers):
+            searched_from = min(searched_from, world.time)
+        world.run(side.profile.sight.interval)
+        if any(seeker.sees(hider) for seeker in seekers):
+            return Outcome(world.time - began, max(world.time - searched_from, 0.0))
+    return Outcome(math.inf, math.inf)
 
 
-class Tally(NamedTuple):
-    """Whether each side found the hider, in the games that came to a search and in them all."""
-
-    searches: NDArray[np.bool_]
-    games: NDArray[np.bool_]
-
-
-def tally(name: str, sides: tuple[Side, ...], searches: int, first_seed: int) -> Tally:
-    """Play until enough games have come to a search."""
-    searched: list[list[bool]] = []
-    chased: list[list[bool]] = []
-    seeds = itertools.count(first_seed)
-    while len(searched) < searches:
-        seed = next(seeds)
-        came_to_it, found = play(name, sides[0], seed)
-        if came_to_it:
-            searched.append([found, *(play(name, side, seed)[1] for side in sides[1:])])
-        else:
-            chased.append([found] * len(sides))
-    return Tally(np.array(searched), np.array(searched + chased))
+def tally(name: str, sides: Sequence[Side], seeds: range) -> tuple[_Points, _Points]:
+    """The two times of each `Outcome`, with a row for each game and a column for each side."""
+    outcomes = np.array([[play(name, side, seed) for side in sides] for seed in seeds])
+    return outcomes[:, :, 0], outcomes[:, :, 1]
 
 
 def _rate(found: NDArray[np.bool_]) -> str:
@@ -169,11 +160,11 @@ def _rate(found: NDArray[np.bool_]) -> str:
     return f"{share:.1%} ({centre - half:.1%} to {centre + half:.1%})"
 
 
-def _resampled(found: NDArray[np.bool_]) -> _Points:
-    """Rates for each column, by a bootstrap that keeps each game's outcomes together."""
-    draws = np.random.default_rng(0).integers(len(found), size=(4000, len(found)))
-    rates: _Points = found[draws].mean(axis=1)
-    return rates
+def _resampled(results: NDArray[np.bool_] | _Points) -> _Points:
+    """Means for each column, by a bootstrap that keeps each game's outcomes together."""
+    draws = np.random.default_rng(0).integers(len(results), size=(4000, len(results)))
+    means: _Points = results[draws].mean(axis=1)
+    return means
 
 
 def _against_the_guard(work: str, found: NDArray[np.bool_], has_goal: bool = False) -> Row:
@@ -194,21 +185,31 @@ def _against_apart(work: str, found: NDArray[np.bool_], has_goal: bool = False) 
     return row._replace(goal="more, beyond chance", met=bool(least > 0)) if has_goal else row
 
 
+def _sooner(work: str, seconds: _Points, names: tuple[str, str], has_goal: bool = False) -> Row:
+    seconds = np.minimum(seconds, LONG_SEARCH)
+    theirs, mine = seconds.mean(axis=0)
+    least, most = np.percentile(np.diff(_resampled(seconds))[:, 0], [2.5, 97.5])
+    ours = f"{names[1]} {mine:.2f} s: {mine - theirs:+.2f} s ({least:+.2f} to {most:+.2f})"
+    row = Row(work, ours, f"{names[0]} {theirs:.2f} s")
+    return row._replace(goal="sooner, beyond chance", met=bool(most < 0)) if has_goal else row
+
+
 def _rows(name: str, games: int, first_seed: int) -> list[Row]:
-    title = f"Hiders found on {name.split('/')[1]}"
-    short, long = (
-        f"{games} searches of {time:g} s" for time in (_GUARD.search.duration, LONG_SEARCH)
-    )
-    searches, every = tally(name, ALONE, games, first_seed)
-    threes, late = (
-        tally(name, sides, games, first_seed).searches for sides in (THREES, LATE_THREES)
-    )
+    level, usual = name.split("/")[1], _GUARD.search.duration
+    seeds, twice = (range(first_seed, first_seed + count) for count in (games, 2 * games))
+    alone, patient = (tally(name, sides, seeds)[0] for sides in (ALONE, PATIENT))
+    chased = tally(name, [side._replace(head_start=False) for side in ALONE], seeds)[0]
+    threes, searching = tally(name, THREES, twice)
+    one, three = f"on {level}, {games} games", f"by three on {level}, {len(twice)} games"
+    short, long = (f"searching for {time:g} s" for time in (usual, LONG_SEARCH))
     return [
-        _against_the_guard(f"{title}, {short}", searches[:, :2], has_goal=True),
-        _against_the_guard(f"{title}, all {len(every)} games, chases included", every[:, :2]),
-        _against_the_guard(f"{title}, {long}", searches[:, 2:]),
-        _against_apart(f"{title} by three, {short}", threes, has_goal=True),
-        _against_apart(f"{title} by three, {long}, after a head start", late),
+        _against_the_guard(f"Hiders found {one}, {short}", np.isfinite(alone), has_goal=True),
+        _against_the_guard(f"Hiders found {one}, {long}", np.isfinite(patient)),
+        _against_the_guard(f"Hiders found {one}, {short}, chased at once", np.isfinite(chased)),
+        _sooner(f"Mean time to find {one}", patient, ("guard", "belief")),
+        _against_apart(f"Hiders found {three}, {short}", searching <= usual + 1e-6, has_goal=True),
+        _against_apart(f"Hiders found {three}, {long}", np.isfinite(threes)),
+        _sooner(f"Mean time to find {three}", threes, ("a map each", "one map"), has_goal=True),
     ]
 
 
