@@ -205,7 +205,7 @@ def test_xml_entities_are_never_expanded(tmp_path, entity, encoding):
         (b"<html></html>", "<html>"),
         (b'{"name": 1}', "JSON of another kind"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-        (b'{"a":' * 5000, "nested too deeply"),
+        (b'{"a":' * 200_000, "nested too deeply"),
         (b"<map>" + b"<group>" * 5000 + b"</group>" * 5000 + b"</map>", "nested too deeply"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
