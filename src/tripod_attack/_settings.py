@@ -30,7 +30,7 @@ class Quality(NamedTuple):
 
 
 QUALITIES: dict[QualityName, Quality] = {
-    "low": Quality(74, 26, 17, 3, 2, 3, 2048, False, 1, 360),
+    "low": Quality(74, 26, 17, 3, 2, 3, 2048, False, 1, 288),
     "medium": Quality(135, 80, 55, 28, 5, 9, 4096, True, 1, 1080),
     "high": Quality(190, 150, 95, 50, 8, 14, 4096, True, 8, 10_000),
 }
