@@ -1,10 +1,13 @@
 """Programs written against a release keep working."""
 
+import importlib
 import inspect
 import re
 
+import pytest
 import reference
 import surface
+from screens import unavailable
 from support import ROOT
 
 import lurker
@@ -12,17 +15,27 @@ from lurker.playtest import Scenario
 from lurker.simulation._sections import SECTIONS
 
 
-def test_nothing_public_is_lost_or_changed():
+@pytest.fixture
+def engines():
+    """Arcade loads OpenGL as it is imported, and a server may have none."""
+    for module in surface.MODULES:
+        try:
+            importlib.import_module(module)
+        except ImportError as error:
+            unavailable(f"{module} cannot be imported: {error}")
+
+
+def test_nothing_public_is_lost_or_changed(engines):
     kept = surface.kept()
     assert len(kept) > 500
     assert sorted(kept - surface.facts()) == []
 
 
-def test_all_that_is_public_is_on_the_list():
+def test_all_that_is_public_is_on_the_list(engines):
     assert sorted(surface.facts() - surface.kept()) == [], "run: python tests/surface.py"
 
 
-def test_whatever_is_handed_out_has_a_public_name():
+def test_whatever_is_handed_out_has_a_public_name(engines):
     public = [each for module in surface.MODULES for each in surface.exported(module).values()]
     classes = [each for each in public if inspect.isclass(each)]
     given = [(owner, text) for kind in classes for _, owner, text in surface.results(kind)]
@@ -33,7 +46,7 @@ def test_whatever_is_handed_out_has_a_public_name():
     assert ours - {*classes, *SECTIONS.values()} == set()
 
 
-def test_all_that_is_public_is_described():
+def test_all_that_is_public_is_described(engines):
     assert re.findall(r"^### (\w+)\n\n(?=##)|^\*\*`(.*)`.*: $", reference.text(), re.M) == []
 
 
@@ -52,5 +65,5 @@ def test_a_scenario_and_a_profile_of_the_first_release_open_whole():
     assert (stalker.brain, stalker.awareness.gradual, stalker.sight.range) == ("stalker", True, 15)
 
 
-def test_the_reference_is_up_to_date():
+def test_the_reference_is_up_to_date(engines):
     assert reference.PAGE.read_text("utf-8") == reference.text(), "run: python tests/reference.py"

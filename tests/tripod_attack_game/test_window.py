@@ -9,15 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from screens import unavailable
 from support import ROOT, python
 
 from tripod_attack._rules.cues import Cause
 from tripod_attack._sound.recipes import RECIPES
 from tripod_attack._sound.synth import wav
-
-
-def unavailable(reason):
-    (pytest.fail if os.environ.get("LURKER_REQUIRE_ALL") else pytest.skip)(reason)
 
 
 def test_every_screen_from_the_title_to_both_endings(tmp_path):

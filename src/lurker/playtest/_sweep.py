@@ -82,7 +82,8 @@ def sweep(
 
     missing = {key: [s for s in seeds if (key, s) not in kept.runs] for key in jobs}
     total, left = len(jobs) * len(seeds), sum(map(len, missing.values()))
-    task = f"playing {total:,} runs" + (f" ({total - left:,} already done)" if left < total else "")
+    task = "playing 1 run" if total == 1 else f"playing {total:,} runs"
+    task += f" ({total - left:,} already done)" if left < total else ""
 
     def keep(job: Job, finished: list[Run]) -> None:
         nonlocal left
