@@ -10,10 +10,10 @@ from mesh_oracles import random_level
 from lurker._jit import Floats, Ints, Table, kernel, table
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
-from lurker.navigation._frontier import node_count
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._locate import nearest
 from lurker.navigation._mesh import EVEN, NONE, Mesh
+from lurker.navigation._open_list import node_count
 from lurker.navigation._search import (
     Lead,
     Route,
@@ -40,7 +40,7 @@ def route_between(
 @pytest.mark.parametrize("flooding", [False, True])
 def test_corridors_are_unbroken_however_little_room_they_have(flooding):
     level = random_level(3)[0]
-    live = LiveMesh(level.navmesh())
+    live = DynamicMesh(level.navmesh())
     places = level._frame.points_in(live.nav.random_points(120, seed=3), "places").tolist()
     live.block(0, np.array([(9.8, -1), (10.2, -1), (10.2, 21), (9.8, 21)]), 0, 0)
     live.link(0, (9.2, 13.0, 0.0), (10.8, 13.0, 0.0), False, 0)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from lurker._checks import number
 from lurker._errors import BadValueError
-from lurker.brains._mind import Mind, Run
+from lurker.brains._mind import BrainInstance, Run
 from lurker.brains._node import Node
 
 Hook: TypeAlias = Callable[[Any], object] | Callable[[Any, Run], object]
@@ -67,7 +67,7 @@ def _check_plain(function: object, where: str) -> None:
 
 
 def polling(poll: bool | float) -> float | None:
-    """The argument for `Mind.poll_in`, or None for a node that is not polled."""
+    """The argument for `BrainInstance.poll_in`, or None for a node that is not polled."""
     if isinstance(poll, bool):
         return 0.0 if poll else None
     return number(poll, "poll (True, False or seconds)", above=0)
@@ -116,7 +116,7 @@ class Duration:
         exact = number(seconds, self._where, least=0)
         return exact, exact
 
-    def end(self, mind: Mind, owner: Node) -> float:
+    def end(self, mind: BrainInstance, owner: Node) -> float:
         """When it would be over, if it began now."""
         mind.current = owner
         least, most = self._as_range(self._function(mind.agent)) if self._function else self._range

@@ -11,13 +11,13 @@ from typing import Any
 from lurker._errors import BadValueError, BrainError
 from lurker.brains import _views
 from lurker.brains._arguments import matches
-from lurker.brains._mind import NO_STATE, SLACK, Doomed, Mind, Run
+from lurker.brains._mind import NO_STATE, SLACK, Aborted, BrainInstance, Run
 from lurker.brains._node import RUNNING, Node, as_node, tick_again
 from lurker.brains._state import State
 
 
 class Brain:
-    """Immutable, and shared by every agent that runs it. Each of those has its own `Mind`.
+    """Immutable, and shared by every agent that runs it. Each of those has its own `BrainInstance`.
 
     Attributes:
         root: The node that it was made from.
@@ -36,15 +36,15 @@ class Brain:
             :16
         ]
 
-    def start(self) -> Mind:
+    def start(self) -> BrainInstance:
         """A mind that has not thought yet."""
-        return Mind(self._nodes)
+        return BrainInstance(self._nodes)
 
     def listens(self, event: object) -> bool:
         """Whether any node could react to this event."""
         return matches(event, self._kinds)
 
-    def text(self, mind: Mind | None = None) -> str:
+    def text(self, mind: BrainInstance | None = None) -> str:
         """The outline, with the mind's running branch marked."""
         return _views.text(self.outline, () if mind is None else mind.records)
 
@@ -54,7 +54,7 @@ class Brain:
 
     def think(
         self,
-        mind: Mind,
+        mind: BrainInstance,
         agent: object,
         now: float,
         events: Sequence[object],
@@ -74,7 +74,7 @@ class Brain:
             try:
                 if woken or not self._answers_stand(mind):
                     self._run(mind)
-            except Doomed:
+            except Aborted:
                 mind.rivals = ()
             if mind.doomed:
                 mind.halt(self._top)
@@ -85,7 +85,7 @@ class Brain:
             self._finish(mind)
         return min(mind.wake, mind.ask_at)
 
-    def _answers_stand(self, mind: Mind) -> bool:
+    def _answers_stand(self, mind: BrainInstance) -> bool:
         if not mind.watch or mind.wake <= mind.now + SLACK:
             return False
         for place, (asked, answer) in enumerate(mind.watch):
@@ -94,7 +94,7 @@ class Brain:
                 return False
         return True
 
-    def _run(self, mind: Mind) -> None:
+    def _run(self, mind: BrainInstance) -> None:
         top = self._top
         before = mind.records.copy() if top._polled else None
         mind.wake, mind.watch, mind.acted = math.inf, (), False
@@ -104,7 +104,7 @@ class Brain:
         if mind.watch and (mind.acted or mind.moved or mind.events or mind.records != before):
             mind.watch = ()
 
-    def halt(self, mind: Mind, agent: object, now: float) -> None:
+    def halt(self, mind: BrainInstance, agent: object, now: float) -> None:
         """Halt all that is running. Asked from inside the mind's own think, it follows that."""
         if mind.thinking:
             mind.doomed = True
@@ -118,7 +118,7 @@ class Brain:
         finally:
             self._finish(mind)
 
-    def _recover(self, mind: Mind, error: BaseException) -> None:
+    def _recover(self, mind: BrainInstance, error: BaseException) -> None:
         """Give every start its halt, then raise an error that names the node."""
         failure = BrainError(
             f"the node {mind.current._label!r} raised {type(error).__name__}: {error}"
@@ -133,7 +133,7 @@ class Brain:
         if isinstance(error, Exception):
             raise failure from error
 
-    def _finish(self, mind: Mind) -> None:
+    def _finish(self, mind: BrainInstance) -> None:
         mind.thinking = mind.doomed = False
         mind.agent = mind.answers = None
         mind.events = ()
@@ -141,7 +141,7 @@ class Brain:
             mind.moved = False
             self._name_state(mind)
 
-    def _name_state(self, mind: Mind) -> None:
+    def _name_state(self, mind: BrainInstance) -> None:
         """Find the innermost running state. Among parallel branches, the first has the say."""
         inner = None
         for index in sorted(mind.records):
@@ -152,8 +152,8 @@ class Brain:
             mind.state, mind.since = name, mind.now
             mind.reason = mind.cause if inner is None else mind.records[inner._index]._reason
 
-    def restore(self, data: dict[str, Any]) -> Mind:
-        """The mind whose `Mind.to_data` this is. It must come from a brain of the same digest."""
+    def restore(self, data: dict[str, Any]) -> BrainInstance:
+        """The instance whose `to_data` this is. It must come from a brain of the same digest."""
         mind = self.start()
         try:
             mind.state, mind.reason = str(data["state"]), str(data["reason"])

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from lurker._checks import number, whole
 from lurker._errors import BadValueError
 from lurker.brains._arguments import name_of, of_agent, polling
-from lurker.brains._mind import NOBODY, Mind
+from lurker.brains._mind import NOBODY, BrainInstance
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status, as_node
 
 Amount: TypeAlias = float | Callable[[Any], float]
@@ -28,7 +28,7 @@ class Chain(Node):
         self._onward = onward
         self._memory = memory
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         children, onward = self._children, self._onward
         before = mind.records.get(self._index, NOBODY)
         at = before if self._memory and before > 0 else 0
@@ -80,7 +80,7 @@ class Parallel(Node):
         self._need = len(nodes) if need is None else whole(need, "need", least=1, most=len(nodes))
         super().__init__("parallel" if need is None else f"parallel, needs {need}", nodes)
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         won, lost = mind.records.setdefault(self._index, [[], []])
         for at, child in enumerate(self._children):
             if at in won or at in lost:
@@ -127,11 +127,11 @@ class _Rated(Node):
     def _checked(self, amount: object) -> float:
         return number(amount, self._where, least=self._least)
 
-    def _rate(self, mind: Mind) -> list[float]:
+    def _rate(self, mind: BrainInstance) -> list[float]:
         mind.current = self
         return [self._checked(a(mind.agent)) if callable(a) else a for a in self._amounts]
 
-    def _try_in_order(self, mind: Mind, order: list[int]) -> Status:
+    def _try_in_order(self, mind: BrainInstance, order: list[int]) -> Status:
         """Its record is the children yet to fail, the running one first."""
         for failed, at in enumerate(order):
             status = self._children[at]._tick(mind)
@@ -148,10 +148,10 @@ class _Rated(Node):
 class RandomSelector(_Rated):
     """Tries its children in an order drawn by weight."""
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         return self._try_in_order(mind, mind.records.get(self._index) or self._shuffled(mind))
 
-    def _shuffled(self, mind: Mind) -> list[int]:
+    def _shuffled(self, mind: BrainInstance) -> list[int]:
         left = {at: weight for at, weight in enumerate(self._rate(mind)) if weight > 0}
         order = []
         while left:
@@ -189,7 +189,7 @@ class BestSelector(_Rated):
         if memory:
             self._label += " with memory"
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         order = mind.records.get(self._index)
         if order and self._memory:
             return self._try_in_order(mind, order)

@@ -7,14 +7,14 @@ from typing import Any, overload
 from lurker._checks import whole
 from lurker.brains._arguments import Duration, Seconds
 from lurker.brains._leaves import Condition
-from lurker.brains._mind import Mind
+from lurker.brains._mind import BrainInstance
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status, as_node, tick_again
 
 
 class Invert(Node):
     """Swaps success and failure."""
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         status = self._children[0]._tick(mind)
         if status is RUNNING:
             mind.records[self._index] = 0
@@ -43,7 +43,7 @@ class Loop(Node):
         label = kind if times is None else f"{kind} {times} times"
         super().__init__(label, [as_node(child, f"{kind}()")])
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         child = self._children[0]
         runs = mind.records.get(self._index, 0)
         resumed = child._index in mind.records
@@ -90,7 +90,7 @@ class _Timed(Node):
 class Cooldown(_Timed):
     """Fails for a time after its child has run."""
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         if self._index in mind.cooling:
             if not mind.passed(mind.cooling[self._index]):
                 return FAILURE
@@ -102,7 +102,7 @@ class Cooldown(_Timed):
             self._close(mind, None)
         return status
 
-    def _close(self, mind: Mind, record: Any) -> None:
+    def _close(self, mind: BrainInstance, record: Any) -> None:
         ready = mind.cooling[self._index] = self._duration.end(mind, self)
         mind.passed(ready)
 
@@ -119,7 +119,7 @@ def cooldown(child: Node, seconds: Seconds) -> Node:
 class Timeout(_Timed):
     """Its record is the deadline."""
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         end = mind.records.get(self._index)
         if end is not None and mind.passed(end):
             mind.halt(self)

@@ -20,7 +20,7 @@ from lurker.brains._arguments import (
     of_agent,
     polling,
 )
-from lurker.brains._mind import NOBODY, Doomed, Mind, Run
+from lurker.brains._mind import NOBODY, Aborted, BrainInstance, Run
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status
 
 Question: TypeAlias = Callable[[Any], object]
@@ -49,10 +49,10 @@ class Condition(Node):
             f"Combine conditions with ~, & and |, in place of not, and and or."
         )
 
-    def _holds(self, mind: Mind) -> bool:
+    def _holds(self, mind: BrainInstance) -> bool:
         raise NotImplementedError
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         if self._holds(mind):
             mind.cause = self._label
             return SUCCESS
@@ -70,7 +70,7 @@ class Asked(Condition):
         self._polled = () if self._poll is None else (self,)
         self.__doc__ = function.__doc__
 
-    def _holds(self, mind: Mind) -> bool:
+    def _holds(self, mind: BrainInstance) -> bool:
         if self._poll is None:
             return self._ask(mind)
         original = self._polled[0]  # This node may be a brain's numbered copy of it.
@@ -81,9 +81,9 @@ class Asked(Condition):
         mind.watch += ((original, answer),)
         return answer
 
-    def _ask(self, mind: Mind) -> bool:
+    def _ask(self, mind: BrainInstance) -> bool:
         if mind.doomed:
-            raise Doomed
+            raise Aborted
         mind.current = self
         if self._poll is not None:
             mind.ask_at = min(mind.ask_at, mind.now + (self._poll or mind.poll))
@@ -101,7 +101,7 @@ class _Not(Condition):
         self._inner = inner
         self._listens, self._polled = inner._listens, inner._polled
 
-    def _holds(self, mind: Mind) -> bool:
+    def _holds(self, mind: BrainInstance) -> bool:
         return not self._inner._holds(mind)
 
 
@@ -119,7 +119,7 @@ class _Pair(Condition):
         self._listens = left._listens + right._listens
         self._polled = left._polled + right._polled
 
-    def _holds(self, mind: Mind) -> bool:
+    def _holds(self, mind: BrainInstance) -> bool:
         if self._either:
             return self._left._holds(mind) or self._right._holds(mind)
         return self._left._holds(mind) and self._right._holds(mind)
@@ -130,7 +130,7 @@ class _Received(Condition):
         super().__init__(f"received {event_label(kind)}")
         self._listens = (kind,)
 
-    def _holds(self, mind: Mind) -> bool:
+    def _holds(self, mind: BrainInstance) -> bool:
         if any(matches(event, self._listens) for event in mind.events):
             mind.poll_in()  # The answer will have changed by the next think.
             return True
@@ -208,9 +208,9 @@ class Action(Node):
         self._failed = f"{self._label} failed"
         self.__doc__ = function.__doc__
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         if mind.doomed:
-            raise Doomed
+            raise Aborted
         mind.current = self
         run = mind.records.get(self._index)
         if run is None:
@@ -219,7 +219,7 @@ class Action(Node):
             if self._start is not None:
                 self._start(mind.agent, run)
                 if mind.doomed:
-                    raise Doomed
+                    raise Aborted
         answer: object = self._function(mind.agent, run)
         if answer is RUNNING:
             if self._poll is not None:
@@ -233,7 +233,7 @@ class Action(Node):
         mind.cause = self._succeeded if succeeded else self._failed
         return SUCCESS if succeeded else FAILURE
 
-    def _close(self, mind: Mind, record: Any) -> None:
+    def _close(self, mind: BrainInstance, record: Any) -> None:
         if self._halt is not None:
             mind.current = self
             self._halt(mind.agent, record)
@@ -306,7 +306,7 @@ class Wait(Node):
         self._duration = Duration(seconds, "wait()'s seconds")
         super().__init__(f"wait {self._duration.label}")
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         end = mind.records.get(self._index)
         if end is None:
             end = mind.records[self._index] = self._duration.end(mind, self)

@@ -7,7 +7,7 @@ from typing import Any
 
 from lurker._errors import BadValueError, suggest
 from lurker.brains._arguments import matches
-from lurker.brains._mind import Mind
+from lurker.brains._mind import BrainInstance
 from lurker.brains._node import RUNNING, Node, Status
 from lurker.brains._state import State
 from lurker.brains._transition import ANY, Transition
@@ -77,13 +77,13 @@ class Machine(Node):
             for source in rule._sources
         ]
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         events = mind.events
         status = self._settle(mind)
         mind.events = events
         return status
 
-    def _settle(self, mind: Mind) -> Status:
+    def _settle(self, mind: BrainInstance) -> Status:
         """Take transitions until a state's body is left running."""
         record = mind.records.get(self._index)
         entered: tuple[int, ...] = ()
@@ -123,7 +123,7 @@ class Machine(Node):
     def _place_of(self, rule: Transition) -> int | None:
         return self._places[rule._goal] if isinstance(rule._goal, str) else None
 
-    def _on_event(self, mind: Mind, record: list[Any]) -> tuple[Transition | None, object]:
+    def _on_event(self, mind: BrainInstance, record: list[Any]) -> tuple[Transition | None, object]:
         """The rule for the oldest event that has one. Events up to that one are used up."""
         for used, event in enumerate(mind.events, 1):
             for rule, end in zip(self._ways_out[record[0]], record[1], strict=True):
@@ -137,7 +137,7 @@ class Machine(Node):
         return None, None
 
     def _on_its_own(
-        self, mind: Mind, record: list[Any], outcome: Status | None
+        self, mind: BrainInstance, record: list[Any], outcome: Status | None
     ) -> Transition | None:
         """The first rule that is met without an event."""
         place: int = record[0]
@@ -159,7 +159,7 @@ class Machine(Node):
         return None
 
     def _take(
-        self, mind: Mind, state: State, rule: Transition, event: object, reason: str
+        self, mind: BrainInstance, state: State, rule: Transition, event: object, reason: str
     ) -> Status | None:
         """Leave the state and enter the next, or else give the status that ends the machine."""
         later, mind.events = mind.events, () if event is None else (event,)
@@ -173,7 +173,7 @@ class Machine(Node):
         mind.events = later
         return None
 
-    def _enter(self, mind: Mind, place: int, reason: str) -> list[Any]:
+    def _enter(self, mind: BrainInstance, place: int, reason: str) -> list[Any]:
         state = self._children[place]
         mind.cause = reason
         state._enter(mind, reason)

@@ -19,7 +19,7 @@ NO_STATE = "idle"
 AT_START = "start"
 
 
-class Doomed(BaseException):
+class Aborted(BaseException):
     """Ends a think that was halted from inside, before any more of the user's code is called."""
 
 
@@ -36,7 +36,7 @@ class Run:
     __slots__ = ("_alarm", "_began", "_mind", "_reason", "data")
     data: dict[str, Any]
 
-    def __init__(self, mind: Mind, reason: str = "") -> None:
+    def __init__(self, mind: BrainInstance, reason: str = "") -> None:
         self._mind = mind
         self._began = mind.now
         self._alarm = math.inf
@@ -75,7 +75,7 @@ class Run:
         return {"began": self._began, "alarm": alarm, "reason": self._reason, "data": self.data}
 
     @classmethod
-    def _from_data(cls, mind: Mind, data: dict[str, Any]) -> Run:
+    def _from_data(cls, mind: BrainInstance, data: dict[str, Any]) -> Run:
         run = cls(mind, str(data["reason"]))
         run._began = float(data["began"])
         run._alarm = math.inf if data["alarm"] is None else float(data["alarm"])
@@ -83,7 +83,7 @@ class Run:
         return run
 
 
-class Mind:
+class BrainInstance:
     """All that a brain remembers for one agent, and the context of the think in progress.
 
     Attributes:

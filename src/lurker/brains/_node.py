@@ -13,7 +13,7 @@ from lurker.brains import _views
 
 if TYPE_CHECKING:
     from lurker.brains._leaves import Asked
-    from lurker.brains._mind import Mind
+    from lurker.brains._mind import BrainInstance
 
 
 class Status(enum.Enum):
@@ -69,11 +69,11 @@ class Node:
         placed._polled += tuple(each for child in placed._children for each in child._polled)
         return placed
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         """Run once. Afterwards the node is in ``mind.records`` if and only if it is RUNNING."""
         raise NotImplementedError
 
-    def _close(self, mind: Mind, record: Any) -> None:
+    def _close(self, mind: BrainInstance, record: Any) -> None:
         """React to being halted. Its children have been halted already."""
 
     def _arrows(self) -> list[_views.Arrow]:
@@ -96,7 +96,7 @@ def as_node(value: object, where: str) -> Node:
     raise BadValueError(f"{where} needs a node, such as an action, not {reprlib.repr(value)}.")
 
 
-def tick_again(node: Node, mind: Mind) -> Status:
+def tick_again(node: Node, mind: BrainInstance) -> Status:
     """Start a node that has just ended. It has had this think's events already."""
     events, mind.events = mind.events, ()
     status = node._tick(mind)

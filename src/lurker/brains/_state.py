@@ -7,7 +7,7 @@ from typing import Any
 
 from lurker._checks import text
 from lurker.brains._arguments import Hook, hook, of_agent, polling
-from lurker.brains._mind import Doomed, Mind, Run
+from lurker.brains._mind import Aborted, BrainInstance, Run
 from lurker.brains._node import RUNNING, Node, Status, as_node
 
 
@@ -36,25 +36,25 @@ class State(Node):
             text(because, "because")
         self._poll = polling(poll)
 
-    def _reason(self, mind: Mind, otherwise: str) -> str:
+    def _reason(self, mind: BrainInstance, otherwise: str) -> str:
         if callable(self._because):
             mind.current = self
             return str(self._because(mind.agent))
         return self._because or otherwise
 
-    def _enter(self, mind: Mind, reason: str) -> None:
+    def _enter(self, mind: BrainInstance, reason: str) -> None:
         if self._on_enter is not None:
             for rival in mind.rivals:  # So that the old state's exit comes before this enter.
                 mind.halt(rival)
         if mind.doomed:
-            raise Doomed
+            raise Aborted
         run = mind.records[self._index] = Run(mind, reason)
         mind.moved = True
         if self._on_enter is not None:
             mind.current = self
             self._on_enter(mind.agent, run)
 
-    def _step(self, mind: Mind) -> Status:
+    def _step(self, mind: BrainInstance) -> Status:
         run = mind.records[self._index]
         if self._on_update is not None and not mind.doomed:
             mind.current, mind.acted = self, True
@@ -64,7 +64,7 @@ class State(Node):
         mind.passed(run._alarm)
         return self._children[0]._tick(mind) if self._children else RUNNING
 
-    def _tick(self, mind: Mind) -> Status:
+    def _tick(self, mind: BrainInstance) -> Status:
         if self._index not in mind.records:
             self._enter(mind, self._reason(mind, mind.cause))
         status = self._step(mind)
@@ -72,7 +72,7 @@ class State(Node):
             mind.halt(self)
         return status
 
-    def _close(self, mind: Mind, record: Any) -> None:
+    def _close(self, mind: BrainInstance, record: Any) -> None:
         mind.moved = True
         if self._on_exit is not None:
             mind.current = self

@@ -5,11 +5,11 @@ from __future__ import annotations
 import numpy as np
 
 from lurker._jit import Bytes, Floats2, Floats3, Table, prepare, table, table2
+from lurker.geometry._bvh import WIDTH, build_tree, grow_tree
 from lurker.geometry._frame import Inner
 from lurker.geometry._rays import FORGIVEN, Rays
 from lurker.geometry._shapes import Soup
 from lurker.geometry._soup_rays import SEAM, SIDES, Facet, Fork, Surfaces, trace_soup
-from lurker.geometry._tree import WIDTH, build_tree, grow_tree
 
 _THINNEST = 1e-9
 

@@ -22,7 +22,7 @@ from lurker.levels._drawing import NO_FLOOR, make_plan
 from lurker.levels._marker import Marker, checked_markers, folded
 
 if TYPE_CHECKING:
-    from lurker.geometry._scenery import Scenery
+    from lurker.geometry._collision_world import CollisionWorld
     from lurker.navigation._mesh import BodySize
     from lurker.navigation._navmesh import NavMesh
 
@@ -260,13 +260,13 @@ class Level:
         return np.array([[left, low, 0.0], [right, high, 0.0]])
 
     @functools.cached_property
-    def _scenery(self) -> Scenery:
-        from lurker.geometry._scenery import Scenery
+    def _scenery(self) -> CollisionWorld:
+        from lurker.geometry._collision_world import CollisionWorld
 
-        return Scenery(self._shape)
+        return CollisionWorld(self._shape)
 
     @functools.cached_property
-    def _prepared_scenery(self) -> Scenery:
+    def _prepared_scenery(self) -> CollisionWorld:
         prepare(*self._scenery.kernels)
         return self._scenery
 

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from lurker._jit import Ints, Table, grown, table
-from lurker.navigation import _cutting, _islands, _links, _merge, _stitching
+from lurker.navigation import _carving, _islands, _links, _merge, _stitching
+from lurker.navigation._carving import Bench, Task, cut_polygons
 from lurker.navigation._cutters import Blades, Box
-from lurker.navigation._cutting import Bench, Task, cut_polygons
+from lurker.navigation._free_list import SIZE_CLASSES, Contact, FreeList, Ledger
 from lurker.navigation._islands import inherit_islands, label_islands
 from lurker.navigation._links import Anchor, tie_links
 from lurker.navigation._mesh import NONE, Edge, Link, Mesh, Polygon
 from lurker.navigation._stitching import polygons_near, stitch, swap_polygons
-from lurker.navigation._stock import SIZE_CLASSES, Contact, Ledger, Stock
 
 KERNELS = (
-    *_cutting.KERNELS,
+    *_carving.KERNELS,
     *_stitching.KERNELS,
     *_links.KERNELS,
     *_islands.KERNELS,
@@ -51,7 +51,7 @@ class Editor:
         ledger["edges"], ledger["spare_entry"] = len(baked.edges), NONE
         blocks = np.full(SIZE_CLASSES, NONE, np.int32)
         contacts, draft = table(Contact, 64), table(Edge, 128)
-        self._stock = Stock(
+        self._stock = FreeList(
             ledger, blocks, nothing, nothing, nothing, nothing, nothing, contacts, draft
         )
         self._grow_polygons(0)

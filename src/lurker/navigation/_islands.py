@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from lurker._jit import Ints, inline, kernel
+from lurker.navigation._free_list import FreeList
 from lurker.navigation._mesh import NONE, Mesh
-from lurker.navigation._stock import Stock
 
 
 @inline
@@ -43,7 +43,7 @@ def label_islands(mesh: Mesh, parents: Ints) -> None:
 
 
 @kernel
-def inherit_islands(mesh: Mesh, stock: Stock, revision: int) -> bool:
+def inherit_islands(mesh: Mesh, stock: FreeList, revision: int) -> bool:
     """Give the polygons born at a revision the islands of those around them, which are queued.
 
     Returns False if the edit may have parted or joined islands, so that all need new numbers.

@@ -8,12 +8,12 @@ import numpy as np
 
 from lurker._jit import Floats, Floats2, Table, grown, table, unchecked
 from lurker.geometry._frame import Inner
-from lurker.navigation._exact import Window, find_exact_paths
-from lurker.navigation._frontier import new_search, node_count
 from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import EVEN, NONE, BodySize, Mesh
+from lurker.navigation._open_list import new_search, node_count
 from lurker.navigation._path import Path, Terrain
 from lurker.navigation._points import draw_points, snap_and_slide
+from lurker.navigation._polyanya import Window, find_exact_paths
 from lurker.navigation._trips import Trip, find_paths
 
 _STILL = (0.0, 0.0)

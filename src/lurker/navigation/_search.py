@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Floats, Ints, Record, Table, helper, inline
 from lurker.geometry._vectors import Vec2, distance
-from lurker.navigation._frontier import Search as Search
-from lurker.navigation._frontier import new_search as new_search
+from lurker.navigation._astar import crossing_share, spread
 from lurker.navigation._locate import nearest, nearest_in, remoteness
 from lurker.navigation._mesh import NONE, Mesh, Spot, along, plan_of, point_of
-from lurker.navigation._spread import crossing_share, spread
+from lurker.navigation._open_list import Search as Search
+from lurker.navigation._open_list import new_search as new_search
 
 
 class Route(NamedTuple):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from lurker._jit import Floats2, Ints, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, between, distance, dot, minus, nearest_share, side
+from lurker.navigation._free_list import FreeList, free_edges, give_edges
 from lurker.navigation._index import cells_of, delist, enlist, entries_needed, rows_of
 from lurker.navigation._islands import unite
 from lurker.navigation._mesh import (
@@ -21,13 +22,12 @@ from lurker.navigation._mesh import (
     right_end,
     row_at,
 )
-from lurker.navigation._stock import Stock, free_edges, give_edges
 
 _IN_LINE = 1e-8
 
 
 @inline
-def _enqueue(stock: Stock, polygon: int) -> None:
+def _enqueue(stock: FreeList, polygon: int) -> None:
     if stock.place[polygon] == 0:
         stock.queue[stock.ledger[0].queued] = polygon
         stock.ledger[0].queued += 1
@@ -35,7 +35,7 @@ def _enqueue(stock: Stock, polygon: int) -> None:
 
 
 @helper
-def _detach(mesh: Mesh, stock: Stock, polygon: int, requeue: bool) -> None:
+def _detach(mesh: Mesh, stock: FreeList, polygon: int, requeue: bool) -> None:
     """Make walls of the edges that lead to a polygon."""
     shape = mesh.polygons[polygon]
     for number in range(shape.first, shape.first + shape.count):
@@ -49,7 +49,7 @@ def _detach(mesh: Mesh, stock: Stock, polygon: int, requeue: bool) -> None:
 
 @kernel
 def swap_polygons(
-    mesh: Mesh, stock: Stock, baked: int, old: Ints, pieces: Mesh, new: Ints, rows: Ints
+    mesh: Mesh, stock: FreeList, baked: int, old: Ints, pieces: Mesh, new: Ints, rows: Ints
 ) -> int:
     """Retire the ``old`` polygons, and put the ``new`` pieces in ``rows``, ready to be stitched.
 
@@ -135,7 +135,7 @@ def _may_join(baked: Mesh, source: int, other: int, point: Vec2) -> bool:
 
 @helper
 def _find_contacts(
-    mesh: Mesh, baked: Mesh, stock: Stock, near: int, polygon: int, a: Vec2, b: Vec2
+    mesh: Mesh, baked: Mesh, stock: FreeList, near: int, polygon: int, a: Vec2, b: Vec2
 ) -> int:
     """List, in order, what lies along the side from a to b. NONE if the list is too short."""
     count, length, line = 0, distance(a, b), minus(b, a)
@@ -175,7 +175,7 @@ def _split_last(draft: Table[Edge], count: int, at: Vec2) -> int:
 
 
 @inline
-def _draft_edges(mesh: Mesh, baked: Mesh, stock: Stock, polygon: int) -> int:
+def _draft_edges(mesh: Mesh, baked: Mesh, stock: FreeList, polygon: int) -> int:
     """Work out a polygon's edges and their neighbours. NONE if the scratch is too small."""
     near, (low, high), shape = 0, rows_of(mesh, polygon), mesh.polygons[polygon]
     for row in range(low, high):
@@ -223,7 +223,7 @@ def _pair(mesh: Mesh, number: int) -> None:
 
 
 @kernel
-def stitch(mesh: Mesh, baked: Mesh, stock: Stock, revision: int) -> int:
+def stitch(mesh: Mesh, baked: Mesh, stock: FreeList, revision: int) -> int:
     """Stitch the queue, and the neighbours of polygons born at this revision.
 
     Returns 0 when done. Otherwise call it again, with that many unused edges or, for NONE, with

@@ -6,10 +6,10 @@ import math
 
 from lurker._jit import Floats, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, distance
-from lurker.navigation._frontier import Search
 from lurker.navigation._funnel import Corner, pull_string, put_corner
 from lurker.navigation._locate import nearest
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of, point_of, span
+from lurker.navigation._open_list import Search
 from lurker.navigation._search import find_corridor_within
 
 

@@ -5,26 +5,28 @@ from __future__ import annotations
 import numpy as np
 
 from lurker._jit import Floats, Floats2, Table, prepare, table, table2
-from lurker.geometry._scenery import Scenery
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.navigation.crowd import Agent
 from lurker.playtest._spots import Indices
 from lurker.senses._beams import beams, traced
 from lurker.senses._lookout import Sighting, Sightings, survey
-from lurker.senses._tables import Acuity, Presence, Scene, Trace, Watcher
+from lurker.senses._tables import MemoryRecord, Presence, Scene, SenseParameters, Watcher
 
 
 class Cones:
     """Looks for a body of one height at each of some points."""
 
-    def __init__(self, scenery: Scenery, feet: Floats2, light: Floats, height: float) -> None:
+    def __init__(
+        self, scenery: CollisionWorld, feet: Floats2, light: Floats, height: float
+    ) -> None:
         prepare(survey)
         self._scenery, self._feet, self._height = scenery, feet, height
         self._light = light
         self._found = Sightings(table(Sighting, 0), beams(0))
-        self._unused = table(Presence, 0), table2(Trace, 0, 0), np.zeros(0, np.int64)
+        self._unused = table(Presence, 0), table2(MemoryRecord, 0, 0), np.zeros(0, np.int64)
 
     def seen(
-        self, agents: Table[Agent], acuities: Table[Acuity], dark_ranges: Floats
+        self, agents: Table[Agent], acuities: Table[SenseParameters], dark_ranges: Floats
     ) -> tuple[Indices, Indices]:
         """Each point that is in sight, and beside it the row of the one that sees it."""
         presences, traces, wake_at = self._unused

@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from lurker._jit import Floats2
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import IMPASSABLE
-from lurker.geometry._scenery import Scenery
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE, BodySize
 from lurker.playtest._faults import PLAYER, Fault, written
 from lurker.playtest._safest import evenly
@@ -49,7 +49,7 @@ def narrow_doorways(scenario: Scenario, world: World) -> Iterator[Fault]:
     homes = {spawn.name: spawn.at for spawn in setup.spawns}
     for name, profile, home, _ in setup.reserves:
         walkers.append((name, profile, homes[home] if isinstance(home, str) else home))
-    by_ground: dict[LiveMesh, dict[str, Inner]] = {}
+    by_ground: dict[DynamicMesh, dict[str, Inner]] = {}
     for name, profile, at in walkers:
         if profile.movement.navmesh and profile.body.radius > _THIN:
             ground = world._terrain.ground(size_of(profile))
@@ -76,7 +76,7 @@ def _fault(world: World, gap: _Gap, trouble: str, names: list[str]) -> Fault:
     return Fault(kind="narrow_doorway", subject=names[0], position=position, message=message)
 
 
-def _gaps(ground: LiveMesh, thin: LiveMesh, starts: list[Inner]) -> Iterator[_Gap]:
+def _gaps(ground: DynamicMesh, thin: DynamicMesh, starts: list[Inner]) -> Iterator[_Gap]:
     """Where neighbouring spots of the thin body stand for places far apart for the real one."""
     spots = Spots(thin, starts, _FINEST, _MOST_SPOTS)
     polygons, places = _stand_ins(spots, ground)
@@ -100,7 +100,7 @@ def _gaps(ground: LiveMesh, thin: LiveMesh, starts: list[Inner]) -> Iterator[_Ga
             yield _Gap(place, None if islands[a] == islands[b] else float(areas[islands[b]]))
 
 
-def _stand_ins(spots: Spots, ground: LiveMesh) -> tuple[Indices, Floats2]:
+def _stand_ins(spots: Spots, ground: DynamicMesh) -> tuple[Indices, Floats2]:
     """For each spot, the real body's polygon and place that are nearest by walking."""
     # No wall fits between two bodies whose centres are nearer than this.
     within = ground.nav._size.radius + _THIN - 0.01
@@ -119,7 +119,7 @@ def _stand_ins(spots: Spots, ground: LiveMesh) -> tuple[Indices, Floats2]:
     return polygons, places
 
 
-def _squeeze(line: Floats2, ground: LiveMesh) -> Inner | None:
+def _squeeze(line: Floats2, ground: DynamicMesh) -> Inner | None:
     """The point of a thin body's way that is farthest from any ground of the real one."""
     place, farthest = None, 0.0
     for x, y, z in evenly(line, _STEP)[0]:
@@ -145,7 +145,7 @@ def _trouble(world: World, place: Inner, size: BodySize) -> str | None:
     return None
 
 
-def _width(scenery: Scenery, at: Inner, most: float) -> float:
+def _width(scenery: CollisionWorld, at: Inner, most: float) -> float:
     """The shortest level line from wall to wall through a point."""
 
     def reach(turn: float) -> float:

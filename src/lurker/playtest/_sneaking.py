@@ -18,7 +18,7 @@ from lurker.playtest._cones import Cones
 from lurker.playtest._player import Player, Sighting
 from lurker.playtest._spots import Indices
 from lurker.playtest._ways import Ways
-from lurker.senses._tables import Acuity
+from lurker.senses._tables import SenseParameters
 
 _PLAN_EVERY = 0.59
 _FORESIGHT = (0.0, 1.5, 3.0)  # seconds
@@ -176,7 +176,7 @@ class Sneak:
         dangers = np.zeros((len(_Danger), len(self._spots)))
         if poses:
             x, y, z, face_x, face_y, eye, reach, dark, angle, weight, kind = np.array(poses).T
-            agents, acuities = table(Agent, len(poses)), table(Acuity, len(poses))
+            agents, acuities = table(Agent, len(poses)), table(SenseParameters, len(poses))
             agents["x"], agents["y"], agents["z"] = x, y, z
             agents["face_x"], agents["face_y"] = face_x, face_y
             acuities["range"] = acuities["vertical_range"] = reach

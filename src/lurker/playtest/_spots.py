@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from lurker._jit import Floats, Floats2, Longs, kernel, prepare
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec2
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._locate import nearest_in
 from lurker.navigation._mesh import NONE, Mesh
 
@@ -47,7 +47,9 @@ class Spots:
         pairs: Each way from one spot to another, as two rows.
     """
 
-    def __init__(self, ground: LiveMesh, around: Iterable[Inner], finest: float, most: int) -> None:
+    def __init__(
+        self, ground: DynamicMesh, around: Iterable[Inner], finest: float, most: int
+    ) -> None:
         prepare(_put_down)
         self.ground, mesh = ground, ground.mesh
         held = [found[0] for at in around if (found := ground.nearest(at, math.inf))]

@@ -14,7 +14,7 @@ from lurker.playtest._avatar import Abilities
 from lurker.playtest._setup import Spawn
 from lurker.playtest._spots import Spots
 from lurker.playtest._stuck import StuckWatch
-from lurker.senses._lookout import Figure
+from lurker.senses._lookout import Silhouette
 from lurker.simulation._world import World
 
 _RATE = 60
@@ -28,7 +28,7 @@ _WORTH_TELLING = 20_000  # enemies times looks
 def watch(world: World, spots: Spots, stuck: StuckWatch, seconds: float, able: Abilities) -> Floats:
     """The share of the time for which some enemy could see a player standing on each spot."""
     looks = math.ceil(seconds * _RATE / _TICKS_A_LOOK)
-    lookout, player = world._stealth.lookout(), Figure(able.height, able.radius, still=False)
+    lookout, player = world._stealth.lookout(), Silhouette(able.height, able.radius, still=False)
     counts, tell = np.zeros(len(spots)), looks * len(world.enemies) > _WORTH_TELLING
     for look in range(looks):
         for _ in range(_TICKS_A_LOOK):

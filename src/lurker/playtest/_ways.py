@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lurker._jit import Bools, Floats, Longs, helper, kernel, prepare, table
-from lurker.navigation._frontier import CLOSED, Node, Search, Slot, close_best, new_stamp, promote
 from lurker.navigation._mesh import NONE
+from lurker.navigation._open_list import CLOSED, Node, Search, Slot, close_best, new_stamp, promote
 from lurker.playtest._spots import Graph, Indices, Spots
 
 _NUDGE = 1e-3

@@ -12,7 +12,7 @@ from lurker.senses._tables import NOBODY, WAKE_NOW, Probe, Question, Scene, Sour
 _LEAST = 1e-9  # marks a row as taken
 
 
-class Stage(enum.IntEnum):
+class AwarenessStage(enum.IntEnum):
     """How far awareness has come."""
 
     UNAWARE = 0
@@ -64,7 +64,11 @@ def _row_for(wits: Wits, slot: int, who: int) -> int:
     faintest = 1.0
     for index in range(wits.inklings.shape[1]):
         inkling = wits.inklings[slot, index]
-        if inkling.stage == Stage.UNAWARE and inkling.level < faintest and not inkling.watching:
+        if (
+            inkling.stage == AwarenessStage.UNAWARE
+            and inkling.level < faintest
+            and not inkling.watching
+        ):
             row, faintest = index, inkling.level
     if row != NOBODY:
         wits.inklings[slot, row].who, wits.inklings[slot, row].level = who, _LEAST
@@ -78,7 +82,7 @@ def _fill(scene: Scene, wits: Wits, look: Look, seconds: float, tick: int) -> bo
     if row == NOBODY:  # With its mind full of others, it is already on edge.
         return scene.watchers[look.slot].seeing
     inkling = wits.inklings[look.slot, row]
-    sure = look.at_hand or inkling.stage == Stage.ALERT
+    sure = look.at_hand or inkling.stage == AwarenessStage.ALERT
     inkling.level = 1.0 if sure else min(inkling.level + look.rate * seconds, 1.0)
     inkling.tick, inkling.watching = tick, True
     return inkling.level == 1.0
@@ -105,10 +109,10 @@ def _take_in(scene: Scene, wits: Wits, slot: int, tick: int) -> None:
 @inline
 def _stage_of(level: float, stage: int, suspicious: float) -> int:
     """A stage is left only halfway down to the one below, so that it does not flicker."""
-    if level >= (1.0 if stage < Stage.ALERT else (1.0 + suspicious) / 2):
-        return Stage.ALERT.value
-    wary = level >= (suspicious if stage == Stage.UNAWARE else suspicious / 2)
-    return Stage.SUSPICIOUS.value if wary else Stage.UNAWARE.value
+    if level >= (1.0 if stage < AwarenessStage.ALERT else (1.0 + suspicious) / 2):
+        return AwarenessStage.ALERT.value
+    wary = level >= (suspicious if stage == AwarenessStage.UNAWARE else suspicious / 2)
+    return AwarenessStage.SUSPICIOUS.value if wary else AwarenessStage.UNAWARE.value
 
 
 @helper
@@ -122,9 +126,9 @@ def _take_stock(scene: Scene, wits: Wits, verdicts: Verdicts, count: int, slot: 
         draining = min(tick - inkling.tick - keen.hold_ticks, scene.acuities[slot].scan_ticks)
         inkling.level = max(inkling.level - keen.drain * max(draining, 0), 0.0)
         stage = _stage_of(inkling.level, inkling.stage, keen.suspicious)
-        if stage == Stage.ALERT:
+        if stage == AwarenessStage.ALERT:
             scene.watchers[slot].jumpy_until = tick + keen.jumpy_ticks
-        glimpsed = inkling.watching and stage == Stage.SUSPICIOUS
+        glimpsed = inkling.watching and stage == AwarenessStage.SUSPICIOUS
         if glimpsed or stage != inkling.stage:
             stir = verdicts.stirs[count]
             stir.slot, stir.who, stir.glimpsed = slot, inkling.who, glimpsed

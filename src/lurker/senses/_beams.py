@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lurker._jit import Bools, Bytes, Floats2, inline
-from lurker.geometry._scenery import Scenery
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._vectors import Vec3
 
 
@@ -24,7 +24,7 @@ def beams(rows: int) -> Beams:
     return Beams(np.zeros((rows, 3)), np.zeros((rows, 3)), np.zeros(rows, np.uint8))
 
 
-def traced(scenery: Scenery, rays: Beams, count: int) -> Bools:
+def traced(scenery: CollisionWorld, rays: Beams, count: int) -> Bools:
     """Whether each of the first ``count`` rays is clear."""
     if not count:
         return np.zeros(0, np.bool_)

@@ -24,7 +24,7 @@ from lurker.senses._beams import Beams, put_beam, put_point
 from lurker.senses._hideouts import Hideouts, hideout_at
 from lurker.senses._light import Lamp
 from lurker.senses._sight import chest_of, eye_of, glimpse
-from lurker.senses._tables import CHEST, NOBODY, Acuity, Scene, Source
+from lurker.senses._tables import CHEST, NOBODY, Scene, SenseParameters, Source
 
 PARTS = 5
 """The points of a body that are looked at: chest, two shoulders, and in 3D head and knees."""
@@ -35,7 +35,7 @@ _CROUCH = 0.5  # the share of its height that a body loses in a full crouch
 _WALK, _RUN = 1.5, 5.0  # metres a second
 
 
-class Keenness(Record):
+class AwarenessParameters(Record):
     """What a profile sets beyond plain sight. All zero for one that sets nothing."""
 
     dark_range: float
@@ -56,7 +56,7 @@ class Keenness(Record):
     gradual: bool
 
 
-class Inkling(Record):
+class AwarenessEntry(Record):
     """How aware an enemy is of one body. A row whose level is 0 is empty."""
 
     level: float
@@ -69,8 +69,8 @@ class Inkling(Record):
 class Wits(NamedTuple):
     """The tables of the finer senses. The first two have a row for every slot."""
 
-    keenness: Table[Keenness]
-    inklings: Table2[Inkling]
+    keenness: Table[AwarenessParameters]
+    inklings: Table2[AwarenessEntry]
     hideouts: Hideouts
     lamps: Table[Lamp]
     flat: bool
@@ -113,7 +113,7 @@ def _mix(low: float, high: float, share: float) -> float:
 
 
 @inline
-def range_in(light: float, acuity: Acuity, keen: Keenness) -> float:
+def range_in(light: float, acuity: SenseParameters, keen: AwarenessParameters) -> float:
     """How far an enemy sees something that is lit this much."""
     if not keen.minds_light:
         return acuity.range
@@ -121,17 +121,17 @@ def range_in(light: float, acuity: Acuity, keen: Keenness) -> float:
 
 
 @inline
-def by_distance(distance: float, acuity: Acuity, keen: Keenness) -> float:
+def by_distance(distance: float, acuity: SenseParameters, keen: AwarenessParameters) -> float:
     return 1.0 / max(_mix(keen.near_time, keen.far_time, distance / max(acuity.range, 1e-9)), 1e-6)
 
 
 @inline
-def by_angle(cosine: float, acuity: Acuity, keen: Keenness) -> float:
+def by_angle(cosine: float, acuity: SenseParameters, keen: AwarenessParameters) -> float:
     return _mix(1.0, keen.edge, (1.0 - cosine) / max(1.0 - acuity.cosine, 1e-9))
 
 
 @inline
-def by_light(light: float, keen: Keenness) -> float:
+def by_light(light: float, keen: AwarenessParameters) -> float:
     return _mix(keen.dark, 1.0, light)
 
 
@@ -208,7 +208,7 @@ def _torchlight(wits: Wits, who: int) -> float:
 
 
 @helper
-def _rate(scene: Scene, keen: Keenness, look: Look, tick: int) -> None:
+def _rate(scene: Scene, keen: AwarenessParameters, look: Look, tick: int) -> None:
     other, standing = scene.agents[look.who], scene.presences[look.who].standing
     stoop = 1.0 - other.height / standing if standing > 0.0 else 0.0
     speed = math.hypot(other.vx, other.vy)

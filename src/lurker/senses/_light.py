@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lurker._jit import I32, Bools, Floats, Floats2, Record, Table, helper, kernel, table
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._layers import OPAQUE
-from lurker.geometry._scenery import Scenery
 from lurker.geometry._vectors import Vec3
 from lurker.senses._beams import Beams, beams, point_at, put_beam, traced
 from lurker.senses._sight import chest_of, eye_of
@@ -135,7 +135,7 @@ KERNELS = (carry, shine, add_up)
 class Lighting:
     """One world's light."""
 
-    def __init__(self, scenery: Scenery, flat: bool) -> None:
+    def __init__(self, scenery: CollisionWorld, flat: bool) -> None:
         self._scenery = scenery
         self._flat = flat
         self.ambient = 1.0

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lurker._jit import Bools, Floats, Floats2, Ints, Record, Table, kernel, prepare, table
-from lurker.geometry._scenery import Scenery
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._vectors import Vec3
 from lurker.senses._beams import Beams, beams, point_at, put_beam, traced
 from lurker.senses._exposure import Wits, by_angle, by_distance, by_light, range_in
@@ -19,7 +19,7 @@ from lurker.senses._sight import eye_of, glimpse_at, passes
 from lurker.senses._tables import CHEST, NOBODY, Scene
 
 
-class Figure(NamedTuple):
+class Silhouette(NamedTuple):
     """What is looked for."""
 
     height: float
@@ -75,7 +75,7 @@ def survey(scene: Scene, slots: Ints, feet: Floats2, height: float, out: Sightin
 
 @kernel
 def weigh(
-    scene: Scene, wits: Wits, found: Sightings, clear: Bools, light: Floats, figure: Figure
+    scene: Scene, wits: Wits, found: Sightings, clear: Bools, light: Floats, figure: Silhouette
 ) -> None:
     """Give each sighting its rate, which is infinite for an enemy that notices at once."""
     for index in range(len(clear)):
@@ -104,14 +104,14 @@ KERNELS = (survey, weigh)
 class Lookout:
     """Runs the tests of sight on points, in place of bodies."""
 
-    def __init__(self, scenery: Scenery, lighting: Lighting, noticing: Noticing) -> None:
+    def __init__(self, scenery: CollisionWorld, lighting: Lighting, noticing: Noticing) -> None:
         prepare(*KERNELS)
         self._scenery = scenery
         self._lighting = lighting
         self._noticing = noticing
         self._found = Sightings(table(Sighting, 0), beams(0))
 
-    def scan(self, scene: Scene, slots: Ints, feet: Floats2, figure: Figure) -> Table[Sighting]:
+    def scan(self, scene: Scene, slots: Ints, feet: Floats2, figure: Silhouette) -> Table[Sighting]:
         """The sightings last until the next call.
 
         Targets' torches are left out, since where one shines would tell where its bearer is.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lurker._jit import Ints, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, distance
 from lurker.navigation.crowd import Status
-from lurker.senses._tables import NOBODY, TRACES, WAKE_NOW, Scene, Source, Trace
+from lurker.senses._tables import NOBODY, TRACES, WAKE_NOW, MemoryRecord, Scene, Source
 
 LOYALTY = 0.8
 """Another target takes an enemy's attention only when nearer than this share of the first's way."""
@@ -25,20 +25,20 @@ class Knowledge(NamedTuple):
 
 
 @inline
-def distance_to(scene: Scene, slot: int, trace: Trace) -> float:
+def distance_to(scene: Scene, slot: int, trace: MemoryRecord) -> float:
     agent = scene.agents[slot]
     rise = trace.z - agent.z
     return math.hypot(distance(Vec2(agent.x, agent.y), Vec2(trace.x, trace.y)), rise)
 
 
 @inline
-def _tracked(trace: Trace) -> bool:
+def _tracked(trace: MemoryRecord) -> bool:
     """Whether it is kept up to date at every scan, so that no news can better it."""
     return trace.held or trace.source == Source.RELENTLESS
 
 
 @inline
-def _outranks(news: Knowledge, trace: Trace, scan: int) -> bool:
+def _outranks(news: Knowledge, trace: MemoryRecord, scan: int) -> bool:
     """The newer wins, but within one scan a noise loses to a report, and at once to a louder."""
     age = news.tick - trace.tick
     if news.source == Source.NOISE:
@@ -113,7 +113,7 @@ def learn(scene: Scene, slot: int, news: Knowledge) -> bool:
 
 
 @inline
-def _beats(scene: Scene, slot: int, trace: Trace, best: Trace, share: float) -> bool:
+def _beats(scene: Scene, slot: int, trace: MemoryRecord, best: MemoryRecord, share: float) -> bool:
     if trace.seen != best.seen:
         return trace.seen
     if _tracked(trace) != _tracked(best):

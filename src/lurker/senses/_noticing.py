@@ -8,10 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lurker._jit import Bools, Table, grown, prepare, table, table2
-from lurker.geometry._scenery import Scenery
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.senses._awareness import Stir, Verdicts, notice, pick
 from lurker.senses._beams import beams, traced
-from lurker.senses._exposure import BEAMS_A_LOOK, Inkling, Keenness, Look, Looks, Wits, aim, judge
+from lurker.senses._exposure import (
+    BEAMS_A_LOOK,
+    AwarenessEntry,
+    AwarenessParameters,
+    Look,
+    Looks,
+    Wits,
+    aim,
+    judge,
+)
 from lurker.senses._hideouts import Hideout, Hideouts
 from lurker.senses._light import Lighting
 from lurker.senses._tables import TRACES, Probe, Scene, Turn
@@ -30,13 +39,13 @@ class Noticing:
         stirs: What the latest tick brought, as tuples.
     """
 
-    def __init__(self, scenery: Scenery, lighting: Lighting, flat: bool) -> None:
+    def __init__(self, scenery: CollisionWorld, lighting: Lighting, flat: bool) -> None:
         prepare(*KERNELS)
         self._scenery = scenery
         self._lighting = lighting
         self._flat = flat
-        self.keenness = table(Keenness, 0)
-        self.inklings = table2(Inkling, 0, TRACES)
+        self.keenness = table(AwarenessParameters, 0)
+        self.inklings = table2(AwarenessEntry, 0, TRACES)
         self.hideouts = Hideouts(table(Hideout, 0), np.zeros((0, 2)))
         self.stirs: list[Any] = []
         self._looks = _looks(16)

@@ -21,8 +21,8 @@ from lurker._jit import (
     table2,
     unchecked,
 )
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
-from lurker.geometry._scenery import Scenery
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.crowd import Agent
 from lurker.senses._bins import bins_for
@@ -35,7 +35,7 @@ from lurker.senses._sight import view_of
 from lurker.senses._tables import (
     NOBODY,
     TRACES,
-    Acuity,
+    MemoryRecord,
     Noise,
     Notice,
     Presence,
@@ -43,8 +43,8 @@ from lurker.senses._tables import (
     Probes,
     Question,
     Scene,
+    SenseParameters,
     Source,
-    Trace,
     Turn,
     Watcher,
 )
@@ -75,7 +75,7 @@ class Senses:
     """Runs sight, hearing and memory for all enemies at once."""
 
     def __init__(
-        self, scenery: Scenery, agents: Table[Agent], tick_seconds: float, flat: bool
+        self, scenery: CollisionWorld, agents: Table[Agent], tick_seconds: float, flat: bool
     ) -> None:
         self._scenery = scenery
         self._tick_seconds = tick_seconds
@@ -83,9 +83,9 @@ class Senses:
         self.scene = Scene(
             agents,
             table(Presence, 0),
-            table(Acuity, 0),
+            table(SenseParameters, 0),
             table(Watcher, 0),
-            table2(Trace, 0, TRACES),
+            table2(MemoryRecord, 0, TRACES),
             np.zeros(0, np.int64),
         )
         self.watchers: dict[str, NDArray[Any]] = {}  # the tables by field, which is quicker to read
@@ -144,7 +144,7 @@ class Senses:
         presences["known"][slot] = False
         return self.forget(self.listeners(), slot, tick)
 
-    def equip(self, slot: int, acuity: Table[Acuity], team: int) -> None:
+    def equip(self, slot: int, acuity: Table[SenseParameters], team: int) -> None:
         """Give an enemy the senses in a table of one row, and a team."""
         self.scene.acuities[slot : slot + 1] = acuity
         self.scene.presences["team"][slot] = team

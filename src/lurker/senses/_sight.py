@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lurker._jit import helper, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, dot, length
 from lurker.navigation.crowd import Agent
-from lurker.senses._tables import CHEST, Acuity, Scene
+from lurker.senses._tables import CHEST, Scene, SenseParameters
 
 _SLACK = 1e-9  # So that a target exactly at a limit is inside it, however the level is placed.
 
@@ -24,7 +24,7 @@ class Glimpse(NamedTuple):
 
 
 @inline
-def eye_of(agent: Agent, acuity: Acuity) -> Vec3:
+def eye_of(agent: Agent, acuity: SenseParameters) -> Vec3:
     return Vec3(agent.x, agent.y, agent.z + acuity.eye_height)
 
 
@@ -34,7 +34,7 @@ def chest_of(agent: Agent) -> Vec3:
 
 
 @helper
-def glimpse_at(agent: Agent, acuity: Acuity, chasing: bool, chest: Vec3) -> Glimpse:
+def glimpse_at(agent: Agent, acuity: SenseParameters, chasing: bool, chest: Vec3) -> Glimpse:
     """Range and angle are on the ground plane. A body at the enemy's own spot is in view."""
     offset = Vec2(chest.x - agent.x, chest.y - agent.y)
     distance = length(offset)
@@ -52,7 +52,7 @@ def glimpse_at(agent: Agent, acuity: Acuity, chasing: bool, chest: Vec3) -> Glim
 
 
 @inline
-def glimpse(agent: Agent, acuity: Acuity, chasing: bool, other: Agent) -> Glimpse:
+def glimpse(agent: Agent, acuity: SenseParameters, chasing: bool, other: Agent) -> Glimpse:
     return glimpse_at(agent, acuity, chasing, chest_of(other))
 
 

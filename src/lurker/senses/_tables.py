@@ -47,7 +47,7 @@ class News(enum.IntEnum):
     HEARD = 2
 
 
-class Acuity(Record):
+class SenseParameters(Record):
     """What a profile lets an enemy sense."""
 
     hunts: int  # a bit for each team
@@ -83,7 +83,7 @@ class Watcher(Record):
     pursuing: bool  # its goal follows its focus
 
 
-class Trace(Record):
+class MemoryRecord(Record):
     """The last that an enemy knew of one target, or of something unknown."""
 
     x: float
@@ -169,9 +169,9 @@ class Scene(NamedTuple):
 
     agents: Table[Agent]
     presences: Table[Presence]
-    acuities: Table[Acuity]
+    acuities: Table[SenseParameters]
     watchers: Table[Watcher]
-    traces: Table2[Trace]
+    traces: Table2[MemoryRecord]
     wake_at: Longs
 
 

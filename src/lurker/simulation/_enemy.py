@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from lurker._checks import number, text
 from lurker.brains._brain import Brain
-from lurker.brains._mind import NO_STATE, Mind
+from lurker.brains._mind import NO_STATE, BrainInstance
 from lurker.geometry._frame import Point
 from lurker.simulation._body import Body, body_of
 from lurker.simulation._chance import Chance
@@ -40,7 +40,7 @@ class Enemy(Stalking):
         self._health = 0.0
         self._state = NO_STATE
         self._brain: Brain | None = None
-        self._mind: Mind | None = None
+        self._mind: BrainInstance | None = None
         self._brain_name: str | None = None
         self._own_brain = False  # given to spawn, so a change of profile leaves it be
         self._brain_enabled = True

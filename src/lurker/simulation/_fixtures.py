@@ -9,7 +9,7 @@ from lurker._errors import BadValueError, GoneError, suggest
 from lurker.geometry import _layers
 from lurker.geometry._frame import Point, PointLike
 from lurker.levels._marker import Marker
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.simulation._body import Handle
 from lurker.simulation._prism import prism_of
 from lurker.simulation._route import checked_point
@@ -59,10 +59,10 @@ class Fixture(Handle):
         """The arguments that would make it again as it is now."""
         raise NotImplementedError
 
-    def _lay(self, ground: LiveMesh) -> None:
+    def _lay(self, ground: DynamicMesh) -> None:
         """Bring one mesh into line with it."""
 
-    def _lift(self, ground: LiveMesh) -> None:
+    def _lift(self, ground: DynamicMesh) -> None:
         """Take it off one mesh."""
 
     def _show(self) -> None:
@@ -93,13 +93,13 @@ class _Blocker(_Outlined):
     __slots__ = ("_layer",)
     _layer: int
 
-    def _lay(self, ground: LiveMesh) -> None:
+    def _lay(self, ground: DynamicMesh) -> None:
         if self._layer & _layers.IMPASSABLE:
             ground.block(self._id, *self._prism[:3])
         else:
             self._lift(ground)
 
-    def _lift(self, ground: LiveMesh) -> None:
+    def _lift(self, ground: DynamicMesh) -> None:
         ground.unblock(self._id)
 
     def _show(self) -> None:
@@ -198,10 +198,10 @@ class Area(_Outlined):
         """Its name in a profile's ``area_costs`` and ``banned_areas``."""
         return self._name
 
-    def _lay(self, ground: LiveMesh) -> None:
+    def _lay(self, ground: DynamicMesh) -> None:
         ground.paint(self._id, *self._prism[:3], self._area)
 
-    def _lift(self, ground: LiveMesh) -> None:
+    def _lift(self, ground: DynamicMesh) -> None:
         ground.unpaint(self._id)
 
     def _settings(self) -> dict[str, Any]:
@@ -246,10 +246,10 @@ class Link(Fixture):
         """Its name for the game's animation, and in ``area_costs`` and ``banned_areas``."""
         return self._kind
 
-    def _lay(self, ground: LiveMesh) -> None:
+    def _lay(self, ground: DynamicMesh) -> None:
         ground.link(self._id, *self._ends, self._two_way, self._area)
 
-    def _lift(self, ground: LiveMesh) -> None:
+    def _lift(self, ground: DynamicMesh) -> None:
         ground.unlink(self._id)
 
     def _settings(self) -> dict[str, Any]:

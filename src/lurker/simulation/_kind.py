@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, NamedTuple
 from lurker._errors import BadValueError
 from lurker._jit import Table, prepare, table
 from lurker.geometry._layers import BY_NAME, IMPASSABLE, SOLID
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import BodySize
 from lurker.navigation.crowd import Gait
 from lurker.senses._bodies import block_by_bodies
-from lurker.senses._tables import Acuity
+from lurker.senses._tables import SenseParameters
 from lurker.simulation._profile import Profile
 from lurker.simulation._sections import Body
 
 if TYPE_CHECKING:
     from lurker._jit import Floats
-    from lurker.senses._exposure import Keenness
+    from lurker.senses._exposure import AwarenessParameters
     from lurker.simulation._world import World
 
 MOST_TEAMS = 62
@@ -33,10 +33,10 @@ class Kind(NamedTuple):
     """What all of a world's enemies with one profile share."""
 
     gait: Gait
-    ground: LiveMesh | None
+    ground: DynamicMesh | None
     costs: Floats
-    acuity: Table[Acuity]
-    keenness: Table[Keenness] | None
+    acuity: Table[SenseParameters]
+    keenness: Table[AwarenessParameters] | None
     team: int
     hunts: int
     eye_height: float
@@ -63,7 +63,7 @@ class Kinds:
         self._world = world
         self._kinds: dict[Profile, Kind] = {}
         self._teams: dict[str, int] = {}
-        self._airs: dict[LiveMesh, int] = {}
+        self._airs: dict[DynamicMesh, int] = {}
 
     def of(self, profile: Profile) -> Kind:
         """The profile's kind. The first call bakes its mesh."""
@@ -111,7 +111,7 @@ class Kinds:
             ),
             ground=world._terrain.ground(size_of(profile)) if movement.navmesh else None,
             costs=costs,
-            acuity=table(Acuity, 1),
+            acuity=table(SenseParameters, 1),
             keenness=world._stealth.keenness_of(profile),
             team=team,
             hunts=hunts,

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lurker._checks import number
 from lurker._jit import dtype_of
 from lurker.geometry._frame import Inner, Point
-from lurker.senses._tables import NOBODY, Source, Trace
+from lurker.senses._tables import NOBODY, MemoryRecord, Source
 from lurker.simulation._body import GONE, Body, body_of
 from lurker.simulation._chance import Chance
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _SOURCES: list[Any] = [source.name.lower() for source in Source]
 _VX, _VY, _TICK, _WHO, _SOURCE = map(
-    (dtype_of(Trace).names or ()).index, ("vx", "vy", "tick", "who", "source")
+    (dtype_of(MemoryRecord).names or ()).index, ("vx", "vy", "tick", "who", "source")
 )
 
 

@@ -16,11 +16,11 @@ from lurker._checks import number
 from lurker._jit import dtype_of
 from lurker.geometry._frame import Inner, PointLike
 from lurker.geometry._vectors import Vec2, Vec3
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import BodySize
 from lurker.navigation.crowd import Status
-from lurker.senses._lookout import Figure
-from lurker.senses._tables import NOBODY, Source, Trace
+from lurker.senses._lookout import Silhouette
+from lurker.senses._tables import NOBODY, MemoryRecord, Source
 from lurker.senses.belief import BeliefMap, Lead, Seeker, Workshop
 from lurker.simulation._body import Body
 from lurker.simulation._kind import size_of
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _INTERVAL = 0.2  # seconds between the updates of a map
 _RECUT = 0.5  # the least seconds between two cuts of ground that keeps changing
 _SAME_TRAIL = 1.0  # leads this few seconds apart show which way the target is going
-_CROUCHED = Figure(height=1.1, radius=0.3, still=True, rummage=0.7)
+_CROUCHED = Silhouette(height=1.1, radius=0.3, still=True, rummage=0.7)
 _NAMED, _NAMELESS = 0.9, 0.5  # the trust in a lead, other than sight, by whether it says who
 _WRITTEN_OFF = 2.5  # metres
 _NOWHERE = (math.inf, math.inf, math.inf)
@@ -78,7 +78,7 @@ class _Clue(NamedTuple):
     source: int
 
 
-_CLUE = operator.itemgetter(*map((dtype_of(Trace).names or ()).index, _Clue._fields))
+_CLUE = operator.itemgetter(*map((dtype_of(MemoryRecord).names or ()).index, _Clue._fields))
 _Key = tuple[str | int, int]
 
 
@@ -197,7 +197,7 @@ class Searches:
             for id, goal in data["goals"]:
                 search.goals[id], self._of[id] = goal and tuple(goal), search
 
-    def ground_of(self, profile: Profile) -> LiveMesh:
+    def ground_of(self, profile: Profile) -> DynamicMesh:
         """The mesh that a profile's maps are cut from."""
         return self._world._terrain.ground(
             size_of(profile if profile.movement.navmesh else Profile())

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lurker._errors import BadValueError
 from lurker.geometry._frame import Point, PointLike
-from lurker.senses._lookout import Figure
+from lurker.senses._lookout import Silhouette
 from lurker.simulation._body import Body, body_of
 from lurker.simulation._explaining import explain
 from lurker.simulation._explanation import STAGES, Alertness, Explanation
@@ -81,7 +81,7 @@ class Stalking(Walker):
             world._stealth.refresh()
             slots, walker = (
                 np.array([self._slot], np.int32),
-                Figure(STANDARD.height, STANDARD.radius, False),
+                Silhouette(STANDARD.height, STANDARD.radius, False),
             )
             found = world._stealth.lookout().scan(world._senses.scene, slots, feet, walker)
             rates[found["point"]] = found["rate"]

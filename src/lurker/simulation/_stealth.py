@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from lurker._jit import Floats, Floats2, Table, dtype_of, prepare, table
 from lurker.geometry._frame import Inner
 from lurker.senses import _light, _lookout, _noticing, belief
-from lurker.senses._awareness import Stage
-from lurker.senses._exposure import Inkling, Keenness
+from lurker.senses._awareness import AwarenessStage
+from lurker.senses._exposure import AwarenessEntry, AwarenessParameters
 from lurker.senses._hideouts import Hideout, Hideouts
 from lurker.senses._light import Lamp, Lighting
 from lurker.senses._lookout import Lookout
@@ -31,7 +31,7 @@ from lurker.simulation._teamwork import Teamwork
 if TYPE_CHECKING:
     from lurker.simulation._world import World
 
-_INKLING = dtype_of(Inkling).names or ()
+_INKLING = dtype_of(AwarenessEntry).names or ()
 
 
 class Stealth:
@@ -81,7 +81,7 @@ class Stealth:
         if profile.search.belief:
             self.searches.ground_of(profile)
 
-    def keenness_of(self, profile: Profile) -> Table[Keenness] | None:
+    def keenness_of(self, profile: Profile) -> Table[AwarenessParameters] | None:
         """A profile's row, if it has the finer senses."""
         awareness, dark_range, clock = (
             profile.awareness,
@@ -99,7 +99,7 @@ class Stealth:
             "jumpy_ticks": clock.ticks(awareness.jumpy_for),
             "minds_light": dark_range is not None,
         }
-        row = table(Keenness, 1)
+        row = table(AwarenessParameters, 1)
         for name in row.dtype.names:
             row[name] = values[name] if name in values else getattr(awareness, name)
         return row
@@ -273,7 +273,7 @@ class Stealth:
     def _let_go(self, noticing: Noticing, slot: int, row: int) -> None:
         who, stage = (noticing.inklings[name].item(slot, row) for name in ("who", "stage"))
         noticing.inklings[slot, row] = 0
-        self._changed_stage(slot, who, stage, Stage.UNAWARE)
+        self._changed_stage(slot, who, stage, AwarenessStage.UNAWARE)
 
     def _changed_stage(self, slot: int, who: int, old: int, new: int) -> None:
         """No stage is skipped, so that a game can count on each one's event."""

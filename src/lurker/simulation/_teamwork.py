@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from lurker.geometry._frame import Inner
-from lurker.senses._lookout import Figure
+from lurker.senses._lookout import Silhouette
 from lurker.senses._tables import NOBODY, News, Source
 from lurker.simulation._body import Body
 from lurker.simulation._enemy import Enemy
@@ -17,7 +17,7 @@ from lurker.simulation._searches import owner_of
 if TYPE_CHECKING:
     from lurker.simulation._world import World
 
-_LYING = Figure(height=0.5, radius=0.3, still=True)
+_LYING = Silhouette(height=0.5, radius=0.3, still=True)
 _LOOKS_FOR_BODIES = 0.2  # seconds between looks
 _HOT_TRAIL = 10.0  # seconds for which news of a target matters more than a body
 _KEEPS_ITS_PLACE = 0.5  # seconds for which an attacker that has stopped asking stays in the queue

@@ -14,7 +14,7 @@ from lurker._errors import BadValueError
 from lurker._jit import Floats, Ints2, prepare
 from lurker.geometry._frame import Inner
 from lurker.geometry._shapes import Cells
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import AREAS, NONE, BodySize
 from lurker.navigation._navmesh import NavMesh
 from lurker.navigation._path import Path
@@ -47,30 +47,30 @@ class Terrain:
     def __init__(self, world: World) -> None:
         self._world = world
         self.scenery = world.level._scenery.fork()
-        self.grounds: dict[BodySize, LiveMesh] = {}
+        self.grounds: dict[BodySize, DynamicMesh] = {}
         self.fixtures: dict[int, Fixture] = {}
         self.areas = ["ground"]
         self.cells: dict[tuple[int, int], bool] = {}
-        self._by_bake: dict[NavMesh, LiveMesh] = {}
+        self._by_bake: dict[NavMesh, DynamicMesh] = {}
 
-    def ground(self, size: BodySize) -> LiveMesh:
+    def ground(self, size: BodySize) -> DynamicMesh:
         """The mesh for a size of body. The first call bakes it."""
         if size not in self.grounds:
             nav = self._world.level._navmesh(size)
             if nav not in self._by_bake:
-                self._by_bake[nav] = self._bring_up_to_date(LiveMesh(nav))
+                self._by_bake[nav] = self._bring_up_to_date(DynamicMesh(nav))
             self.grounds[size] = self._by_bake[nav]
         return self.grounds[size]
 
-    def meshes(self) -> dict[BodySize, LiveMesh]:
+    def meshes(self) -> dict[BodySize, DynamicMesh]:
         """Each mesh once. In 2D, bodies that differ only in height share one."""
         return {nav._size: ground for nav, ground in self._by_bake.items()}
 
-    def finest_ground(self) -> LiveMesh:
+    def finest_ground(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""
         return self.ground(min(self.grounds, default=size_of(Profile())))
 
-    def snap(self, ground: LiveMesh | None, place: Inner, name: str) -> Inner:
+    def snap(self, ground: DynamicMesh | None, place: Inner, name: str) -> Inner:
         """The nearest point of a mesh, or an error if that is far away."""
         if ground is None:
             return place
@@ -88,7 +88,7 @@ class Terrain:
         )
 
     def path_through(
-        self, corners: list[Inner], goal: Inner, ground: LiveMesh | None, costs: Floats
+        self, corners: list[Inner], goal: Inner, ground: DynamicMesh | None, costs: Floats
     ) -> Path:
         """A walker's corners as a public path."""
         frame = self._world._frame
@@ -119,7 +119,7 @@ class Terrain:
     def add(self, fixture: F, id: int | None = None) -> F:
         """Put a new or a loaded fixture in the level."""
         if fixture._carves:
-            prepare(*LiveMesh.edit_kernels)
+            prepare(*DynamicMesh.edit_kernels)
         fixture._id = self._world._roster.new_id() if id is None else id
         self.fixtures[fixture._id] = fixture
         self.update(fixture)
@@ -153,7 +153,7 @@ class Terrain:
                 "from tiles or an IntGrid. For other levels, use add_obstacle."
             )
         cells = _checked_cells(given, grid)
-        prepare(*LiveMesh.edit_kernels)
+        prepare(*DynamicMesh.edit_kernels)
         for column, row in cells.tolist():
             if grid.solid[row, column] == solid:
                 self.cells.pop((column, row), None)
@@ -169,7 +169,7 @@ class Terrain:
         chosen = sorted(cell for cell, state in self.cells.items() if state == solid)
         return np.array(chosen, np.int32).reshape(-1, 2)
 
-    def _bring_up_to_date(self, ground: LiveMesh) -> LiveMesh:
+    def _bring_up_to_date(self, ground: DynamicMesh) -> DynamicMesh:
         for solid in (False, True):
             if len(cells := self.changed_cells(solid)):
                 ground.set_cells(cells, solid)

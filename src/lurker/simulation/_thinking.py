@@ -9,7 +9,7 @@ import numpy as np
 
 from lurker._errors import BrainError
 from lurker._jit import Longs
-from lurker.brains._mind import Mind
+from lurker.brains._mind import BrainInstance
 from lurker.senses._tables import WAKE_NOW
 from lurker.simulation._enemy import Enemy
 from lurker.simulation._events import StateChanged
@@ -185,7 +185,7 @@ class Thinker:
         if when < _FOR_EVER and enemy._alive and self._alarms[enemy._slot] == NEVER:
             self._alarms[enemy._slot] = max(math.ceil(when * clock.rate - 1e-6), tick + 1)
 
-    def _conclude(self, enemy: Enemy, mind: Mind) -> None:
+    def _conclude(self, enemy: Enemy, mind: BrainInstance) -> None:
         """Act on a think or a halt, which may have given the enemy another mind."""
         if not enemy._alive:
             return

@@ -17,7 +17,7 @@ from lurker._storage import AnyPath
 from lurker.brains import Node
 from lurker.geometry._frame import Inner, PointLike
 from lurker.levels._level import Level
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation.crowd import Crowd
 from lurker.senses import _senses
 from lurker.senses._bodies import first_body
@@ -85,7 +85,11 @@ class World(LitStage):
         self._terrain = Terrain(self)
         scenery = self._terrain.scenery
         prepare(
-            *self._crowd.kernels, *_senses.KERNELS, *scenery.kernels, *LiveMesh.kernels, first_body
+            *self._crowd.kernels,
+            *_senses.KERNELS,
+            *scenery.kernels,
+            *DynamicMesh.kernels,
+            first_body,
         )
         self._senses = _senses.Senses(scenery, self._crowd.agents, tick, level.dimensions == 2)
         self._stealth = Stealth(self)

@@ -19,8 +19,8 @@ from lurker.debug._recording._moment import Moment, RecordedBody, RecordedEnemy
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Dot, Line, Shape
 from lurker.debug._view import View
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Point
-from lurker.geometry._scenery import Scenery
 from lurker.levels._level import Level
 from lurker.senses._tables import CHEST
 
@@ -66,7 +66,7 @@ class Sketcher:
 
     def __init__(self, level: Level) -> None:
         self._level, self._frame = level, level._frame
-        self._scenery: Scenery | None = None
+        self._scenery: CollisionWorld | None = None
         self._prisms: dict[int, object] = {}
         self._cells: dict[tuple[int, int], bool] = {}
 

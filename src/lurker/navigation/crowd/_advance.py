@@ -11,7 +11,7 @@ from lurker.geometry._vectors import Vec2, Vec3, distance, dot, length, minus, p
 from lurker.navigation._funnel import Corner
 from lurker.navigation._locate import ground_height, holds
 from lurker.navigation._mesh import NONE, Mesh
-from lurker.navigation._walk import slide
+from lurker.navigation._surface_raycast import slide
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._avoidance import look_round
 from lurker.navigation.crowd._contact import touch

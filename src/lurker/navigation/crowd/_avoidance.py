@@ -15,7 +15,7 @@ from lurker._jit import Floats, Floats2, Table, inline
 from lurker.geometry._vectors import Vec2, cross, distance, dot, length, minus, plus, scaled
 from lurker.navigation._locate import holds
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
-from lurker.navigation._walk import walk
+from lurker.navigation._surface_raycast import walk
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._contact import shares_goal, tact
 from lurker.navigation.crowd._route import way_left

@@ -12,16 +12,16 @@ import numpy as np
 
 from lurker._jit import Floats2, Ints, Longs, Table, table, unchecked
 from lurker.geometry._frame import Inner
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._funnel import Corner
-from lurker.navigation._live import LiveMesh
 from lurker.navigation._mesh import AREAS, NONE, Mesh
 from lurker.navigation.crowd._advance import advance
 from lurker.navigation.crowd._agent import Gait, Signal
 from lurker.navigation.crowd._avoidance import THREATS
 from lurker.navigation.crowd._ground import Ground, replant
-from lurker.navigation.crowd._mending import check_routes
 from lurker.navigation.crowd._motion import advance_giants
 from lurker.navigation.crowd._orders import Orders
+from lurker.navigation.crowd._path_repair import check_routes
 from lurker.navigation.crowd._planning import plan_routes
 from lurker.navigation.crowd._route import CORNERS, string_of
 from lurker.navigation.crowd._saving import (
@@ -64,7 +64,7 @@ class Crowd(Orders):
         self._period = max(round(_LOOK_SECONDS / tick_seconds), 1)
         self._threads = threads
         self._pool: ThreadPoolExecutor | None = None
-        self._grounds: dict[LiveMesh | None, Ground] = {}
+        self._grounds: dict[DynamicMesh | None, Ground] = {}
         self._ground_of: dict[int, Ground] = {}
         self._cost_rows: dict[tuple[float, ...], int] = {}
         self._radii: Counter[float] = Counter()
@@ -82,7 +82,12 @@ class Crowd(Orders):
             self._resized = True
 
     def add(
-        self, slot: int, at: Inner, facing: tuple[float, float], gait: Gait, ground: LiveMesh | None
+        self,
+        slot: int,
+        at: Inner,
+        facing: tuple[float, float],
+        gait: Gait,
+        ground: DynamicMesh | None,
     ) -> None:
         """Bring a walking body into play. With no ground, it goes straight through anything."""
         self._enter(slot, at, facing)
@@ -102,7 +107,7 @@ class Crowd(Orders):
         agent.minds[slot] = walker.leader[slot] = walker.link[slot] = walker.polygon[slot] = NONE
         walker.solid[slot] = walker.crowded[slot] = True
 
-    def configure(self, slot: int, gait: Gait, ground: LiveMesh | None) -> None:
+    def configure(self, slot: int, gait: Gait, ground: DynamicMesh | None) -> None:
         """Change how a body moves. It keeps its order."""
         agent, walker = self._agent, self._walker
         home = self._ground_of.get(slot)

@@ -9,14 +9,14 @@ import numpy as np
 from lurker._jit import Ints, Table, table, table2, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
-from lurker.navigation._frontier import node_count
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._funnel import Corner
-from lurker.navigation._live import LiveMesh
 from lurker.navigation._mesh import NONE
+from lurker.navigation._open_list import node_count
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._mending import check_routes
-from lurker.navigation.crowd._planning import BEACONS, Beacon, Planner, plan_routes
+from lurker.navigation.crowd._path_repair import check_routes
+from lurker.navigation.crowd._planning import BEACONS, FlowField, Planner, plan_routes
 from lurker.navigation.crowd._route import string_of
 from lurker.navigation.crowd._state import DRIFT, HEADROOM, LOST, Bodies, Walker
 
@@ -29,10 +29,10 @@ _FIRST_ROW = np.zeros(1, np.int32)
 class Ground:
     """Who walks on a mesh, and what they share. With no mesh, those who need none."""
 
-    def __init__(self, live: LiveMesh | None, number: int) -> None:
+    def __init__(self, live: DynamicMesh | None, number: int) -> None:
         self.live, self.number = live, number
         self.slots: set[int] = set()
-        self.beacons = table(Beacon, BEACONS)
+        self.beacons = table(FlowField, BEACONS)
         self.seen = 0 if live is None else live.revision
         self.unplanted = False
         self._members: Ints | None = None
@@ -52,7 +52,7 @@ class Ground:
             self._members = np.flatnonzero(bodies.homes == self.number).astype(np.int32)
         return self._members
 
-    def plan(self, live: LiveMesh, bodies: Bodies, tick: int) -> None:
+    def plan(self, live: DynamicMesh, bodies: Bodies, tick: int) -> None:
         """Catch up with edits to the mesh, and find this tick's routes."""
         live.refresh()
         members = self.members(bodies)
@@ -62,7 +62,7 @@ class Ground:
             for slot in uprooted[:count].tolist():
                 replant(live, bodies, slot)
             self.seen, self.unplanted, self._planner = live.revision, False, None
-            self.beacons = table(Beacon, BEACONS)
+            self.beacons = table(FlowField, BEACONS)
         if self._planner is None:
             fields = table2(Lead, BEACONS, node_count(live.mesh))
             portals = int(live.mesh.polygons["count"].sum()) // 4
@@ -71,7 +71,7 @@ class Ground:
             live.mesh, self._planner, bodies, members, tick, _BUDGET + len(members)
         )
 
-    def preview(self, live: LiveMesh, bodies: Bodies, slot: int) -> list[Inner]:
+    def preview(self, live: DynamicMesh, bodies: Bodies, slot: int) -> list[Inner]:
         """The corners of a body's route to its goal, worked out on a copy if it has none yet."""
         live.refresh()
         row = slice(slot, slot + 1)
@@ -88,7 +88,7 @@ class Ground:
                 replant(live, copy, 0)
             if walkers["polygon"][0] == NONE:
                 return []
-            planner = Planner(live.search, table(Beacon, 0), table2(Lead, 0, 0), 0)
+            planner = Planner(live.search, table(FlowField, 0), table2(Lead, 0, 0), 0)
             plan_routes(live.mesh, planner, copy, _FIRST_ROW, 0, 1)
             corridor = corridors[0]
         corridor = corridor[walkers["first"][0] : walkers["last"][0]]
@@ -107,7 +107,7 @@ def footing(agents: Table[Agent], walkers: Table[Walker], slot: int) -> Inner:
     return x, y, z
 
 
-def replant(live: LiveMesh, bodies: Bodies, slot: int) -> None:
+def replant(live: DynamicMesh, bodies: Bodies, slot: int) -> None:
     """Find the polygon under a body, moving the body to the nearest ground if there is none."""
     agents, walkers = bodies.agents, bodies.walkers
     was = footing(agents, walkers, slot)
@@ -119,7 +119,7 @@ def replant(live: LiveMesh, bodies: Bodies, slot: int) -> None:
             rows[prefix + axis][slot] = value
 
 
-def _way_out(live: LiveMesh, at: Inner) -> tuple[int, Inner]:
+def _way_out(live: DynamicMesh, at: Inner) -> tuple[int, Inner]:
     """The nearest ground that a buried body could have stepped to, so never one beyond a wall."""
     nearest = live.nearest(at, math.inf) or (NONE, at)
     distance, level = math.dist(at, nearest[1]), live.nav._queries()

@@ -23,7 +23,7 @@ from lurker.navigation._search import (
     follow_field,
     on_island_of,
 )
-from lurker.navigation._walk import walk
+from lurker.navigation._surface_raycast import walk
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     CONTENT,
@@ -51,7 +51,7 @@ _BEACON_TICKS = 120  # unused for this long, a lit beacon may be given to anothe
 _LEAST_WORK = 6  # charged for any route, in the unit of a node searched
 
 
-class Beacon(Record):
+class FlowField(Record):
     """A goal that many may share."""
 
     near_x: float  # where searches have lately been going
@@ -76,7 +76,7 @@ class Planner(NamedTuple):
     """What one mesh's bodies share for finding routes."""
 
     search: Search
-    beacons: Table[Beacon]
+    beacons: Table[FlowField]
     fields: Table2[Lead]  # a row for each beacon
     flood_work: int
 
@@ -111,7 +111,7 @@ def _all_cheapest(mesh: Mesh, costs: Floats, polygons: Ints) -> bool:
 
 
 @inline
-def _lit_for(beacons: Table[Beacon], agent: Agent, walker: Walker) -> int:
+def _lit_for(beacons: Table[FlowField], agent: Agent, walker: Walker) -> int:
     """The lit beacon nearest to a body's goal, if that is near enough to steer by."""
     goal, best, least = goal_of(agent), NONE, 0.0
     if walker.order == FOLLOW:
@@ -126,7 +126,7 @@ def _lit_for(beacons: Table[Beacon], agent: Agent, walker: Walker) -> int:
 
 
 @helper
-def _charge(beacons: Table[Beacon], goal: Vec3, costs: int, work: int, tick: int) -> int:
+def _charge(beacons: Table[FlowField], goal: Vec3, costs: int, work: int, tick: int) -> int:
     """Add a search's work to the beacon for its goal, taking over the idlest if there is none."""
     chosen = NONE
     for index in range(len(beacons)):
@@ -148,7 +148,7 @@ def _charge(beacons: Table[Beacon], goal: Vec3, costs: int, work: int, tick: int
 
 
 @inline
-def _light(beacon: Beacon, mesh: Mesh, start: Spot, goal: Vec3, end: Spot) -> None:
+def _light(beacon: FlowField, mesh: Mesh, start: Spot, goal: Vec3, end: Spot) -> None:
     reachable = on_island_of(mesh, start, end)
     beacon.complete = reachable.polygon == end.polygon
     beacon.goal_x, beacon.goal_y, beacon.goal_z = goal

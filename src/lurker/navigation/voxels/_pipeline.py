@@ -17,18 +17,18 @@ from lurker.navigation import _merge
 from lurker.navigation._mesh import NONE, BodySize, Relief, Surface
 from lurker.navigation.voxels import _refusals
 from lurker.navigation.voxels._clearance import measure_clearance
+from lurker.navigation.voxels._detail_mesh import Ground, Patch, drape
 from lurker.navigation.voxels._facets import GENTLE, OFFSET_X, OFFSET_Y, bounds, describe, facets_of
 from lurker.navigation.voxels._floors import find_floors, strip
+from lurker.navigation.voxels._half_edge import Vertex, Web, weave
+from lurker.navigation.voxels._heightfield import Heightfield, cut_off, flood
 from lurker.navigation.voxels._lattice import body_in_cells
 from lurker.navigation.voxels._march import Point, grade, march
 from lurker.navigation.voxels._probes import pierce
 from lurker.navigation.voxels._raster import rasterise
-from lurker.navigation.voxels._relief import Ground, Patch, drape
 from lurker.navigation.voxels._simplify import simplify
 from lurker.navigation.voxels._solids import CLUES, judge
-from lurker.navigation.voxels._terrain import Terrain, cut_off, flood
 from lurker.navigation.voxels._tiles import Baked, Tiler, Tiling
-from lurker.navigation.voxels._web import Vertex, Web, weave
 
 KERNELS = (
     describe,
@@ -138,14 +138,14 @@ def _weld(tiles: list[Baked]) -> tuple[Table[Point], Ints2]:
     return points, np.concatenate(triangles)
 
 
-def _terrain(tiles: list[Baked], tiling: Tiling, wanted: Bools2) -> Terrain:
+def _terrain(tiles: list[Baked], tiling: Tiling, wanted: Bools2) -> Heightfield:
     first = np.full(wanted.shape, NONE, np.int32)
     first[wanted] = np.arange(len(tiles)) * tiling.columns * tiling.rows
     starts = np.concatenate([np.zeros(1, np.int32), *(tile.counts for tile in tiles)])
     np.cumsum(starts, out=starts)
     heights = np.concatenate([tile.heights for tile in tiles])
     clues = np.concatenate([tile.clues for tile in tiles])
-    return Terrain(
+    return Heightfield(
         first, tiling.left, tiling.bottom, tiling.columns, tiling.rows, starts, heights, clues
     )
 
@@ -177,7 +177,7 @@ def _patches(vertices: Floats2, rings: Ints, starts: Ints) -> Table[Patch]:
     return patches
 
 
-def _draped(terrain: Terrain, ground: Ground) -> Singles:
+def _draped(terrain: Heightfield, ground: Ground) -> Singles:
     """The grids of heights of the polygons that are not planes, one after another."""
     patches = ground.patches
     largest = int((patches["columns"] * patches["rows"]).max())

@@ -12,9 +12,7 @@ from typing import NamedTuple
 from lurker._jit import Ints, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, between, cross, dot, minus, side
 from lurker.navigation._mesh import NONE
-from lurker.navigation.voxels._march import FINE, Point
-from lurker.navigation.voxels._strokes import squared, squared_to, stroke
-from lurker.navigation.voxels._web import (
+from lurker.navigation.voxels._half_edge import (
     Web,
     can_collapse,
     collapse,
@@ -24,6 +22,8 @@ from lurker.navigation.voxels._web import (
     gather_fan,
     position,
 )
+from lurker.navigation.voxels._march import FINE, Point
+from lurker.navigation.voxels._strokes import squared, squared_to, stroke
 
 CLOSER = 0.08
 """The share of the radius by which simplifying may bring the outline nearer to an obstacle."""

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lurker._jit import Floats, Floats2, Table, table
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import IMPASSABLE
-from lurker.geometry._scenery import Scenery
 from lurker.geometry._vectors import Vec2, Vec3
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import EVEN, NONE
 from lurker.senses._beams import beams, traced
-from lurker.senses._exposure import Keenness
+from lurker.senses._exposure import AwarenessParameters
 from lurker.senses._lookout import Sighting
 from lurker.senses.belief._cutting import assemble, cut, empty_patch, patch_of
 from lurker.senses.belief._patch import WAYS, Heap, Lattice, Limits, Patch, Routes
@@ -68,7 +68,7 @@ def _flows(cells: int) -> Table[Flow]:
 class Workshop:
     """The scenery, and the scratch that all of a world's maps share."""
 
-    def __init__(self, scenery: Scenery) -> None:
+    def __init__(self, scenery: CollisionWorld) -> None:
         self.scenery = scenery
         self.found = np.zeros(_CANDIDATES, np.int32)
         self._desk = self._made(0)
@@ -87,7 +87,7 @@ class Workshop:
 class BeliefMap:
     """It covers the ground within ``reach`` of the latest lead, and holds no polygon numbers."""
 
-    def __init__(self, workshop: Workshop, ground: LiveMesh, reach: float) -> None:
+    def __init__(self, workshop: Workshop, ground: DynamicMesh, reach: float) -> None:
         self._workshop = workshop
         self.ground = ground
         self.reach = reach
@@ -144,7 +144,10 @@ class BeliefMap:
             self._done = advance(self.patch, self._wave, self._done, self._front)
 
     def clear(
-        self, scan: Callable[[Floats2], Table[Sighting]], keenness: Table[Keenness], seconds: float
+        self,
+        scan: Callable[[Floats2], Table[Sighting]],
+        keenness: Table[AwarenessParameters],
+        seconds: float,
     ) -> None:
         """Take the chance off the cells that ``scan`` finds, which have been in view so long."""
         likely = np.flatnonzero(self.chances > _WORTH_A_RAY)

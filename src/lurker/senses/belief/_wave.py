@@ -15,7 +15,7 @@ from lurker._jit import Floats, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, dot, length
 from lurker.navigation._mesh import span
 from lurker.senses._beams import point_at
-from lurker.senses._exposure import Keenness
+from lurker.senses._exposure import AwarenessParameters
 from lurker.senses._lookout import Sighting
 from lurker.senses.belief._patch import Heap, Limits, Patch, Routes, cells_near, flood
 
@@ -110,7 +110,7 @@ def advance(patch: Patch, wave: Wave, done: int, front: float) -> int:
 def sweep(
     patch: Patch,
     sightings: Table[Sighting],
-    keenness: Table[Keenness],
+    keenness: Table[AwarenessParameters],
     seconds: float,
     gains: Floats,
 ) -> None:

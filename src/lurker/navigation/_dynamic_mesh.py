@@ -17,10 +17,10 @@ from lurker.navigation._assemble import tables_of
 from lurker.navigation._cutters import BLOCKED, Box, CutterSet, Effect, bounds_of
 from lurker.navigation._digging import Digs
 from lurker.navigation._editor import Editor, Shapes
-from lurker.navigation._frontier import Search
 from lurker.navigation._links import Anchor
 from lurker.navigation._mesh import EVEN, NONE, Link, Mesh
 from lurker.navigation._navmesh import NavMesh
+from lurker.navigation._open_list import Search
 from lurker.navigation._path import Path
 from lurker.navigation._queries import Queries
 
@@ -46,7 +46,7 @@ class _Patch(NamedTuple):
     box: Box
 
 
-class LiveMesh:
+class DynamicMesh:
     """It shares the ``NavMesh``'s arrays until the first edit.
 
     Edits wait for ``refresh``, which every query calls. The ground then depends only on the edits

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from lurker._jit import Floats, helper, inline
 from lurker.geometry._vectors import Vec2, Vec3, dot, minus, nearest_share, side
-from lurker.navigation._frontier import CLOSED, Node, Search, close_best, new_stamp, promote
 from lurker.navigation._mesh import (
     NONE,
     Edge,
@@ -24,6 +23,7 @@ from lurker.navigation._mesh import (
     right_end,
     span,
 )
+from lurker.navigation._open_list import CLOSED, Node, Search, close_best, new_stamp, promote
 
 # What a banned area costs to one who is already in it, and must get out.
 _TRESPASS = 1000.0

@@ -42,7 +42,7 @@ class RayHit(NamedTuple):
     layer: int
 
 
-class Scenery:
+class CollisionWorld:
     """A level's walls, and a world's doors and obstacles. Queries may run on several threads."""
 
     def __init__(self, shape: Plan | Soup) -> None:
@@ -51,7 +51,7 @@ class Scenery:
         self._prisms = Prisms(flat=self._flat)
         self.kernels: tuple[Callable[..., Any], ...] = (*self._fixed.kernels, trace_prisms, sweep)
 
-    def fork(self) -> Scenery:
+    def fork(self) -> CollisionWorld:
         """A cheap copy, which can be edited without changing this one."""
         twin = copy.copy(self)
         twin._prisms = self._prisms.fork()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Record, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, between, distance, side
-from lurker.navigation._frontier import Node, Search, new_stamp
+from lurker.navigation._astar import mirrored_past
 from lurker.navigation._funnel import Corner, put_corner
 from lurker.navigation._locate import holds, nearest
 from lurker.navigation._mesh import (
@@ -28,8 +28,8 @@ from lurker.navigation._mesh import (
     right_end,
     row_at,
 )
+from lurker.navigation._open_list import Node, Search, new_stamp
 from lurker.navigation._search import on_island_of
-from lurker.navigation._spread import mirrored_past
 from lurker.navigation._trips import Trip, first_corner, goal_of, is_at_goal, measure, start_of
 
 _IN_LINE = 1e-9

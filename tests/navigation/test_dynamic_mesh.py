@@ -18,7 +18,7 @@ from mesh_oracles import (
 )
 
 import lurker
-from lurker.navigation._live import LiveMesh
+from lurker.navigation._dynamic_mesh import DynamicMesh
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cuts the level apart")
 
@@ -31,7 +31,7 @@ class Ground:
     """A live mesh of a level with y as the game has it, in metres."""
 
     def __init__(self, level, radius):
-        self.live = LiveMesh(level.navmesh(radius=radius))
+        self.live = DynamicMesh(level.navmesh(radius=radius))
         self.frame = level._frame
         self.shift = np.array(self.frame.origin[:2])
 
@@ -313,7 +313,7 @@ def test_a_road_is_taken_if_it_is_cheap_enough(price, by_road):
 @pytest.mark.parametrize("name", ["dungeon.obj", "undulating.obj"])
 def test_cutting_up_a_real_level_opens_and_shuts_no_way(data, name):
     level = lurker.load_level(data / "meshes" / name)
-    live = LiveMesh(level.navmesh())
+    live = DynamicMesh(level.navmesh())
     places = level._frame.points_in(live.nav.random_points(40, seed=1), "places")
 
     def walls():

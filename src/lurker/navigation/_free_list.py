@@ -32,7 +32,7 @@ class Contact(Record):
     neighbour: I32
 
 
-class Stock(NamedTuple):
+class FreeList(NamedTuple):
     """A mesh's unused rows, and scratch for stitching.
 
     ``blocks`` heads a chain of unused runs of edges for each size. The next five have a row for
@@ -60,7 +60,7 @@ def _size_class(count: int) -> tuple[int, int]:
 
 
 @helper
-def free_edges(mesh: Mesh, stock: Stock, baked: int, shape: Polygon) -> None:
+def free_edges(mesh: Mesh, stock: FreeList, baked: int, shape: Polygon) -> None:
     """Put a polygon's edges back in stock. ``baked`` is how many edges the bake made."""
     # A long run from the bake is shorter than its class, so it cannot be used again.
     if shape.count <= _EXACT_SIZES or shape.first >= baked:
@@ -70,7 +70,7 @@ def free_edges(mesh: Mesh, stock: Stock, baked: int, shape: Polygon) -> None:
 
 
 @helper
-def give_edges(mesh: Mesh, stock: Stock, polygon: int, edges: Table[Edge]) -> None:
+def give_edges(mesh: Mesh, stock: FreeList, polygon: int, edges: Table[Edge]) -> None:
     """Copy edges to unused rows, as a polygon's own."""
     (chain, rows), shape = _size_class(len(edges)), mesh.polygons[polygon]
     shape.first, shape.count = stock.blocks[chain], len(edges)

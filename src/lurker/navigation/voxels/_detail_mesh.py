@@ -16,9 +16,9 @@ from lurker._jit import (
     kernel,
 )
 from lurker.navigation._mesh import NONE
+from lurker.navigation.voxels._heightfield import Heightfield, nearest_floor
 from lurker.navigation.voxels._lattice import X, Y, Z
 from lurker.navigation.voxels._solids import CLUES
-from lurker.navigation.voxels._terrain import Terrain, nearest_floor
 
 _WIDEST_STRIDE = 16
 
@@ -86,7 +86,7 @@ def _row_ends(vertices: Floats2, ring: Ints, row: int) -> tuple[int, int]:
 
 
 @inline
-def _read(terrain: Terrain, ground: Ground, polygon: int, ring: Ints, reading: Reading) -> None:
+def _read(terrain: Heightfield, ground: Ground, polygon: int, ring: Ints, reading: Reading) -> None:
     """Follow the ground from the polygon's southmost corner, so as to keep to its storey."""
     patch, south = ground.patches[polygon], ground.vertices[ring[0]]
     for corner in ring:
@@ -161,7 +161,7 @@ def _is_plane(ground: Ground, patch: Patch, ring: Ints, reading: Reading) -> boo
 
 
 @inline
-def _resample(terrain: Terrain, patch: Patch, reading: Reading, grid: Grid) -> None:
+def _resample(terrain: Heightfield, patch: Patch, reading: Reading, grid: Grid) -> None:
     """Fill a grid at the patch's stride. Beyond the polygon it follows the likeliest floor."""
     for up in range(grid.rows):
         row = up * patch.stride
@@ -187,7 +187,9 @@ def _agrees(patch: Patch, reading: Reading, grid: Grid, tolerance: float) -> boo
 
 
 @inline
-def _keep(terrain: Terrain, patch: Patch, reading: Reading, tolerance: float, kept: Singles) -> int:
+def _keep(
+    terrain: Heightfield, patch: Patch, reading: Reading, tolerance: float, kept: Singles
+) -> int:
     """Put the coarsest grid that is true to the reading in ``kept``, and return its size."""
     patch.stride = _WIDEST_STRIDE
     while True:
@@ -205,7 +207,7 @@ def _keep(terrain: Terrain, patch: Patch, reading: Reading, tolerance: float, ke
 
 @kernel
 def drape(
-    terrain: Terrain, ground: Ground, first: int, scratch: Singles, ends: Ints2, kept: Singles
+    terrain: Heightfield, ground: Ground, first: int, scratch: Singles, ends: Ints2, kept: Singles
 ) -> tuple[int, int]:
     """Give heights and votes to the polygons from ``first`` on, while ``kept`` has room.
 

@@ -17,7 +17,7 @@ _SERIOUS_SHARE = 0.15
 _FLOOR = 2
 
 
-class Terrain(NamedTuple):
+class Heightfield(NamedTuple):
     """The floors of all tiles, stripped to their heights and clues.
 
     ``tiles`` gives the number of each tile's first column in ``starts``, or NONE.
@@ -34,7 +34,7 @@ class Terrain(NamedTuple):
 
 
 @inline
-def nearest_floor(terrain: Terrain, column: int, row: int, z: float) -> int:
+def nearest_floor(terrain: Heightfield, column: int, row: int, z: float) -> int:
     column, row = column - terrain.left, row - terrain.bottom
     across, up = column // terrain.tile_columns, row // terrain.tile_rows
     if not (0 <= up < terrain.tiles.shape[0] and 0 <= across < terrain.tiles.shape[1]):
@@ -50,7 +50,7 @@ def nearest_floor(terrain: Terrain, column: int, row: int, z: float) -> int:
     return best
 
 
-def cut_off(terrain: Terrain, places: Floats2, areas: Floats, climb: float) -> Floats2:
+def cut_off(terrain: Heightfield, places: Floats2, areas: Floats, climb: float) -> Floats2:
     """Of a place on each island, those that only the body's width keeps from the largest."""
     order = np.argsort(-areas, kind="stable")
     places, areas = places[order], areas[order]
@@ -64,7 +64,7 @@ def cut_off(terrain: Terrain, places: Floats2, areas: Floats, climb: float) -> F
 
 @kernel
 def flood(
-    terrain: Terrain, places: Floats2, climb: float, seen: Bools, queue: Ints2, joined: Bools
+    terrain: Heightfield, places: Floats2, climb: float, seen: Bools, queue: Ints2, joined: Bools
 ) -> None:
     """Mark the places that a body of no width could walk to from the first."""
     column, row = math.floor(places[0, X]), math.floor(places[0, Y])
