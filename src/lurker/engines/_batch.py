@@ -17,7 +17,7 @@ from lurker.debug import Dot, Fan, Label, Line, Shape, _palette
 from lurker.debug._shapes import Colour, not_a_shape
 from lurker.geometry._layers import BARRIER, COVER, WALL
 from lurker.geometry._shapes import Plan, Soup
-from lurker.levels._level import Level
+from lurker.levels._level import Level, geometry_of
 
 
 class Vertices(NamedTuple):
@@ -75,12 +75,12 @@ _LEVELS: weakref.WeakKeyDictionary[Level, Batch] = weakref.WeakKeyDictionary()
 def level_batch(level: Level) -> Batch:
     """The layer "level", made once: a 2D level's floor and walls, or a 3D one's edges."""
     if level not in _LEVELS:
-        shape = level._shape
+        shape = geometry_of(level).shape
         if isinstance(shape, Plan):
             triangles, segments = _plan(shape)
         else:
             triangles, segments = _joined([])[0], _wireframe(shape)
-        out = level._frame.points_out
+        out = geometry_of(level).frame.points_out
         _LEVELS[level] = batched([])._replace(
             triangles=triangles._replace(points=out(_spatial(triangles.points))),
             segments=segments._replace(points=out(_spatial(segments.points))),

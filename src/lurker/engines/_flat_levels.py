@@ -14,7 +14,7 @@ from lurker._errors import BadValueError
 from lurker._jit import Floats2
 from lurker.geometry._frame import Frame, Point
 from lurker.levels._drawing import NO_FLOOR
-from lurker.levels._level import Level
+from lurker.levels._level import Level, geometry_of
 from lurker.levels._marker import Marker
 
 T = TypeVar("T")
@@ -94,12 +94,13 @@ def moved(level: Level, scaling: float, offset: tuple[float, float]) -> Level:
     def place(point: Point) -> tuple[float, float]:
         return point[0] * scaling + offset[0], point[1] * scaling + offset[1]
 
-    frame = Frame(None, level.units_per_metre * scaling, (*place(level._frame.origin), 0.0))
+    geometry = geometry_of(level)
+    frame = Frame(None, level.units_per_metre * scaling, (*place(geometry.frame.origin), 0.0))
     markers = [
         replace(marker, position=place(marker.position), points=tuple(map(place, marker.points)))
         for marker in level.markers
     ]
-    return Level(level._shape, frame, markers, in_pixels=True)
+    return Level(geometry.shape, frame, markers, in_pixels=True)
 
 
 def _has_area(outline: Floats2) -> bool:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import functools
-import math
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol
@@ -12,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lurker._checks import number, text
-from lurker._errors import BadValueError, suggest, warn
-from lurker._jit import prepare
+from lurker._errors import BadValueError, suggest
 from lurker.geometry._frame import Frame, Point, PointLike
 from lurker.geometry._layers import OPAQUE
 from lurker.geometry._shapes import Plan, Soup
 from lurker.levels import _grids, _heightmap, _polygons, _saving, _triangles
-from lurker.levels._drawing import NO_FLOOR, make_plan
+from lurker.levels._drawing import make_plan
+from lurker.levels._geometry import LevelGeometry
 from lurker.levels._marker import Marker, checked_markers, folded
 
 if TYPE_CHECKING:
@@ -55,11 +53,9 @@ class Level:
         *,
         in_pixels: bool = False,
     ) -> None:
-        self._shape = shape
+        self._geometry = LevelGeometry(shape, frame, in_pixels)
         self._frame = frame
         self._markers = checked_markers(markers, frame)
-        self._in_pixels = in_pixels
-        self._navmeshes: dict[tuple[float, ...], NavMesh] = {}
 
     @classmethod
     def from_grid(
@@ -184,7 +180,7 @@ class Level:
     @property
     def bounds(self) -> tuple[Point, Point]:
         """The least and the greatest corner of the box round the level."""
-        corners = self._frame.points_out(self._box)
+        corners = self._frame.points_out(self._geometry.box)
         return tuple(corners.min(axis=0).tolist()), tuple(corners.max(axis=0).tolist())
 
     def marker(self, name: str) -> Marker:
@@ -201,7 +197,7 @@ class Level:
     def line_of_sight(self, a: PointLike, b: PointLike) -> bool:
         """Whether no wall or cover lies between two points. A World's version knows doors too."""
         start, end = self._frame.point_in(a, "a"), self._frame.point_in(b, "b")
-        return self._prepared_scenery.is_clear(start, end, OPAQUE)
+        return self._geometry.prepared_collision_world.is_clear(start, end, OPAQUE)
 
     def lines_of_sight(self, starts: ArrayLike, ends: ArrayLike) -> NDArray[np.bool_]:
         """``line_of_sight`` for many pairs at once."""
@@ -210,7 +206,7 @@ class Level:
             raise BadValueError(
                 f"starts has {len(first)} points and ends has {len(last)}. Give as many of each."
             )
-        return self._prepared_scenery.clear(first, last, OPAQUE)
+        return self._geometry.prepared_collision_world.clear(first, last, OPAQUE)
 
     def navmesh(
         self,
@@ -231,7 +227,7 @@ class Level:
 
         size, scale = _body_of(profile), self.units_per_metre
         if radius is None:
-            self._check_scale(size["radius"])
+            self._geometry.check_scale(size["radius"])
         else:
             size["radius"] = number(radius, "radius", least=0) / scale
         if height is not None:
@@ -242,67 +238,65 @@ class Level:
             size["slope"] = number(slope, "slope", least=0, most=90)
         if self.dimensions == 3 and size["radius"] == 0:
             raise BadValueError("radius must be more than 0 in a 3D level.")
-        return self._navmesh(BodySize(**size))
+        return self._geometry.navmesh(BodySize(**size))
 
     def __repr__(self) -> str:
         size = " x ".join(f"{high - low:g}" for low, high in zip(*self.bounds, strict=True))
         return f"<Level {self.dimensions}D, {size} units, {len(self._markers)} markers>"
 
     def __reduce__(self) -> tuple[Callable[..., Level], tuple[Any, ...]]:
-        return Level._from_data, self._to_data()
-
-    @functools.cached_property
-    def _box(self) -> NDArray[np.float64]:
-        """The least and the greatest inner corner."""
-        if isinstance(self._shape, Soup):
-            return np.array([self._shape.vertices.min(axis=0), self._shape.vertices.max(axis=0)])
-        left, low, right, high = self._shape.outline.bounds
-        return np.array([[left, low, 0.0], [right, high, 0.0]])
-
-    @functools.cached_property
-    def _scenery(self) -> CollisionWorld:
-        from lurker.geometry._collision_world import CollisionWorld
-
-        return CollisionWorld(self._shape)
-
-    @functools.cached_property
-    def _prepared_scenery(self) -> CollisionWorld:
-        prepare(*self._scenery.kernels)
-        return self._scenery
-
-    def _navmesh(self, size: BodySize) -> NavMesh:
-        key = (size.radius,) if self.dimensions == 2 else tuple(size)
-        if key not in self._navmeshes:
-            from lurker.navigation._bake import bake
-
-            if isinstance(self._shape, Plan) and self._shape.floor.is_empty:
-                raise BadValueError(NO_FLOOR)
-            self._navmeshes[key] = bake(self._shape, self._frame, size)
-        return self._navmeshes[key]
-
-    def _check_scale(self, radius: float, sight: float = 0.0) -> None:
-        """Warn if a profile's radius and sight range, in metres, make no sense in this level."""
-        across = math.dist(*self._box)
-        fix = (
-            "Profiles are in metres: check that, and that units_per_metre "
-            f"(now {self.units_per_metre:g}) is the number of the game's units in a metre."
-        )
-        if self._in_pixels and 0 < 2 * radius * self.units_per_metre < 1:
-            warn(f"A body of radius {radius:g} m is smaller than a pixel of this level. {fix}")
-        elif 2 * radius > across:
-            warn(f"A body of radius {radius:g} m is wider than this {across:.3g} m level. {fix}")
-        elif sight > 10 * across:
-            warn(f"A sight range of {sight:g} m is far beyond this {across:.3g} m level. {fix}")
-
-    def _to_data(self) -> tuple[_saving.Meta, _saving.Arrays]:
-        return _saving.to_data(self._shape, self._frame, self._markers)
+        return Level._from_data, level_to_data(self)
 
     @classmethod
     def _from_data(cls, meta: _saving.Meta, arrays: _saving.Arrays) -> Level:
-        try:
-            return cls(*_saving.from_data(meta, arrays))
-        except (KeyError, TypeError, ValueError) as error:
-            raise BadValueError(f"The saved level is damaged: {error}.") from error
+        """Pickled levels name this method, so it must stay."""
+        return level_from_data(meta, arrays)
+
+    # Older names for the parts of geometry_of(level).
+
+    @property
+    def _shape(self) -> Plan | Soup:
+        return self._geometry.shape
+
+    @property
+    def _box(self) -> NDArray[np.float64]:
+        return self._geometry.box
+
+    @property
+    def _scenery(self) -> CollisionWorld:
+        return self._geometry.collision_world
+
+    @property
+    def _prepared_scenery(self) -> CollisionWorld:
+        return self._geometry.prepared_collision_world
+
+    def _navmesh(self, size: BodySize) -> NavMesh:
+        return self._geometry.navmesh(size)
+
+    def _check_scale(self, radius: float, sight: float = 0.0) -> None:
+        self._geometry.check_scale(radius, sight)
+
+    def _to_data(self) -> tuple[_saving.Meta, _saving.Arrays]:
+        return level_to_data(self)
+
+
+def geometry_of(level: Level) -> LevelGeometry:
+    """A level's internals, for Lurker's other packages. A function, so that users never see it."""
+    return level._geometry  # noqa: SLF001
+
+
+def level_to_data(level: Level) -> tuple[_saving.Meta, _saving.Arrays]:
+    """A level as JSON-like values and arrays, for saves and recordings."""
+    geometry = geometry_of(level)
+    return _saving.to_data(geometry.shape, geometry.frame, level.markers)
+
+
+def level_from_data(meta: _saving.Meta, arrays: _saving.Arrays) -> Level:
+    """The reverse of ``level_to_data``."""
+    try:
+        return Level(*_saving.from_data(meta, arrays))
+    except (KeyError, TypeError, ValueError) as error:
+        raise BadValueError(f"The saved level is damaged: {error}.") from error
 
 
 def _body_of(profile: _HasBody | str | None) -> dict[str, float]:

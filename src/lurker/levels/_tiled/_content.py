@@ -12,10 +12,10 @@ from lurker.levels._files import Budget
 from lurker.levels._marker import Marker
 from lurker.levels._parts import Layer, Piece
 from lurker.levels._tiled._cells import Block, Span, blocks_of
-from lurker.levels._tiled._figures import Figure, colliders, object_figures
 from lurker.levels._tiled._library import ID_BITS, Library, Placed
 from lurker.levels._tiled._projection import Projection
 from lurker.levels._tiled._schema import MapLayer, properties_of
+from lurker.levels._tiled._shapes import Contour, colliders, object_contours
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +29,11 @@ class TileLayer:
 
 @dataclass(frozen=True, eq=False)
 class Thing:
-    """An object. ``solids`` are the figures that it blocks with, if it blocks."""
+    """An object. ``solids`` are the contours that it blocks with, if it blocks."""
 
     piece: Piece
     marker: Marker
-    solids: list[Figure]
+    solids: list[Contour]
 
 
 @dataclass
@@ -113,20 +113,20 @@ class Content:
 
     def _thing(self, placed: Placed, holder: Layer, offset: Pair) -> Thing:
         found, tile = placed.object, placed.tile
-        figure, shapes = object_figures(placed, self.projection)
-        figure, shapes = figure.moved(offset), [shape.moved(offset) for shape in shapes]
+        contour, shapes = object_contours(placed, self.projection)
+        contour, shapes = contour.moved(offset), [shape.moved(offset) for shape in shapes]
         marker = Marker(
             name=found.name or "",
             kind=found.kind or (tile.kind if tile else ""),
-            position=tuple(figure.centre().tolist()),
-            points=tuple(map(tuple, figure.points.tolist())),
+            position=tuple(contour.centre().tolist()),
+            points=tuple(map(tuple, contour.points.tolist())),
             properties=(tile.properties if tile else {}) | properties_of(found),
             layer=holder.name,
-            closed=figure.closed,
+            closed=contour.closed,
             id=found.id,
         )
         piece = Piece(
-            form="point" if len(figure.points) == 1 or found.text else "object",
+            form="point" if len(contour.points) == 1 or found.text else "object",
             layer=holder,
             name=marker.name,
             kind=marker.kind,
@@ -135,4 +135,4 @@ class Content:
             # A tile object that was given a name is an actor or a prop, and its shapes a hit box.
             has_collider=bool(shapes) and not (found.name or found.kind),
         )
-        return Thing(piece, marker, shapes or [figure])
+        return Thing(piece, marker, shapes or [contour])

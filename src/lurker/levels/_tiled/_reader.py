@@ -20,10 +20,10 @@ from lurker.levels._parts import Piece
 from lurker.levels._reading import Options, Reading, map_level
 from lurker.levels._tiled._cells import Span, laid_out
 from lurker.levels._tiled._content import Content, TileLayer
-from lurker.levels._tiled._figures import tile_figures
 from lurker.levels._tiled._library import ID_BITS, Library
 from lurker.levels._tiled._projection import cell_numbers, projection_of
 from lurker.levels._tiled._schema import Map
+from lurker.levels._tiled._shapes import tile_contours
 
 _LINE_WIDTH_IN_TILES = 1 / 16
 _MOSTLY = 0.75
@@ -110,7 +110,7 @@ class _Painter:
         for thing in self._content.things:
             if role := role_of[thing.piece]:
                 width = self.tile * _LINE_WIDTH_IN_TILES
-                drawing.add(role, [figure.area(width) for figure in thing.solids])
+                drawing.add(role, [contour.area(width) for contour in thing.solids])
         return drawing
 
     def _round(self, outline: BaseGeometry, layers: list[TileLayer]) -> BaseGeometry:
@@ -148,9 +148,9 @@ class _Painter:
         """A tile's collision shapes, from the top left corner of its cell's box."""
         tile, cell = self._content.library.tile(gid), self._projection.tile
         size = cell if tile.tileset.tilerendersize == "grid" else np.array(tile.size, dtype=float)
-        figures = tile_figures(tile, gid, size, self._projection)
+        contours = tile_contours(tile, gid, size, self._projection)
         width = self.tile * _LINE_WIDTH_IN_TILES
-        return [figure.moved((0.0, cell[1])).area(width) for figure in figures]
+        return [contour.moved((0.0, cell[1])).area(width) for contour in contours]
 
     def _fills_cell(self, shapes: list[BaseGeometry]) -> bool:
         cell = shapely.box(0, 0, *self._projection.tile)

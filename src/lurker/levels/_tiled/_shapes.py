@@ -23,13 +23,13 @@ _DECIMALS = 9
 
 
 @dataclass(frozen=True)
-class Figure:
+class Contour:
     """A point, a line, or a ring round an area."""
 
     points: Floats2
     closed: bool = False
 
-    def moved(self, offset: Floats | tuple[float, float]) -> Figure:
+    def moved(self, offset: Floats | tuple[float, float]) -> Contour:
         return replace(self, points=np.round(self.points + offset, _DECIMALS))
 
     def centre(self) -> Floats:
@@ -40,7 +40,7 @@ class Figure:
         return middle
 
     def area(self, thickness: float) -> BaseGeometry:
-        """The figure as a wall, which a line can only be if it is given a thickness."""
+        """The contour as a wall, which a line can only be if it is given a thickness."""
         if self.closed:
             return shapely.Polygon(self.points)
         if len(self.points) < 2:
@@ -49,8 +49,8 @@ class Figure:
         return line.buffer(thickness / 2, cap_style="square", join_style="mitre", mitre_limit=2)
 
 
-def object_figures(placed: Placed, projection: Projection) -> tuple[Figure, list[Figure]]:
-    """An object's own figure, and the collision shapes of the tile that it shows."""
+def object_contours(placed: Placed, projection: Projection) -> tuple[Contour, list[Contour]]:
+    """An object's own contour, and the collision shapes of the tile that it shows."""
     thing, tile = placed.object, placed.tile
     if tile is None:
         return _shape(thing, projection), []
@@ -59,25 +59,25 @@ def object_figures(placed: Placed, projection: Projection) -> tuple[Figure, list
     anchor = _anchor(projection.usual_alignment if alignment == "unspecified" else alignment)
     position = projection.on_screen(np.array([[thing.x, thing.y]]))[0]
 
-    def place(figure: Figure) -> Figure:
-        points = _turned(figure.points + (np.array([0, 1]) - anchor) * size, thing.rotation)
-        return Figure(points, figure.closed).moved(position)
+    def place(contour: Contour) -> Contour:
+        points = _turned(contour.points + (np.array([0, 1]) - anchor) * size, thing.rotation)
+        return Contour(points, contour.closed).moved(position)
 
     offset = np.multiply((tile.tileset.tileoffset.x, tile.tileset.tileoffset.y), size / tile.size)
-    box = Figure((_UNIT_BOX - (0, 1)) * size + offset, closed=True)
-    return place(box), [place(shape) for shape in tile_figures(tile, thing.gid, size, projection)]
+    box = Contour((_UNIT_BOX - (0, 1)) * size + offset, closed=True)
+    return place(box), [place(shape) for shape in tile_contours(tile, thing.gid, size, projection)]
 
 
-def tile_figures(tile: TileType, gid: int, size: Floats, projection: Projection) -> list[Figure]:
+def tile_contours(tile: TileType, gid: int, size: Floats, projection: Projection) -> list[Contour]:
     """A tile's collision shapes, from the bottom left corner of the box that it is drawn in."""
     scale = size / tile.size
     if tile.tileset.fillmode == "preserve-aspect-fit":
         scale = np.full(2, scale.min())
     centre = size * (0.5, -0.5) + scale * (tile.tileset.tileoffset.x, tile.tileset.tileoffset.y)
     flips = (-1 if gid & _FLIP_X else 1, -1 if gid & _FLIP_Y else 1)
-    figures = []
-    for figure in colliders(tile):
-        points = (figure.points - np.divide(tile.size, 2)) * scale
+    contours = []
+    for contour in colliders(tile):
+        points = (contour.points - np.divide(tile.size, 2)) * scale
         if projection.header.orientation == "hexagonal":
             turn = 60 * bool(gid & _FLIP_DIAGONAL) + 120 * bool(gid & _TURN_120)
             points = _turned(points * flips, turn)
@@ -86,11 +86,11 @@ def tile_figures(tile: TileType, gid: int, size: Floats, projection: Projection)
             points = points[:, ::-1] * flips + (size[1] - size[0]) / 2
         else:
             points = points * flips
-        figures.append(Figure(points, figure.closed).moved(centre))
-    return figures
+        contours.append(Contour(points, contour.closed).moved(centre))
+    return contours
 
 
-def colliders(tile: TileType) -> list[Figure]:
+def colliders(tile: TileType) -> list[Contour]:
     """The collision shapes of a tile, from the top left corner of its picture."""
     if not tile.colliders:
         return []
@@ -100,39 +100,39 @@ def colliders(tile: TileType) -> list[Figure]:
     if grid.orientation == "isometric":
         projection, drop = Isometric(one_cell), tile.size[1] - grid.height
     solid = [shape for shape in tile.colliders if stated(properties_of(shape)) is not False]
-    figures = [_shape(shape, projection).moved((0.0, drop)) for shape in solid]
-    return [figure for figure in figures if len(figure.points) > 1]
+    contours = [_shape(shape, projection).moved((0.0, drop)) for shape in solid]
+    return [contour for contour in contours if len(contour.points) > 1]
 
 
-def _shape(thing: Object, projection: Projection) -> Figure:
-    figure = _unturned(thing)
+def _shape(thing: Object, projection: Projection) -> Contour:
+    contour = _unturned(thing)
     position = np.array([[thing.x, thing.y]])
     pivot = projection.on_screen(position)[0]
-    points = figure.points
+    points = contour.points
     if not thing.text:  # Text stays upright on an isometric map.
         points = projection.on_screen(points + position) - pivot
-    return Figure(_turned(points, thing.rotation), figure.closed).moved(pivot)
+    return Contour(_turned(points, thing.rotation), contour.closed).moved(pivot)
 
 
-def _unturned(thing: Object) -> Figure:
+def _unturned(thing: Object) -> Contour:
     if corners := thing.polygon or thing.polyline:
         points = np.array([(corner.x, corner.y) for corner in corners])
         has_area = bool(thing.polygon) and shapely.MultiPoint(points).convex_hull.area > 0
-        return Figure(points, closed=has_area)
+        return Contour(points, closed=has_area)
     size = np.array([thing.width, thing.height])
     if thing.point or not size.any():
-        return Figure(np.zeros((1, 2)))
+        return Contour(np.zeros((1, 2)))
     if not size.all():
-        return Figure(np.array([(0.0, 0.0), size]))
+        return Contour(np.array([(0.0, 0.0), size]))
     if thing.ellipse:
         angles = np.arange(_ELLIPSE_CORNERS) * math.tau / _ELLIPSE_CORNERS
-        return Figure((np.column_stack([np.cos(angles), np.sin(angles)]) + 1) * size / 2, True)
+        return Contour((np.column_stack([np.cos(angles), np.sin(angles)]) + 1) * size / 2, True)
     if thing.capsule:
         radius = np.abs(size).min() / 2
         inset = np.sign(size) * radius
         outline = shapely.LineString([inset, size - inset]).buffer(radius, _ELLIPSE_CORNERS // 4)
-        return Figure(shapely.get_coordinates(outline)[:-1], closed=True)
-    return Figure(_UNIT_BOX * size, closed=True)
+        return Contour(shapely.get_coordinates(outline)[:-1], closed=True)
+    return Contour(_UNIT_BOX * size, closed=True)
 
 
 def _anchor(alignment: str) -> Floats:

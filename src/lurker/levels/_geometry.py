@@ -1,0 +1,86 @@
+"""A level's geometry in metres, and the structures built from it: what other packages work with."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lurker._errors import BadValueError, warn
+from lurker._jit import prepare
+from lurker.geometry._frame import Frame
+from lurker.geometry._shapes import Plan, Soup
+from lurker.levels._drawing import NO_FLOOR
+
+if TYPE_CHECKING:
+    from lurker.geometry._collision_world import CollisionWorld
+    from lurker.navigation._mesh import BodySize
+    from lurker.navigation._navmesh import NavMesh
+
+# Sight this many times longer than the level is wide suggests a range given in pixels.
+_SUSPECT_SIGHT_IN_WIDTHS = 10
+
+
+class LevelGeometry:
+    """The internal side of a ``Level``. Get it with ``geometry_of(level)``.
+
+    The collision world and the navmeshes are built at first use, and shared by every world.
+
+    Attributes:
+        shape: The polygons of a 2D level, or the triangles of a 3D one.
+        frame: Converts between the game's units and axes and the inner ones.
+        in_pixels: Whether the game's units seem to be pixels. Only warnings depend on it.
+    """
+
+    def __init__(self, shape: Plan | Soup, frame: Frame, in_pixels: bool) -> None:
+        self.shape, self.frame, self.in_pixels = shape, frame, in_pixels
+        self._navmeshes: dict[tuple[float, ...], NavMesh] = {}
+
+    @functools.cached_property
+    def box(self) -> NDArray[np.float64]:
+        """The bounding box, as its least and its greatest corner in inner coordinates."""
+        if isinstance(self.shape, Soup):
+            return np.array([self.shape.vertices.min(axis=0), self.shape.vertices.max(axis=0)])
+        left, low, right, high = self.shape.outline.bounds
+        return np.array([[left, low, 0.0], [right, high, 0.0]])
+
+    @functools.cached_property
+    def collision_world(self) -> CollisionWorld:
+        """What rays are cast against. A world changes a ``fork()`` of it, never this one."""
+        from lurker.geometry._collision_world import CollisionWorld
+
+        return CollisionWorld(self.shape)
+
+    @functools.cached_property
+    def prepared_collision_world(self) -> CollisionWorld:
+        """The collision world, with its kernels compiled."""
+        prepare(*self.collision_world.kernels)
+        return self.collision_world
+
+    def navmesh(self, size: BodySize) -> NavMesh:
+        """The navmesh for a size of body. The first call bakes it."""
+        key = (size.radius,) if self.frame.dimensions == 2 else tuple(size)
+        if key not in self._navmeshes:
+            from lurker.navigation._bake import bake
+
+            if isinstance(self.shape, Plan) and self.shape.floor.is_empty:
+                raise BadValueError(NO_FLOOR)
+            self._navmeshes[key] = bake(self.shape, self.frame, size)
+        return self._navmeshes[key]
+
+    def check_scale(self, radius: float, sight: float = 0.0) -> None:
+        """Warn if a profile's radius and sight range, in metres, make no sense in this level."""
+        across, scale = math.dist(*self.box), self.frame.units_per_metre
+        fix = (
+            "Profiles are in metres: check that, and that units_per_metre "
+            f"(now {scale:g}) is the number of the game's units in a metre."
+        )
+        if self.in_pixels and 0 < 2 * radius * scale < 1:
+            warn(f"A body of radius {radius:g} m is smaller than a pixel of this level. {fix}")
+        elif 2 * radius > across:
+            warn(f"A body of radius {radius:g} m is wider than this {across:.3g} m level. {fix}")
+        elif sight > _SUSPECT_SIGHT_IN_WIDTHS * across:
+            warn(f"A sight range of {sight:g} m is far beyond this {across:.3g} m level. {fix}")
