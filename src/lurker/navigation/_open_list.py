@@ -1,10 +1,12 @@
-"""The working memory of a search: a node for each edge and link, and a heap of the open ones."""
+"""The open list of A*: a node for each edge and link, in a heap whose keys can be decreased."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from lurker._jit import I32, Record, Table, inline, table
+from lurker.navigation._heap import Slot as Slot
+from lurker.navigation._heap import new_heap, sift_down, sift_up
 from lurker.navigation._mesh import Mesh
 
 CLOSED = 0
@@ -27,13 +29,6 @@ class Node(Record):
     earlier: I32  # the node that was closed before this one
 
 
-class Slot(Record):
-    """A place in the heap."""
-
-    key: float
-    node: int
-
-
 class Search(NamedTuple):
     """Scratch for one thread. What earlier searches left in it never affects a result.
 
@@ -52,7 +47,7 @@ def node_count(mesh: Mesh) -> int:
 
 def new_search(mesh: Mesh) -> Search:
     """Scratch that is large enough for a mesh."""
-    return Search(table(Node, node_count(mesh)), table(Slot, node_count(mesh) + 1))
+    return Search(table(Node, node_count(mesh)), new_heap(node_count(mesh)))
 
 
 @inline
@@ -63,35 +58,22 @@ def new_stamp(search: Search) -> int:
 
 
 @inline
-def _seat(search: Search, place: int, node: int, key: float) -> None:
-    slot = search.heap[place]
-    slot.key, slot.node = key, node
-    search.nodes[node].place = place
+def _note_places(search: Search, row: int, top: int) -> None:
+    """Tell the nodes that a sift moved, from ``row`` up to its ancestor ``top``, where they are."""
+    while row >= top:
+        search.nodes[search.heap[row].node].place = row
+        row >>= 1
 
 
 @inline
 def promote(search: Search, place: int, node: int, key: float) -> None:
-    """Put a node in the heap, at ``place`` or as far above it as its key deserves."""
-    while place > 1:
-        above = search.heap[place >> 1]
-        if above.key <= key:
-            break
-        _seat(search, place, above.node, above.key)
-        place >>= 1
-    _seat(search, place, node, key)
+    """Decrease the key of the node at ``place``. A place after the last adds the node."""
+    _note_places(search, place, sift_up(search.heap, place, node, key))
 
 
 @inline
 def close_best(search: Search, size: int) -> None:
     """Take the top node off a heap of ``size`` nodes."""
-    heap, place = search.heap, 1
-    best, node, key = heap[1].node, heap[size].node, heap[size].key
-    while 2 * place < size:
-        child = 2 * place
-        child += heap[child + 1].key < heap[child].key
-        if heap[child].key >= key:
-            break
-        _seat(search, place, heap[child].node, heap[child].key)
-        place = child
-    _seat(search, place, node, key)
+    best = search.heap[1].node
+    _note_places(search, sift_down(search.heap, size), 1)
     search.nodes[best].place = CLOSED

@@ -10,6 +10,7 @@ import numpy as np
 from lurker._jit import I32, U64, Floats, Floats2, Ints, Table, helper, inline, kernel
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec2, Vec3, between, distance, side
+from lurker.navigation._heap import Slot
 from lurker.navigation._locate import holds, nearest, nearest_in, spot_at
 from lurker.navigation._mesh import (
     NONE,
@@ -24,7 +25,6 @@ from lurker.navigation._mesh import (
     row_at,
     span,
 )
-from lurker.navigation._open_list import Slot
 from lurker.navigation._surface_raycast import slide
 
 _DARTS = 48

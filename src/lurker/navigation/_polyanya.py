@@ -10,10 +10,13 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import I32, Record, Table, helper, inline, kernel
+import numpy as np
+
+from lurker._jit import I32, Record, Table, helper, inline, kernel, table
 from lurker.geometry._vectors import Vec2, Vec3, between, distance, side
 from lurker.navigation._astar import mirrored_past
 from lurker.navigation._funnel import Corner, put_corner
+from lurker.navigation._heap import Slot, new_heap, pop, push
 from lurker.navigation._locate import holds, nearest
 from lurker.navigation._mesh import (
     NONE,
@@ -41,7 +44,6 @@ _WORK_FOR_EACH_ROW = 256
 class Window(Record):
     """A part of an edge, and the root from which all of it is seen."""
 
-    key: float
     cost: float  # of the way to the root, when this was made
     right_x: float
     right_y: float
@@ -51,11 +53,26 @@ class Window(Record):
     gate: I32
 
 
+class Windows(NamedTuple):
+    """Room for open windows. The heap's rows past its size list the windows that are unused."""
+
+    rows: Table[Window]
+    heap: Table[Slot]
+
+
+def new_windows(capacity: int) -> Windows:
+    """Room for so many open windows."""
+    heap = new_heap(capacity)
+    heap["node"][1:] = np.arange(capacity)
+    return Windows(table(Window, capacity), heap)
+
+
 class _Hunt(NamedTuple):
     """One search. A root is the node of the wall that starts there; the start is the last node."""
 
     roots: Table[Node]
-    heap: Table[Window]
+    windows: Table[Window]
+    heap: Table[Slot]
     stamp: int
     goal: Vec2
 
@@ -126,7 +143,7 @@ def _is_dead_end(mesh: Mesh, polygon: int, goal: Vec2) -> bool:
 def _push(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2, left: Vec2) -> int:
     """Queue a window, and return the size of the heap. It stops growing when it is full."""
     edge = mesh.edges[gate]
-    if root == NONE or size == len(hunt.heap) or _is_dead_end(mesh, edge.neighbour, hunt.goal):
+    if root == NONE or size == len(hunt.windows) or _is_dead_end(mesh, edge.neighbour, hunt.goal):
         return size
     a, b, origin = right_end(edge), left_end(edge), _place(hunt.roots[root])
     if _is_end(origin, a, b) or _left_of(a, b, distance(a, b), origin) == 0.0:
@@ -141,28 +158,20 @@ def _push(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2,
         image = mirrored_past(a, b, hunt.goal)
         bend = _bend(origin, right, left, image)
         rest = distance(origin, bend) + distance(bend, image)
-    cost, place = hunt.roots[root].cost, size
-    while place > 0 and hunt.heap[(place - 1) >> 1].key > cost + rest:
-        hunt.heap[place] = hunt.heap[(place - 1) >> 1]
-        place = (place - 1) >> 1
-    window = hunt.heap[place]
-    window.key, window.cost, window.root, window.gate = cost + rest, cost, root, gate
+    cost, row = hunt.roots[root].cost, hunt.heap[size + 1].node
+    window = hunt.windows[row]
+    window.cost, window.root, window.gate = cost, root, gate
     window.right_x, window.right_y, window.left_x, window.left_y = right.x, right.y, left.x, left.y
-    return size + 1
+    return push(hunt.heap, size, row, cost + rest)
 
 
 @inline
-def _drop_first(heap: Table[Window], size: int) -> int:
-    last, place = size - 1, 0
-    while 2 * place + 1 < last:
-        child = 2 * place + 1
-        child += heap[child + 1].key < heap[child].key
-        if heap[child].key >= heap[last].key:
-            break
-        heap[place] = heap[child]
-        place = child
-    heap[place] = heap[last]
-    return last
+def _take_first(heap: Table[Slot], size: int) -> int:
+    """Take the best window off the heap, and return its row, which the next push will reuse."""
+    row = heap[1].node
+    pop(heap, size)
+    heap[size].node = row
+    return row
 
 
 @helper
@@ -219,13 +228,13 @@ def _search(mesh: Mesh, hunt: _Hunt, start: Vec2) -> tuple[int, Vec2]:
             if edge.neighbour != NONE and not holds(mesh, edge.neighbour, start):
                 size = _push(mesh, hunt, size, first, number, right_end(edge), left_end(edge))
 
-    for _ in range(_WORK_FOR_EACH_ROW * len(hunt.heap)):
-        if not 0 < size < len(hunt.heap):
+    for _ in range(_WORK_FOR_EACH_ROW * len(hunt.windows)):
+        if not 0 < size < len(hunt.windows):
             break
-        window = hunt.heap[0]
+        window = hunt.windows[_take_first(hunt.heap, size)]
+        size -= 1
         root, gate, cost = window.root, window.gate, window.cost
         right, left = Vec2(window.right_x, window.right_y), Vec2(window.left_x, window.left_y)
-        size = _drop_first(hunt.heap, size)
         if hunt.roots[root].cost < cost:
             continue
         if holds(mesh, mesh.edges[gate].neighbour, hunt.goal):
@@ -277,7 +286,7 @@ def _ends(mesh: Mesh, trip: Trip) -> tuple[Spot, Spot]:
 def find_exact_paths(
     mesh: Mesh,
     search: Search,
-    heap: Table[Window],
+    windows: Windows,
     trips: Table[Trip],
     done: int,
     corners: Table[Corner],
@@ -287,7 +296,7 @@ def find_exact_paths(
         trip, first = trips[number], first_corner(trips, number)
         start, goal = _ends(mesh, trip)
         end = start if start.polygon == NONE else on_island_of(mesh, start, goal)
-        hunt = _Hunt(search.nodes, heap, new_stamp(search), plan_of(end))
+        hunt = _Hunt(search.nodes, windows.rows, windows.heap, new_stamp(search), plan_of(end))
         root, bend = _search(mesh, hunt, plan_of(start))
         if root == NONE and start.polygon != NONE:
             return ~number

@@ -13,7 +13,7 @@ from lurker.navigation._mesh import EVEN, NONE, BodySize, Mesh
 from lurker.navigation._open_list import new_search, node_count
 from lurker.navigation._path import Path, Terrain
 from lurker.navigation._points import draw_points, snap_and_slide
-from lurker.navigation._polyanya import Window, find_exact_paths
+from lurker.navigation._polyanya import find_exact_paths, new_windows
 from lurker.navigation._trips import Trip, find_paths
 
 _STILL = (0.0, 0.0)
@@ -33,7 +33,7 @@ class Queries:
         self.mesh, self.terrain = mesh, terrain
         self.search = new_search(mesh)
         self._corridor = np.zeros(2 * node_count(mesh), np.int32)
-        self._windows, self._corners = table(Window, 256), table(Corner, 64)
+        self._windows, self._corners = new_windows(256), table(Corner, 64)
         self._trip, self._point = table(Trip, 1), np.zeros((1, 3))
         least = 1e-6 if terrain.frame.up is None else _LEAST_ASIDE_IN_3D
         self._aside, self._above = max(_RADII_ASIDE * size.radius, least), max(size.height, least)
@@ -127,8 +127,8 @@ class Queries:
                 return corners
             if done >= 0:
                 corners = grown(corners, 2 * len(corners))
-            elif len(self._windows) < _WINDOWS_FOR_EACH_EDGE * len(mesh.edges):
-                done, self._windows = ~done, table(Window, 4 * len(self._windows))
+            elif len(self._windows.rows) < _WINDOWS_FOR_EACH_EDGE * len(mesh.edges):
+                done, self._windows = ~done, new_windows(4 * len(self._windows.rows))
             else:
                 corners = self._answer(trips[: ~done + 1], costs, False, corners, ~done)
                 done = ~done + 1
