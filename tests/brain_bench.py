@@ -10,11 +10,11 @@ POLL = 0.25
 
 
 class Bench:
-    """One agent and its mind. Leaves read ``answers`` and write to ``log``."""
+    """One agent and its brain instance. Leaves read ``answers`` and write to ``log``."""
 
     def __init__(self, root, seed=0, **answers):
         self.brain = root if isinstance(root, Brain) else Brain(root)
-        self.mind = self.brain.start()
+        self.instance = self.brain.start()
         self.random = random.Random(seed)
         self.answers = answers
         self.log = []
@@ -26,17 +26,17 @@ class Bench:
         self.answers |= answers
         self.now += after
         self.log = []
-        self.wake = self.brain.think(self.mind, self, self.now, events, POLL)
+        self.wake = self.brain.think(self.instance, self, self.now, events, POLL)
         return self.log
 
     def halt(self):
         self.log = []
-        self.brain.halt(self.mind, self, self.now)
+        self.brain.halt(self.instance, self, self.now)
         return self.log
 
     @property
     def state(self):
-        return self.mind.state
+        return self.instance.state
 
 
 def note(line):

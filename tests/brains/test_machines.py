@@ -27,7 +27,7 @@ def test_a_transition_halts_the_body_then_exits_then_enters_then_updates():
     bench = Bench(machine(a, b, transition("a", "b", when=flag("go"))))
     assert bench.think() == ["enter a", "update a", "start x", "x"]
     assert bench.think(go=True) == ["halt x", "exit a", "enter b", "update b", "start y", "y"]
-    assert (bench.state, bench.mind.reason) == ("b", "go")
+    assert (bench.state, bench.instance.reason) == ("b", "go")
     assert bench.halt() == ["halt y", "exit b"]
 
 
@@ -69,7 +69,7 @@ def test_events_match_by_class_or_name_and_each_is_used_once_in_order():
     )
     bench = Bench(brain)
     assert bench.think(Knock(2)) == [(Knock(2),)]
-    assert (bench.state, bench.mind.reason) == ("b", "received Knock")
+    assert (bench.state, bench.instance.reason) == ("b", "received Knock")
     for events, expected in (((Knock(1), "bell"), "c"), (("bell", Knock(1)), "b"), (("x",), "a")):
         bench = Bench(brain)
         bench.think(*events)
@@ -182,7 +182,7 @@ DOOR = machine(
 def test_text_marks_the_running_branch():
     bench = Bench(DOOR, whole=True)
     bench.think(Knock(1))
-    assert bench.brain.text(bench.mind).splitlines() == [
+    assert bench.brain.text(bench.instance).splitlines() == [
         "* machine",
         "    any state -> failure when not whole",
         "    state shut",

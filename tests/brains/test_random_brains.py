@@ -94,7 +94,7 @@ def play(bench, thinks):
     for _ in range(thinks):
         with contextlib.suppress(BrainError):
             bench.think(*["bell"] * bench.random.randrange(3), after=0.25)
-        log += [*bench.log, ("state", bench.state, bench.mind.reason, bench.mind.since)]
+        log += [*bench.log, ("state", bench.state, bench.instance.reason, bench.instance.since)]
     return log
 
 
@@ -117,24 +117,26 @@ def test_each_start_has_exactly_one_finish_or_halt(tree, seed, raising):
         elif what in ("finish", "halt"):
             del counts[name]
     assert not counts
-    assert bench.mind.running == ()
+    assert bench.instance.running == ()
 
 
 @seeded
 @given(trees, st.integers(0, 999), st.integers(0, 12))
-def test_a_mind_goes_on_the_same_after_json_and_beside_another(tree, seed, thinks):
+def test_an_instance_goes_on_the_same_after_json_and_beside_another(tree, seed, thinks):
     brain = Brain(tree)
     kept, neighbour = Bench(brain, seed, raising=0), Bench(brain, seed + 1, raising=0)
     play(kept, thinks)
     loaded = Bench(Brain(tree), raising=0)
-    loaded.mind = loaded.brain.restore(json.loads(json.dumps(kept.mind.to_data(), allow_nan=False)))
+    loaded.instance = loaded.brain.restore(
+        json.loads(json.dumps(kept.instance.to_data(), allow_nan=False))
+    )
     loaded.random.setstate(kept.random.getstate())
     loaded.now = kept.now
     for _ in range(15):
         play(neighbour, 1)
         assert play(loaded, 1) == play(kept, 1)
         assert loaded.wake == kept.wake
-    assert loaded.mind.to_data() == kept.mind.to_data()
+    assert loaded.instance.to_data() == kept.instance.to_data()
 
 
 def test_the_digest_follows_the_structure():

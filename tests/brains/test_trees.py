@@ -274,11 +274,11 @@ def test_the_innermost_state_is_reported_with_its_reason():
     seen = []
     for answers in ({}, {"sees": True}, {"near": True}, {}, {"near": False}, {"sees": False}):
         bench.think(after=1, **answers)
-        seen.append((bench.state, bench.mind.since))
+        seen.append((bench.state, bench.instance.since))
     assert seen == [("rest", 1), ("hunt", 2), ("bite", 3), ("bite", 3), ("hunt", 5), ("rest", 6)]
-    assert bench.mind.reason == "all is quiet"
+    assert bench.instance.reason == "all is quiet"
     bench.think(sees=True, near=True)
-    assert bench.mind.reason == "near"
+    assert bench.instance.reason == "near"
 
 
 @pytest.mark.parametrize(
@@ -316,7 +316,7 @@ def test_a_leaf_that_raises_is_named_and_leaves_the_mind_usable(hook):
         bench.think()
     assert isinstance(caught.value.__cause__, KeyError)
     assert bench.log.count("halt beside") == 1
-    assert bench.mind.running == ()
+    assert bench.instance.running == ()
     assert bench.think(broken=False, last=RUNNING)[0] == "start beside"
     assert bench.state == "busy"
 
@@ -337,7 +337,7 @@ def test_a_bad_answer_is_an_error(leaf, words):
 
 def test_a_halt_from_inside_a_think_follows_it():
     def leave(bench):
-        bench.brain.halt(bench.mind, bench, bench.now)
+        bench.brain.halt(bench.instance, bench, bench.now)
         return RUNNING
 
     bench = Bench(parallel(job("a"), action(leave, halt=note("halt leave"))))

@@ -6,11 +6,12 @@ ready leaves, such as ``sees_target`` and ``chase``, are in `lurker.enemies`.
 """
 
 from lurker.brains._composites import best_selector, parallel, random_selector, selector, sequence
+from lurker.brains._conditions import Condition, condition, received
 from lurker.brains._decorators import cooldown, invert, repeat, retry, timeout
-from lurker.brains._leaves import Condition, action, condition, received, wait
+from lurker.brains._leaves import action, wait
 from lurker.brains._machine import machine
-from lurker.brains._mind import Run
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status
+from lurker.brains._run import Run
 from lurker.brains._state import state
 from lurker.brains._transition import Transition, transition
 

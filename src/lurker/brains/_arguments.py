@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 from lurker._checks import number
 from lurker._errors import BadValueError
-from lurker.brains._mind import BrainInstance, Run
-from lurker.brains._node import Node
+from lurker.brains._instance import BrainInstance, Numbered
+from lurker.brains._run import Run
 
 Hook: TypeAlias = Callable[[Any], object] | Callable[[Any, Run], object]
 Seconds: TypeAlias = float | tuple[float, float] | Callable[[Any], float | tuple[float, float]]
@@ -116,11 +116,13 @@ class Duration:
         exact = number(seconds, self._where, least=0)
         return exact, exact
 
-    def end(self, mind: BrainInstance, owner: Node) -> float:
-        """When it would be over, if it began now."""
-        mind.current = owner
-        least, most = self._as_range(self._function(mind.agent)) if self._function else self._range
+    def end(self, instance: BrainInstance, owner: Numbered) -> float:
+        """The time at which it is over, counted from now. A range is drawn from here."""
+        instance.current = owner
+        least, most = (
+            self._as_range(self._function(instance.agent)) if self._function else self._range
+        )
         if least == most:
-            return mind.now + least
-        share: float = mind.agent.random.random()
-        return mind.now + least + (most - least) * share
+            return instance.now + least
+        share: float = instance.agent.random.random()
+        return instance.now + least + (most - least) * share

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
 import math
 from collections.abc import Sequence
@@ -11,13 +10,15 @@ from typing import Any
 from lurker._errors import BadValueError, BrainError
 from lurker.brains import _views
 from lurker.brains._arguments import matches
-from lurker.brains._mind import NO_STATE, SLACK, Aborted, BrainInstance, Run
-from lurker.brains._node import RUNNING, Node, as_node, tick_again
+from lurker.brains._instance import NO_STATE, SLACK, Aborted, BrainInstance
+from lurker.brains._node import RUNNING, BaseNode, Node, as_node, tick_again
 from lurker.brains._state import State
 
 
 class Brain:
-    """Immutable, and shared by every agent that runs it. Each of those has its own `BrainInstance`.
+    """A numbered, immutable copy of a root node, shared by every agent that runs it.
+
+    Each agent's running state is a `BrainInstance`.
 
     Attributes:
         root: The node that it was made from.
@@ -26,27 +27,26 @@ class Brain:
     """
 
     def __init__(self, root: Node) -> None:
-        self.root = as_node(root, "A brain")
-        self._nodes: list[Node] = []
-        self._top = root._place(self._nodes)
-        self._kinds = tuple(dict.fromkeys(kind for node in self._nodes for kind in node._listens))
-        self._states = {node._index: node for node in self._nodes if isinstance(node, State)}
+        self.root = root
+        self._nodes: list[BaseNode] = []
+        self._top = as_node(root, "A brain").place(self._nodes)
+        self._kinds = tuple(dict.fromkeys(kind for node in self._nodes for kind in node.listens))
+        self._states = {node.index: node for node in self._nodes if isinstance(node, State)}
         self.outline = tuple(_views.outline(self._top))
-        self.digest = hashlib.sha256(ascii((self.text(), self._top._polled)).encode()).hexdigest()[
-            :16
-        ]
+        structure = ascii((self.text(), self._top.polled))
+        self.digest = hashlib.sha256(structure.encode()).hexdigest()[:16]
 
     def start(self) -> BrainInstance:
-        """A mind that has not thought yet."""
+        """An instance that has not thought yet."""
         return BrainInstance(self._nodes)
 
     def listens(self, event: object) -> bool:
         """Whether any node could react to this event."""
         return matches(event, self._kinds)
 
-    def text(self, mind: BrainInstance | None = None) -> str:
-        """The outline, with the mind's running branch marked."""
-        return _views.text(self.outline, () if mind is None else mind.records)
+    def text(self, instance: BrainInstance | None = None) -> str:
+        """The outline, with the instance's running branch marked."""
+        return _views.text(self.outline, () if instance is None else instance.records)
 
     def mermaid(self) -> str:
         """The brain as a Mermaid flowchart."""
@@ -54,7 +54,7 @@ class Brain:
 
     def think(
         self,
-        mind: BrainInstance,
+        instance: BrainInstance,
         agent: object,
         now: float,
         events: Sequence[object],
@@ -69,105 +69,109 @@ class Brain:
             BrainError: A user's function raised. All that was running has been halted, and the
                 next think starts afresh.
         """
-        mind.begin(agent, now, events, poll)
+        instance.begin(agent, now, events, poll)
         try:
             try:
-                if woken or not self._answers_stand(mind):
-                    self._run(mind)
+                if woken or not self._answers_stand(instance):
+                    self._run(instance)
             except Aborted:
-                mind.rivals = ()
-            if mind.doomed:
-                mind.halt(self._top)
+                instance.rivals = ()
+            if instance.aborted:
+                instance.halt(self._top)
         except BaseException as error:
-            self._recover(mind, error)
+            self._recover(instance, error)
             raise
         finally:
-            self._finish(mind)
-        return min(mind.wake, mind.ask_at)
+            self._finish(instance)
+        return min(instance.wake, instance.ask_at)
 
-    def _answers_stand(self, mind: BrainInstance) -> bool:
-        if not mind.watch or mind.wake <= mind.now + SLACK:
+    def _answers_stand(self, instance: BrainInstance) -> bool:
+        """Ask the watched conditions again, and say whether the think can be skipped."""
+        if not instance.watch or instance.wake <= instance.now + SLACK:
             return False
-        for place, (asked, answer) in enumerate(mind.watch):
-            if asked._ask(mind) is not answer:
-                mind.answers = [*mind.watch[:place], (asked, not answer)]
+        for place, (asked, answer) in enumerate(instance.watch):
+            if asked.ask(instance) is not answer:
+                instance.answers = [*instance.watch[:place], (asked, not answer)]
                 return False
         return True
 
-    def _run(self, mind: BrainInstance) -> None:
+    def _run(self, instance: BrainInstance) -> None:
         top = self._top
-        before = mind.records.copy() if top._polled else None
-        mind.wake, mind.watch, mind.acted = math.inf, (), False
-        resumed = 0 in mind.records
-        if top._tick(mind) is not RUNNING and not (resumed and tick_again(top, mind) is RUNNING):
-            mind.poll_in()
-        if mind.watch and (mind.acted or mind.moved or mind.events or mind.records != before):
-            mind.watch = ()
+        before = instance.records.copy() if top.polled else None
+        instance.wake, instance.watch, instance.acted = math.inf, (), False
+        resumed = 0 in instance.records
+        if top.tick(instance) is not RUNNING and not (
+            resumed and tick_again(top, instance) is RUNNING
+        ):
+            instance.poll_in()
+        if instance.watch and (
+            instance.acted or instance.moved or instance.events or instance.records != before
+        ):
+            instance.watch = ()
 
-    def halt(self, mind: BrainInstance, agent: object, now: float) -> None:
-        """Halt all that is running. Asked from inside the mind's own think, it follows that."""
-        if mind.thinking:
-            mind.doomed = True
+    def halt(self, instance: BrainInstance, agent: object, now: float) -> None:
+        """Halt all that is running. Called during the instance's own think, it aborts that."""
+        if instance.thinking:
+            instance.aborted = True
             return
-        mind.begin(agent, now, (), 0.0)
+        instance.begin(agent, now, (), 0.0)
         try:
-            mind.halt(self._top)
+            instance.halt(self._top)
         except BaseException as error:
-            self._recover(mind, error)
+            self._recover(instance, error)
             raise
         finally:
-            self._finish(mind)
+            self._finish(instance)
 
-    def _recover(self, mind: BrainInstance, error: BaseException) -> None:
-        """Give every start its halt, then raise an error that names the node."""
+    def _recover(self, instance: BrainInstance, error: BaseException) -> None:
+        """Halt every running node after an error, then raise one that names the node at fault."""
         failure = BrainError(
-            f"the node {mind.current._label!r} raised {type(error).__name__}: {error}"
+            f"the node {instance.current.label!r} raised {type(error).__name__}: {error}"
         )
-        mind.rivals = ()
+        instance.rivals = ()
         while True:
             try:
-                mind.halt(self._top)  # A node that raises is out of the records by then.
+                instance.halt(self._top)  # A node that raises is out of the records by then.
                 break
             except Exception as later:
-                failure.add_note(f"Halting {mind.current._label!r} then raised {later!r}.")
+                failure.add_note(f"Halting {instance.current.label!r} then raised {later!r}.")
         if isinstance(error, Exception):
             raise failure from error
 
-    def _finish(self, mind: BrainInstance) -> None:
-        mind.thinking = mind.doomed = False
-        mind.agent = mind.answers = None
-        mind.events = ()
-        if mind.moved:
-            mind.moved = False
-            self._name_state(mind)
+    def _finish(self, instance: BrainInstance) -> None:
+        instance.thinking = instance.aborted = False
+        instance.agent = instance.answers = None
+        instance.events = ()
+        if instance.moved:
+            instance.moved = False
+            self._name_state(instance)
 
-    def _name_state(self, mind: BrainInstance) -> None:
-        """Find the innermost running state. Among parallel branches, the first has the say."""
+    def _name_state(self, instance: BrainInstance) -> None:
+        """Find the innermost running state. Of parallel branches, the first counts."""
         inner = None
-        for index in sorted(mind.records):
-            if index in self._states and (inner is None or index < inner._end):
+        for index in sorted(instance.records):
+            if index in self._states and (inner is None or index < inner.end):
                 inner = self._states[index]
-        name = NO_STATE if inner is None else inner._name
-        if name != mind.state:
-            mind.state, mind.since = name, mind.now
-            mind.reason = mind.cause if inner is None else mind.records[inner._index]._reason
+        name = NO_STATE if inner is None else inner.name
+        if name != instance.state:
+            instance.state, instance.since = name, instance.now
+            instance.reason = (
+                instance.cause if inner is None else instance.records[inner.index].reason
+            )
 
     def restore(self, data: dict[str, Any]) -> BrainInstance:
         """The instance whose `to_data` this is. It must come from a brain of the same digest."""
-        mind = self.start()
+        instance = self.start()
         try:
-            mind.state, mind.reason = str(data["state"]), str(data["reason"])
-            mind.since, mind.holder = float(data["since"]), int(data["holder"])
-            mind.cooling = {int(index): float(time) for index, time in data["cooling"]}
-            mind.wake = math.inf if data["wake"] is None else float(data["wake"])
-            mind.watch = tuple((self._top._polled[at], bool(said)) for at, said in data["watch"])
+            instance.state, instance.reason = str(data["state"]), str(data["reason"])
+            instance.since, instance.holder = float(data["since"]), int(data["holder"])
+            instance.cooling = {int(index): float(time) for index, time in data["cooling"]}
+            instance.wake = math.inf if data["wake"] is None else float(data["wake"])
+            instance.watch = tuple((self._top.polled[at], bool(said)) for at, said in data["watch"])
             for index, record in data["records"]:
                 if index not in range(len(self._nodes)):
                     raise ValueError(f"there is no node {index}")
-                is_run = isinstance(record, dict)
-                mind.records[index] = (
-                    Run._from_data(mind, record) if is_run else copy.deepcopy(record)
-                )
+                instance.records[index] = self._nodes[index].decode(instance, record)
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise BadValueError(f"A brain's saved state is damaged ({error!r}).") from error
-        return mind
+        return instance

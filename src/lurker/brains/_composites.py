@@ -8,47 +8,52 @@ from typing import Any, TypeAlias
 from lurker._checks import number, whole
 from lurker._errors import BadValueError
 from lurker.brains._arguments import name_of, of_agent, polling
-from lurker.brains._mind import NOBODY, BrainInstance
-from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status, as_node
+from lurker.brains._instance import NO_NODE, BrainInstance
+from lurker.brains._node import FAILURE, RUNNING, SUCCESS, BaseNode, Node, Status, as_node
 
 Amount: TypeAlias = float | Callable[[Any], float]
 
 
-def _nodes(children: Sequence[object], where: str) -> list[Node]:
+def _nodes(children: Sequence[object], where: str) -> list[BaseNode]:
     if not children:
         raise BadValueError(f"{where} needs at least one child.")
     return [as_node(child, where) for child in children]
 
 
-class Chain(Node):
-    """Runs children in turn while they answer ``onward``. Its record is the running one."""
+class Chain(BaseNode):
+    """A sequence or a selector: runs children in turn while they answer ``onward``.
+
+    Its record is the position of the running child.
+    """
 
     def __init__(self, kind: str, children: Sequence[Node], onward: Status, memory: bool) -> None:
-        super().__init__(f"{kind} with memory" if memory else kind, _nodes(children, f"{kind}()"))
+        super().__init__(
+            kind, f"{kind} with memory" if memory else kind, _nodes(children, f"{kind}()")
+        )
         self._onward = onward
         self._memory = memory
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        children, onward = self._children, self._onward
-        before = mind.records.get(self._index, NOBODY)
+    def tick(self, instance: BrainInstance) -> Status:
+        children, onward = self.children, self._onward
+        before = instance.records.get(self.index, NO_NODE)
         at = before if self._memory and before > 0 else 0
-        rivals = mind.rivals
+        rivals = instance.rivals
         if at < before and onward is FAILURE:
-            mind.rivals = (*rivals, children[before])
+            instance.rivals = (*rivals, children[before])
         while True:
             if at == before:
-                mind.rivals = rivals
-            status = children[at]._tick(mind)
+                instance.rivals = rivals
+            status = children[at].tick(instance)
             if status is not onward or at + 1 == len(children):
                 break
             at += 1
         if at < before:
-            mind.rivals = rivals
-            mind.halt(children[before])
+            instance.rivals = rivals
+            instance.halt(children[before])
         if status is RUNNING:
-            mind.records[self._index] = at
-        elif before != NOBODY:
-            del mind.records[self._index]
+            instance.records[self.index] = at
+        elif before != NO_NODE:
+            del instance.records[self.index]
         return status
 
 
@@ -72,27 +77,28 @@ def selector(*children: Node, memory: bool = False) -> Node:
     return Chain("selector", children, FAILURE, memory)
 
 
-class Parallel(Node):
-    """Its record lists the children that have succeeded, and those that have failed."""
+class Parallel(BaseNode):
+    """Runs all its children. Its record lists those that have succeeded, and those that failed."""
 
     def __init__(self, children: Sequence[Node], need: int | None) -> None:
         nodes = _nodes(children, "parallel()")
         self._need = len(nodes) if need is None else whole(need, "need", least=1, most=len(nodes))
-        super().__init__("parallel" if need is None else f"parallel, needs {need}", nodes)
+        label = "parallel" if need is None else f"parallel, needs {need}"
+        super().__init__("parallel", label, nodes)
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        won, lost = mind.records.setdefault(self._index, [[], []])
-        for at, child in enumerate(self._children):
+    def tick(self, instance: BrainInstance) -> Status:
+        won, lost = instance.records.setdefault(self.index, [[], []])
+        for at, child in enumerate(self.children):
             if at in won or at in lost:
                 continue
-            status = child._tick(mind)
+            status = child.tick(instance)
             if status is not RUNNING:
                 (won if status is SUCCESS else lost).append(at)
-                if len(won) >= self._need or len(self._children) - len(lost) < self._need:
-                    for other in reversed(self._children):
-                        if other._index in mind.records:
-                            mind.halt(other)
-                    del mind.records[self._index]
+                if len(won) >= self._need or len(self.children) - len(lost) < self._need:
+                    for other in reversed(self.children):
+                        if other.index in instance.records:
+                            instance.halt(other)
+                    del instance.records[self.index]
                     return status
         return RUNNING
 
@@ -106,7 +112,7 @@ def parallel(*children: Node, need: int | None = None) -> Node:
     return Parallel(children, need)
 
 
-class _Rated(Node):
+class _Rated(BaseNode):
     """A selector whose children each come with a number, or a function that gives one."""
 
     def __init__(self, kind: str, noun: str, least: float, pairs: Sequence[object]) -> None:
@@ -122,40 +128,42 @@ class _Rated(Node):
             )
             children.append(child)
         shown = ", ".join(name_of(a) if callable(a) else f"{a:g}" for a in self._amounts)
-        super().__init__(f"{kind} ({shown})", _nodes(children, f"{kind}()"))
+        super().__init__(kind, f"{kind} ({shown})", _nodes(children, f"{kind}()"))
 
     def _checked(self, amount: object) -> float:
         return number(amount, self._where, least=self._least)
 
-    def _rate(self, mind: BrainInstance) -> list[float]:
-        mind.current = self
-        return [self._checked(a(mind.agent)) if callable(a) else a for a in self._amounts]
+    def _rate(self, instance: BrainInstance) -> list[float]:
+        instance.current = self
+        return [self._checked(a(instance.agent)) if callable(a) else a for a in self._amounts]
 
-    def _try_in_order(self, mind: BrainInstance, order: list[int]) -> Status:
-        """Its record is the children yet to fail, the running one first."""
+    def _try_in_order(self, instance: BrainInstance, order: list[int]) -> Status:
+        """Run the first that does not fail. The record is the rest of the order, from that one."""
         for failed, at in enumerate(order):
-            status = self._children[at]._tick(mind)
+            status = self.children[at].tick(instance)
             if status is RUNNING:
-                mind.records[self._index] = order[failed:]
+                instance.records[self.index] = order[failed:]
                 return RUNNING
             if status is SUCCESS:
-                mind.records.pop(self._index, None)
+                instance.records.pop(self.index, None)
                 return SUCCESS
-        mind.records.pop(self._index, None)
+        instance.records.pop(self.index, None)
         return FAILURE
 
 
 class RandomSelector(_Rated):
     """Tries its children in an order drawn by weight."""
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        return self._try_in_order(mind, mind.records.get(self._index) or self._shuffled(mind))
+    def tick(self, instance: BrainInstance) -> Status:
+        return self._try_in_order(
+            instance, instance.records.get(self.index) or self._shuffled(instance)
+        )
 
-    def _shuffled(self, mind: BrainInstance) -> list[int]:
-        left = {at: weight for at, weight in enumerate(self._rate(mind)) if weight > 0}
+    def _shuffled(self, instance: BrainInstance) -> list[int]:
+        left = {at: weight for at, weight in enumerate(self._rate(instance)) if weight > 0}
         order = []
         while left:
-            mark = mind.agent.random.random() * sum(left.values())
+            mark = instance.agent.random.random() * sum(left.values())
             for at in left:
                 mark -= left[at]
                 if mark < 0:
@@ -187,31 +195,31 @@ class BestSelector(_Rated):
         self._memory = memory
         self._poll = None if memory else polling(poll)
         if memory:
-            self._label += " with memory"
+            self.label += " with memory"
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        order = mind.records.get(self._index)
+    def tick(self, instance: BrainInstance) -> Status:
+        order = instance.records.get(self.index)
         if order and self._memory:
-            return self._try_in_order(mind, order)
-        before = order[0] if order else NOBODY
-        scores = self._rate(mind)
+            return self._try_in_order(instance, order)
+        before = order[0] if order else NO_NODE
+        scores = self._rate(instance)
         if order:
             scores[before] += self._margin
         if self._poll is not None:
-            mind.poll_in(self._poll)
+            instance.poll_in(self._poll)
         ranked = sorted(range(len(scores)), key=lambda at: (-scores[at], at != before))
-        mind.cause = "it scored best"
+        instance.cause = "it scored best"
         if not order:
-            return self._try_in_order(mind, ranked)
+            return self._try_in_order(instance, ranked)
 
         rank = ranked.index(before)
-        rivals = mind.rivals
-        mind.rivals = (*rivals, self._children[before])
-        status = self._try_in_order(mind, ranked[:rank])
-        mind.rivals = rivals
+        rivals = instance.rivals
+        instance.rivals = (*rivals, self.children[before])
+        status = self._try_in_order(instance, ranked[:rank])
+        instance.rivals = rivals
         if status is FAILURE:
-            return self._try_in_order(mind, ranked[rank:])
-        mind.halt(self._children[before])
+            return self._try_in_order(instance, ranked[rank:])
+        instance.halt(self.children[before])
         return status
 
 

@@ -6,20 +6,29 @@ from typing import Any, overload
 
 from lurker._checks import whole
 from lurker.brains._arguments import Duration, Seconds
-from lurker.brains._leaves import Condition
-from lurker.brains._mind import BrainInstance
-from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status, as_node, tick_again
+from lurker.brains._conditions import Condition
+from lurker.brains._instance import BrainInstance
+from lurker.brains._node import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    BaseNode,
+    Node,
+    Status,
+    as_node,
+    tick_again,
+)
 
 
-class Invert(Node):
+class Invert(BaseNode):
     """Swaps success and failure."""
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        status = self._children[0]._tick(mind)
+    def tick(self, instance: BrainInstance) -> Status:
+        status = self.children[0].tick(instance)
         if status is RUNNING:
-            mind.records[self._index] = 0
+            instance.records[self.index] = 0
             return RUNNING
-        mind.records.pop(self._index, None)
+        instance.records.pop(self.index, None)
         return FAILURE if status is SUCCESS else SUCCESS
 
 
@@ -31,36 +40,36 @@ def invert(child: Node) -> Node:
     """Succeed when the child fails, and fail when it succeeds."""
     if isinstance(child, Condition):
         return ~child
-    return Invert("invert", [as_node(child, "invert()")])
+    return Invert("invert", "invert", [as_node(child, "invert()")])
 
 
-class Loop(Node):
-    """Restarts its child while that answers ``again``. Its record counts the runs so far."""
+class Loop(BaseNode):
+    """A repeat or a retry: restarts its child on the status ``again``. Its record counts runs."""
 
     def __init__(self, kind: str, child: Node, times: int | None, again: Status) -> None:
         self._times = None if times is None else whole(times, f"{kind}()'s times", least=1)
         self._again = again
         label = kind if times is None else f"{kind} {times} times"
-        super().__init__(label, [as_node(child, f"{kind}()")])
+        super().__init__(kind, label, [as_node(child, f"{kind}()")])
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        child = self._children[0]
-        runs = mind.records.get(self._index, 0)
-        resumed = child._index in mind.records
-        status = child._tick(mind)
+    def tick(self, instance: BrainInstance) -> Status:
+        child = self.children[0]
+        runs = instance.records.get(self.index, 0)
+        resumed = child.index in instance.records
+        status = child.tick(instance)
         while status is self._again:
             runs += 1
             if runs == self._times:
                 break
             if resumed:
-                status, resumed = tick_again(child, mind), False
+                status, resumed = tick_again(child, instance), False
             else:  # A child that ends at once would otherwise hang the game.
-                mind.poll_in()
+                instance.poll_in()
                 status = RUNNING
         if status is RUNNING:
-            mind.records[self._index] = runs
+            instance.records[self.index] = runs
         else:
-            mind.records.pop(self._index, None)
+            instance.records.pop(self.index, None)
         return status
 
 
@@ -80,31 +89,31 @@ def retry(child: Node, times: int | None = None) -> Node:
     return Loop("retry", child, times, FAILURE)
 
 
-class _Timed(Node):
+class _Timed(BaseNode):
     def __init__(self, kind: str, child: Node, seconds: Seconds) -> None:
         nodes = [as_node(child, f"{kind}()")]
         self._duration = Duration(seconds, f"{kind}()'s seconds")
-        super().__init__(f"{kind} {self._duration.label}", nodes)
+        super().__init__(kind, f"{kind} {self._duration.label}", nodes)
 
 
 class Cooldown(_Timed):
     """Fails for a time after its child has run."""
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        if self._index in mind.cooling:
-            if not mind.passed(mind.cooling[self._index]):
+    def tick(self, instance: BrainInstance) -> Status:
+        if self.index in instance.cooling:
+            if not instance.passed(instance.cooling[self.index]):
                 return FAILURE
-            del mind.cooling[self._index]
-        status = self._children[0]._tick(mind)
+            del instance.cooling[self.index]
+        status = self.children[0].tick(instance)
         if status is RUNNING:
-            mind.records[self._index] = 0
-        elif mind.records.pop(self._index, None) is not None or status is SUCCESS:
-            self._close(mind, None)
+            instance.records[self.index] = 0
+        elif instance.records.pop(self.index, None) is not None or status is SUCCESS:
+            self.close(instance, None)
         return status
 
-    def _close(self, mind: BrainInstance, record: Any) -> None:
-        ready = mind.cooling[self._index] = self._duration.end(mind, self)
-        mind.passed(ready)
+    def close(self, instance: BrainInstance, record: Any) -> None:
+        ready = instance.cooling[self.index] = self._duration.end(instance, self)
+        instance.passed(ready)
 
 
 def cooldown(child: Node, seconds: Seconds) -> Node:
@@ -117,20 +126,20 @@ def cooldown(child: Node, seconds: Seconds) -> Node:
 
 
 class Timeout(_Timed):
-    """Its record is the deadline."""
+    """Halts its child when the time is up. Its record is the deadline."""
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        end = mind.records.get(self._index)
-        if end is not None and mind.passed(end):
-            mind.halt(self)
-            mind.cause = "time ran out"
+    def tick(self, instance: BrainInstance) -> Status:
+        end = instance.records.get(self.index)
+        if end is not None and instance.passed(end):
+            instance.halt(self)
+            instance.cause = "time ran out"
             return FAILURE
-        status = self._children[0]._tick(mind)
+        status = self.children[0].tick(instance)
         if status is not RUNNING:
-            mind.records.pop(self._index, None)
+            instance.records.pop(self.index, None)
         elif end is None:
-            end = mind.records[self._index] = self._duration.end(mind, self)
-            mind.wake = min(mind.wake, end)
+            end = instance.records[self.index] = self._duration.end(instance, self)
+            instance.wake = min(instance.wake, end)
         return status
 
 

@@ -7,178 +7,182 @@ from typing import Any
 
 from lurker._errors import BadValueError, suggest
 from lurker.brains._arguments import matches
-from lurker.brains._mind import BrainInstance
-from lurker.brains._node import RUNNING, Node, Status
+from lurker.brains._instance import BrainInstance
+from lurker.brains._node import RUNNING, BaseNode, Node, Status
 from lurker.brains._state import State
-from lurker.brains._transition import ANY, Transition
+from lurker.brains._transition import ANY, Rule, Transition
 from lurker.brains._views import Arrow
 
 
-class Machine(Node):
-    """Its record is the present state's place, then when each rule's timer from there is up."""
+class Machine(BaseNode):
+    """A state machine.
 
-    _children: tuple[State, ...]
+    Its record is the position of the present state among the children, and for each transition
+    from that state the time at which its ``after`` is up, or None.
+    """
 
-    def __init__(self, states: Sequence[State], rules: Sequence[Transition]) -> None:
-        super().__init__("machine", states)
+    children: tuple[State, ...]
+
+    def __init__(self, states: Sequence[State], rules: Sequence[Rule]) -> None:
+        super().__init__("machine", "machine", states)
         self._rules = tuple(rules)
-        self._places = {state._name: place for place, state in enumerate(states)}
-        self._ways_out = [
-            [rule for rule in rules if name in rule._sources or ANY in rule._sources]
-            for name in (state._name for state in states)
+        self._places = {state.name: place for place, state in enumerate(states)}
+        self._rules_from = [
+            [rule for rule in rules if name in rule.sources or ANY in rule.sources]
+            for name in (state.name for state in states)
         ]
         for rule in rules:
-            self._listens += rule._events + (() if rule._when is None else rule._when._listens)
-            self._polled += () if rule._when is None else rule._when._polled
+            self.listens += rule.events + (() if rule.when is None else rule.when.listens)
+            self.polled += () if rule.when is None else rule.when.polled
         self._check_names()
         self._check_reach()
 
     def _check_names(self) -> None:
-        for place, state in enumerate(self._children):
-            if state._name == ANY:
+        for place, state in enumerate(self.children):
+            if state.name == ANY:
                 raise BadValueError(f"{ANY!r} means any state, so no state can be named that.")
-            if self._places[state._name] != place:
-                raise BadValueError(f"The machine has two states named {state._name!r}.")
+            if self._places[state.name] != place:
+                raise BadValueError(f"The machine has two states named {state.name!r}.")
         for rule in self._rules:
-            for name in (*(source for source in rule._sources if source != ANY), rule._goal):
+            for name in (*(source for source in rule.sources if source != ANY), rule.goal):
                 if isinstance(name, str) and name not in self._places:
                     raise BadValueError(
                         f"A transition names the unknown state {name!r}. "
                         f"{suggest(name, self._places)}"
                     )
-            for name in rule._sources:
-                idle = name != ANY and not self._children[self._places[name]]._children
-                if idle and rule._outcomes and not rule._events:
+            for name in rule.sources:
+                idle = name != ANY and not self.children[self._places[name]].children
+                if idle and rule.outcomes and not rule.events:
                     raise BadValueError(
                         f"A transition waits for the state {name!r} to end, but that has no body, "
                         f"so it never will. Give the transition when=, after= or on=."
                     )
 
     def _check_reach(self) -> None:
-        reached = [self._children[0]._name]
+        reached = [self.children[0].name]
         for name in reached:
-            for rule in self._ways_out[self._places[name]]:
-                if isinstance(rule._goal, str) and rule._goal not in reached:
-                    reached.append(rule._goal)
+            for rule in self._rules_from[self._places[name]]:
+                if isinstance(rule.goal, str) and rule.goal not in reached:
+                    reached.append(rule.goal)
         if missed := [repr(name) for name in self._places if name not in reached]:
             raise BadValueError(
                 f"The machine starts in {reached[0]!r}, and from there {', '.join(missed)} is "
                 f"unreachable. Add a transition that leads there, or remove it."
             )
 
-    def _arrows(self) -> list[Arrow]:
+    def arrows(self) -> list[Arrow]:
         return [
             Arrow(
                 self._places.get(source),
-                self._places[rule._goal] if isinstance(rule._goal, str) else rule._goal.value,
-                rule._label,
+                self._places[rule.goal] if isinstance(rule.goal, str) else rule.goal.value,
+                rule.label,
             )
             for rule in self._rules
-            for source in rule._sources
+            for source in rule.sources
         ]
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        events = mind.events
-        status = self._settle(mind)
-        mind.events = events
+    def tick(self, instance: BrainInstance) -> Status:
+        events = instance.events
+        status = self._settle(instance)
+        instance.events = events
         return status
 
-    def _settle(self, mind: BrainInstance) -> Status:
+    def _settle(self, instance: BrainInstance) -> Status:
         """Take transitions until a state's body is left running."""
-        record = mind.records.get(self._index)
+        record = instance.records.get(self.index)
         entered: tuple[int, ...] = ()
         if record is None:
-            record = self._enter(mind, 0, self._children[0]._reason(mind, mind.cause))
+            record = self._enter(instance, 0, self.children[0].reason(instance, instance.cause))
             entered = (0,)
         outcome: Status | None = None
         resumed = False
         while True:
-            state: State = self._children[record[0]]
-            rule, event = self._on_event(mind, record) if mind.events else (None, None)
+            state: State = self.children[record[0]]
+            rule, event = self._on_event(instance, record) if instance.events else (None, None)
             if rule is None:
-                rule = self._on_its_own(mind, record, outcome)
+                rule = self._without_event(instance, record, outcome)
                 if rule is not None and entered and self._place_of(rule) in entered:
-                    mind.poll_in()  # A cycle: the rest of it waits for the next think.
+                    instance.poll_in()  # A cycle: the rest of it waits for the next think.
                     rule = None
             if rule is not None:
-                reason = rule._reason(state._name, event, outcome)
-                ended = self._take(mind, state, rule, event, reason)
+                reason = rule.reason(state.name, event, outcome)
+                ended = self._take(instance, state, rule, event, reason)
                 if ended is not None:
                     return ended
-                record, outcome = mind.records[self._index], None
+                record, outcome = instance.records[self.index], None
                 entered = (*entered, record[0])
                 continue
             if outcome is None:
-                resumed = state._index + 1 in mind.records
-                outcome = state._step(mind)
+                resumed = state.index + 1 in instance.records
+                outcome = state.step(instance)
             elif resumed:
-                outcome, resumed = state._children[0]._tick(mind), False
+                outcome, resumed = state.children[0].tick(instance), False
             else:
-                mind.poll_in()
+                instance.poll_in()
                 return RUNNING
             if outcome is RUNNING:
                 return RUNNING
-            mind.events = ()  # The body has had them.
+            instance.events = ()  # The body has seen them, and must not see them again.
 
-    def _place_of(self, rule: Transition) -> int | None:
-        return self._places[rule._goal] if isinstance(rule._goal, str) else None
+    def _place_of(self, rule: Rule) -> int | None:
+        return self._places[rule.goal] if isinstance(rule.goal, str) else None
 
-    def _on_event(self, mind: BrainInstance, record: list[Any]) -> tuple[Transition | None, object]:
+    def _on_event(self, instance: BrainInstance, record: list[Any]) -> tuple[Rule | None, object]:
         """The rule for the oldest event that has one. Events up to that one are used up."""
-        for used, event in enumerate(mind.events, 1):
-            for rule, end in zip(self._ways_out[record[0]], record[1], strict=True):
+        for used, event in enumerate(instance.events, 1):
+            for rule, end in zip(self._rules_from[record[0]], record[1], strict=True):
                 if (
-                    matches(event, rule._events)
-                    and (end is None or mind.passed(end))
-                    and (rule._when is None or rule._when._holds(mind))
+                    matches(event, rule.events)
+                    and (end is None or instance.passed(end))
+                    and (rule.when is None or rule.when.holds(instance))
                 ):
-                    mind.events = mind.events[used:]
+                    instance.events = instance.events[used:]
                     return rule, event
         return None, None
 
-    def _on_its_own(
-        self, mind: BrainInstance, record: list[Any], outcome: Status | None
-    ) -> Transition | None:
+    def _without_event(
+        self, instance: BrainInstance, record: list[Any], outcome: Status | None
+    ) -> Rule | None:
         """The first rule that is met without an event."""
         place: int = record[0]
         ends = record[1]
         held = False
-        for at, rule in enumerate(self._ways_out[place]):
-            if (rule._outcomes or rule._events) and outcome not in rule._outcomes:
+        for at, rule in enumerate(self._rules_from[place]):
+            if (rule.outcomes or rule.events) and outcome not in rule.outcomes:
                 continue
-            if held and ANY in rule._sources:
+            if held and ANY in rule.sources:
                 continue
-            if ends[at] is not None and not mind.passed(ends[at]):
+            if ends[at] is not None and not instance.passed(ends[at]):
                 continue
-            if rule._when is not None and not rule._when._holds(mind):
+            if rule.when is not None and not rule.when.holds(instance):
                 continue
-            if ANY in rule._sources and self._place_of(rule) == place and not rule._outcomes:
-                held = True  # Already there, and later rules from any state rank below this one.
+            if ANY in rule.sources and self._place_of(rule) == place and not rule.outcomes:
+                held = True  # It is already in the goal. Later rules from ANY must not take it out.
                 continue
             return rule
         return None
 
     def _take(
-        self, mind: BrainInstance, state: State, rule: Transition, event: object, reason: str
+        self, instance: BrainInstance, state: State, rule: Rule, event: object, reason: str
     ) -> Status | None:
         """Leave the state and enter the next, or else give the status that ends the machine."""
-        later, mind.events = mind.events, () if event is None else (event,)
-        mind.halt(state)
-        if isinstance(rule._goal, Status):
-            del mind.records[self._index]
-            mind.cause = rule._because or reason
-            return rule._goal
-        place = self._places[rule._goal]
-        self._enter(mind, place, rule._because or self._children[place]._reason(mind, reason))
-        mind.events = later
+        later, instance.events = instance.events, () if event is None else (event,)
+        instance.halt(state)
+        if isinstance(rule.goal, Status):
+            del instance.records[self.index]
+            instance.cause = rule.because or reason
+            return rule.goal
+        place = self._places[rule.goal]
+        self._enter(instance, place, rule.because or self.children[place].reason(instance, reason))
+        instance.events = later
         return None
 
-    def _enter(self, mind: BrainInstance, place: int, reason: str) -> list[Any]:
-        state = self._children[place]
-        mind.cause = reason
-        state._enter(mind, reason)
-        ends = [rule._after and rule._after.end(mind, state) for rule in self._ways_out[place]]
-        record = mind.records[self._index] = [place, ends]
+    def _enter(self, instance: BrainInstance, place: int, reason: str) -> list[Any]:
+        state = self.children[place]
+        instance.cause = reason
+        state.enter(instance, reason)
+        ends = [rule.after and rule.after.end(instance, state) for rule in self._rules_from[place]]
+        record = instance.records[self.index] = [place, ends]
         return record
 
 
@@ -204,7 +208,7 @@ def machine(*parts: Node | Transition) -> Node:
         BadValueError: A state is unknown, unreachable or named twice.
     """
     for part in parts:
-        if not isinstance(part, State | Transition):
+        if not isinstance(part, State | Rule):
             raise BadValueError(
                 f"machine() takes states and transitions, not {part!r}. "
                 f'Wrap a node as state("name", node).'
@@ -212,4 +216,4 @@ def machine(*parts: Node | Transition) -> Node:
     states = [part for part in parts if isinstance(part, State)]
     if not states:
         raise BadValueError("machine() needs at least one state.")
-    return Machine(states, [part for part in parts if isinstance(part, Transition)])
+    return Machine(states, [part for part in parts if isinstance(part, Rule)])

@@ -6,14 +6,11 @@ import copy
 import enum
 import reprlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Final, Self
+from typing import Any, Final, Self
 
 from lurker._errors import BadValueError
 from lurker.brains import _views
-
-if TYPE_CHECKING:
-    from lurker.brains._leaves import Asked
-    from lurker.brains._mind import BrainInstance
+from lurker.brains._instance import NO_NODE, BrainInstance, Polled
 
 
 class Status(enum.Enum):
@@ -39,51 +36,75 @@ class Node:
     appear at several places in a brain. ``print(node)`` shows it as text.
     """
 
-    # In a Brain, a node and all beneath it have the numbers from _index up to _end.
-    _index = -1
-    _end = -1
-    _listens: tuple[str | type, ...] = ()
-    _polled: tuple[Asked, ...] = ()  # in a Brain, those of all the nodes beneath too
-
-    def __init__(self, label: str, children: Iterable[Node] = ()) -> None:
-        self._label = label
-        self._children = tuple(children)
-
     def mermaid(self) -> str:
         """The node and all beneath it as a Mermaid flowchart."""
-        return _views.mermaid(self._place([]))
-
-    def __str__(self) -> str:
-        return _views.text(_views.outline(self._place([])), ())
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__.lower()} {self._label!r}>"
-
-    def _place(self, nodes: list[Node]) -> Self:
-        """A numbered copy, so that a node used twice has a running state for each use."""
-        placed = copy.copy(self)
-        placed._index = len(nodes)
-        nodes.append(placed)
-        placed._children = tuple(child._place(nodes) for child in self._children)
-        placed._end = len(nodes)
-        placed._polled += tuple(each for child in placed._children for each in child._polled)
-        return placed
-
-    def _tick(self, mind: BrainInstance) -> Status:
-        """Run once. Afterwards the node is in ``mind.records`` if and only if it is RUNNING."""
         raise NotImplementedError
 
-    def _close(self, mind: BrainInstance, record: Any) -> None:
+
+class BaseNode(Node):
+    """The implementation of `Node`. Users see only that type, so these members are not public.
+
+    A running node keeps a record, in a form of its own, in ``instance.records[self.index]``.
+    `encode` and `decode` are the codec by which that is saved.
+
+    Attributes:
+        kind: The name of the function that makes it, such as "sequence".
+        label: Its line in an outline.
+        index: Its number in a `Brain`, in reading order. Those beneath it follow, up to ``end``.
+        listens: The events that it could react to.
+        polled: The conditions that it polls. In a `Brain`, those of the nodes beneath it too.
+    """
+
+    def __init__(self, kind: str, label: str, children: Iterable[BaseNode] = ()) -> None:
+        self.kind = kind
+        self.label = label
+        self.children = tuple(children)
+        self.index = self.end = NO_NODE
+        self.listens: tuple[str | type, ...] = ()
+        self.polled: tuple[Polled, ...] = ()
+
+    def mermaid(self) -> str:
+        return _views.mermaid(self.place([]))
+
+    def __str__(self) -> str:
+        return _views.text(_views.outline(self.place([])), ())
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__.lower()} {self.label!r}>"
+
+    def place(self, nodes: list[BaseNode]) -> Self:
+        """Append a numbered copy, so that a node used twice has a running state for each use."""
+        placed = copy.copy(self)
+        placed.index = len(nodes)
+        nodes.append(placed)
+        placed.children = tuple(child.place(nodes) for child in self.children)
+        placed.end = len(nodes)
+        placed.polled += tuple(each for child in placed.children for each in child.polled)
+        return placed
+
+    def tick(self, instance: BrainInstance) -> Status:
+        """Run once. Afterwards the node has a record if and only if it is RUNNING."""
+        raise NotImplementedError
+
+    def close(self, instance: BrainInstance, record: Any) -> None:
         """React to being halted. Its children have been halted already."""
 
-    def _arrows(self) -> list[_views.Arrow]:
+    def encode(self, record: Any) -> Any:
+        """Its record as the data that a save stores. By default the record is such data."""
+        return record
+
+    def decode(self, instance: BrainInstance, data: Any) -> Any:
+        """The reverse of `encode`. Damaged data raises LookupError, TypeError or ValueError."""
+        return copy.deepcopy(data)
+
+    def arrows(self) -> list[_views.Arrow]:
         """The transitions among its children."""
         return []
 
 
-def as_node(value: object, where: str) -> Node:
+def as_node(value: object, where: str) -> BaseNode:
     """``value``, if it is a node."""
-    if isinstance(value, Node):
+    if isinstance(value, BaseNode):
         return value
     if callable(value):
         name = getattr(value, "__name__", "it")
@@ -96,9 +117,9 @@ def as_node(value: object, where: str) -> Node:
     raise BadValueError(f"{where} needs a node, such as an action, not {reprlib.repr(value)}.")
 
 
-def tick_again(node: Node, mind: BrainInstance) -> Status:
-    """Start a node that has just ended. It has had this think's events already."""
-    events, mind.events = mind.events, ()
-    status = node._tick(mind)
-    mind.events = events
+def tick_again(node: BaseNode, instance: BrainInstance) -> Status:
+    """Restart a node that has just ended, hiding the events that it has already seen."""
+    events, instance.events = instance.events, ()
+    status = node.tick(instance)
+    instance.events = events
     return status

@@ -7,11 +7,12 @@ from typing import Any
 
 from lurker._checks import text
 from lurker.brains._arguments import Hook, hook, of_agent, polling
-from lurker.brains._mind import Aborted, BrainInstance, Run
-from lurker.brains._node import RUNNING, Node, Status, as_node
+from lurker.brains._instance import Aborted, BrainInstance
+from lurker.brains._node import RUNNING, BaseNode, Node, Status, as_node
+from lurker.brains._run import RunRecord
 
 
-class State(Node):
+class State(BaseNode):
     """A name, hooks and a body. Its record is a `Run`."""
 
     def __init__(
@@ -22,9 +23,9 @@ class State(Node):
         because: str | Callable[[Any], str] | None,
         poll: bool | float,
     ) -> None:
-        self._name = text(name, "A state's name")
+        self.name = text(name, "A state's name")
         label = f"state {name}"
-        super().__init__(label, [] if body is None else [as_node(body, f"The {label}")])
+        super().__init__("state", label, [] if body is None else [as_node(body, f"The {label}")])
         self._on_enter, self._on_update, self._on_exit = (
             None if function is None else hook(function, f"{key}= of the {label}")
             for key, function in hooks.items()
@@ -36,47 +37,56 @@ class State(Node):
             text(because, "because")
         self._poll = polling(poll)
 
-    def _reason(self, mind: BrainInstance, otherwise: str) -> str:
+    def reason(self, instance: BrainInstance, otherwise: str) -> str:
+        """Why it is being entered: its own ``because``, if it has one."""
         if callable(self._because):
-            mind.current = self
-            return str(self._because(mind.agent))
+            instance.current = self
+            return str(self._because(instance.agent))
         return self._because or otherwise
 
-    def _enter(self, mind: BrainInstance, reason: str) -> None:
+    def enter(self, instance: BrainInstance, reason: str) -> None:
+        """Start a stay in the state."""
         if self._on_enter is not None:
-            for rival in mind.rivals:  # So that the old state's exit comes before this enter.
-                mind.halt(rival)
-        if mind.doomed:
+            for rival in instance.rivals:  # So that the old state's exit comes before this enter.
+                instance.halt(rival)
+        if instance.aborted:
             raise Aborted
-        run = mind.records[self._index] = Run(mind, reason)
-        mind.moved = True
+        run = instance.records[self.index] = RunRecord(instance, reason)
+        instance.moved = True
         if self._on_enter is not None:
-            mind.current = self
-            self._on_enter(mind.agent, run)
+            instance.current = self
+            self._on_enter(instance.agent, run)
 
-    def _step(self, mind: BrainInstance) -> Status:
-        run = mind.records[self._index]
-        if self._on_update is not None and not mind.doomed:
-            mind.current, mind.acted = self, True
-            self._on_update(mind.agent, run)
+    def step(self, instance: BrainInstance) -> Status:
+        """Run ``update`` and then the body, in a state that has been entered."""
+        run = instance.records[self.index]
+        if self._on_update is not None and not instance.aborted:
+            instance.current, instance.acted = self, True
+            self._on_update(instance.agent, run)
             if self._poll is not None:
-                mind.poll_in(self._poll)
-        mind.passed(run._alarm)
-        return self._children[0]._tick(mind) if self._children else RUNNING
+                instance.poll_in(self._poll)
+        instance.passed(run.alarm)
+        return self.children[0].tick(instance) if self.children else RUNNING
 
-    def _tick(self, mind: BrainInstance) -> Status:
-        if self._index not in mind.records:
-            self._enter(mind, self._reason(mind, mind.cause))
-        status = self._step(mind)
+    def tick(self, instance: BrainInstance) -> Status:
+        if self.index not in instance.records:
+            self.enter(instance, self.reason(instance, instance.cause))
+        status = self.step(instance)
         if status is not RUNNING:
-            mind.halt(self)
+            instance.halt(self)
         return status
 
-    def _close(self, mind: BrainInstance, record: Any) -> None:
-        mind.moved = True
+    def close(self, instance: BrainInstance, record: Any) -> None:
+        instance.moved = True
         if self._on_exit is not None:
-            mind.current = self
-            self._on_exit(mind.agent, record)
+            instance.current = self
+            self._on_exit(instance.agent, record)
+
+    def encode(self, record: Any) -> Any:
+        return record.to_data()
+
+    def decode(self, instance: BrainInstance, data: Any) -> Any:
+        return RunRecord.from_data(instance, data)
 
 
 def state(

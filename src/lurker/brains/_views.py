@@ -2,19 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    from lurker.brains._node import Node
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, Protocol
 
 
 class Arrow(NamedTuple):
-    """A transition, by the places of the machine's children."""
+    """A transition, between positions among the machine's children."""
 
     source: int | None  # None: any state
     goal: int | str  # a string: the status that ends the machine
     label: str
+
+
+class Drawable(Protocol):
+    """What the views need of a numbered node."""
+
+    index: int
+    label: str
+
+    @property
+    def children(self) -> Sequence[Drawable]: ...
+
+    def arrows(self) -> list[Arrow]: ...
 
 
 class Line(NamedTuple):
@@ -25,20 +34,20 @@ class Line(NamedTuple):
     label: str
 
 
-def outline(node: Node, depth: int = 0) -> list[Line]:
+def outline(node: Drawable, depth: int = 0) -> list[Line]:
     """A numbered node and all beneath it, with each transition under its source."""
-    arrows = node._arrows()
+    arrows = node.arrows()
 
     def leaving(source: int | None) -> Iterable[str]:
         for arrow in arrows:
             if arrow.source == source:
                 goal = arrow.goal
-                name = goal if isinstance(goal, str) else node._children[goal]._label
+                name = goal if isinstance(goal, str) else node.children[goal].label
                 yield f"-> {name.removeprefix('state ')} {arrow.label}"
 
-    lines = [Line(node._index, depth, node._label)]
+    lines = [Line(node.index, depth, node.label)]
     lines += [Line(-1, depth + 1, f"any state {label}") for label in leaving(None)]
-    for place, child in enumerate(node._children):
+    for place, child in enumerate(node.children):
         lines += outline(child, depth + 1)
         lines += [Line(-1, depth + 2, label) for label in leaving(place)]
     return lines
@@ -53,28 +62,26 @@ def text(lines: Iterable[Line], running: Collection[int]) -> str:
     )
 
 
-def mermaid(root: Node) -> str:
+def mermaid(root: Drawable) -> str:
     """A numbered node and all beneath it as a flowchart."""
     return "\n    ".join(["flowchart TD", *_chart(root)])
 
 
-def _chart(node: Node) -> Iterable[str]:
-    name, arrows = f"n{node._index}", node._arrows()
-    yield f"{name}[{_quoted(node._label)}]" if node._children else f"{name}({_quoted(node._label)})"
-    for place, child in enumerate(node._children):
+def _chart(node: Drawable) -> Iterable[str]:
+    name, arrows = f"n{node.index}", node.arrows()
+    yield f"{name}[{_quoted(node.label)}]" if node.children else f"{name}({_quoted(node.label)})"
+    for place, child in enumerate(node.children):
         yield from _chart(child)
         if not arrows:
-            yield f"{name} --- n{child._index}"
+            yield f"{name} --- n{child.index}"
         elif place == 0:
-            yield f"{name} -->|start| n{child._index}"
+            yield f"{name} -->|start| n{child.index}"
     for source, goal, label in arrows:
-        tail = (
-            f'{name}any(["any state"])' if source is None else f"n{node._children[source]._index}"
-        )
+        tail = f'{name}any(["any state"])' if source is None else f"n{node.children[source].index}"
         if isinstance(goal, str):
             head = f'{name}{goal}(["{goal}"])'
         else:
-            head = f"n{node._children[goal]._index}"
+            head = f"n{node.children[goal].index}"
         yield f"{tail} -->|{_quoted(label)}| {head}"
 
 

@@ -1,0 +1,173 @@
+"""One agent's running state in a brain."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+# Far less than a tick. It keeps rounding in sums of seconds from costing a timer a whole tick.
+SLACK = 1e-6
+NO_NODE = -1
+NO_STATE = "idle"
+AT_START = "start"
+
+
+class Aborted(BaseException):
+    """Ends a think that was halted from inside, before any more of the user's code is called."""
+
+
+class Polled(Protocol):
+    """A condition that is asked again at intervals."""
+
+    def ask(self, instance: BrainInstance) -> bool: ...
+
+
+class Numbered(Protocol):
+    """What an instance needs of its brain's nodes. `BaseNode` describes each member."""
+
+    index: int
+    end: int
+    label: str
+    polled: tuple[Polled, ...]
+
+    def close(self, instance: BrainInstance, record: Any) -> None: ...
+
+    def encode(self, record: Any) -> Any: ...
+
+
+class BrainInstance:
+    """All that a brain remembers for one agent, and the context of the think in progress.
+
+    Attributes:
+        state: The innermost named state that is running.
+        reason: Why that state was entered.
+        since: When that state was entered.
+        records: For each running node, by number, its running state, in a form of its own.
+        cooling: For each cooldown, by number, when it is ready again.
+        holder: The running node that gave the standing order.
+        dropped: Whether the last think or halt ended the holder and gave no new order, so that
+            the agent should stop.
+        wake: When the whole brain must next think.
+        watch: The polled conditions of the last think with their answers, if that think changed
+            nothing. Until an answer differs or ``wake`` comes, another think would change nothing
+            either, so a poll asks only these.
+        aborted: Set it during a think to end that think and halt the brain.
+    """
+
+    __slots__ = (
+        *("state", "reason", "since", "records", "cooling", "holder", "dropped", "watch"),
+        *("agent", "now", "events", "poll", "wake", "nodes", "current", "cause", "rivals"),
+        *("thinking", "aborted", "moved", "acted", "ask_at", "answers", "_claimant", "_closing"),
+    )
+
+    def __init__(self, nodes: Sequence[Numbered]) -> None:
+        self.state = NO_STATE
+        self.reason = AT_START
+        self.since = 0.0
+        self.records: dict[int, Any] = {}
+        self.cooling: dict[int, float] = {}
+        self.holder = NO_NODE
+        self.dropped = False
+        self.watch: tuple[tuple[Polled, bool], ...] = ()
+
+        self.nodes = nodes
+        self.agent: Any = None
+        self.now = 0.0
+        self.events: Sequence[object] = ()
+        self.poll = 0.0
+        self.wake = math.inf
+        self.current = nodes[0]  # the node being run: errors name it, and orders belong to it
+        self.cause = AT_START  # the latest result, as the reason for a state entered next
+        self.rivals: tuple[Numbered, ...] = ()  # running branches that the one being tried outranks
+        self.thinking = False
+        self.aborted = False
+        self.moved = False  # a state was entered or left
+        self.acted = False  # something was started or halted, or a state's update was called
+        self.ask_at = math.inf  # when the polled conditions are next due
+        self.answers: list[tuple[Polled, bool]] | None = None  # a poll's, reused by the think
+        self._claimant = NO_NODE
+        self._closing = False
+
+    def _abort(self, aborted: bool) -> None:
+        self.aborted = aborted
+
+    doomed = property(lambda self: self.aborted, _abort, doc="Another name for `aborted`.")
+
+    @property
+    def running(self) -> tuple[int, ...]:
+        """The numbers of the running nodes, as in `Brain.outline`."""
+        return tuple(sorted(self.records))
+
+    def begin(self, agent: object, now: float, events: Sequence[object], poll: float) -> None:
+        """Set the context for a think or a halt."""
+        self.agent = agent
+        self.now = now
+        self.events = events
+        self.poll = poll
+        self.ask_at = math.inf
+        self.thinking = True
+        self.dropped = False
+        self.cause = AT_START
+        self._claimant = NO_NODE
+
+    def claim(self) -> bool:
+        """Note that the agent is being given an order, and say whether to carry it out.
+
+        A tree starts the new branch before it halts the old. If the new one has given an order,
+        one from the old branch's ``halt`` hook is refused, since it would replace that.
+        """
+        if self._closing and self._claimant != NO_NODE:
+            return False
+        self.dropped = False
+        if self.thinking and not self._closing:
+            self.holder = self._claimant = self.current.index
+        else:
+            self.holder = NO_NODE
+        return True
+
+    def passed(self, time: float) -> bool:
+        """Whether that time has come. If not, the brain will think when it does."""
+        if time <= self.now + SLACK:
+            return True
+        if time < self.wake:
+            self.wake = time
+        return False
+
+    def poll_in(self, seconds: float = 0.0) -> None:
+        """Think again within that long; 0 means the agent's usual interval."""
+        time = self.now + (seconds or self.poll)
+        if time < self.wake:
+            self.wake = time
+
+    def halt(self, node: Numbered) -> None:
+        """Halt whatever is running at or beneath ``node``, innermost first."""
+        first, end, self.acted = node.index, node.end, True
+        if first <= self.holder < end:
+            self.holder = NO_NODE
+            self.dropped = True
+        if first <= self._claimant < end:
+            self._claimant = NO_NODE
+        self._closing, self.watch = True, ()
+        try:
+            for index in sorted(self.records, reverse=True):
+                if first <= index < end:
+                    self.nodes[index].close(self, self.records.pop(index))
+        finally:
+            self._closing = False
+
+    def to_data(self) -> dict[str, Any]:
+        """What a save stores. It is JSON, apart from what users have put in ``run.data``."""
+        return {
+            "state": self.state,
+            "reason": self.reason,
+            "since": self.since,
+            "holder": self.holder,
+            "wake": self.wake if self.watch and self.wake < math.inf else None,
+            "watch": [[self.nodes[0].polled.index(asked), answer] for asked, answer in self.watch],
+            "cooling": [[index, time] for index, time in sorted(self.cooling.items())],
+            "records": [
+                [index, self.nodes[index].encode(record)]
+                for index, record in sorted(self.records.items())
+            ],
+        }
