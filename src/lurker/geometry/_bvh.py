@@ -1,4 +1,4 @@
-"""A tree of boxes with four branches to a node, split by the surface-area heuristic."""
+"""A bounding volume hierarchy (BVH), four branches wide, split by the surface-area heuristic."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ class Branch(Record):
     layers: U8
 
 
-class Tree(NamedTuple):
+class Bvh(NamedTuple):
     """Nodes with the root first, the items in the order that branches count them, and the depth."""
 
     nodes: Table2[Branch]
@@ -173,7 +173,7 @@ def _fill(work: _Work, node: Table[Branch]) -> None:
 
 @kernel
 def grow_tree(work: _Work, nodes: Table2[Branch]) -> tuple[int, int]:
-    """Build the tree one depth after another. Returns the number of nodes, and the depth."""
+    """Build the BVH one depth after another. Returns the number of nodes, and the depth."""
     _enclose(work, nodes[0, 0], 0, len(work.order))
     count, done, depth = 1, 0, 0
     while done < count:
@@ -192,8 +192,8 @@ def grow_tree(work: _Work, nodes: Table2[Branch]) -> tuple[int, int]:
     return count, depth
 
 
-def build_tree(low: Floats2, high: Floats2, layers: Bytes) -> Tree:
-    """A tree over boxes given by their corners, each of shape (n, 3)."""
+def build_bvh(low: Floats2, high: Floats2, layers: Bytes) -> Bvh:
+    """A BVH over boxes given by their corners, each of shape (n, 3)."""
     items = table(Branch, len(low))
     for axis, name in enumerate("xyz"):
         items[f"low_{name}"][:], items[f"high_{name}"][:] = low[:, axis], high[:, axis]
@@ -203,4 +203,4 @@ def build_tree(low: Floats2, high: Floats2, layers: Bytes) -> Tree:
     work = _Work(items, centres, order, table(Branch, _BINS + 1), np.zeros(_BINS))
     nodes = table2(Branch, len(low) // (WIDTH - 1) + 1, WIDTH)
     count, depth = grow_tree(work, nodes)
-    return Tree(nodes[:count].copy(), order, depth)
+    return Bvh(nodes[:count].copy(), order, depth)

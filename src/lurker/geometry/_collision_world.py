@@ -1,4 +1,4 @@
-"""Everything that can block a line: the one interface to rays, in 2D and 3D.
+"""The collision world: everything that can block a ray, behind one interface for 2D and 3D.
 
 - A line that touches a wall is blocked, even at one corner or along a face. So nothing leaks
   through a seam, or between tiles that meet at a corner.
@@ -47,16 +47,16 @@ class CollisionWorld:
 
     def __init__(self, shape: Plan | Soup) -> None:
         self._flat = isinstance(shape, Plan)
-        self._fixed = PlanIndex(shape) if isinstance(shape, Plan) else SoupIndex(shape)
-        self._prisms = Prisms(flat=self._flat)
-        self.kernels: tuple[Callable[..., Any], ...] = (*self._fixed.kernels, trace_prisms, sweep)
+        self.fixed = PlanIndex(shape) if isinstance(shape, Plan) else SoupIndex(shape)
+        self.prisms = Prisms(flat=self._flat)
+        self.kernels: tuple[Callable[..., Any], ...] = (*self.fixed.kernels, trace_prisms, sweep)
 
     def fork(self) -> CollisionWorld:
         """A cheap copy, which can be edited without changing this one."""
         twin = copy.copy(self)
-        twin._prisms = self._prisms.fork()
-        if isinstance(self._fixed, PlanIndex):
-            twin._fixed = self._fixed.fork()
+        twin.prisms = self.prisms.fork()
+        if isinstance(self.fixed, PlanIndex):
+            twin.fixed = self.fixed.fork()
         return twin
 
     def clear(self, starts: Floats2, ends: Floats2, masks: int | Bytes) -> Bools:
@@ -92,9 +92,9 @@ class CollisionWorld:
         if angle < 1e-6 or reach < _STEP_OFF:
             return np.array([eye] * 3, np.float64)
         reach = min(reach, _FARTHEST)
-        edges = self._fixed.edges_near(eye, reach, mask)
-        if self._prisms.row_of:
-            edges = np.concatenate([edges, self._prisms.edges_near(eye, reach, mask)])
+        edges = self.fixed.edges_near(eye, reach, mask)
+        if self.prisms.row_of:
+            edges = np.concatenate([edges, self.prisms.edges_near(eye, reach, mask)])
         edges = np.subtract(edges, eye[:2] * 2, order="C")
         touching = through_origin(edges)
         if touching.any():
@@ -108,24 +108,24 @@ class CollisionWorld:
 
     def put(self, key: int, outline: Floats2, bottom: float, top: float, layer: int) -> None:
         """Add an upright prism over an outline of shape (n, 2), or move the one with this key."""
-        self._prisms.put(key, outline, bottom, top, layer)
+        self.prisms.put(key, outline, bottom, top, layer)
 
     def drop(self, key: int) -> None:
         """Remove the prism with this key, if there is one."""
-        self._prisms.drop(key)
+        self.prisms.drop(key)
 
     def set_cells(self, cells: Ints2, solid: bool) -> None:
         """Build on or dig out cells, given as rows of (column, row), of a level that has them."""
-        if not isinstance(self._fixed, PlanIndex):
+        if not isinstance(self.fixed, PlanIndex):
             raise TypeError("a 3D level has no cells")
-        self._fixed.set_cells(cells, solid)
+        self.fixed.set_cells(cells, solid)
 
     def _trace(self, starts: Floats2, ends: Floats2, masks: int | Bytes, hits: Table[Hit]) -> Bools:
         each = masks if isinstance(masks, np.ndarray) else _MASKS[masks]
         rays = Rays(starts, ends, each, np.empty(len(starts), np.bool_), hits)
-        self._fixed.trace(rays)
-        if self._prisms.row_of:
-            self._prisms.trace(rays)
+        self.fixed.trace(rays)
+        if self.prisms.row_of:
+            self.prisms.trace(rays)
         return rays.clear
 
     def _blinkers(self, eye: Inner, touching: Floats2, mask: int) -> Floats2:

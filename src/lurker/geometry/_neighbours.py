@@ -1,4 +1,4 @@
-"""A grid for finding the points near a place, rebuilt from nothing whenever they move.
+"""A spatial hash for finding the points near a place, rebuilt whenever they move.
 
 The grid wraps round like a torus, so its size follows the number of points and not the level.
 Points are found in an order that depends only on their own cells and numbers: what happens far
@@ -44,7 +44,7 @@ def cell_of(side: int, width: float, point: Vec2) -> int:
 
 @helper
 def sort_by_cell(starts: Ints, cells: Ints) -> None:
-    """Fill ``starts``, and turn each point's cell into its place."""
+    """A stable counting sort: fill ``starts``, and turn each point's cell into its place."""
     for cell in range(len(starts)):
         starts[cell] = 0
     for point in range(len(cells)):

@@ -1,4 +1,4 @@
-"""The outline of what an eye sees among edges, which may cross one another.
+"""The visibility polygon of an eye among edges, which may cross one another.
 
 The view is split into sectors of a quarter turn at most. Within one, with x straight ahead, a
 direction is its slope y / x, and an edge's nearness 1 / x is a straight line over the slope. The

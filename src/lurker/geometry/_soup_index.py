@@ -1,11 +1,11 @@
-"""A 3D level laid out for rays, and its cut at the height of an eye."""
+"""A 3D level's BVH, laid out for rays, and its cross-section at the height of an eye."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from lurker._jit import Bytes, Floats2, Floats3, Table, prepare, table, table2
-from lurker.geometry._bvh import WIDTH, build_tree, grow_tree
+from lurker.geometry._bvh import WIDTH, build_bvh, grow_tree
 from lurker.geometry._frame import Inner
 from lurker.geometry._rays import FORGIVEN, Rays
 from lurker.geometry._shapes import Soup
@@ -28,17 +28,17 @@ class SoupIndex:
         kept = np.flatnonzero(areas > _THINNEST * lengths.max(axis=1))
         corners = corners[kept]
         low, high = corners.min(axis=1) - 2 * SEAM, corners.max(axis=1) + 2 * SEAM
-        tree = build_tree(low, high, soup.layers[kept])
-        self._corners = corners[tree.order]
-        forks = table2(Fork, *tree.nodes.shape)
-        forks["child"][:], forks["layers"][:] = tree.nodes["child"], tree.nodes["layers"]
+        bvh = build_bvh(low, high, soup.layers[kept])
+        self._corners = corners[bvh.order]
+        forks = table2(Fork, *bvh.nodes.shape)
+        forks["child"][:], forks["layers"][:] = bvh.nodes["child"], bvh.nodes["layers"]
         self._surfaces = Surfaces(
             forks,
-            np.stack([tree.nodes[name] for name in SIDES], axis=1).reshape(-1, WIDTH),
-            _facets(self._corners, soup.layers[kept[tree.order]]),
+            np.stack([bvh.nodes[name] for name in SIDES], axis=1).reshape(-1, WIDTH),
+            _facets(self._corners, soup.layers[kept[bvh.order]]),
         )
-        self._stack_size = (tree.depth + 1) * WIDTH
-        leaves = tree.nodes[tree.nodes["child"] < 0]
+        self._stack_size = (bvh.depth + 1) * WIDTH
+        leaves = bvh.nodes[bvh.nodes["child"] < 0]
         self._leaves = {name: leaves[name].copy() for name in leaves.dtype.names}
 
     def trace(self, rays: Rays) -> None:

@@ -1,4 +1,4 @@
-"""Rays through triangles, which block from both sides."""
+"""Raycasts through a BVH of triangles, which block from both sides."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Facet(Record):
 
 
 class Fork(Record):
-    """What a search needs of a tree's branch, besides its box."""
+    """What a ray needs of a branch of the BVH, besides its box."""
 
     child: I32
     layers: U8

@@ -38,8 +38,8 @@ def assemble(surface: Surface, extent: Floats2 | None = None) -> Mesh:
     points = surface.vertices[:, :2]
     grid = _grid(points if extent is None else np.vstack([points, extent]), len(polygons))
     heights = np.zeros(0, np.float32)
-    if surface.relief is not None:
-        shapes, origins, steps, heights = surface.relief
+    if surface.detail is not None:
+        shapes, origins, steps, heights = surface.detail
         sizes = shapes[:, 0] * shapes[:, 1]
         polygons["samples"], polygons["step"] = np.cumsum(sizes) - sizes, steps
         polygons["columns"], polygons["rows"] = shapes.T
@@ -60,8 +60,8 @@ def assemble(surface: Surface, extent: Floats2 | None = None) -> Mesh:
 def is_flat(surface: Surface) -> bool:
     """Whether all the ground is at one height, to a millimetre."""
     heights = surface.vertices[:, 2]
-    if surface.relief is not None:
-        heights = np.concatenate([heights, surface.relief.heights])
+    if surface.detail is not None:
+        heights = np.concatenate([heights, surface.detail.heights])
     return len(heights) == 0 or bool(np.ptp(heights) < 1e-3)
 
 

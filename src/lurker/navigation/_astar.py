@@ -1,6 +1,6 @@
-"""A near-shortest any-angle search, which heads for a goal or floods the whole mesh.
+"""Any-angle A*, which finds a near-shortest way to a goal, or floods the whole mesh.
 
-It is A* with one node for each edge. A node remembers the last corner on its way (the root) and
+There is one node for each edge. A node remembers the last corner on its way (the root) and
 the wedge that can be seen from there, so that its cost is that of a taut string and not of a
 chain of edge midpoints. That keeps paths straight across open ground, however it is divided.
 """
@@ -29,7 +29,7 @@ from lurker.navigation._open_list import CLOSED, Node, Search, close_best, new_s
 _TRESPASS = 1000.0
 
 
-class Reach(NamedTuple):
+class Outcome(NamedTuple):
     """How a search ended. ``last`` is the node closed last, and the others chain from it."""
 
     found: bool
@@ -38,12 +38,12 @@ class Reach(NamedTuple):
     work: int
 
 
-class _Quest(NamedTuple):
-    """What holds for one whole search. ``pull`` is the least that a metre to the goal can cost."""
+class _Query(NamedTuple):
+    """One search. ``least_rate`` is the least that a metre can cost: the heuristic's scale."""
 
     goal: Spot
     costs: Floats
-    pull: float
+    least_rate: float
     stamp: int
 
 
@@ -109,7 +109,7 @@ def _look_through(mesh: Mesh, node: Node, number: int, rate: float) -> _View:
 
 @inline
 def _way_left(mesh: Mesh, view: _View, edge: Edge, goal: Vec3) -> float:
-    """The least length from a root, through an edge, to the goal."""
+    """The heuristic: the least length from a root, through an edge, to the goal."""
     image = mirrored_past(right_end(edge), left_end(edge), _plan(goal))
     left, right = mesh.edges[view.left], mesh.edges[view.right]
     if side(_plan(view.root), left_end(left), image) > 0.0:
@@ -134,7 +134,7 @@ def _gap(edge: Edge, point: Vec3) -> float:
 
 @helper
 def _refracted(edge: Edge, root: Vec3, goal: Vec3, rate: float, onward_rate: float) -> Vec3:
-    """Where to cross between grounds of different cost: less of the dearer one, as light does."""
+    """Where to cross between areas of different cost. As in Snell's law, it favours the cheaper."""
     a, b = right_end(edge), left_end(edge)
     straight = crossing_share(edge, _plan(root), mirrored_past(a, b, _plan(goal)))
     square_on = nearest_share(a, b, _plan(root if rate > onward_rate else goal))
@@ -165,24 +165,24 @@ def _note(node: Node, view: _View, parent: int, polygon: int, gate: int) -> None
 
 @inline
 def _cross(
-    mesh: Mesh, quest: _Quest, node: Node, number: int, rate: float, onward_rate: float
+    mesh: Mesh, query: _Query, node: Node, number: int, rate: float, onward_rate: float
 ) -> tuple[_View, float]:
     """The view beyond an edge, and its key: the least that a way through it can cost."""
-    edge, aim, flooding = mesh.edges[number], point_of(quest.goal), quest.goal.polygon == NONE
+    edge, aim, flooding = mesh.edges[number], point_of(query.goal), query.goal.polygon == NONE
     view = _look_through(mesh, node, number, rate)
-    pull = onward_rate if edge.neighbour == quest.goal.polygon else quest.pull
+    least_rate = onward_rate if edge.neighbour == query.goal.polygon else query.least_rate
     if onward_rate != rate:
         root = _refracted(edge, view.root, view.root if flooding else aim, rate, onward_rate)
         cost = view.cost + rate * span(view.root, root)
-        return _View(root, cost, NONE, NONE), cost + pull * span(root, aim)
-    ahead = 0.0 if flooding else pull * _way_left(mesh, view, edge, aim)
-    extra = (rate - pull) * _gap(edge, view.root) if rate > pull else 0.0
+        return _View(root, cost, NONE, NONE), cost + least_rate * span(root, aim)
+    ahead = 0.0 if flooding else least_rate * _way_left(mesh, view, edge, aim)
+    extra = (rate - least_rate) * _gap(edge, view.root) if rate > least_rate else 0.0
     return view, view.cost + ahead + extra
 
 
 @inline
 def _cross_edges(
-    mesh: Mesh, search: Search, quest: _Quest, size: int, current: int, rate: float
+    mesh: Mesh, search: Search, query: _Query, size: int, current: int, rate: float
 ) -> int:
     node = search.nodes[current]
     here = mesh.polygons[node.polygon]
@@ -192,13 +192,13 @@ def _cross_edges(
             continue
         shared = min(number, edge.twin)
         other = search.nodes[shared]
-        if other.stamp == quest.stamp and other.place == CLOSED:
+        if other.stamp == query.stamp and other.place == CLOSED:
             continue
         area = mesh.polygons[edge.neighbour].area
-        onward_rate = rate if area == here.area else quest.costs[area]
+        onward_rate = rate if area == here.area else query.costs[area]
         if onward_rate < math.inf:
-            view, key = _cross(mesh, quest, node, number, rate, onward_rate)
-            new_size = _offer(search, quest.stamp, size, shared, key)
+            view, key = _cross(mesh, query, node, number, rate, onward_rate)
+            new_size = _offer(search, query.stamp, size, shared, key)
             if new_size:
                 size = new_size
                 _note(other, view, current, edge.neighbour, number)
@@ -207,20 +207,20 @@ def _cross_edges(
 
 @inline
 def _take_links(
-    mesh: Mesh, search: Search, quest: _Quest, size: int, current: int, rate: float
+    mesh: Mesh, search: Search, query: _Query, size: int, current: int, rate: float
 ) -> int:
     node = search.nodes[current]
     number = mesh.polygons[node.polygon].link
     while number != NONE:
         link, shared = mesh.links[number], len(mesh.edges) + number
-        passable = mesh.links[number ^ (quest.goal.polygon == NONE)].open
-        price, landing = quest.costs[link.area], quest.costs[mesh.polygons[link.neighbour].area]
+        passable = mesh.links[number ^ (query.goal.polygon == NONE)].open
+        price, landing = query.costs[link.area], query.costs[mesh.polygons[link.neighbour].area]
         if passable and price + landing < math.inf:
             near, far = Vec3(link.ax, link.ay, link.az), Vec3(link.bx, link.by, link.bz)
             cost = node.cost + rate * span(Vec3(node.x, node.y, node.z), near)
             cost += price * span(near, far)
-            key = cost + quest.pull * span(far, point_of(quest.goal))
-            new_size = _offer(search, quest.stamp, size, shared, key)
+            key = cost + query.least_rate * span(far, point_of(query.goal))
+            new_size = _offer(search, query.stamp, size, shared, key)
             if new_size:
                 size = new_size
                 view = _View(far, cost, NONE, NONE)
@@ -230,18 +230,22 @@ def _take_links(
 
 
 @helper
-def spread(
+def astar(
     mesh: Mesh, search: Search, origin: Spot, goal: Spot, costs: Floats, limit: float
-) -> Reach:
-    """Search until the goal's polygon is entered, or all within a cost of ``limit`` has been.
+) -> Outcome:
+    """Run A* until the goal's polygon is entered, or the open list costs more than ``limit``.
 
-    With no goal polygon it floods, and takes links backwards: the ways found lead to the origin.
+    With no goal polygon this is Dijkstra's algorithm. It then takes links backwards, so that the
+    ways found lead to the origin.
     """
-    pull = 0.0 if goal.polygon == NONE else 1.0
+    least_rate = 0.0 if goal.polygon == NONE else 1.0
     for price in costs:
-        pull = price if price < pull else pull
-    quest, first = _Quest(goal, costs, pull, new_stamp(search)), len(mesh.edges) + len(mesh.links)
-    size, last, work = _offer(search, quest.stamp, 0, first, 0.0), NONE, 0
+        least_rate = price if price < least_rate else least_rate
+    query, first = (
+        _Query(goal, costs, least_rate, new_stamp(search)),
+        len(mesh.edges) + len(mesh.links),
+    )
+    size, last, work = _offer(search, query.stamp, 0, first, 0.0), NONE, 0
     _note(search.nodes[first], _View(point_of(origin), 0.0, NONE, NONE), NONE, origin.polygon, NONE)
     while size > 0 and search.heap[1].key <= limit:
         current, key = search.heap[1].node, search.heap[1].key
@@ -249,11 +253,11 @@ def spread(
         node = search.nodes[current]
         node.earlier, last, work = last, current, work + 1
         if node.polygon == goal.polygon:
-            return Reach(
+            return Outcome(
                 True, last, key if work > 1 else span(point_of(origin), point_of(goal)), work
             )
         price = costs[mesh.polygons[node.polygon].area]
         rate = price if price < math.inf else _TRESPASS
-        size = _cross_edges(mesh, search, quest, size - 1, current, rate)
-        size = _take_links(mesh, search, quest, size, current, rate)
-    return Reach(False, last, math.inf, work)
+        size = _cross_edges(mesh, search, query, size - 1, current, rate)
+        size = _take_links(mesh, search, query, size, current, rate)
+    return Outcome(False, last, math.inf, work)

@@ -11,6 +11,7 @@ from lurker._jit import Floats, prepare
 from lurker.geometry._frame import Frame
 from lurker.geometry._shapes import Plan, Soup
 from lurker.navigation import _assemble, _merge
+from lurker.navigation._baked import BakedMesh
 from lurker.navigation._flat import bake_floor
 from lurker.navigation._mesh import BodySize
 from lurker.navigation._navmesh import NavMesh
@@ -30,13 +31,13 @@ def bake(shape: Plan | Soup, frame: Frame, size: BodySize) -> NavMesh:
     if isinstance(shape, Plan):
         return _bake_plan(shape, frame, size)
     if shape.ready is not None:
-        return NavMesh(ready_surface(*shape.ready, size.climb), frame, size)
+        return NavMesh(BakedMesh(ready_surface(*shape.ready, size.climb), frame, size))
     from lurker.navigation.voxels import bake_surface
 
     surface, cut_off = bake_surface(shape, size)
     if len(cut_off):
         _warn_of_gaps(frame, size, len(cut_off), cut_off[0])
-    return NavMesh(surface, frame, size)
+    return NavMesh(BakedMesh(surface, frame, size))
 
 
 def _bake_plan(plan: Plan, frame: Frame, size: BodySize) -> NavMesh:
@@ -46,20 +47,20 @@ def _bake_plan(plan: Plan, frame: Frame, size: BodySize) -> NavMesh:
         raise BadValueError("Barriers cover all of the level's floor. Check what barriers= names.")
     if not len(surface.corners):
         raise BadValueError(f"{_body(frame, size)} fits nowhere in the level. {_advice(frame)}")
-    nav = NavMesh(surface, frame, size, plan)
-    _warn_if_cut_apart(nav, floor)
-    return nav
+    baked = BakedMesh(surface, frame, size, plan)
+    _warn_if_cut_apart(baked, floor)
+    return NavMesh(baked)
 
 
-def _warn_if_cut_apart(nav: NavMesh, floor: BaseGeometry) -> None:
+def _warn_if_cut_apart(baked: BakedMesh, floor: BaseGeometry) -> None:
     """Warn if rooms that the floor joins are not joined for this body."""
-    polygons, (vertices, corners, starts, _) = nav._mesh.polygons, nav._surface
+    polygons, (vertices, corners, starts, _) = baked.mesh.polygons, baked.surface
     areas = np.bincount(polygons["island"], polygons["size"])
     rooms = np.flatnonzero(areas >= _ROOM_AREA)
-    body, advice = _body(nav._frame, nav._size), _advice(nav._frame)
+    body, advice = _body(baked.frame, baked.size), _advice(baked.frame)
     if len(areas) > 1 and areas.sum() < _FEW_LEFT_SHARE * floor.area:
         warn(f"{body} cuts the level apart: it fits in only a few separate places. {advice}")
-    elif len(rooms) > 1 and nav._size.radius > 0.0:
+    elif len(rooms) > 1 and baked.size.radius > 0.0:
         rooms = rooms[np.argsort(-areas[rooms], kind="stable")]
         members = np.unique(polygons["island"], return_index=True)[1][rooms]
         places = vertices[corners[starts[members]]]
@@ -68,7 +69,7 @@ def _warn_if_cut_apart(nav: NavMesh, floor: BaseGeometry) -> None:
         order = np.lexsort([room, part])
         cut_off = room[order][1:][np.diff(part[order]) == 0]
         if areas[rooms[cut_off]].sum() >= _ROOM_SHARE * areas.sum():
-            _warn_of_gaps(nav._frame, nav._size, len(cut_off), places[cut_off.min()])
+            _warn_of_gaps(baked.frame, baked.size, len(cut_off), places[cut_off.min()])
 
 
 def _warn_of_gaps(frame: Frame, size: BodySize, parts: int, place: Floats) -> None:

@@ -47,7 +47,7 @@ class Plane(Record):
     offset: float
 
 
-class Blades(NamedTuple):
+class CutterTables(NamedTuple):
     """All the cutters, as kernels take them. Row n of ``planes`` belongs to cutter n."""
 
     cutters: Table[Cutter]
@@ -93,11 +93,11 @@ class CutterSet:
         self._unused += rows
         return [self._cutters.item(row)[:4] for row in rows]
 
-    def blades(self) -> Blades:
+    def tables(self) -> CutterTables:
         """The present shapes. Their order does not depend on the order in which they were put."""
         cutters = self._cutters
         order = np.lexsort([cutters["part"], cutters["key"], cutters["rank"]]).astype(np.int32)
-        return Blades(cutters, self._planes, order[cutters["count"][order] > 0])
+        return CutterTables(cutters, self._planes, order[cutters["count"][order] > 0])
 
     def _new_row(self) -> int:
         if not self._unused:

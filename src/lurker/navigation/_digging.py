@@ -1,4 +1,4 @@
-"""Patches of ground that stand in for the baked mesh where a grid's cells have changed."""
+"""Tile rebakes: patches that replace the baked mesh where a grid's cells have changed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Laying a straight line on the ground."""
+"""Laying a straight line on the ground, thinned by the Ramer-Douglas-Peucker algorithm."""
 
 from __future__ import annotations
 

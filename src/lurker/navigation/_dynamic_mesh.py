@@ -1,4 +1,4 @@
-"""A World's own mesh for one size of body, which follows its doors, obstacles, links and areas."""
+"""The dynamic mesh: one world's mesh for one size of body, with its doors, links and so on."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from lurker.navigation._digging import Digs
 from lurker.navigation._editor import Editor, Shapes
 from lurker.navigation._links import Anchor
 from lurker.navigation._mesh import EVEN, NONE, Link, Mesh
-from lurker.navigation._navmesh import NavMesh
+from lurker.navigation._navmesh import NavMesh, baked_of
 from lurker.navigation._open_list import Search
 from lurker.navigation._path import Path
 from lurker.navigation._queries import Queries
@@ -47,7 +47,7 @@ class _Patch(NamedTuple):
 
 
 class DynamicMesh:
-    """It shares the ``NavMesh``'s arrays until the first edit.
+    """A ``NavMesh`` that can be edited. It copies the baked arrays only at the first edit.
 
     Edits wait for ``refresh``, which every query calls. The ground then depends only on the edits
     in force, but polygon numbers depend on when it was refreshed.
@@ -57,9 +57,10 @@ class DynamicMesh:
     edit_kernels = _editor.KERNELS
 
     def __init__(self, nav: NavMesh) -> None:
-        self.nav = nav
+        self.nav, self.baked = nav, baked_of(nav)
+        self.size, self.frame = self.baked.size, self.baked.frame
         self.revision = self.links_revision = 0
-        self._queries = Queries(nav._mesh, nav._terrain, nav._size)
+        self._queries = Queries(self.baked.mesh, self.baked.context, self.size)
         self._editor: Editor | None = None
         self._cutters = CutterSet()
         self._jumps: dict[int, _Jump] = {}
@@ -95,7 +96,7 @@ class DynamicMesh:
         self.refresh()
         costs = EVEN if costs is None else costs
         even = all(costs[area] == costs[0] for area in self._paints.values())
-        return self._queries.path(start, goal, costs, self.nav._flat and even and not self._jumps)
+        return self._queries.path(start, goal, costs, self.baked.flat and even and not self._jumps)
 
     def distances(self, starts: Floats2, ends: Floats2, limits: Floats) -> Floats:
         """The length of each walk, or infinity if there is none within its limit."""
@@ -135,8 +136,8 @@ class DynamicMesh:
     def block(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
         """Keep bodies clear of a prism. Using a key again moves it."""
         # What reaches up only to a floor is under it, and what is above the head is passed under.
-        low, high = bottom - self.nav._size.height, max(top - _LEEWAY, bottom + _LEEWAY)
-        self._put((_BLOCKER, key), outline, self.nav._size.radius, Effect(BLOCKED, low, high))
+        low, high = bottom - self.size.height, max(top - _LEEWAY, bottom + _LEEWAY)
+        self._put((_BLOCKER, key), outline, self.size.radius, Effect(BLOCKED, low, high))
 
     def unblock(self, key: int) -> None:
         """Remove a prism, if it is there."""
@@ -180,7 +181,7 @@ class DynamicMesh:
         sources = [*baked.tolist(), *(first_patch + tile for tile in sorted(tiles))]
         shapes = [Shapes(editor.baked, baked)]
         shapes += [self._patches[tile].shapes for tile in sorted(tiles) if tile in self._patches]
-        changed = editor.replace(sources, shapes, self._cutters.blades(), self.revision + 1)
+        changed = editor.replace(sources, shapes, self._cutters.tables(), self.revision + 1)
         if changed or self._stale_links:
             self.revision += 1
             if self._stale_links:
@@ -218,7 +219,7 @@ class DynamicMesh:
     @cached_property
     def _digest(self) -> str:
         """Of the baked polygons and their layout, which saved polygon numbers depend on."""
-        mesh, surface = self.nav._mesh, self.nav._surface
+        mesh, surface = self.baked.mesh, self.baked.surface
         layout = [rows.dtype.names for rows in (mesh.polygons, mesh.edges, mesh.entries)]
         digest = hashlib.sha256(repr((layout, tuple(mesh.grid))).encode())
         for array in (surface.vertices, surface.corners, surface.starts):
@@ -227,21 +228,21 @@ class DynamicMesh:
 
     @cached_property
     def _digs(self) -> Digs:
-        plan = self.nav._plan
+        plan = self.baked.plan
         if plan is None or plan.cells is None:
             raise BadValueError("Only a level with a grid of walls has cells to dig or build on.")
-        return Digs(plan, plan.cells, self.nav._size.radius)
+        return Digs(plan, plan.cells, self.size.radius)
 
     def _edited(self) -> Editor:
         if self._editor is None:
             prepare(*self.edit_kernels)
-            self._editor = Editor(self.nav._mesh)
+            self._editor = Editor(self.baked.mesh)
             self._queries.adopt(self._editor.mesh)
         return self._editor
 
     def _put(self, name: tuple[int, int], outline: Floats2, margin: float, effect: Effect) -> None:
         self._edited()
-        if self.nav._frame.up is None:
+        if self.frame.up is None:
             effect = effect._replace(low=-math.inf, high=math.inf)
         self._stale_boxes += self._cutters.drop(name)
         self._stale_boxes.append(self._cutters.put(name, outline, margin, effect))
@@ -258,15 +259,15 @@ class DynamicMesh:
                 effect = Effect(BLOCKED, -math.inf, math.inf, baked_only=True)
                 self._cutters.put((_TILE, tile), outline, 0.0, effect)
                 polygons, edges = tables_of(surface)
-                polygons["source"], polygons["mark"] = len(self.nav._mesh.polygons) + tile, NONE
-                mesh = self.nav._mesh._replace(polygons=polygons, edges=edges)
+                polygons["source"], polygons["mark"] = len(self.baked.mesh.polygons) + tile, NONE
+                mesh = self.baked.mesh._replace(polygons=polygons, edges=edges)
                 shapes = Shapes(mesh, np.arange(len(polygons), dtype=np.int32))
                 self._patches[tile] = _Patch(shapes, box)
 
     def _anchor(self, point: Inner) -> tuple[float, float, float, float]:
-        """A link's end on the baked mesh. It then moves too little to get past a shut door."""
-        radius = self.nav._size.radius
-        found = self.nav._queries().nearest(point, _LINK_REACH + 1.5 * radius)
+        """A link's end on the baked mesh, and how far edits may move it: never past a door."""
+        radius = self.size.radius
+        found = self.baked.queries().nearest(point, _LINK_REACH + 1.5 * radius)
         if found is None or math.dist(found[1][:2], point[:2]) > 1.5 * radius + _LEEWAY:
             return (*point, _LINK_REACH + 1.5 * radius)
         return (*found[1], max(0.9 * radius, 1e-6))

@@ -1,4 +1,4 @@
-"""A private copy of a mesh, in which polygons are replaced one source at a time."""
+"""The editable copy behind a dynamic mesh, whose polygons are replaced by their carved pieces."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ import numpy as np
 
 from lurker._jit import Ints, Table, grown, table
 from lurker.navigation import _carving, _islands, _links, _merge, _stitching
-from lurker.navigation._carving import Bench, Task, cut_polygons
-from lurker.navigation._cutters import Blades, Box
+from lurker.navigation._carving import CarvingScratch, Task, carve_polygons
+from lurker.navigation._cutters import Box, CutterTables
 from lurker.navigation._free_list import SIZE_CLASSES, Contact, FreeList, Ledger
 from lurker.navigation._islands import inherit_islands, label_islands
 from lurker.navigation._links import Anchor, tie_links
@@ -45,13 +45,13 @@ class Editor:
         self.baked = self.mesh = baked
         self._pieces: dict[int, list[int]] = {}
         self._unused: list[int] = []
-        self._bench = _bench(1)
+        self._scratch = _carving_scratch(1)
         self._islands_hold = True
         ledger, nothing = table(Ledger, 1), np.zeros(0, np.int32)
         ledger["edges"], ledger["spare_entry"] = len(baked.edges), NONE
         blocks = np.full(SIZE_CLASSES, NONE, np.int32)
         contacts, draft = table(Contact, 64), table(Edge, 128)
-        self._stock = FreeList(
+        self._free_list = FreeList(
             ledger, blocks, nothing, nothing, nothing, nothing, nothing, contacts, draft
         )
         self._grow_polygons(0)
@@ -60,15 +60,15 @@ class Editor:
 
     def baked_near(self, boxes: list[Box]) -> Ints:
         """The baked polygons that may reach into any of some boxes."""
-        seen, found = self._stock.seen, self._stock.near
+        seen, found = self._free_list.seen, self._free_list.near
         count = polygons_near(self.baked, np.array(boxes, float).reshape(-1, 4), seen, found)
         return np.sort(found[:count])
 
     def replace(
-        self, sources: list[int], shapes: Iterable[Shapes], blades: Blades, revision: int
+        self, sources: list[int], shapes: Iterable[Shapes], tables: CutterTables, revision: int
     ) -> bool:
         """Give sources the pieces that their shapes now have. Returns whether any changed."""
-        pieces = self._cut(list(shapes), blades)
+        pieces = self._cut(list(shapes), tables)
         baked = len(self.baked.polygons)
         present = [
             row for each in sources for row in self._pieces.get(each, [each] * (each < baked))
@@ -101,16 +101,16 @@ class Editor:
             tie_links(self.mesh, anchors)
             self._islands_hold &= same_links and np.array_equal(before, links["polygon"])
         if not self._islands_hold:
-            label_islands(self.mesh, self._stock.near)
+            label_islands(self.mesh, self._free_list.near)
         self._islands_hold = True
 
     def to_arrays(self) -> dict[str, np.ndarray[Any, Any]]:
         """The rows that differ from the baked mesh, and which rows are unused."""
-        ledger = self._stock.ledger
+        ledger = self._free_list.ledger
         sizes = [len(getattr(self.mesh, name)) for name in _TABLES]
         arrays: dict[str, np.ndarray[Any, Any]] = {
             "sizes": np.array([*sizes, ledger["edges"][0], ledger["spare_entry"][0]], np.int64),
-            "blocks": self._stock.blocks.copy(),
+            "blocks": self._free_list.blocks.copy(),
             "unused": np.array(self._unused, np.int32),
         }
         for name in _TABLES:
@@ -135,8 +135,8 @@ class Editor:
                 tables[name][field][arrays[name]] = arrays[f"{name}.{field}"]
         self.mesh = self.baked._replace(**tables)
         self.mesh.polygons["link"], self._islands_hold = NONE, False
-        self._stock.ledger["edges"], self._stock.ledger["spare_entry"] = edges, spare_entry
-        self._stock.blocks[:], self._unused = arrays["blocks"], arrays["unused"].tolist()
+        self._free_list.ledger["edges"], self._free_list.ledger["spare_entry"] = edges, spare_entry
+        self._free_list.blocks[:], self._unused = arrays["blocks"], arrays["unused"].tolist()
         self._fit_scratch()
 
         rows, polygons = arrays["polygons"], self.mesh.polygons
@@ -145,35 +145,35 @@ class Editor:
         for source, row in zip(polygons["source"][rows].tolist(), rows.tolist(), strict=True):
             self._pieces.setdefault(source, []).append(row)
 
-    def _cut(self, shapes: list[Shapes], blades: Blades) -> Mesh:
+    def _cut(self, shapes: list[Shapes], tables: CutterTables) -> Mesh:
         while True:
             made = 0
             for mesh, polygons in shapes:
-                made = cut_polygons(mesh, polygons, blades, self._bench, made)
+                made = carve_polygons(mesh, polygons, tables, self._scratch, made)
             if made != NONE:
-                pieces, edges = self._bench.pieces[:made], self._bench.edges
+                pieces, edges = self._scratch.pieces[:made], self._scratch.edges
                 return self.baked._replace(polygons=pieces, edges=edges)
-            self._bench = _bench(2 * len(self._bench.pieces) // _HEADROOM)
+            self._scratch = _carving_scratch(2 * len(self._scratch.pieces) // _HEADROOM)
 
     def _swap(self, old: Ints, pieces: Mesh, new: Ints, rows: Ints, revision: int) -> None:
         wanted = 2 * int(pieces.polygons["count"][new].sum())
-        if self._stock.ledger["edges"][0] + wanted > len(self.mesh.edges):
+        if self._free_list.ledger["edges"][0] + wanted > len(self.mesh.edges):
             self._grow_edges(wanted)
         baked, linked = len(self.baked.edges), (self.mesh.polygons["link"][old] != NONE).any()
-        while wanted := swap_polygons(self.mesh, self._stock, baked, old, pieces, new, rows):
+        while wanted := swap_polygons(self.mesh, self._free_list, baked, old, pieces, new, rows):
             self._grow_entries(wanted)
-        while wanted := stitch(self.mesh, self.baked, self._stock, revision):
+        while wanted := stitch(self.mesh, self.baked, self._free_list, revision):
             if wanted != NONE:
                 self._grow_edges(wanted)
             else:
-                rows_now = len(self._stock.draft)
+                rows_now = len(self._free_list.draft)
                 contacts, draft = table(Contact, rows_now), table(Edge, 2 * rows_now)
-                self._stock = self._stock._replace(contacts=contacts, draft=draft)
-        stock = self._stock
-        self._islands_hold = not linked and inherit_islands(self.mesh, stock, revision)
-        touched = np.concatenate([old, stock.queue[: stock.ledger["queued"][0]]])
-        stock.place[touched], stock.seen[touched], stock.groups[touched] = 0, 0, touched
-        stock.ledger["queued"] = stock.ledger["stitched"] = 0
+                self._free_list = self._free_list._replace(contacts=contacts, draft=draft)
+        free_list = self._free_list
+        self._islands_hold = not linked and inherit_islands(self.mesh, free_list, revision)
+        touched = np.concatenate([old, free_list.queue[: free_list.ledger["queued"][0]]])
+        free_list.place[touched], free_list.seen[touched], free_list.groups[touched] = 0, 0, touched
+        free_list.ledger["queued"] = free_list.ledger["stitched"] = 0
 
     def _grow_polygons(self, wanted: int) -> None:
         before = len(self.mesh.polygons)
@@ -187,21 +187,21 @@ class Editor:
     def _grow_entries(self, wanted: int) -> None:
         before, entries = len(self.mesh.entries), _with_room(self.mesh.entries, wanted)
         entries["next"][before:] = np.arange(before + 1, len(entries) + 1)
-        entries["next"][-1] = self._stock.ledger["spare_entry"][0]
-        self._stock.ledger["spare_entry"] = before
+        entries["next"][-1] = self._free_list.ledger["spare_entry"][0]
+        self._free_list.ledger["spare_entry"] = before
         self.mesh = self.mesh._replace(entries=entries)
 
     def _fit_scratch(self) -> None:
         queue, place, near, seen = np.zeros((4, len(self.mesh.polygons)), np.int32)
         groups = np.arange(len(queue), dtype=np.int32)
-        self._stock = self._stock._replace(
+        self._free_list = self._free_list._replace(
             queue=queue, place=place, near=near, seen=seen, groups=groups
         )
 
 
-def _bench(scale: int) -> Bench:
+def _carving_scratch(scale: int) -> CarvingScratch:
     rows = scale * _HEADROOM
-    return Bench(
+    return CarvingScratch(
         table(Task, rows),
         np.zeros((16 * rows, 2)),
         np.zeros(4 * rows, np.int32),

@@ -1,4 +1,4 @@
-"""The unused rows of a mesh that is being edited, so that edits reuse memory."""
+"""Free lists of the unused rows of a mesh that is being edited, so that edits reuse memory."""
 
 from __future__ import annotations
 
@@ -60,25 +60,25 @@ def _size_class(count: int) -> tuple[int, int]:
 
 
 @helper
-def free_edges(mesh: Mesh, stock: FreeList, baked: int, shape: Polygon) -> None:
-    """Put a polygon's edges back in stock. ``baked`` is how many edges the bake made."""
+def free_edges(mesh: Mesh, free_list: FreeList, baked: int, shape: Polygon) -> None:
+    """Put a polygon's edges on the free list. ``baked`` is how many edges the bake made."""
     # A long run from the bake is shorter than its class, so it cannot be used again.
     if shape.count <= _EXACT_SIZES or shape.first >= baked:
         chain = _size_class(shape.count)[0]
-        mesh.edges[shape.first].twin, stock.blocks[chain] = stock.blocks[chain], shape.first
+        mesh.edges[shape.first].twin, free_list.blocks[chain] = free_list.blocks[chain], shape.first
     shape.count = 0
 
 
 @helper
-def give_edges(mesh: Mesh, stock: FreeList, polygon: int, edges: Table[Edge]) -> None:
+def give_edges(mesh: Mesh, free_list: FreeList, polygon: int, edges: Table[Edge]) -> None:
     """Copy edges to unused rows, as a polygon's own."""
     (chain, rows), shape = _size_class(len(edges)), mesh.polygons[polygon]
-    shape.first, shape.count = stock.blocks[chain], len(edges)
+    shape.first, shape.count = free_list.blocks[chain], len(edges)
     if shape.first == NONE:
-        shape.first = stock.ledger[0].edges
-        stock.ledger[0].edges += rows
+        shape.first = free_list.ledger[0].edges
+        free_list.ledger[0].edges += rows
     else:
-        stock.blocks[chain] = mesh.edges[shape.first].twin
+        free_list.blocks[chain] = mesh.edges[shape.first].twin
     for number in range(len(edges)):
         mesh.edges[shape.first + number] = edges[number]
         mesh.edges[shape.first + number].polygon = polygon

@@ -1,4 +1,4 @@
-"""Pulling a string tight through a corridor of polygons, to find the corners of a path."""
+"""The funnel algorithm (string pulling): the corners of a path through a corridor of polygons."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The grid that lists the polygons in each cell. It can gain and lose polygons one at a time."""
+"""The spatial index: a uniform grid that lists the polygons in each cell, and follows edits."""
 
 from __future__ import annotations
 

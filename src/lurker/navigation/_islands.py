@@ -1,4 +1,4 @@
-"""Numbering the connected parts of a mesh."""
+"""Islands: numbering the connected components of a mesh, by union-find."""
 
 from __future__ import annotations
 
@@ -43,12 +43,16 @@ def label_islands(mesh: Mesh, parents: Ints) -> None:
 
 
 @kernel
-def inherit_islands(mesh: Mesh, stock: FreeList, revision: int) -> bool:
+def inherit_islands(mesh: Mesh, free_list: FreeList, revision: int) -> bool:
     """Give the polygons born at a revision the islands of those around them, which are queued.
 
     Returns False if the edit may have parted or joined islands, so that all need new numbers.
     """
-    queue, parents, polygons = stock.queue[: stock.ledger[0].queued], stock.near, mesh.polygons
+    queue, parents, polygons = (
+        free_list.queue[: free_list.ledger[0].queued],
+        free_list.near,
+        mesh.polygons,
+    )
     for polygon in queue:
         parents[polygon] = polygon
         if polygons[polygon].born == revision:
@@ -57,17 +61,17 @@ def inherit_islands(mesh: Mesh, stock: FreeList, revision: int) -> bool:
         shape = polygons[polygon]
         for edge in range(shape.first, shape.first + shape.count):
             neighbour = mesh.edges[edge].neighbour
-            if neighbour != NONE and stock.place[neighbour]:
+            if neighbour != NONE and free_list.place[neighbour]:
                 unite(parents, polygon, neighbour)
     for polygon in queue:
         if polygons[polygon].count and polygons[polygon].born != revision:
-            root, before = root_of(parents, polygon), root_of(stock.groups, polygon)
-            parted = stock.seen[before] != 0 and stock.seen[before] != root + 1
+            root, before = root_of(parents, polygon), root_of(free_list.groups, polygon)
+            parted = free_list.seen[before] != 0 and free_list.seen[before] != root + 1
             if polygons[root].island == NONE:
                 polygons[root].island = polygons[polygon].island
             if parted or polygons[root].island != polygons[polygon].island:
                 return False
-            stock.seen[before] = root + 1
+            free_list.seen[before] = root + 1
     for polygon in queue:
         polygons[polygon].island = polygons[root_of(parents, polygon)].island
         if polygons[polygon].count and polygons[polygon].island == NONE:

@@ -1,4 +1,4 @@
-"""Tying the ends of links to the polygons under them."""
+"""Off-mesh links: tying their ends to the polygons under them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Finding the ground: which polygon a point is on, how high it is there, and what is nearest."""
+"""Point location: which polygon a point is on, how high it is there, and what is nearest."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Merging triangles into few, fat convex polygons."""
+"""Hertel-Mehlhorn merging of triangles into few, fat convex polygons."""
 
 from __future__ import annotations
 

@@ -57,7 +57,7 @@ class Polygon(Record):
     slope_x: float
     slope_y: float
     size: float  # square metres, seen from above
-    mark: int  # equal for equal pieces of one source
+    mark: int  # a hash of its source and shape, by which an edit knows an unchanged piece
 
 
 class Edge(Record):
@@ -130,7 +130,7 @@ class Spot(NamedTuple):
     z: float
 
 
-class Relief(NamedTuple):
+class DetailMesh(NamedTuple):
     """The true ground under polygons that are not planes, as a grid of heights for each.
 
     Polygon p has ``shapes[p] = (columns, rows)`` heights, at least 2 by 2, or (0, 0) if it is the
@@ -155,7 +155,7 @@ class Surface(NamedTuple):
     vertices: Floats2
     corners: Ints
     starts: Ints
-    relief: Relief | None = None
+    detail: DetailMesh | None = None
 
 
 @inline

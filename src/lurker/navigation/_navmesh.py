@@ -6,11 +6,9 @@ import itertools
 import math
 import os
 import secrets
-import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -18,12 +16,10 @@ from lurker._checks import number, whole
 from lurker._errors import BadValueError
 from lurker._jit import Floats2, Ints
 from lurker._storage import write_bytes
-from lurker.geometry._frame import Frame, Point, PointLike
-from lurker.geometry._shapes import Plan
-from lurker.navigation._assemble import assemble, is_flat
-from lurker.navigation._mesh import EVEN, BodySize, Surface
-from lurker.navigation._path import Path, Paths, Terrain
-from lurker.navigation._queries import Queries
+from lurker.geometry._frame import Point, PointLike
+from lurker.navigation._baked import BakedMesh
+from lurker.navigation._mesh import EVEN
+from lurker.navigation._path import Path, Paths
 
 _ON_MESH = 1e-6
 _LEAST_LEEWAY = 0.25
@@ -53,15 +49,10 @@ class NavMesh:
     lengths are in the game's units.
     """
 
-    def __init__(
-        self, surface: Surface, frame: Frame, size: BodySize, plan: Plan | None = None
-    ) -> None:
-        self._surface, self._frame, self._size = surface, frame, size
-        extent = None if plan is None else np.reshape(plan.outline.bounds, (2, 2))
-        self._mesh, self._flat = assemble(surface, extent), is_flat(surface)
-        self._terrain = Terrain(frame, None if self._flat else self._mesh)
-        self._local = threading.local()
-        self._plan = plan
+    def __init__(self, baked: BakedMesh) -> None:
+        self._baked, self._frame, self._size = baked, baked.frame, baked.size
+        self._mesh, self._surface = baked.mesh, baked.surface
+        self._terrain, self._queries = baked.context, baked.queries
 
     @property
     def area(self) -> float:
@@ -98,7 +89,7 @@ class NavMesh:
         """
         point_in = self._frame.point_in
         return self._queries().path(
-            point_in(start, "start"), point_in(goal, "goal"), EVEN, self._flat and bool(exact)
+            point_in(start, "start"), point_in(goal, "goal"), EVEN, self._baked.flat and bool(exact)
         )
 
     def paths(
@@ -108,7 +99,9 @@ class NavMesh:
         a, b = self._frame.points_in(starts, "starts"), self._frame.points_in(goals, "goals")
         if len(a) != len(b):
             raise BadValueError(f"There are {len(a)} starts but {len(b)} goals: give one of each.")
-        return Paths(self._terrain, *self._queries().paths(a, b, self._flat and bool(exact)))
+        return Paths(
+            self._baked.context, *self._queries().paths(a, b, self._baked.flat and bool(exact))
+        )
 
     def contains(self, p: PointLike) -> bool:
         """Whether a body can stand here. In 3D its feet may be a step above or below the ground."""
@@ -178,12 +171,6 @@ class NavMesh:
     def __repr__(self) -> str:
         return f"<NavMesh: {len(self._mesh.polygons)} polygons, area {self.area:.6g}>"
 
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_local": None}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _local=threading.local())
-
     @cached_property
     def _heart(self) -> tuple[float, float, float]:
         """The middle of the largest polygon of the largest island."""
@@ -193,10 +180,7 @@ class NavMesh:
         x, y, z = vertices[corners[starts[best] : starts[best + 1]]].mean(axis=0).tolist()
         return (x, y, z)
 
-    def _queries(self) -> Queries:
-        """This thread's scratch."""
-        try:
-            queries: Queries = self._local.queries
-        except AttributeError:
-            queries = self._local.queries = Queries(self._mesh, self._terrain, self._size)
-        return queries
+
+def baked_of(nav: NavMesh) -> BakedMesh:
+    """What a public mesh is made of, for the rest of Lurker."""
+    return nav._baked

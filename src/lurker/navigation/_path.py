@@ -20,11 +20,14 @@ Row = tuple[float, float, float, int, int]
 """A ``Corner`` as a tuple."""
 
 
-class Terrain(NamedTuple):
+class PathContext(NamedTuple):
     """What a path needs of its level. ``mesh`` is the baked one, or None if the ground is flat."""
 
     frame: Frame
     mesh: Mesh | None
+
+
+Terrain = PathContext
 
 
 class Path:
@@ -33,13 +36,15 @@ class Path:
     Paths come from ``nav.path`` and ``world.path``, and never change.
     """
 
-    __slots__ = ("_complete", "_corners", "_length", "_points", "_terrain")
+    __slots__ = ("_complete", "_context", "_corners", "_length", "_points")
 
-    def __init__(self, terrain: Terrain, corners: list[Row], length: float, complete: bool) -> None:
-        point_out = terrain.frame.point_out
-        self._terrain, self._corners, self._complete = terrain, corners, complete
+    def __init__(
+        self, context: PathContext, corners: list[Row], length: float, complete: bool
+    ) -> None:
+        point_out = context.frame.point_out
+        self._context, self._corners, self._complete = context, corners, complete
         self._points = tuple([point_out(x, y, z) for x, y, z, _, _ in corners])
-        self._length = length * terrain.frame.units_per_metre
+        self._length = length * context.frame.units_per_metre
 
     @property
     def points(self) -> tuple[Point, ...]:
@@ -62,7 +67,7 @@ class Path:
         The straight line between two corners may pass through a hill, but this one follows the
         terrain. A link, such as a jump, stays one straight line.
         """
-        frame, mesh = self._terrain
+        frame, mesh = self._context
         if mesh is None:
             return self._points
         line: list[Inner] = [self._corners[0][:3]]
@@ -73,7 +78,7 @@ class Path:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Path):
             return NotImplemented
-        return (self._points, self._complete) == (other._points, other._complete)
+        return (self._points, self._complete) == (other.points, other.complete)
 
     def __hash__(self) -> int:
         return hash((self._points, self._complete))
@@ -86,13 +91,13 @@ class Path:
 class Paths(Sequence[Path]):
     """A batch of paths from ``nav.paths``: a sequence of ``Path``, with arrays for the whole."""
 
-    def __init__(self, terrain: Terrain, trips: Table[Trip], corners: Table[Corner]) -> None:
-        self._terrain, self._trips, self._corners = terrain, trips, corners
+    def __init__(self, context: PathContext, trips: Table[Trip], corners: Table[Corner]) -> None:
+        self._context, self._trips, self._corners = context, trips, corners
 
     @property
     def lengths(self) -> NDArray[np.float64]:
         """Each path's ``length``."""
-        return np.asarray(self._trips["length"] * self._terrain.frame.units_per_metre)
+        return np.asarray(self._trips["length"] * self._context.frame.units_per_metre)
 
     @property
     def complete(self) -> NDArray[np.bool_]:
@@ -112,7 +117,7 @@ class Paths(Sequence[Path]):
         number, stops = range(len(self))[index], self._trips["stop"]
         corners = self._corners[stops[number - 1] if number else 0 : stops[number]]
         length, complete = self._trips["length"][number], self._trips["complete"][number]
-        return Path(self._terrain, corners.tolist(), float(length), bool(complete))
+        return Path(self._context, corners.tolist(), float(length), bool(complete))
 
     def __repr__(self) -> str:
         return f"<Paths: {len(self)}, of which {int(self.complete.sum())} complete>"

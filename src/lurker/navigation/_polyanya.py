@@ -1,7 +1,7 @@
-"""Exactly shortest paths on flat ground of even cost.
+"""Polyanya (Cui, Harabor and Grastien): exactly shortest paths on flat ground of even cost.
 
-This is Polyanya (Cui, Harabor and Grastien): A* over windows, each a part of an edge that can be
-seen from one corner of a path, its root. Opening a window projects it across the next polygon.
+It is A* over windows, each an interval of an edge that can be seen from one corner of a path, its
+root. Expanding a window projects it across the next polygon.
 What lies in shadow there is reached by turning at the window's end, if that end is a wall's corner.
 """
 
@@ -67,7 +67,7 @@ def new_windows(capacity: int) -> Windows:
     return Windows(table(Window, capacity), heap)
 
 
-class _Hunt(NamedTuple):
+class _Query(NamedTuple):
     """One search. A root is the node of the wall that starts there; the start is the last node."""
 
     roots: Table[Node]
@@ -96,19 +96,19 @@ def _left_of(origin: Vec2, through: Vec2, reach: float, point: Vec2) -> float:
 
 
 @helper
-def _turn(mesh: Mesh, hunt: _Hunt, root: int, edge: int) -> int:
+def _turn(mesh: Mesh, query: _Query, root: int, edge: int) -> int:
     """The root at the start of an edge. NONE if no wall is there, or a better way leads to it."""
     wall = edge
     while mesh.edges[wall].twin != NONE:
         wall = _following(mesh, mesh.edges[wall].twin)
         if wall == edge:
             return NONE
-    corner, before, node = right_end(mesh.edges[edge]), hunt.roots[root], hunt.roots[wall]
+    corner, before, node = right_end(mesh.edges[edge]), query.roots[root], query.roots[wall]
     cost = before.cost + distance(_place(before), corner)
-    if node.stamp == hunt.stamp and cost > node.cost - _SAME_LENGTH:
+    if node.stamp == query.stamp and cost > node.cost - _SAME_LENGTH:
         # Of equally short ways only one goes on, or they would double at every pillar.
         return wall if node.parent == root else NONE
-    node.stamp, node.x, node.y, node.cost, node.parent = hunt.stamp, corner.x, corner.y, cost, root
+    node.stamp, node.x, node.y, node.cost, node.parent = query.stamp, corner.x, corner.y, cost, root
     return wall
 
 
@@ -140,29 +140,31 @@ def _is_dead_end(mesh: Mesh, polygon: int, goal: Vec2) -> bool:
 
 
 @helper
-def _push(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2, left: Vec2) -> int:
+def _push(
+    mesh: Mesh, query: _Query, size: int, root: int, gate: int, right: Vec2, left: Vec2
+) -> int:
     """Queue a window, and return the size of the heap. It stops growing when it is full."""
     edge = mesh.edges[gate]
-    if root == NONE or size == len(hunt.windows) or _is_dead_end(mesh, edge.neighbour, hunt.goal):
+    if root == NONE or size == len(query.windows) or _is_dead_end(mesh, edge.neighbour, query.goal):
         return size
-    a, b, origin = right_end(edge), left_end(edge), _place(hunt.roots[root])
+    a, b, origin = right_end(edge), left_end(edge), _place(query.roots[root])
     if _is_end(origin, a, b) or _left_of(a, b, distance(a, b), origin) == 0.0:
         # An edge seen end on hides all behind it, until the path turns at its nearer end.
         if not _is_end(origin, a, b):
             nearer = gate if distance(origin, a) < distance(origin, b) else edge.twin
-            root = _turn(mesh, hunt, root, nearer)
+            root = _turn(mesh, query, root, nearer)
             if root == NONE:
                 return size
-        right, left, rest = a, b, distance(_place(hunt.roots[root]), hunt.goal)
+        right, left, rest = a, b, distance(_place(query.roots[root]), query.goal)
     else:
-        image = mirrored_past(a, b, hunt.goal)
+        image = mirrored_past(a, b, query.goal)
         bend = _bend(origin, right, left, image)
         rest = distance(origin, bend) + distance(bend, image)
-    cost, row = hunt.roots[root].cost, hunt.heap[size + 1].node
-    window = hunt.windows[row]
+    cost, row = query.roots[root].cost, query.heap[size + 1].node
+    window = query.windows[row]
     window.cost, window.root, window.gate = cost, root, gate
     window.right_x, window.right_y, window.left_x, window.left_y = right.x, right.y, left.x, left.y
-    return push(hunt.heap, size, row, cost + rest)
+    return push(query.heap, size, row, cost + rest)
 
 
 @inline
@@ -175,9 +177,11 @@ def _take_first(heap: Table[Slot], size: int) -> int:
 
 
 @helper
-def _open(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2, left: Vec2) -> int:
+def _expand(
+    mesh: Mesh, query: _Query, size: int, root: int, gate: int, right: Vec2, left: Vec2
+) -> int:
     """Queue the windows on the far sides of the polygon behind a window."""
-    origin, entry = _place(hunt.roots[root]), mesh.edges[gate].twin
+    origin, entry = _place(query.roots[root]), mesh.edges[gate].twin
     sees_all = _is_end(origin, right, left)
     to_right, to_left = distance(origin, right), distance(origin, left)
     number = _following(mesh, entry)
@@ -185,7 +189,7 @@ def _open(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2,
         edge = mesh.edges[number]
         a, b = right_end(edge), left_end(edge)
         if edge.neighbour != NONE and sees_all:
-            size = _push(mesh, hunt, size, root, number, a, b)
+            size = _push(mesh, query, size, root, number, a, b)
         elif edge.neighbour != NONE:
             a_right = _left_of(origin, right, to_right, a)
             b_right = _left_of(origin, right, to_right, b)
@@ -198,50 +202,50 @@ def _open(mesh: Mesh, hunt: _Hunt, size: int, root: int, gate: int, right: Vec2,
                 last = between(a, b, a_left / (a_left - b_left))
             end_on = a_right == b_right == 0.0 or a_left == b_left == 0.0
             if end_on or (b_right > 0.0 and a_left < 0.0):
-                size = _push(mesh, hunt, size, root, number, first, last)
+                size = _push(mesh, query, size, root, number, first, last)
             if min(a_right, b_right) < 0.0 and _is_at(right_end(mesh.edges[gate]), right):
-                corner = _turn(mesh, hunt, root, gate)
-                size = _push(mesh, hunt, size, corner, number, a, first if b_right > 0.0 else b)
+                corner = _turn(mesh, query, root, gate)
+                size = _push(mesh, query, size, corner, number, a, first if b_right > 0.0 else b)
             if max(a_left, b_left) > 0.0 and _is_at(left_end(mesh.edges[gate]), left):
-                corner = _turn(mesh, hunt, root, entry)
-                size = _push(mesh, hunt, size, corner, number, last if a_left < 0.0 else a, b)
+                corner = _turn(mesh, query, root, entry)
+                size = _push(mesh, query, size, corner, number, last if a_left < 0.0 else a, b)
         number = _following(mesh, number)
     return size
 
 
 @helper
-def _search(mesh: Mesh, hunt: _Hunt, start: Vec2) -> tuple[int, Vec2]:
+def _search(mesh: Mesh, query: _Query, start: Vec2) -> tuple[int, Vec2]:
     """The last root on the way, and the last corner, which is that root's place or a later one."""
-    first, size = len(hunt.roots) - 1, 0
-    node = hunt.roots[first]
+    first, size = len(query.roots) - 1, 0
+    node = query.roots[first]
     node.x, node.y, node.cost, node.parent = start.x, start.y, 0.0, NONE
     entry = first_entry(mesh, column_at(mesh.grid, start.x), row_at(mesh.grid, start.y))
     while entry != NONE:
         polygon, entry = mesh.entries[entry].polygon, mesh.entries[entry].next
         if not holds(mesh, polygon, start):
             continue
-        if holds(mesh, polygon, hunt.goal):
+        if holds(mesh, polygon, query.goal):
             return first, start
         shape = mesh.polygons[polygon]
         for number in range(shape.first, shape.first + shape.count):
             edge = mesh.edges[number]
             if edge.neighbour != NONE and not holds(mesh, edge.neighbour, start):
-                size = _push(mesh, hunt, size, first, number, right_end(edge), left_end(edge))
+                size = _push(mesh, query, size, first, number, right_end(edge), left_end(edge))
 
-    for _ in range(_WORK_FOR_EACH_ROW * len(hunt.windows)):
-        if not 0 < size < len(hunt.windows):
+    for _ in range(_WORK_FOR_EACH_ROW * len(query.windows)):
+        if not 0 < size < len(query.windows):
             break
-        window = hunt.windows[_take_first(hunt.heap, size)]
+        window = query.windows[_take_first(query.heap, size)]
         size -= 1
         root, gate, cost = window.root, window.gate, window.cost
         right, left = Vec2(window.right_x, window.right_y), Vec2(window.left_x, window.left_y)
-        if hunt.roots[root].cost < cost:
+        if query.roots[root].cost < cost:
             continue
-        if holds(mesh, mesh.edges[gate].neighbour, hunt.goal):
-            origin = _place(hunt.roots[root])
+        if holds(mesh, mesh.edges[gate].neighbour, query.goal):
+            origin = _place(query.roots[root])
             straight = _is_end(origin, right, left)
-            return root, origin if straight else _bend(origin, right, left, hunt.goal)
-        size = _open(mesh, hunt, size, root, gate, right, left)
+            return root, origin if straight else _bend(origin, right, left, query.goal)
+        size = _expand(mesh, query, size, root, gate, right, left)
     return NONE, start
 
 
@@ -259,12 +263,15 @@ def _append(corners: Table[Corner], count: int, point: Vec2, z: float) -> int:
 
 
 @inline
-def _write_path(hunt: _Hunt, root: int, bend: Vec2, z: float, corners: Table[Corner]) -> int:
+def _write_path(query: _Query, root: int, bend: Vec2, z: float, corners: Table[Corner]) -> int:
     """Write a path's points, and return their number."""
-    count = _append(corners, 0, hunt.goal, z) if root != NONE else 0
+    count = _append(corners, 0, query.goal, z) if root != NONE else 0
     count = _append(corners, count, bend, z)
     while root != NONE:
-        count, root = _append(corners, count, _place(hunt.roots[root]), z), hunt.roots[root].parent
+        count, root = (
+            _append(corners, count, _place(query.roots[root]), z),
+            query.roots[root].parent,
+        )
     for row in range(count // 2):
         a, b = corners[row], corners[count - 1 - row]
         a.x, a.y, b.x, b.y = b.x, b.y, a.x, a.y
@@ -296,11 +303,11 @@ def find_exact_paths(
         trip, first = trips[number], first_corner(trips, number)
         start, goal = _ends(mesh, trip)
         end = start if start.polygon == NONE else on_island_of(mesh, start, goal)
-        hunt = _Hunt(search.nodes, windows.rows, windows.heap, new_stamp(search), plan_of(end))
-        root, bend = _search(mesh, hunt, plan_of(start))
+        query = _Query(search.nodes, windows.rows, windows.heap, new_stamp(search), plan_of(end))
+        root, bend = _search(mesh, query, plan_of(start))
         if root == NONE and start.polygon != NONE:
             return ~number
-        count = _write_path(hunt, root, bend, start.z, corners[first:])
+        count = _write_path(query, root, bend, start.z, corners[first:])
         if first + count == len(corners):
             return number
         trip.stop, trip.length = first + count, measure(corners, first, first + count)

@@ -11,7 +11,7 @@ from lurker.geometry._frame import Inner
 from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import EVEN, NONE, BodySize, Mesh
 from lurker.navigation._open_list import new_search, node_count
-from lurker.navigation._path import Path, Terrain
+from lurker.navigation._path import Path, PathContext
 from lurker.navigation._points import draw_points, snap_and_slide
 from lurker.navigation._polyanya import find_exact_paths, new_windows
 from lurker.navigation._trips import Trip, find_paths
@@ -29,13 +29,13 @@ _WINDOWS_FOR_EACH_EDGE = 4
 class Queries:
     """For one thread at a time."""
 
-    def __init__(self, mesh: Mesh, terrain: Terrain, size: BodySize) -> None:
-        self.mesh, self.terrain = mesh, terrain
+    def __init__(self, mesh: Mesh, context: PathContext, size: BodySize) -> None:
+        self.mesh, self.context = mesh, context
         self.search = new_search(mesh)
         self._corridor = np.zeros(2 * node_count(mesh), np.int32)
         self._windows, self._corners = new_windows(256), table(Corner, 64)
         self._trip, self._point = table(Trip, 1), np.zeros((1, 3))
-        least = 1e-6 if terrain.frame.up is None else _LEAST_ASIDE_IN_3D
+        least = 1e-6 if context.frame.up is None else _LEAST_ASIDE_IN_3D
         self._aside, self._above = max(_RADII_ASIDE * size.radius, least), max(size.height, least)
 
     def adopt(self, mesh: Mesh) -> None:
@@ -93,7 +93,7 @@ class Queries:
         trip[0] = (*start, *goal, math.inf, self._aside, self._above, 0.0, 0, False)
         self._corners = self._answer(trip, costs, exact, self._corners)
         length, stop, complete = trip.item()[-3:]
-        return Path(self.terrain, self._corners[:stop].tolist(), length, complete)
+        return Path(self.context, self._corners[:stop].tolist(), length, complete)
 
     def paths(
         self, starts: Floats2, goals: Floats2, exact: bool

@@ -1,4 +1,4 @@
-"""Corridors of polygons: from one search for one walker, or from one flood for many.
+"""Corridors of polygons: from A* for one walker, or from a flow field for many.
 
 A corridor lists polygon numbers, with ``~link`` between two polygons that a link joins.
 """
@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Floats, Ints, Record, Table, helper, inline
 from lurker.geometry._vectors import Vec2, distance
-from lurker.navigation._astar import crossing_share, spread
+from lurker.navigation._astar import astar, crossing_share
 from lurker.navigation._locate import nearest, nearest_in, remoteness
 from lurker.navigation._mesh import NONE, Mesh, Spot, along, plan_of, point_of
 from lurker.navigation._open_list import Search as Search
@@ -34,7 +34,7 @@ class Route(NamedTuple):
 
 
 class Lead(Record):
-    """One edge's or link's part in a flood: the way on from it towards the goal."""
+    """A flow field's row for one edge or link: the way on from it towards the goal."""
 
     polygon: I32  # whose walkers it serves, or NONE if the flood never came
     onward: I32  # the next row on the way, or NONE at the goal
@@ -66,10 +66,10 @@ def find_corridor_within(
 ) -> Route:
     """``find_corridor``, giving up on ways that cost more than ``limit``."""
     end = on_island_of(mesh, start, goal)
-    reach = spread(mesh, search, start, end, costs, limit)
-    final, length = reach.last, reach.cost
-    if not reach.found:
-        number, least = reach.last, math.inf
+    outcome = astar(mesh, search, start, end, costs, limit)
+    final, length = outcome.last, outcome.cost
+    if not outcome.found:
+        number, least = outcome.last, math.inf
         while number != NONE:
             node = search.nodes[number]
             spot = nearest_in(mesh, node.polygon, plan_of(goal))
@@ -98,7 +98,7 @@ def find_corridor_within(
             if index < len(corridor):
                 corridor[index] = ~(number - len(mesh.edges))
         number = node.parent
-    return Route(end, complete, count, count == needed, length, reach.work)
+    return Route(end, complete, count, count == needed, length, outcome.work)
 
 
 @inline
@@ -112,22 +112,22 @@ def _entrance(mesh: Mesh, gate: int, polygon: int, root: Vec2, goal: Vec2) -> Sp
 
 @helper
 def flood(mesh: Mesh, search: Search, goal: Spot, costs: Floats, field: Table[Lead]) -> int:
-    """Note the way to a goal from everywhere. Returns the number of nodes searched."""
-    reach = spread(mesh, search, goal, Spot(NONE, goal.x, goal.y, goal.z), costs, math.inf)
+    """Fill a flow field with the way to a goal from everywhere. Returns the nodes searched."""
+    outcome = astar(mesh, search, goal, Spot(NONE, goal.x, goal.y, goal.z), costs, math.inf)
     for number in range(len(field)):
         field[number].polygon = NONE
-    number = reach.last
+    number = outcome.last
     while number != NONE:
         node, lead = search.nodes[number], field[number]
         lead.polygon, lead.onward = node.polygon, node.parent
         lead.x, lead.y, lead.cost = node.x, node.y, node.cost
         number = node.earlier
-    return reach.work
+    return outcome.work
 
 
 @inline
 def _best_lead(mesh: Mesh, field: Table[Lead], start: Spot) -> tuple[int, float]:
-    """The row of a flood by which to leave the start's polygon, and the cost of that way."""
+    """The row of a flow field by which to leave the start's polygon, and the cost of that way."""
     here, plan = mesh.polygons[start.polygon], plan_of(start)
     best, least = NONE, math.inf
     for number in range(here.first, here.first + here.count):
@@ -154,7 +154,7 @@ def _best_lead(mesh: Mesh, field: Table[Lead], start: Spot) -> tuple[int, float]
 def follow_field(
     mesh: Mesh, field: Table[Lead], start: Spot, goal: Spot, costs: Floats, corridor: Ints
 ) -> Route:
-    """The corridor that a flood from ``goal`` gives. It is empty if the flood never came here."""
+    """The corridor that the flow field of ``goal`` gives, or an empty one if it has no way."""
     corridor[0] = start.polygon
     if start.polygon == goal.polygon:
         return Route(goal, True, 1, True, distance(plan_of(start), plan_of(goal)), 0)

@@ -1,4 +1,4 @@
-"""Putting new polygons in place of old ones, and joining them to whatever they lie against.
+"""Stitching: putting new polygons in place of old ones, and joining them to their neighbours.
 
 A polygon's sides are split, at seams, wherever its neighbour changes. Stitching a polygon undoes
 its seams, finds the sides that lie along each of its own, and splits it anew.
@@ -27,15 +27,15 @@ _IN_LINE = 1e-8
 
 
 @inline
-def _enqueue(stock: FreeList, polygon: int) -> None:
-    if stock.place[polygon] == 0:
-        stock.queue[stock.ledger[0].queued] = polygon
-        stock.ledger[0].queued += 1
-        stock.place[polygon] = stock.ledger[0].queued
+def _enqueue(free_list: FreeList, polygon: int) -> None:
+    if free_list.place[polygon] == 0:
+        free_list.queue[free_list.ledger[0].queued] = polygon
+        free_list.ledger[0].queued += 1
+        free_list.place[polygon] = free_list.ledger[0].queued
 
 
 @helper
-def _detach(mesh: Mesh, stock: FreeList, polygon: int, requeue: bool) -> None:
+def _detach(mesh: Mesh, free_list: FreeList, polygon: int, requeue: bool) -> None:
     """Make walls of the edges that lead to a polygon."""
     shape = mesh.polygons[polygon]
     for number in range(shape.first, shape.first + shape.count):
@@ -43,19 +43,19 @@ def _detach(mesh: Mesh, stock: FreeList, polygon: int, requeue: bool) -> None:
         if edge.twin != NONE:
             mesh.edges[edge.twin].neighbour = mesh.edges[edge.twin].twin = NONE
             if requeue:
-                _enqueue(stock, edge.neighbour)
-                unite(stock.groups, polygon, edge.neighbour)
+                _enqueue(free_list, edge.neighbour)
+                unite(free_list.groups, polygon, edge.neighbour)
 
 
 @kernel
 def swap_polygons(
-    mesh: Mesh, stock: FreeList, baked: int, old: Ints, pieces: Mesh, new: Ints, rows: Ints
+    mesh: Mesh, free_list: FreeList, baked: int, old: Ints, pieces: Mesh, new: Ints, rows: Ints
 ) -> int:
     """Retire the ``old`` polygons, and put the ``new`` pieces in ``rows``, ready to be stitched.
 
     If the index lacks room, nothing is done and the number of entries wanted is returned.
     """
-    ledger, wanted = stock.ledger[0], 0
+    ledger, wanted = free_list.ledger[0], 0
     for piece in new:
         wanted += entries_needed(pieces, piece)
     spare = ledger.spare_entry
@@ -64,15 +64,15 @@ def swap_polygons(
             return wanted
         spare = mesh.entries[spare].next
     for polygon in old:
-        _detach(mesh, stock, polygon, True)
+        _detach(mesh, free_list, polygon, True)
         ledger.spare_entry = delist(mesh, polygon, ledger.spare_entry)
-        free_edges(mesh, stock, baked, mesh.polygons[polygon])
+        free_edges(mesh, free_list, baked, mesh.polygons[polygon])
     for number in range(len(new)):
         piece, polygon = pieces.polygons[new[number]], rows[number]
         mesh.polygons[polygon] = piece
-        give_edges(mesh, stock, polygon, pieces.edges[piece.first : piece.first + piece.count])
+        give_edges(mesh, free_list, polygon, pieces.edges[piece.first : piece.first + piece.count])
         ledger.spare_entry = enlist(mesh, polygon, ledger.spare_entry)
-        _enqueue(stock, polygon)
+        _enqueue(free_list, polygon)
     return 0
 
 
@@ -135,11 +135,11 @@ def _may_join(baked: Mesh, source: int, other: int, point: Vec2) -> bool:
 
 @helper
 def _find_contacts(
-    mesh: Mesh, baked: Mesh, stock: FreeList, near: int, polygon: int, a: Vec2, b: Vec2
+    mesh: Mesh, baked: Mesh, free_list: FreeList, near: int, polygon: int, a: Vec2, b: Vec2
 ) -> int:
     """List, in order, what lies along the side from a to b. NONE if the list is too short."""
     count, length, line = 0, distance(a, b), minus(b, a)
-    for neighbour in stock.near[:near]:
+    for neighbour in free_list.near[:near]:
         shape = mesh.polygons[neighbour]
         edge = shape.first + 0
         while edge < shape.first + shape.count:
@@ -152,12 +152,12 @@ def _find_contacts(
             middle = between(a, b, (start + stop) / 2.0 / length)
             if not _may_join(baked, mesh.polygons[polygon].source, shape.source, middle):
                 continue
-            if count == len(stock.contacts):
+            if count == len(free_list.contacts):
                 return NONE
             place, count = count, count + 1
-            while place > 0 and stock.contacts[place - 1].start > start:
-                stock.contacts[place], place = stock.contacts[place - 1], place - 1
-            contact = stock.contacts[place]
+            while place > 0 and free_list.contacts[place - 1].start > start:
+                free_list.contacts[place], place = free_list.contacts[place - 1], place - 1
+            contact = free_list.contacts[place]
             contact.start, contact.stop, contact.neighbour = start, stop, neighbour
             contact.start_x, contact.start_y, contact.stop_x, contact.stop_y = d.x, d.y, c.x, c.y
     return count
@@ -175,34 +175,38 @@ def _split_last(draft: Table[Edge], count: int, at: Vec2) -> int:
 
 
 @inline
-def _draft_edges(mesh: Mesh, baked: Mesh, stock: FreeList, polygon: int) -> int:
+def _draft_edges(mesh: Mesh, baked: Mesh, free_list: FreeList, polygon: int) -> int:
     """Work out a polygon's edges and their neighbours. NONE if the scratch is too small."""
     near, (low, high), shape = 0, rows_of(mesh, polygon), mesh.polygons[polygon]
     for row in range(low, high):
         first_cell, stop_cell = cells_of(mesh, polygon, row)
-        near = _gather(mesh, first_cell, stop_cell, stock.seen, stock.near, near)
-    for other in stock.near[:near]:
-        stock.seen[other] = 0
+        near = _gather(mesh, first_cell, stop_cell, free_list.seen, free_list.near, near)
+    for other in free_list.near[:near]:
+        free_list.seen[other] = 0
 
     count, number = 0, shape.first + 0
     while number < shape.first + shape.count:
         first, number = mesh.edges[number], _side_stop(mesh, shape, number)
         last = mesh.edges[number - 1]
         a, b = right_end(first), left_end(last)
-        contacts, reached = _find_contacts(mesh, baked, stock, near, polygon, a, b), 0.0
-        if contacts == NONE or count + 2 * contacts + 1 > len(stock.draft):
+        contacts, reached = _find_contacts(mesh, baked, free_list, near, polygon, a, b), 0.0
+        if contacts == NONE or count + 2 * contacts + 1 > len(free_list.draft):
             return NONE
-        stock.draft[count] = first
-        edge, count = stock.draft[count], count + 1
+        free_list.draft[count] = first
+        edge, count = free_list.draft[count], count + 1
         edge.bx, edge.by, edge.bz, edge.neighbour, edge.twin = last.bx, last.by, last.bz, NONE, NONE
         for index in range(contacts):
-            contact = stock.contacts[index]
+            contact = free_list.contacts[index]
             if contact.stop > reached + TOUCH:
                 if contact.start > reached + TOUCH:
-                    count = _split_last(stock.draft, count, Vec2(contact.start_x, contact.start_y))
-                stock.draft[count - 1].neighbour, reached = contact.neighbour, contact.stop
+                    count = _split_last(
+                        free_list.draft, count, Vec2(contact.start_x, contact.start_y)
+                    )
+                free_list.draft[count - 1].neighbour, reached = contact.neighbour, contact.stop
                 if contact.stop < distance(a, b) - TOUCH:
-                    count = _split_last(stock.draft, count, Vec2(contact.stop_x, contact.stop_y))
+                    count = _split_last(
+                        free_list.draft, count, Vec2(contact.stop_x, contact.stop_y)
+                    )
     return count
 
 
@@ -223,30 +227,30 @@ def _pair(mesh: Mesh, number: int) -> None:
 
 
 @kernel
-def stitch(mesh: Mesh, baked: Mesh, stock: FreeList, revision: int) -> int:
+def stitch(mesh: Mesh, baked: Mesh, free_list: FreeList, revision: int) -> int:
     """Stitch the queue, and the neighbours of polygons born at this revision.
 
     Returns 0 when done. Otherwise call it again, with that many unused edges or, for NONE, with
     more scratch.
     """
-    ledger = stock.ledger[0]
+    ledger = free_list.ledger[0]
     while ledger.stitched < ledger.queued:
-        polygon = stock.queue[ledger.stitched]
+        polygon = free_list.queue[ledger.stitched]
         shape = mesh.polygons[polygon]
         if shape.count:
-            count = _draft_edges(mesh, baked, stock, polygon)
+            count = _draft_edges(mesh, baked, free_list, polygon)
             if count == NONE:
                 return NONE
             if ledger.edges + 2 * count > len(mesh.edges):
                 return 2 * count
-            _detach(mesh, stock, polygon, False)
-            free_edges(mesh, stock, len(baked.edges), shape)
-            give_edges(mesh, stock, polygon, stock.draft[:count])
+            _detach(mesh, free_list, polygon, False)
+            free_edges(mesh, free_list, len(baked.edges), shape)
+            give_edges(mesh, free_list, polygon, free_list.draft[:count])
             for number in range(count if shape.born == revision else 0):
-                if stock.draft[number].neighbour != NONE:
-                    _enqueue(stock, stock.draft[number].neighbour)
+                if free_list.draft[number].neighbour != NONE:
+                    _enqueue(free_list, free_list.draft[number].neighbour)
         ledger.stitched += 1
-    for polygon in stock.queue[: ledger.queued]:
+    for polygon in free_list.queue[: ledger.queued]:
         shape = mesh.polygons[polygon]
         for number in range(shape.first, shape.first + shape.count):
             if mesh.edges[number].neighbour != NONE and mesh.edges[number].twin == NONE:

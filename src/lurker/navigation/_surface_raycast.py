@@ -1,4 +1,4 @@
-"""Moving over the surface: straight until a wall, or sliding along walls."""
+"""Surface raycasts: moving over the mesh in a straight line up to a wall, or sliding along it."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def _impact(wall: Edge, start: Vec2, to: Vec2) -> Vec2:
 
 
 @helper
-def walk(mesh: Mesh, start: Spot, to: Vec2, costs: Floats, trail: Ints) -> Walk:
+def raycast(mesh: Mesh, start: Spot, to: Vec2, costs: Floats, trail: Ints) -> Walk:
     """Go straight towards a point, as far as the first wall. ``trail`` gets the polygons passed."""
     polygon, origin, wall, count = start.polygon, plan_of(start), NONE, 0
     end = origin
@@ -86,14 +86,17 @@ def walk(mesh: Mesh, start: Spot, to: Vec2, costs: Floats, trail: Ints) -> Walk:
     return Walk(spot_at(mesh, polygon, end), wall, count)
 
 
+walk = raycast
+
+
 @helper
 def slide(mesh: Mesh, start: Spot, to: Vec2, costs: Floats, trail: Ints) -> Walk:
-    """Like ``walk``, but what is left of the move at a wall goes on along that wall."""
+    """Like ``raycast``, but what is left of the move at a wall goes on along that wall."""
     wish = minus(to, plan_of(start))
     at, wall, count = start, NONE, 0
     for _ in range(_MOST_SLIDES):
         kept = max(count - 1, 0)
-        leg = walk(mesh, at, to, costs, trail[kept:])
+        leg = raycast(mesh, at, to, costs, trail[kept:])
         at, count = leg.end, kept + leg.count
         if leg.wall == NONE:
             break

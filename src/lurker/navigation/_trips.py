@@ -1,4 +1,4 @@
-"""Near-shortest paths from end to end, for one trip or a batch."""
+"""Path queries by A* and the funnel algorithm, one at a time or in a batch."""
 
 from __future__ import annotations
 

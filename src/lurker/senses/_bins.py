@@ -1,4 +1,8 @@
-"""A coarse grid over some of the bodies, so that a scan looks only at those nearby."""
+"""A coarse grid over some of the bodies, so that a scan looks only at those nearby.
+
+It sorts as the crowd's spatial hash does, but its bins stretch to cover the bodies. A scan reaches
+tens of metres, and would visit hundreds of the hash's small cells to find a single player.
+"""
 
 from __future__ import annotations
 
@@ -8,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lurker._jit import Ints, Table, helper, inline
+from lurker.geometry._neighbours import sort_by_cell
 from lurker.navigation.crowd import Agent
 
 _BODIES_IN_A_BIN = 2.0
@@ -19,6 +24,7 @@ class Bins(NamedTuple):
     members: Ints
     binned: Ints
     starts: Ints
+    places: Ints  # of each member in ``binned``
 
 
 class Spread(NamedTuple):
@@ -33,7 +39,8 @@ class Spread(NamedTuple):
 
 def bins_for(members: Ints) -> Bins:
     """Room to sort these slots."""
-    return Bins(members, np.zeros_like(members), np.zeros(len(members) + 3, np.int32))
+    starts = np.zeros(len(members) + 2, np.int32)
+    return Bins(members, np.zeros_like(members), starts, np.zeros_like(members))
 
 
 @inline
@@ -61,17 +68,11 @@ def fill(bins: Bins, agents: Table[Agent]) -> Spread:
     side = max(int(math.sqrt(len(bins.members) / _BODIES_IN_A_BIN)), 1)
     spread = Spread(left, bottom, max(right - left, top - bottom, 1.0) / side, side, widest)
 
-    starts = bins.starts
-    for index in range(side * side + 2):
-        starts[index] = 0
-    for slot in bins.members:
-        starts[_bin_of(spread, agents[slot]) + 2] += 1
-    for index in range(side * side):
-        starts[index + 2] += starts[index + 1]
-    for slot in bins.members:
-        index = _bin_of(spread, agents[slot]) + 1
-        bins.binned[starts[index]] = slot
-        starts[index] += 1
+    for index, slot in enumerate(bins.members):
+        bins.places[index] = _bin_of(spread, agents[slot])
+    sort_by_cell(bins.starts[: side * side + 1], bins.places)
+    for index, slot in enumerate(bins.members):
+        bins.binned[bins.places[index]] = slot
     return spread
 
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from lurker._storage import MEGABYTE, cache_folder, read_bytes, trim_cache
 from lurker.geometry._shapes import Soup
-from lurker.navigation._mesh import BodySize, Relief, Surface
+from lurker.navigation._mesh import BodySize, DetailMesh, Surface
 from lurker.navigation.voxels._pipeline import Bake
 
 _MOST_BYTES = 512 * MEGABYTE
@@ -55,22 +55,22 @@ def load(file: Path) -> Bake | None:
             return None
         stream = io.BytesIO(data)
         stream.seek(_DIGEST_BYTES)
-        cut_off, vertices, corners, starts, *relief = (
+        cut_off, vertices, corners, starts, *detail = (
             np.load(stream, allow_pickle=False) for _ in range(8)
         )
     except (ValueError, EOFError):
         return None
     with contextlib.suppress(OSError):
         os.utime(file)  # Marks it as lately used.
-    return Bake(Surface(vertices, corners, starts, Relief(*relief)), cut_off)
+    return Bake(Surface(vertices, corners, starts, DetailMesh(*detail)), cut_off)
 
 
 def store(file: Path, bake: Bake) -> None:
     """Keep a bake, and drop the least lately used ones if there are now too many."""
     surface = bake.surface
-    assert surface.relief is not None
+    assert surface.detail is not None
     stream = io.BytesIO()
-    for array in (bake.cut_off, surface.vertices, surface.corners, surface.starts, *surface.relief):
+    for array in (bake.cut_off, surface.vertices, surface.corners, surface.starts, *surface.detail):
         np.save(stream, array, allow_pickle=False)
     if stream.tell() > _MOST_BYTES // 2:
         return

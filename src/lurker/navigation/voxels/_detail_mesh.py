@@ -1,4 +1,4 @@
-"""Stage 6: read the true ground under each polygon, and keep as little of it as will do."""
+"""Stage 6, the detail mesh: the coarsest grid of heights that fits each polygon to the ground."""
 
 from __future__ import annotations
 
@@ -86,7 +86,7 @@ def _row_ends(vertices: Floats2, ring: Ints, row: int) -> tuple[int, int]:
 
 
 @inline
-def _read(terrain: Heightfield, ground: Ground, polygon: int, ring: Ints, reading: Reading) -> None:
+def _read(field: Heightfield, ground: Ground, polygon: int, ring: Ints, reading: Reading) -> None:
     """Follow the ground from the polygon's southmost corner, so as to keep to its storey."""
     patch, south = ground.patches[polygon], ground.vertices[ring[0]]
     for corner in ring:
@@ -106,12 +106,12 @@ def _read(terrain: Heightfield, ground: Ground, polygon: int, ring: Ints, readin
             column = entry + turn if entry + turn <= east else east - turn
             if column < entry:
                 z = _at(reading.grid, column + 1, row)
-            floor = nearest_floor(terrain, patch.left + column, patch.bottom + row, z)
-            if floor != NONE and abs(terrain.heights[floor] - z) <= ground.leap:
-                z = terrain.heights[floor]
-                if terrain.clues[floor] != clues:
+            floor = nearest_floor(field, patch.left + column, patch.bottom + row, z)
+            if floor != NONE and abs(field.heights[floor] - z) <= ground.leap:
+                z = field.heights[floor]
+                if field.clues[floor] != clues:
                     _vote(ground.votes[polygon], clues, voters)
-                    clues, voters = terrain.clues[floor], 0
+                    clues, voters = field.clues[floor], 0
                 voters += 1
             reading.grid.heights[row * patch.columns + column] = z
         patch.samples += east - west + 1
@@ -161,7 +161,7 @@ def _is_plane(ground: Ground, patch: Patch, ring: Ints, reading: Reading) -> boo
 
 
 @inline
-def _resample(terrain: Heightfield, patch: Patch, reading: Reading, grid: Grid) -> None:
+def _resample(field: Heightfield, patch: Patch, reading: Reading, grid: Grid) -> None:
     """Fill a grid at the patch's stride. Beyond the polygon it follows the likeliest floor."""
     for up in range(grid.rows):
         row = up * patch.stride
@@ -169,9 +169,9 @@ def _resample(terrain: Heightfield, patch: Patch, reading: Reading, grid: Grid) 
             column = across * patch.stride
             z = _known(reading, column, min(row, patch.rows - 1))
             if patch.stride > 1:
-                floor = nearest_floor(terrain, patch.left + column, patch.bottom + row, z)
+                floor = nearest_floor(field, patch.left + column, patch.bottom + row, z)
                 if floor != NONE:
-                    z = terrain.heights[floor]
+                    z = field.heights[floor]
             grid.heights[up * grid.columns + across] = z
 
 
@@ -188,7 +188,7 @@ def _agrees(patch: Patch, reading: Reading, grid: Grid, tolerance: float) -> boo
 
 @inline
 def _keep(
-    terrain: Heightfield, patch: Patch, reading: Reading, tolerance: float, kept: Singles
+    field: Heightfield, patch: Patch, reading: Reading, tolerance: float, kept: Singles
 ) -> int:
     """Put the coarsest grid that is true to the reading in ``kept``, and return its size."""
     patch.stride = _WIDEST_STRIDE
@@ -198,7 +198,7 @@ def _keep(
             (patch.rows - 2) // patch.stride + 2,
         )
         grid = Grid(kept, columns, rows)
-        _resample(terrain, patch, reading, grid)
+        _resample(field, patch, reading, grid)
         if patch.stride == 1 or _agrees(patch, reading, grid, tolerance):
             patch.columns, patch.rows = columns, rows
             return columns * rows
@@ -206,8 +206,8 @@ def _keep(
 
 
 @kernel
-def drape(
-    terrain: Heightfield, ground: Ground, first: int, scratch: Singles, ends: Ints2, kept: Singles
+def sample_detail(
+    field: Heightfield, ground: Ground, first: int, scratch: Singles, ends: Ints2, kept: Singles
 ) -> tuple[int, int]:
     """Give heights and votes to the polygons from ``first`` on, while ``kept`` has room.
 
@@ -221,10 +221,10 @@ def drape(
             return polygon, used
         reading = Reading(Grid(scratch, patch.columns, patch.rows), ends)
         ring = ground.corners[ground.starts[polygon] : ground.starts[polygon + 1]]
-        _read(terrain, ground, polygon, ring, reading)
+        _read(field, ground, polygon, ring, reading)
         for corner in ring:
             vertex = ground.vertices[corner]
             vertex[Z] = _blend(reading.grid, vertex[X] - patch.left, vertex[Y] - patch.bottom)
         if not _is_plane(ground, patch, ring, reading):
-            used += _keep(terrain, patch, reading, ground.tolerance, kept[used:])
+            used += _keep(field, patch, reading, ground.tolerance, kept[used:])
     return len(ground.patches), used

@@ -1,4 +1,4 @@
-"""All of a level's floors at once, for what cannot be told from one tile."""
+"""The heightfield: all of a level's floors at once, for what cannot be told from one tile."""
 
 from __future__ import annotations
 
@@ -34,53 +34,53 @@ class Heightfield(NamedTuple):
 
 
 @inline
-def nearest_floor(terrain: Heightfield, column: int, row: int, z: float) -> int:
-    column, row = column - terrain.left, row - terrain.bottom
-    across, up = column // terrain.tile_columns, row // terrain.tile_rows
-    if not (0 <= up < terrain.tiles.shape[0] and 0 <= across < terrain.tiles.shape[1]):
+def nearest_floor(field: Heightfield, column: int, row: int, z: float) -> int:
+    column, row = column - field.left, row - field.bottom
+    across, up = column // field.tile_columns, row // field.tile_rows
+    if not (0 <= up < field.tiles.shape[0] and 0 <= across < field.tiles.shape[1]):
         return NONE
-    place = int(terrain.tiles[up, across])
+    place = int(field.tiles[up, across])
     if place == NONE:
         return NONE
-    place += (row - up * terrain.tile_rows - across) * terrain.tile_columns + column
+    place += (row - up * field.tile_rows - across) * field.tile_columns + column
     best, least = NONE, math.inf
-    for index in range(terrain.starts[place], terrain.starts[place + 1]):
-        if abs(terrain.heights[index] - z) < least:
-            best, least = index, abs(terrain.heights[index] - z)
+    for index in range(field.starts[place], field.starts[place + 1]):
+        if abs(field.heights[index] - z) < least:
+            best, least = index, abs(field.heights[index] - z)
     return best
 
 
-def cut_off(terrain: Heightfield, places: Floats2, areas: Floats, climb: float) -> Floats2:
+def cut_off(field: Heightfield, places: Floats2, areas: Floats, climb: float) -> Floats2:
     """Of a place on each island, those that only the body's width keeps from the largest."""
     order = np.argsort(-areas, kind="stable")
     places, areas = places[order], areas[order]
     joined = np.zeros(len(places), bool)
     if areas[1:].sum() >= _SERIOUS_SHARE * areas.sum():
-        seen = np.zeros(len(terrain.heights), bool)
-        flood(terrain, places, climb, seen, np.empty((len(seen), 3), np.int32), joined)
+        seen = np.zeros(len(field.heights), bool)
+        flood(field, places, climb, seen, np.empty((len(seen), 3), np.int32), joined)
     serious = areas[joined][1:].sum() >= _SERIOUS_SHARE * areas[joined].sum()
     return places[joined][1:] if serious else places[:0]
 
 
 @kernel
 def flood(
-    terrain: Heightfield, places: Floats2, climb: float, seen: Bools, queue: Ints2, joined: Bools
+    field: Heightfield, places: Floats2, climb: float, seen: Bools, queue: Ints2, joined: Bools
 ) -> None:
     """Mark the places that a body of no width could walk to from the first."""
     column, row = math.floor(places[0, X]), math.floor(places[0, Y])
-    floor = nearest_floor(terrain, column, row, places[0, Z])
+    floor = nearest_floor(field, column, row, places[0, Z])
     queue[0, X], queue[0, Y], queue[0, _FLOOR], seen[floor] = column, row, floor, True
     taken, count = 0, 1
     while taken < count:
-        z = terrain.heights[queue[taken, _FLOOR]]
+        z = field.heights[queue[taken, _FLOOR]]
         for direction in range(4):
             column, row = queue[taken, X] + step_x(direction), queue[taken, Y] + step_y(direction)
-            floor = nearest_floor(terrain, column, row, z)
-            if floor != NONE and not seen[floor] and abs(terrain.heights[floor] - z) <= climb:
+            floor = nearest_floor(field, column, row, z)
+            if floor != NONE and not seen[floor] and abs(field.heights[floor] - z) <= climb:
                 queue[count, X], queue[count, Y], queue[count, _FLOOR] = column, row, floor
                 seen[floor] = True
                 count += 1
         taken += 1
     for index in range(len(places)):
         column, row = math.floor(places[index, X]), math.floor(places[index, Y])
-        joined[index] = seen[nearest_floor(terrain, column, row, places[index, Z])]
+        joined[index] = seen[nearest_floor(field, column, row, places[index, Z])]

@@ -14,13 +14,13 @@ from lurker import _progress
 from lurker._jit import Bools, Bools2, Floats2, Ints, Ints2, Singles, Table, prepare, table
 from lurker.geometry._shapes import Soup
 from lurker.navigation import _merge
-from lurker.navigation._mesh import NONE, BodySize, Relief, Surface
+from lurker.navigation._mesh import NONE, BodySize, DetailMesh, Surface
 from lurker.navigation.voxels import _refusals
 from lurker.navigation.voxels._clearance import measure_clearance
-from lurker.navigation.voxels._detail_mesh import Ground, Patch, drape
+from lurker.navigation.voxels._detail_mesh import Ground, Patch, sample_detail
 from lurker.navigation.voxels._facets import GENTLE, OFFSET_X, OFFSET_Y, bounds, describe, facets_of
 from lurker.navigation.voxels._floors import find_floors, strip
-from lurker.navigation.voxels._half_edge import Vertex, Web, weave
+from lurker.navigation.voxels._half_edge import HalfEdgeMesh, Vertex, link_twins
 from lurker.navigation.voxels._heightfield import Heightfield, cut_off, flood
 from lurker.navigation.voxels._lattice import body_in_cells
 from lurker.navigation.voxels._march import Point, grade, march
@@ -38,9 +38,9 @@ KERNELS = (
     strip,
     grade,
     march,
-    weave,
+    link_twins,
     simplify,
-    drape,
+    sample_detail,
     pierce,
     flood,
     *_merge.KERNELS,
@@ -82,7 +82,7 @@ def bake_soup(soup: Soup, size: BodySize, cell: float, may_turn: bool = True) ->
         points, triangles = _weld(tiles)
         if not len(triangles):
             raise _refusals.no_ground(facets, size, cell)
-        terrain = _terrain(tiles, tiling, tiler.wanted)
+        field = _heightfield(tiles, tiling, tiler.wanted)
         tiles.clear()
         vertices, triangles = _simplified(points, triangles, body.radius)
         report(0.85)
@@ -98,14 +98,14 @@ def bake_soup(soup: Soup, size: BodySize, cell: float, may_turn: bool = True) ->
             tolerance=cell / 8,
             leap=max(body.height, 2 * body.climb),
         )
-        heights = _draped(terrain, ground)
+        heights = _detail_heights(field, ground)
     plan = Surface(vertices, rings, starts)
     verdict = judge(plan, ground.votes, ground.patches["samples"], facets, body, cell)
     if verdict.backwards and may_turn:
         return bake_soup(replace(soup, triangles=soup.triangles[:, ::-1]), size, cell, False)
     if not verdict.kept.any():
         raise _refusals.no_ground(facets, size, cell)
-    places = cut_off(terrain, verdict.places, verdict.areas, body.climb)
+    places = cut_off(field, verdict.places, verdict.areas, body.climb)
     return Bake(_surface(ground, heights, verdict.kept, cell), _in_metres(places, cell))
 
 
@@ -138,7 +138,7 @@ def _weld(tiles: list[Baked]) -> tuple[Table[Point], Ints2]:
     return points, np.concatenate(triangles)
 
 
-def _terrain(tiles: list[Baked], tiling: Tiling, wanted: Bools2) -> Heightfield:
+def _heightfield(tiles: list[Baked], tiling: Tiling, wanted: Bools2) -> Heightfield:
     first = np.full(wanted.shape, NONE, np.int32)
     first[wanted] = np.arange(len(tiles)) * tiling.columns * tiling.rows
     starts = np.concatenate([np.zeros(1, np.int32), *(tile.counts for tile in tiles)])
@@ -153,15 +153,15 @@ def _terrain(tiles: list[Baked], tiling: Tiling, wanted: Bools2) -> Heightfield:
 def _simplified(points: Table[Point], triangles: Ints2, radius: float) -> tuple[Floats2, Ints2]:
     """The vertices and triangles that are left, with the columns' centres at whole numbers."""
     vertices = table(Vertex, len(points))
-    for field in ("x", "y", "z"):
-        vertices[field][:] = points[field]
-    for field in ("edge", "before", "after"):
-        vertices[field][:] = NONE
+    for name in ("x", "y", "z"):
+        vertices[name][:] = points[name]
+    for name in ("edge", "before", "after"):
+        vertices[name][:] = NONE
     vertices["last"][:] = everyone = np.arange(len(points), dtype=np.int32)
     origins = triangles.ravel()
-    web = Web(vertices, origins, *(np.empty_like(origins) for _ in range(3)))
-    weave(web)
-    simplify(web, points, radius, everyone)
+    mesh = HalfEdgeMesh(vertices, origins, *(np.empty_like(origins) for _ in range(3)))
+    link_twins(mesh)
+    simplify(mesh, points, radius, everyone)
     used, numbers = np.unique(origins[origins != NONE], return_inverse=True)
     left = vertices[used]
     places = np.column_stack([left["x"] - 0.5, left["y"] - 0.5, left["z"]])
@@ -177,7 +177,7 @@ def _patches(vertices: Floats2, rings: Ints, starts: Ints) -> Table[Patch]:
     return patches
 
 
-def _draped(terrain: Heightfield, ground: Ground) -> Singles:
+def _detail_heights(field: Heightfield, ground: Ground) -> Singles:
     """The grids of heights of the polygons that are not planes, one after another."""
     patches = ground.patches
     largest = int((patches["columns"] * patches["rows"]).max())
@@ -185,7 +185,7 @@ def _draped(terrain: Heightfield, ground: Ground) -> Singles:
     ends = np.empty((patches["rows"].max(), 2), np.int32)
     done, parts = 0, []
     while done < len(patches):
-        done, used = drape(terrain, ground, done, scratch, ends, room)
+        done, used = sample_detail(field, ground, done, scratch, ends, room)
         parts.append(room[:used].copy())
     return np.concatenate(parts)
 
@@ -204,11 +204,11 @@ def _surface(ground: Ground, heights: Singles, kept: Bools, cell: float) -> Surf
     vertices = _in_metres(ground.vertices[used], cell)
     shapes = np.column_stack([patches["columns"], patches["rows"]])
     shapes[patches["stride"] == 0] = 0
-    relief = Relief(
+    detail = DetailMesh(
         shapes[kept].astype(np.int32),
         _in_metres(np.column_stack([patches["left"], patches["bottom"]])[kept], cell),
         np.maximum(patches["stride"][kept], 1) * cell,
         heights[np.repeat(kept, shapes.prod(axis=1))],
     )
     starts = np.concatenate([[0], np.cumsum(sides[kept])]).astype(np.int32)
-    return Surface(vertices, rings.astype(np.int32), starts, relief)
+    return Surface(vertices, rings.astype(np.int32), starts, detail)

@@ -1,4 +1,4 @@
-"""Level rays from a few places, which tell what surrounds them beyond the nearest wall."""
+"""Horizontal rays from a few places, which count the solids that each place is inside."""
 
 from __future__ import annotations
 

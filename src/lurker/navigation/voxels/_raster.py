@@ -1,4 +1,4 @@
-"""Stage 1: cut the triangles of a tile into fragments, one for each column that they touch."""
+"""Stage 1: rasterise the triangles of a tile into fragments, one for each column they touch."""
 
 from __future__ import annotations
 

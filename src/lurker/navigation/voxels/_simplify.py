@@ -1,4 +1,4 @@
-"""Stage 5: remove every inner vertex, and as many of the outline's as the tolerances allow.
+"""Stage 5: edge collapses remove every inner vertex, and what the tolerances allow of the rest.
 
 Each round removes vertices that are not neighbours, so the work is linear, and the tolerances
 grow from round to round, so the changes that matter least come first.
@@ -13,13 +13,13 @@ from lurker._jit import Ints, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, between, cross, dot, minus, side
 from lurker.navigation._mesh import NONE
 from lurker.navigation.voxels._half_edge import (
-    Web,
+    HalfEdgeMesh,
     can_collapse,
     collapse,
-    fatten,
     flip,
     following,
     gather_fan,
+    make_delaunay,
     position,
 )
 from lurker.navigation.voxels._march import FINE, Point
@@ -48,9 +48,9 @@ class Leeway(NamedTuple):
 
 
 @helper
-def _fits(web: Web, leeway: Leeway, start: int, bend: Vec2, end: int) -> bool:
+def _fits(mesh: HalfEdgeMesh, leeway: Leeway, start: int, bend: Vec2, end: int) -> bool:
     """Whether the outline may run from ``start`` to ``end`` by way of ``bend`` alone."""
-    a, b = position(web, start), position(web, end)
+    a, b = position(mesh, start), position(mesh, end)
     farther, closer = leeway.radius * FARTHER, leeway.radius * CLOSER * leeway.share + 1 / FINE
     inward, outward = stroke(a, bend), stroke(bend, b)
     reach = farther * leeway.share
@@ -73,56 +73,58 @@ def _fits(web: Web, leeway: Leeway, start: int, bend: Vec2, end: int) -> bool:
             if min(first, second) > allowed * allowed:
                 return False
             anchored = anchored or squared(here, bend) <= reach * reach
-        if index == web.vertices[end].last:
+        if index == mesh.vertices[end].last:
             return anchored
-        passed = passed or index == web.vertices[start].last
-        index = web.vertices[index].successor
+        passed = passed or index == mesh.vertices[start].last
+        index = mesh.vertices[index].successor
 
 
 @inline
-def _remove(web: Web, vertex: int, patient: bool, now: int) -> bool:
+def _remove(mesh: HalfEdgeMesh, vertex: int, patient: bool, now: int) -> bool:
     """Collapse a vertex into a neighbour, first flipping edges away from it if it must."""
-    before, after = web.vertices[vertex].before, web.vertices[vertex].after
+    before, after = mesh.vertices[vertex].before, mesh.vertices[vertex].after
     while True:
-        count = gather_fan(web, vertex)
+        count = gather_fan(mesh, vertex)
         if count > _BUSY and not patient:
             return False
         for index in range(count if after == NONE else 2):
             target = before if index else after
             if after == NONE:
-                target = web.origins[following(web.fan[index])]
-            if can_collapse(web, count, target):
-                collapse(web, count, target, now)
+                target = mesh.origins[following(mesh.fan[index])]
+            if can_collapse(mesh, count, target):
+                collapse(mesh, count, target, now)
                 if patient:
-                    fatten(web, count)
+                    make_delaunay(mesh, count)
                 return True
         flipped = False
         for index in range(count):
-            flipped = flipped or flip(web, web.fan[index])
+            flipped = flipped or flip(mesh, mesh.fan[index])
         if not flipped:
             return False
 
 
 @inline
-def _height_near(web: Web, points: Table[Point], start: int, end: int, place: Vec2) -> float:
+def _height_near(
+    mesh: HalfEdgeMesh, points: Table[Point], start: int, end: int, place: Vec2
+) -> float:
     """The height of the nearest vertex in a stretch of the first outline."""
     z, least = 0.0, math.inf
     while start != end:
         gap = squared(Vec2(points[start].x, points[start].y), place)
         if gap < least:
             z, least = points[start].z, gap
-        start = web.vertices[start].successor
+        start = mesh.vertices[start].successor
     return z
 
 
 @inline
-def _mitre(web: Web, leeway: Leeway, vertex: int, now: int) -> bool:
+def _mitre(mesh: HalfEdgeMesh, leeway: Leeway, vertex: int, now: int) -> bool:
     """Replace an edge of the outline by the point where the edges on either side would meet."""
-    this = web.vertices[vertex]
+    this = mesh.vertices[vertex]
     other = this.after
-    that = web.vertices[other]
-    a, b = position(web, this.before), position(web, vertex)
-    c, d = position(web, other), position(web, that.after)
+    that = mesh.vertices[other]
+    a, b = position(mesh, this.before), position(mesh, vertex)
+    c, d = position(mesh, other), position(mesh, that.after)
     if side(a, b, c) * side(b, c, d) <= 0:
         return False
     share = cross(minus(c, a), minus(d, c)) / cross(minus(b, a), minus(d, c))
@@ -130,38 +132,38 @@ def _mitre(web: Web, leeway: Leeway, vertex: int, now: int) -> bool:
         return False
     meeting = between(a, b, share)
     x, y = math.floor(meeting.x * FINE + 0.5) / FINE, math.floor(meeting.y * FINE + 0.5) / FINE
-    if not _fits(web, leeway, this.before, Vec2(x, y), that.after):
+    if not _fits(mesh, leeway, this.before, Vec2(x, y), that.after):
         return False
     this.x, this.y, that.x, that.y = x, y, x, y
-    if can_collapse(web, gather_fan(web, vertex), other):
-        count = gather_fan(web, other)
-        if can_collapse(web, count, vertex):
+    if can_collapse(mesh, gather_fan(mesh, vertex), other):
+        count = gather_fan(mesh, other)
+        if can_collapse(mesh, count, vertex):
             this.last = that.last
-            this.z = _height_near(web, leeway.points, this.before, that.after, Vec2(x, y))
-            collapse(web, count, vertex, now)
-            fatten(web, count)
+            this.z = _height_near(mesh, leeway.points, this.before, that.after, Vec2(x, y))
+            collapse(mesh, count, vertex, now)
+            make_delaunay(mesh, count)
             return True
     this.x, this.y, that.x, that.y = b.x, b.y, c.x, c.y
     return False
 
 
 @inline
-def _thin(web: Web, leeway: Leeway, vertex: int, patient: bool, now: int) -> bool:
-    this = web.vertices[vertex]
+def _thin(mesh: HalfEdgeMesh, leeway: Leeway, vertex: int, patient: bool, now: int) -> bool:
+    this = mesh.vertices[vertex]
     if this.after == NONE:
         removable = True
-    elif web.vertices[this.after].after == this.before:
+    elif mesh.vertices[this.after].after == this.before:
         return False
     else:
-        removable = _fits(web, leeway, this.before, position(web, this.before), this.after)
+        removable = _fits(mesh, leeway, this.before, position(mesh, this.before), this.after)
     if removable:
-        return _remove(web, vertex, patient, now)
-    return patient and _mitre(web, leeway, vertex, now)
+        return _remove(mesh, vertex, patient, now)
+    return patient and _mitre(mesh, leeway, vertex, now)
 
 
 @kernel
-def simplify(web: Web, points: Table[Point], radius: float, alive: Ints) -> None:
-    """Thin the web. ``alive`` lists its vertices, and is used up."""
+def simplify(mesh: HalfEdgeMesh, points: Table[Point], radius: float, alive: Ints) -> None:
+    """Thin the mesh. ``alive`` lists its vertices, and is used up."""
     count, now = len(alive), 0
     for stage in range(2 * len(_STAGES)):
         leeway, patient = Leeway(points, radius, _STAGES[stage // 2]), stage % 2 == 1
@@ -170,18 +172,18 @@ def simplify(web: Web, points: Table[Point], radius: float, alive: Ints) -> None
             now += 1
             kept, changed = 0, False
             for index in range(count):
-                vertex = web.vertices[alive[index]]
+                vertex = mesh.vertices[alive[index]]
                 if vertex.edge == NONE:
                     continue
                 # What failed before will fail again, unless its surroundings have changed.
                 due = vertex.touched < now and (now == start + 1 or vertex.touched == now - 1)
-                if due and _thin(web, leeway, alive[index], patient, now):
+                if due and _thin(mesh, leeway, alive[index], patient, now):
                     changed = True
                 alive[kept] = alive[index]
                 kept += 1
             count = kept
         if stage in (0, 2 * len(_STAGES) - 1):
-            for edge in range(len(web.origins)):
-                if web.origins[edge] != NONE:
-                    web.doubtful[0] = edge
-                    fatten(web, 1)
+            for edge in range(len(mesh.origins)):
+                if mesh.origins[edge] != NONE:
+                    mesh.doubtful[0] = edge
+                    make_delaunay(mesh, 1)
