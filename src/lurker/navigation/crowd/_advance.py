@@ -7,15 +7,13 @@ however the bodies are shared among threads.
 from __future__ import annotations
 
 from lurker._jit import Ints, Table, inline, kernel, prefetch
-from lurker.geometry._vectors import Vec2, Vec3, distance, dot, length, minus, plus, scaled
+from lurker.geometry._vectors import Vec3, distance, dot, length, minus, scaled
 from lurker.navigation._funnel import Corner
-from lurker.navigation._locate import ground_height, holds
 from lurker.navigation._mesh import NONE, Mesh
-from lurker.navigation._surface_raycast import slide
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._avoidance import look_round
-from lurker.navigation.crowd._contact import touch
-from lurker.navigation.crowd._motion import accelerate, braking_speed, glide, spend_kick, turn
+from lurker.navigation.crowd._avoidance import avoid_neighbours
+from lurker.navigation.crowd._jams import PATIENCE, judge_jam, measure_stall
+from lurker.navigation.crowd._motion import braking_speed, glide
 from lurker.navigation.crowd._route import (
     aim,
     enter,
@@ -27,179 +25,187 @@ from lurker.navigation.crowd._route import (
 )
 from lurker.navigation.crowd._state import (
     AHEAD,
-    BLOCKED,
+    CACHE_LINE,
     DRIFT,
     FOLLOW,
     LINK_FINISHED,
     LINK_STARTED,
     LOST,
     MOVING,
+    ON_GROUND,
+    ON_LINK,
+    QUEUING,
+    RESTING,
     UNYIELDING,
     WHOLE_ROW,
     Bodies,
     Scratch,
-    Shift,
     Snapshot,
+    Sweep,
     Walker,
+    corner_of,
     drift_of,
-    footing_of,
     heading_of,
     place_of,
 )
+from lurker.navigation.crowd._stepping import move
 
-_LOOKS_TO_A_REVIEW = 4
-_HEADWAY = 0.6  # metres a second that always count as getting on
-_PATIENCE = 0.45  # seconds of stalling behind those at its goal, before a body stays there
-_GIVE_UP = 6.0  # seconds of stalling before a body says that it is blocked
-_NO_VECTOR = Vec2(0.0, 0.0)
-
-
-@inline
-def _gauge_headway(agent: Agent, walker: Walker, speed: float, seconds: float) -> None:
-    """Count the time for which a body has not been getting on, since it last looked round."""
-    gained = dot(minus(place_of(agent), Vec2(walker.mark_x, walker.mark_y)), heading_of(walker))
-    walker.mark_x, walker.mark_y = agent.x, agent.y
-    walker.span = max(walker.span - max(gained, 0.0), 0.0)
-    if speed > 0.0:
-        lack = 1.0 - gained / (min(0.3 * speed, _HEADWAY) * seconds)
-        most = 3.0 + 2.0 * walker.stall
-        if not walker.crowded:  # going the wrong way is then only a matter of braking
-            lack = 0.0 if gained < -_HEADWAY * seconds else min(lack, 1.0)
-        stall = walker.stall + seconds * min(max(lack, -most), most)
-        walker.stall = min(max(stall, 0.0), _GIVE_UP)
-    elif not walker.waiting:
-        walker.stall = 0.0
+_UPDATES_TO_A_REVIEW = 4  # so that a short cut is noticed within half a second
+_AIM_AHEAD = 2.0  # ticks before reaching a corner at which the next is chosen
+# Others may keep a body from the exact start of a link, or from its exact goal. So as it stalls,
+# the tolerance grows by this many radii a second, up to this many.
+_LINK_SLACK_RATE, _LINK_SLACK = 4.0, 2.0
+_GOAL_SLACK_RATE, _GOAL_SLACK = 2.0, 1.5
+_EXACTLY = 1e-6  # metres
 
 
 @inline
-def _judge_jam(agent: Agent, walker: Walker, taken: bool) -> None:
-    """Settle for a place in the throng at the goal, or report a jam that will not clear."""
-    if taken and walker.stall >= _PATIENCE:
-        if walker.order == FOLLOW:
-            walker.waiting, agent.status = True, BLOCKED
-        else:
-            rest(agent, walker)
-        return
-    if walker.waiting:
-        walker.waiting, walker.stall = False, min(walker.stall, 0.5 * _PATIENCE)
-    if walker.stall >= _GIVE_UP:
-        agent.status = BLOCKED
-    elif walker.stall == 0.0:
-        agent.status = MOVING
+def _cross_link(bodies: Bodies, slot: int, seconds: float) -> None:
+    agent, walker = bodies.agents[slot], bodies.walkers[slot]
+    land = Vec3(walker.land_x, walker.land_y, walker.land_z)
+    if glide(agent, walker, land, walker.link_speed, seconds):
+        walker.mode, walker.needs_aim, walker.crowded = ON_GROUND, True, True
+        bodies.signals[slot] = LINK_FINISHED
+    walker.stun_ticks = max(walker.stun_ticks - 1, 0)
+
+
+@inline
+def _corner_is_stale(agent: Agent, walker: Walker, updating: bool, seconds: float) -> bool:
+    """Whether a body is about to pass its corner, or may have been turned off its line to it."""
+    ahead = dot(minus(corner_of(walker), place_of(agent)), heading_of(walker))
+    passing = ahead < _AIM_AHEAD * walker.speed * seconds and not walker.last_leg
+    astray = updating and (walker.crowded or walker.dodge_x != 0.0 or walker.stall > 0.0)
+    return walker.needs_aim or astray or passing
+
+
+@inline
+def _choose_corner(mesh: Mesh, bodies: Bodies, slot: int, corners: Table[Corner]) -> None:
+    """Aim along the corridor, or ask for a new route if the body has been pushed out of it."""
+    agent, walker, corridor = bodies.agents[slot], bodies.walkers[slot], bodies.corridors[slot]
+    if enter(mesh, walker, corridor, walker.polygon):
+        aim(mesh, agent, walker, corridor, corners)
+    else:
+        walker.last_leg, walker.link = False, NONE
+        bodies.asks[slot] = max(bodies.asks[slot], LOST)
+    if walker.needs_aim and walker.phase == RESTING and bodies.asks[slot] < LOST:
+        reconsider(agent, walker)
+    walker.needs_aim = False
 
 
 @inline
 def _preferred_speed(agent: Agent, walker: Walker, seconds: float) -> float:
     """Head for the corner, and say how fast to go if nobody is in the way."""
     walker.head_x, walker.head_y = 0.0, 0.0
-    if not walker.routed or walker.resting or walker.held > 0:
+    if not walker.routed or walker.phase == RESTING or walker.stun_ticks > 0:
         return 0.0
-    way = minus(Vec2(walker.corner_x, walker.corner_y), place_of(agent))
+    way = minus(corner_of(walker), place_of(agent))
     span = length(way)
     if span > 1e-12:
         walker.head_x, walker.head_y = scaled(way, 1.0 / span)
-    if walker.waiting:
+    if walker.phase == QUEUING:
         return 0.0
     left = max(span + walker.beyond - walker.stop, 0.0)
     if left * walker.acceleration > walker.speed * walker.speed and left > walker.speed * seconds:
         return walker.speed
-    return min(walker.speed, braking_speed(walker, left, seconds) + walker.flee)
+    return min(walker.speed, braking_speed(walker, left, seconds) + walker.goal_speed)
 
 
 @inline
-def _take_step(mesh: Mesh, bodies: Bodies, slot: int, step: Vec2, trail: Ints) -> bool:
-    """Move along the ground, keeping the corridor up to date. True if a wall was met."""
+def _review_progress(bodies: Bodies, slot: int, speed: float, on_route: bool, sweep: Sweep) -> None:
+    """Measure the stall, and ask for a better route if one is due."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
-    to = plus(place_of(agent), step)
-    if holds(mesh, walker.polygon, to):
-        agent.x, agent.y, agent.z = to.x, to.y, ground_height(mesh, walker.polygon, to)
-        return False
-    moved = slide(mesh, footing_of(agent, walker), to, bodies.costs[walker.costs], trail)
-    walker.polygon, agent.x, agent.y, agent.z = moved.end
-    walker.bent = moved.wall != NONE and moved.count > 1
-    if walker.routed:
-        walker.fresh = moved.wall != NONE
-        for index in range(1, moved.count):
-            if not enter(mesh, walker, bodies.corridors[slot], trail[index]):
-                walker.fresh = True
-                break
-    return moved.wall != NONE
+    interval = sweep.seconds * sweep.period
+    measure_stall(agent, walker, speed, interval)
+    if on_route:
+        reviewing = (sweep.tick + slot) % (_UPDATES_TO_A_REVIEW * sweep.period) == 0
+        bodies.asks[slot] = max(bodies.asks[slot], watch_goal(agent, walker, interval, reviewing))
 
 
 @inline
-def _move(
-    mesh: Mesh,
-    bodies: Bodies,
-    snapshot: Snapshot,
-    slot: int,
-    speed: float,
-    seconds: float,
-    scratch: Scratch,
-) -> None:
-    """Turn what a body wants into what its legs, its neighbours and the walls allow."""
-    agent, walker = bodies.agents[slot], bodies.walkers[slot]
-    head, want = heading_of(walker), Vec2(walker.apart_x, walker.apart_y)
-    room = distance(place_of(agent), Vec2(walker.corner_x, walker.corner_y))
-    if speed > 0.0:
-        steered = plus(scaled(head, speed), Vec2(walker.dodge_x, walker.dodge_y))
-        top = max(speed, length(want))
-        want = plus(want, steered)
-        if dot(want, want) > top * top:
-            want = scaled(want, top / length(want))
-    elif walker.held > 0:
-        want = _NO_VECTOR
-    agent.want_x, agent.want_y = want
-    drive = accelerate(walker, want, room, seconds)
-    step = scaled(drive, seconds)
-    if speed > 0.0 and (walker.final or walker.link != NONE):
-        # However fast it comes, it goes no farther than the end.
-        left = max(room - walker.stop, 0.0) + walker.flee * seconds if walker.final else room
-        if dot(step, head) >= left and left < 2.0 * speed * seconds + length(step):
-            step = scaled(head, left)
-
-    kick, shove = spend_kick(walker, seconds), _NO_VECTOR
-    step = plus(step, kick)
-    if (walker.crowded or walker.bumped) and walker.rank != UNYIELDING:
-        step, shove = touch(bodies, snapshot, slot, step, seconds, scratch)
-    else:
-        walker.squeeze = 0.0
-    walker.bumped = False
-    rate, total = 1.0 / seconds, plus(step, shove)
-    if dot(kick, kick) == 0.0:
-        drive = scaled(step, rate)
-    walled = dot(total, total) > 1e-20 and _take_step(mesh, bodies, slot, total, scratch.trail)
-    agent.vx, agent.vy = (agent.x - agent.last_x) * rate, (agent.y - agent.last_y) * rate
-    agent.vz = agent.want_z = (agent.z - agent.last_z) * rate
-    if walled and length(Vec2(agent.vx, agent.vy)) < length(drive):
-        drive = Vec2(agent.vx, agent.vy)
-    walker.drive_x, walker.drive_y = drive
-    if walker.held == 0:
-        turn(agent, walker, plus(drive, scaled(head, speed)) if speed > 0.0 else _NO_VECTOR)
+def _arrival_tolerance(agent: Agent, walker: Walker) -> float:
+    """Others may keep a body hovering just short of the end."""
+    tolerance = DRIFT if walker.apart_x != 0.0 or walker.apart_y != 0.0 else _EXACTLY
+    if walker.crowded and walker.order != FOLLOW:
+        radii = min(max(_GOAL_SLACK_RATE * (walker.stall - PATIENCE), 0.0), _GOAL_SLACK)
+        tolerance += agent.radius * radii
+    return tolerance
 
 
 @inline
-def _finish_leg(mesh: Mesh, bodies: Bodies, slot: int, seconds: float) -> None:
+def _finish_leg(mesh: Mesh, bodies: Bodies, slot: int) -> None:
     """Arrive, or take a link, if this tick's step has brought the body there."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
+    if not walker.routed or walker.phase == RESTING:
+        return
     if walker.link != NONE:
-        gap = distance(place_of(agent), Vec2(walker.corner_x, walker.corner_y))
-        if gap <= DRIFT + agent.radius * min(4.0 * walker.stall, 2.0):
+        slack = agent.radius * min(_LINK_SLACK_RATE * walker.stall, _LINK_SLACK)
+        if distance(place_of(agent), corner_of(walker)) <= DRIFT + slack:
             start_link(mesh, walker, bodies.corridors[slot])
             bodies.signals[slot] = LINK_STARTED
-    elif walker.final:
-        # Others may keep a body hovering just short of the end.
-        near_enough = DRIFT if walker.apart_x != 0.0 or walker.apart_y != 0.0 else 1e-6
-        if walker.crowded and walker.order != FOLLOW:
-            near_enough += agent.radius * min(max(2.0 * (walker.stall - _PATIENCE), 0.0), 1.5)
-        if way_left(agent, walker) > near_enough:
-            return
+    elif walker.last_leg and way_left(agent, walker) <= _arrival_tolerance(agent, walker):
         if drift_of(agent, walker) > DRIFT:
             bodies.asks[slot] = LOST
             return
         rest(agent, walker)
-        if walker.flee == 0.0:
+        if walker.goal_speed == 0.0:
             walker.drive_x = walker.drive_y = agent.want_x = agent.want_y = agent.want_z = 0.0
             agent.vx = agent.vy = agent.vz = 0.0
+
+
+@inline
+def _steer(
+    mesh: Mesh,
+    bodies: Bodies,
+    snapshot: Snapshot,
+    slot: int,
+    on_route: bool,
+    sweep: Sweep,
+    scratch: Scratch,
+) -> float:
+    """Set a body's heading and, when its turn comes, its avoidance. Returns its preferred speed."""
+    agent, walker = bodies.agents[slot], bodies.walkers[slot]
+    updating = _is_updating(sweep, slot)
+    was_standing = walker.head_x == 0.0 and walker.head_y == 0.0
+    speed = _preferred_speed(agent, walker, sweep.seconds)
+    if updating:
+        _review_progress(bodies, slot, speed, on_route, sweep)
+    if (updating or (was_standing and speed > 0.0)) and walker.rank != UNYIELDING:
+        goal_taken = avoid_neighbours(mesh, bodies, snapshot, slot, speed, scratch)
+        if on_route and walker.phase != RESTING:
+            judge_jam(agent, walker, goal_taken)
+    return speed
+
+
+@inline
+def _is_updating(sweep: Sweep, slot: int) -> bool:
+    """Whether a body updates its avoidance in this tick. Bodies take turns, by slot."""
+    return (sweep.tick + slot) % sweep.period == 0
+
+
+@inline
+def _walk(
+    mesh: Mesh,
+    bodies: Bodies,
+    snapshot: Snapshot,
+    slot: int,
+    sweep: Sweep,
+    scratch: Scratch,
+    corners: Table[Corner],
+) -> None:
+    """One tick on the ground: aim, steer, step, and report a change of status."""
+    agent, walker = bodies.agents[slot], bodies.walkers[slot]
+    before = agent.status
+    if walker.routed and _corner_is_stale(agent, walker, _is_updating(sweep, slot), sweep.seconds):
+        _choose_corner(mesh, bodies, slot, corners)
+    on_route = walker.routed and bodies.asks[slot] < LOST
+    speed = _steer(mesh, bodies, snapshot, slot, on_route, sweep, scratch)
+    move(mesh, bodies, snapshot, slot, speed, sweep.seconds, scratch)
+    if walker.stun_ticks > 0:
+        walker.stun_ticks -= 1
+    elif on_route:
+        _finish_leg(mesh, bodies, slot)
+    if agent.status != before and agent.status != MOVING:
+        bodies.signals[slot] = agent.status
 
 
 @kernel
@@ -208,71 +214,28 @@ def advance(
     bodies: Bodies,
     snapshot: Snapshot,
     members: Ints,
-    shift: Shift,
+    sweep: Sweep,
     scratch: Scratch,
     corners: Table[Corner],
 ) -> int:
     """Move those of ``members`` that are on this mesh, and count the signals that they raise."""
-    seconds, interval, raised = shift.seconds, shift.seconds * shift.period, 0
+    raised = 0
     for index in range(len(members)):
         slot, soon = members[index], members[min(index + AHEAD, len(members) - 1)]
-        if bodies.homes[soon] == shift.home:
+        if bodies.homes[soon] == sweep.home:
             prefetch(bodies.agents, soon, WHOLE_ROW)
             prefetch(bodies.walkers, soon, WHOLE_ROW)
-            prefetch(bodies.corridors, soon, 64)
-        if bodies.homes[slot] != shift.home:
+            prefetch(bodies.corridors, soon, CACHE_LINE)
+        if bodies.homes[slot] != sweep.home:
             continue
         agent, walker = bodies.agents[slot], bodies.walkers[slot]
         agent.last_x, agent.last_y, agent.last_z = agent.x, agent.y, agent.z
-        walker.bent = False
-        if walker.crossing:
-            land = Vec3(walker.land_x, walker.land_y, walker.land_z)
-            if glide(agent, walker, land, walker.link_speed, seconds):
-                walker.crossing, walker.fresh, walker.crowded = False, True, True
-                bodies.signals[slot] = LINK_FINISHED
-                raised += 1
-            walker.held = max(walker.held - 1, 0)
-            continue
-        if not walker.solid or walker.polygon == NONE:
+        walker.cornered = False
+        if walker.mode == ON_LINK:
+            _cross_link(bodies, slot, sweep.seconds)
+        elif walker.solid and walker.polygon != NONE:
+            _walk(mesh, bodies, snapshot, slot, sweep, scratch, corners)
+        else:
             agent.vx = agent.vy = agent.vz = 0.0
-            continue
-
-        before, beat = agent.status, shift.tick + slot
-        looking = beat % shift.period == 0
-        if walker.routed:
-            to_corner = minus(Vec2(walker.corner_x, walker.corner_y), place_of(agent))
-            close = dot(to_corner, heading_of(walker)) < 2.0 * walker.speed * seconds
-            astray = looking and (walker.crowded or walker.dodge_x != 0.0 or walker.stall > 0.0)
-            if walker.fresh or astray or (close and not walker.final):
-                corridor = bodies.corridors[slot]
-                if enter(mesh, walker, corridor, walker.polygon):
-                    aim(mesh, agent, walker, corridor, corners)
-                else:
-                    walker.final, walker.link = False, NONE
-                    bodies.asks[slot] = max(bodies.asks[slot], LOST)
-            if walker.fresh and walker.resting and bodies.asks[slot] < LOST:
-                reconsider(agent, walker)
-            walker.fresh = False
-        starting = walker.head_x == 0.0 and walker.head_y == 0.0
-        speed = _preferred_speed(agent, walker, seconds)
-        ordered = walker.routed and bodies.asks[slot] < LOST
-        if looking:
-            _gauge_headway(agent, walker, speed, interval)
-            if ordered:
-                reviewing = beat % (_LOOKS_TO_A_REVIEW * shift.period) == 0
-                ask = watch_goal(agent, walker, interval, reviewing)
-                bodies.asks[slot] = max(bodies.asks[slot], ask)
-        if (looking or (starting and speed > 0.0)) and walker.rank != UNYIELDING:
-            taken = look_round(mesh, bodies, snapshot, slot, speed, scratch)
-            if ordered and not walker.resting:
-                _judge_jam(agent, walker, taken)
-
-        _move(mesh, bodies, snapshot, slot, speed, seconds, scratch)
-        if walker.held > 0:
-            walker.held -= 1
-        elif ordered and walker.routed and not walker.resting:
-            _finish_leg(mesh, bodies, slot, seconds)
-        if agent.status != before and agent.status != MOVING:
-            bodies.signals[slot] = agent.status
         raised += bodies.signals[slot] != 0
     return raised

@@ -1,4 +1,4 @@
-"""Bodies that touch, or are about to.
+"""Collision response between bodies that touch, or are about to.
 
 Each body may close only its own half of the gap to a neighbour in a tick, so overlap is prevented
 and not merely repaired, and no pressure builds up in a queue. One with right of way may lean a
@@ -12,36 +12,43 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import inline
+from lurker._jit import Table, inline
 from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scaled
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._snapshot import find_figures, is_hidden, is_walking, level_with
+from lurker.navigation.crowd._jams import JAMMED, WEDGED, sidestep_share
+from lurker.navigation.crowd._snapshot import find_neighbours, is_hidden, is_walking, level_with
 from lurker.navigation.crowd._state import (
-    FOLLOW,
+    RESTING,
     UNYIELDING,
     Bodies,
-    Figure,
+    Limit,
+    Neighbour,
     Scratch,
     Snapshot,
     Walker,
-    goal_of,
     heading_of,
     place_of,
-    separation,
 )
+from lurker.navigation.crowd._throng import shares_goal
 
-_LEAN = 0.02  # of the sum of two radii
-_JAMMED = 0.2  # seconds of stalling before right of way is claimed, or squeezing starts
-_WEDGED = 1.0  # seconds of stalling before it squeezes past anyone, by as much as it takes
-# How far a body presses into another, and how fast that changes, in sums of their radii.
-_ELBOWS = 0.3  # for one going the same way
-_SHOULDERS, _THROUGH = 0.4, 1.2
-_SQUEEZING, _RELAXING = 1.0, 0.3
+LIMITS = 6
+"""How many neighbours can cut a step short: as many equal discs as fit round one."""
+
+# How far a body presses into another, in sums of their radii.
+_LEAN = 0.02  # with right of way: too little to see, and enough to push the other out
+_ELBOWS = 0.3  # past one who goes the same way
+_SHOULDERS = 0.4  # past one who faces it
+_THROUGH = 1.2  # when wedged: more than 1, so that no passage is too narrow
+_SQUEEZING, _RELAXING = 1.0, 0.3  # how fast that grows and shrinks, each second
+
 _CREEP = 0.3  # metres a second at which it need squeeze no further
+_SAME_WAY = 0.1  # the cosine between two headings above which they go the same way
+_NO_LINE = 0.5  # headings that differ by less than the root of this give no line to pass along
 _KEEP_RIGHT = 0.25  # how far to the wrong side two may be and still pass on the usual one
 _EASING = 25.0  # metres a second at which those who squeeze press aside, for a metre of overlap
 _SIDESTEP = 5.0  # and the most
-_RECOIL = 6.0  # metres a second: the fastest that overlap is undone, unless the other is faster
+_RECOIL = 6.0  # metres a second: the fastest that overlap is undone
+_OUTRUN = 1.5  # or this many times the speed of a higher rank that pushes, so as to get clear
 _GOLDEN_ANGLE = 2.399963229728653
 
 
@@ -50,19 +57,6 @@ class Contact(NamedTuple):
 
     step: Vec2
     shove: Vec2
-
-
-@inline
-def shares_goal(agent: Agent, walker: Walker, other: Agent) -> bool:
-    """Whether two cannot both be at their goals. Followers saw theirs at different moments."""
-    room = (agent.radius + other.radius) * (2.5 if walker.order == FOLLOW else 0.95)
-    return separation(goal_of(agent), goal_of(other)) < room
-
-
-@inline
-def tact(walker: Walker) -> float:
-    """From 1 down to 0 as a jam lasts: between slanting walls, stepping aside is stepping back."""
-    return min(max(2.0 * _WEDGED - walker.stall, 0.0) / (0.5 * _WEDGED), 1.0)
 
 
 @inline
@@ -75,95 +69,141 @@ def _towards(offset: Vec2, between: float, slot: int, other: int) -> Vec2:
 
 
 @inline
-def _passable(agent: Agent, walker: Walker, other: Figure, theirs: Agent) -> bool:
+def _is_passable(agent: Agent, walker: Walker, other: Neighbour, theirs: Agent) -> bool:
     """Whether one of two may press past the other. Those who share a goal wait their turn."""
     if other.target or other.rank == UNYIELDING:
         return False
-    ordered = (walker.resting or walker.routed) and (other.settled or is_walking(other))
+    ordered = (walker.phase == RESTING or walker.routed) and (other.settled or is_walking(other))
     return not (ordered and shares_goal(agent, walker, theirs))
 
 
 @inline
-def _aside(walker: Walker, other: Figure, normal: Vec2) -> Vec2:
-    """The way out of the line along which two are squeezing past each other."""
-    line = minus(heading_of(walker), Vec2(other.head_x, other.head_y))
-    if dot(line, line) < 0.5:
-        return scaled(normal, -1.0)
-    side = 1.0 if cross(line, normal) > -_KEEP_RIGHT * length(line) else -1.0
-    return scaled(Vec2(line.y, -line.x), side / max(length(line), 1e-9))
+def _squeeze_between(walker: Walker, other: Neighbour) -> tuple[bool, float]:
+    """Whether two are jammed badly enough to squeeze past each other, and by how much."""
+    squeeze = max(walker.squeeze, other.squeeze)
+    jammed = walker.stall > JAMMED or squeeze > 0.0
+    if jammed and dot(heading_of(walker), Vec2(other.head_x, other.head_y)) > _SAME_WAY:
+        return squeeze > _SHOULDERS or walker.stall > WEDGED, min(squeeze, _ELBOWS)
+    return jammed, squeeze
 
 
 @inline
-def touch(
+def _press_aside(
+    walker: Walker, other: Neighbour, normal: Vec2, gap: float, seconds: float
+) -> Vec2:
+    """The shove out of the line along which two overlap as they squeeze past. Never backwards."""
+    head, aside = heading_of(walker), scaled(normal, -1.0)
+    line = minus(head, Vec2(other.head_x, other.head_y))
+    if dot(line, line) >= _NO_LINE:
+        side = 1.0 if cross(line, normal) > -_KEEP_RIGHT * length(line) else -1.0
+        aside = scaled(Vec2(line.y, -line.x), side / max(length(line), 1e-9))
+    aside = minus(aside, scaled(head, min(dot(aside, head), 0.0)))
+    return scaled(aside, min(-_EASING * gap, _SIDESTEP) * seconds * sidestep_share(walker))
+
+
+@inline
+def _right_of_way(
+    walker: Walker, other: Neighbour, normal: Vec2, squeezing: bool
+) -> tuple[float, float]:
+    """A body's share in undoing an overlap, and how far it may lean into the other."""
+    if other.target:  # It stops a body that walks into it, but cannot shove one about.
+        return 0.0, 0.0
+    if other.rank > walker.rank:
+        return 1.0, 0.0
+    if other.rank < walker.rank:
+        return 0.5, _LEAN
+    # Of two wedged in a doorway, the one in front goes first.
+    in_front = dot(heading_of(walker), normal) < -dot(Vec2(other.head_x, other.head_y), normal)
+    return 0.5, _LEAN if walker.stall > JAMMED and not squeezing and in_front else 0.0
+
+
+@inline
+def _set_limit(limit: Limit, other: Neighbour, normal: Vec2, gap: float, seconds: float) -> None:
+    """Allow half of the gap, and half of what the other opens. A target may stop dead."""
+    receding = 0.0 if other.target else max(dot(Vec2(other.vx, other.vy), normal), 0.0)
+    limit.x, limit.y = normal
+    limit.room = 0.5 * max(gap, 0.0) + 0.5 * receding * seconds
+
+
+@inline
+def _recoil_from(walker: Walker, other: Neighbour) -> float:
+    """The top speed at which a neighbour may shove a body."""
+    if other.rank > walker.rank and not other.target:
+        return _OUTRUN * length(Vec2(other.vx, other.vy))
+    return _RECOIL
+
+
+@inline
+def _update_squeeze(agent: Agent, walker: Walker, obstructed: bool, seconds: float) -> None:
+    """Press harder while someone passable is in the way, and ease off once through."""
+    if walker.squeeze > _SHOULDERS and walker.stall <= WEDGED:
+        walker.squeeze = max(walker.squeeze - _SQUEEZING * seconds, _SHOULDERS)
+    elif not obstructed:
+        walker.squeeze = max(walker.squeeze - _RELAXING * seconds, 0.0)
+    elif walker.stall > JAMMED:
+        most = max(walker.squeeze, _SHOULDERS)
+        if walker.stall > WEDGED and dot(Vec2(agent.vx, agent.vy), heading_of(walker)) < _CREEP:
+            most = _THROUGH
+        walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, most)
+
+
+@inline
+def _within_limits(step: Vec2, limits: Table[Limit]) -> Vec2:
+    """Slide along each neighbour, then shorten whatever the sliding turned into another."""
+    for sweep in range(2):
+        for index in range(len(limits)):
+            limit = limits[index]
+            normal = Vec2(limit.x, limit.y)
+            closing = dot(step, normal)
+            if closing > limit.room + 1e-9:
+                slid = minus(step, scaled(normal, closing - limit.room))
+                step = slid if sweep == 0 else scaled(step, limit.room / closing)
+    return step
+
+
+@inline
+def _is_in_range(
+    agent: Agent, walker: Walker, other: Neighbour, between: float, reach: float
+) -> bool:
+    """Whether two may touch in this tick. A hidden target counts only once it does."""
+    ahead = 0.0 if is_hidden(agent, walker, other) else reach
+    return between < agent.radius + other.radius + ahead and level_with(agent, other)
+
+
+@inline
+def resolve_contacts(
     bodies: Bodies, snapshot: Snapshot, slot: int, step: Vec2, seconds: float, scratch: Scratch
 ) -> Contact:
     """Cut a step short of the neighbours, and work out the push from any that overlap."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
-    here, head, reach = place_of(agent), heading_of(walker), 2.0 * length(step)
-    shove, fastest, limits, obstructed = Vec2(0.0, 0.0), _RECOIL, 0, False
+    here, reach = place_of(agent), 2.0 * length(step)  # its step is half of the gap
+    shove, fastest, count, obstructed = Vec2(0.0, 0.0), _RECOIL, 0, False
 
-    for index in range(find_figures(snapshot, here, agent.radius + reach, scratch.found)):
-        other = snapshot.figures[scratch.found[index]]
+    for index in range(find_neighbours(snapshot, here, agent.radius + reach, scratch.found)):
+        other = snapshot.neighbours[scratch.found[index]]
         offset, radii = Vec2(other.x - here.x, other.y - here.y), agent.radius + other.radius
         between = length(offset)
-        if between >= radii + (0.0 if is_hidden(agent, walker, other) else reach):
-            continue
-        if other.slot == slot or not level_with(agent, other):
+        if other.slot == slot or not _is_in_range(agent, walker, other, between, reach):
             continue
         normal, gap = _towards(offset, between, slot, other.slot), between - radii
-        velocity = Vec2(other.vx, other.vy)
-        pressing, pressed = dot(head, normal), -dot(Vec2(other.head_x, other.head_y), normal)
 
-        squeeze = max(walker.squeeze, other.squeeze)
-        opposed = walker.stall > _JAMMED or squeeze > 0.0
-        if opposed and dot(head, Vec2(other.head_x, other.head_y)) > 0.1:
-            opposed = squeeze > _SHOULDERS or walker.stall > _WEDGED
-            squeeze = min(squeeze, _ELBOWS)
-        opposed = opposed and _passable(agent, walker, other, bodies.agents[other.slot])
-        if opposed:
-            obstructed = obstructed or pressing > 0.0
+        jammed, squeeze = _squeeze_between(walker, other)
+        squeezing = jammed and _is_passable(agent, walker, other, bodies.agents[other.slot])
+        if squeezing:
+            obstructed |= dot(heading_of(walker), normal) > 0.0
             if squeeze > 0.0 and gap < 0.0:
-                sidestep = min(-_EASING * gap, _SIDESTEP) * seconds * tact(walker)
-                aside = _aside(walker, other, normal)
-                aside = minus(aside, scaled(head, min(dot(aside, head), 0.0)))  # never backwards
-                shove = plus(shove, scaled(aside, sidestep))
+                shove = plus(shove, _press_aside(walker, other, normal, gap, seconds))
             gap += squeeze * radii
 
-        share, lean = 0.5, 0.0
-        if other.target:
-            # It stops a body that walks into it, but cannot shove one about, and may stop dead.
-            share, velocity = 0.0, Vec2(0.0, 0.0)
-        elif other.rank > walker.rank:
-            share, fastest = 1.0, max(fastest, 1.5 * length(velocity))
-        elif other.rank < walker.rank:
-            lean = _LEAN * radii
-        elif walker.stall > _JAMMED and not opposed and pressing < pressed:
-            lean = _LEAN * radii  # of two wedged in a doorway, the one in front goes first
-        if gap < -lean:
-            shove = plus(shove, scaled(normal, share * (gap + lean)))
-        if limits < len(scratch.threats):
-            limit = scratch.threats[limits]
-            limit.x, limit.y = normal
-            limit.gap = 0.5 * max(gap + lean, 0.0) + 0.5 * max(dot(velocity, normal), 0.0) * seconds
-            limits += 1
+        share, lean = _right_of_way(walker, other, normal, squeezing)
+        gap += lean * radii
+        if gap < 0.0:
+            shove = plus(shove, scaled(normal, share * gap))
+        fastest = max(fastest, _recoil_from(walker, other))
+        if count < len(scratch.limits):
+            _set_limit(scratch.limits[count], other, normal, gap, seconds)
+            count += 1
 
-    if walker.squeeze > _SHOULDERS and walker.stall <= _WEDGED:
-        walker.squeeze = max(walker.squeeze - _SQUEEZING * seconds, _SHOULDERS)
-    elif not obstructed:
-        walker.squeeze = max(walker.squeeze - _RELAXING * seconds, 0.0)
-    elif walker.stall > _JAMMED:
-        most = max(walker.squeeze, _SHOULDERS)
-        if walker.stall > _WEDGED and dot(Vec2(agent.vx, agent.vy), head) < _CREEP:
-            most = _THROUGH
-        walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, most)
-
-    # Slide along each neighbour, then shorten whatever the sliding turned into another.
-    for sweep in range(2):
-        for index in range(limits):
-            limit = scratch.threats[index]
-            normal = Vec2(limit.x, limit.y)
-            closing = dot(step, normal)
-            if closing > limit.gap + 1e-9:
-                slid = minus(step, scaled(normal, closing - limit.gap))
-                step = slid if sweep == 0 else scaled(step, limit.gap / closing)
-    return Contact(step, scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12))))
+    _update_squeeze(agent, walker, obstructed, seconds)
+    shove = scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12)))
+    return Contact(_within_limits(step, scratch.limits[:count]), shove)

@@ -17,16 +17,18 @@ from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import AREAS, NONE, Mesh
 from lurker.navigation.crowd._advance import advance
 from lurker.navigation.crowd._agent import Gait, Signal
-from lurker.navigation.crowd._avoidance import THREATS
+from lurker.navigation.crowd._contact import LIMITS
 from lurker.navigation.crowd._ground import Ground, replant
-from lurker.navigation.crowd._motion import advance_giants
+from lurker.navigation.crowd._motion import advance_meshless
 from lurker.navigation.crowd._orders import Orders
 from lurker.navigation.crowd._path_repair import check_routes
 from lurker.navigation.crowd._planning import plan_routes
 from lurker.navigation.crowd._route import CORNERS, string_of
+from lurker.navigation.crowd._sampling import THREATS
 from lurker.navigation.crowd._saving import (
     Data,
     read_bodies,
+    read_corridors,
     read_ground,
     write_bodies,
     write_ground,
@@ -37,16 +39,19 @@ from lurker.navigation.crowd._state import (
     LOST,
     MOVING,
     NO_ORDER,
+    ON_GROUND,
+    RESTING,
     UNYIELDING,
     WINDOW,
+    Limit,
     Scratch,
-    Shift,
+    Sweep,
     Threat,
 )
 
-KERNELS = (advance, plan_routes, take_snapshot, advance_giants, check_routes, string_of)
+KERNELS = (advance, plan_routes, take_snapshot, advance_meshless, check_routes, string_of)
 
-_LOOK_SECONDS = 0.1
+_AVOIDANCE_SECONDS = 0.1  # between a body's avoidance updates
 _LEAST_SHARE = 500  # bodies for which it is worth waking a thread
 _SIGNALS = {int(signal): signal for signal in Signal}
 
@@ -61,7 +66,7 @@ class Crowd(Orders):
 
     def __init__(self, tick_seconds: float, threads: int = 1) -> None:
         super().__init__(tick_seconds)
-        self._period = max(round(_LOOK_SECONDS / tick_seconds), 1)
+        self._period = max(round(_AVOIDANCE_SECONDS / tick_seconds), 1)
         self._threads = threads
         self._pool: ThreadPoolExecutor | None = None
         self._grounds: dict[DynamicMesh | None, Ground] = {}
@@ -78,7 +83,7 @@ class Crowd(Orders):
         if slots > len(self.agents):
             self._grow(slots)
             self._snapshot, self._places = new_snapshot(slots), np.zeros(slots, np.int32)
-            self._desks = [_new_desk(slots) for _ in range(self._threads)]
+            self._scratch = [_new_scratch(slots) for _ in range(self._threads)]
             self._resized = True
 
     def add(
@@ -129,7 +134,7 @@ class Crowd(Orders):
             self._ground_of[slot] = self._grounds[ground]
             self._grounds[ground].join(slot)
             self._bodies.homes[slot] = self._grounds[ground].number
-            walker.crossing[slot] = False
+            walker.mode[slot] = ON_GROUND
             if ground is not None and ground.pending:
                 # Polygon numbers depend on when edits are applied, so loading must not do it.
                 walker.polygon[slot], self._grounds[ground].unplanted = NONE, True
@@ -191,11 +196,11 @@ class Crowd(Orders):
         agent = self._agent
         agent.x[slot], agent.y[slot], agent.z[slot] = at
         agent.last_x[slot], agent.last_y[slot], agent.last_z[slot] = at
-        self._walker.bent[slot] = False
+        self._walker.cornered[slot] = False
 
     def warp(self, slot: int, at: Inner) -> None:
         """Put a body somewhere else, at a standstill. It keeps its order."""
-        self._walker.crossing[slot] = False
+        self._walker.mode[slot] = ON_GROUND
         self.place(slot, at)
         self._halt(slot)
         self._reroute(slot)
@@ -204,9 +209,9 @@ class Crowd(Orders):
     def place(self, slot: int, at: Inner) -> None:
         """Take a position from the game's own physics, as near to it as the mesh allows."""
         home, walker = self._ground_of.get(slot), self._walker
-        if home is not None and home.live is not None and not walker.crossing[slot]:
+        if home is not None and home.live is not None and walker.mode[slot] == ON_GROUND:
             walker.polygon[slot], at = home.live.nearest(at, math.inf) or (NONE, at)
-            walker.fresh[slot] = True
+            walker.needs_aim[slot] = True
         self._set_position(slot, at)
 
     def tick(self, tick: int) -> list[tuple[int, Signal, int]]:
@@ -214,19 +219,19 @@ class Crowd(Orders):
         bodies, snapshot, seconds = self._bodies, self._snapshot, self._seconds
         if self._resized:
             total = math.fsum(radius * count for radius, count in self._radii.items())
-            snapshot.census["width"] = cell_width(total / max(len(self._ground_of), 1))
+            snapshot.summary["width"] = cell_width(total / max(len(self._ground_of), 1))
             self._resized = False
         unchecked(take_snapshot)(
-            bodies, snapshot, self._places[: self._used], self._desks[0][0].found
+            bodies, snapshot, self._places[: self._used], self._scratch[0][0].found
         )
         raised = 0
         for live, ground in self._grounds.items():
             if live is None:
-                raised += advance_giants(bodies, ground.members(bodies), seconds)
+                raised += advance_meshless(bodies, ground.members(bodies), seconds)
             else:
                 ground.plan(live, bodies, tick)
                 raised += self._advance(
-                    live.mesh, Shift(tick, seconds, self._period, ground.number)
+                    live.mesh, Sweep(tick, seconds, self._period, ground.number)
                 )
         if not raised:
             return []
@@ -238,19 +243,19 @@ class Crowd(Orders):
             for slot, kind, key in zip(slots.tolist(), kinds, keys, strict=True)
         ]
 
-    def _advance(self, mesh: Mesh, shift: Shift) -> int:
+    def _advance(self, mesh: Mesh, sweep: Sweep) -> int:
         members = self._snapshot.slots[: self._used]
         shared = (mesh, self._bodies, self._snapshot)
         count = min(self._threads, len(members) // _LEAST_SHARE)
         if count <= 1:
-            return unchecked(advance)(*shared, members, shift, *self._desks[0])
+            return unchecked(advance)(*shared, members, sweep, *self._scratch[0])
         self._pool = self._pool or ThreadPoolExecutor(self._threads - 1, "lurker-crowd")
         mine, *others = np.array_split(members, count)
         jobs = [
-            self._pool.submit(advance, *shared, share, shift, *desk)
-            for share, desk in zip(others, self._desks[1:], strict=False)
+            self._pool.submit(advance, *shared, share, sweep, *scratch)
+            for share, scratch in zip(others, self._scratch[1:], strict=False)
         ]
-        return advance(*shared, mine, shift, *self._desks[0]) + sum(job.result() for job in jobs)
+        return advance(*shared, mine, sweep, *self._scratch[0]) + sum(job.result() for job in jobs)
 
     def shown(self, slot: int, share: float) -> Inner:
         """Where a body is, part of the way from the last tick to this one."""
@@ -264,7 +269,7 @@ class Crowd(Orders):
             last_y + (y - last_y) * share,
             last_z + (z - last_z) * share,
         )
-        if self._walker.bent[slot] and (live := self._ground_of[slot].live):
+        if self._walker.cornered[slot] and (live := self._ground_of[slot].live):
             return live.slide((last_x, last_y, last_z), at)
         return at
 
@@ -275,7 +280,7 @@ class Crowd(Orders):
             return now
         last = np.column_stack([self.agents[f"last_{axis}"][slots] for axis in "xyz"])
         points: Floats2 = last + (now - last) * share
-        for row in self._bodies.walkers["bent"][slots].nonzero()[0].tolist():
+        for row in self._bodies.walkers["cornered"][slots].nonzero()[0].tolist():
             points[row] = self.shown(int(slots[row]), share)
         return points
 
@@ -289,8 +294,8 @@ class Crowd(Orders):
     def corners(self, slot: int) -> list[Inner]:
         """The corners still ahead of a body, ending where it will. Empty if it is not walking."""
         agent, home = self._agent, self._ground_of[slot]
-        waiting = self._walker.order[slot] != NO_ORDER and not self._walker.resting[slot]
-        if agent.status[slot] != MOVING and not waiting:
+        under_way = self._walker.order[slot] != NO_ORDER and self._walker.phase[slot] != RESTING
+        if agent.status[slot] != MOVING and not under_way:
             return []
         if home.live is None:
             return [(agent.goal_x[slot], agent.goal_y[slot], agent.goal_z[slot])]
@@ -317,10 +322,13 @@ class Crowd(Orders):
         """Take up saved state, once every body has been added again.
 
         Unless the meshes are ``exact``, bodies find their footing and their routes afresh.
+        Raises KeyError or ValueError if a stored name is missing or does not fit.
         """
-        exact = read_bodies(self._bodies, arrays) and exact and meta.get("window") == WINDOW
+        exact = exact and meta["window"] == WINDOW
+        read_bodies(self._bodies, arrays)
         self._leaders = {self._walker.leader[slot] for slot in self._ground_of} - {NONE}
         if exact:
+            read_corridors(self._bodies, arrays)
             for saved in meta["grounds"]:
                 read_ground(self._ground_of[saved["slot"]], saved, self._cost_row)
             return
@@ -330,7 +338,8 @@ class Crowd(Orders):
                 self._reroute(slot)
 
 
-def _new_desk(slots: int) -> tuple[Scratch, Table[Corner]]:
+def _new_scratch(slots: int) -> tuple[Scratch, Table[Corner]]:
     """The working space of one thread."""
     found, trail = np.zeros(slots + 1, np.int32), np.zeros(WINDOW, np.int32)
-    return Scratch(found, trail, table(Threat, THREATS)), table(Corner, CORNERS)
+    scratch = Scratch(found, trail, table(Threat, THREATS), table(Limit, LIMITS))
+    return scratch, table(Corner, CORNERS)

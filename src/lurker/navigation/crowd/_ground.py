@@ -16,9 +16,9 @@ from lurker.navigation._open_list import node_count
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._path_repair import check_routes
-from lurker.navigation.crowd._planning import BEACONS, FlowField, Planner, plan_routes
+from lurker.navigation.crowd._planning import FLOW_FIELDS, FlowField, Planner, plan_routes
 from lurker.navigation.crowd._route import string_of
-from lurker.navigation.crowd._state import DRIFT, HEADROOM, LOST, Bodies, Walker
+from lurker.navigation.crowd._state import DRIFT, HEADROOM, LOST, ON_LINK, Bodies, Walker
 
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
@@ -32,7 +32,7 @@ class Ground:
     def __init__(self, live: DynamicMesh | None, number: int) -> None:
         self.live, self.number = live, number
         self.slots: set[int] = set()
-        self.beacons = table(FlowField, BEACONS)
+        self.flow_fields = table(FlowField, FLOW_FIELDS)
         self.seen = 0 if live is None else live.revision
         self.unplanted = False
         self._members: Ints | None = None
@@ -62,11 +62,13 @@ class Ground:
             for slot in uprooted[:count].tolist():
                 replant(live, bodies, slot)
             self.seen, self.unplanted, self._planner = live.revision, False, None
-            self.beacons = table(FlowField, BEACONS)
+            self.flow_fields = table(FlowField, FLOW_FIELDS)
         if self._planner is None:
-            fields = table2(Lead, BEACONS, node_count(live.mesh))
+            leads = table2(Lead, FLOW_FIELDS, node_count(live.mesh))
             portals = int(live.mesh.polygons["count"].sum()) // 4
-            self._planner = Planner(live.search, self.beacons, fields, max(portals, _BUDGET // 8))
+            self._planner = Planner(
+                live.search, self.flow_fields, leads, max(portals, _BUDGET // 8)
+            )
         unchecked(plan_routes)(
             live.mesh, self._planner, bodies, members, tick, _BUDGET + len(members)
         )
@@ -96,13 +98,13 @@ class Ground:
         end = Vec3(*walkers[["end_x", "end_y", "end_z"]][0].tolist())
         corners = table(Corner, len(corridor) + 2)
         count = string_of(live.mesh, corridor, Vec3(*start), end, corners)
-        landing = [start] if walkers["crossing"][0] else []
+        landing = [start] if walkers["mode"][0] == ON_LINK else []
         return [*landing, *corners[["x", "y", "z"]][:count].tolist()]
 
 
 def footing(agents: Table[Agent], walkers: Table[Walker], slot: int) -> Inner:
     """Where a body stands, or will when it has crossed its link."""
-    rows, prefix = (walkers, "land_") if walkers["crossing"][slot] else (agents, "")
+    rows, prefix = (walkers, "land_") if walkers["mode"][slot] == ON_LINK else (agents, "")
     x, y, z = (float(rows[prefix + axis][slot]) for axis in "xyz")
     return x, y, z
 
@@ -114,7 +116,7 @@ def replant(live: DynamicMesh, bodies: Bodies, slot: int) -> None:
     polygon, point = _way_out(live, was)
     walkers["polygon"][slot] = polygon
     if math.dist(was, point) > 1e-9:
-        rows, prefix = (walkers, "land_") if walkers["crossing"][slot] else (agents, "")
+        rows, prefix = (walkers, "land_") if walkers["mode"][slot] == ON_LINK else (agents, "")
         for axis, value in zip("xyz", point, strict=True):
             rows[prefix + axis][slot] = value
 

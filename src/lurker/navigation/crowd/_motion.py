@@ -1,4 +1,4 @@
-"""How legs work: speeding up, braking, turning to face, and moving clear of the ground."""
+"""Locomotion: speeding up, braking, knockback, turning to face, and moving off the mesh."""
 
 from __future__ import annotations
 
@@ -9,12 +9,12 @@ from lurker.geometry._vectors import Vec2, Vec3, cross, dot, length, minus, plus
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     ARRIVED,
-    CONTENT,
     DRIFT,
     FOLLOW,
     GO_TO,
     MOVING,
     NO_ORDER,
+    NO_REQUEST,
     Bodies,
     Walker,
     goal_of,
@@ -23,6 +23,7 @@ from lurker.navigation.crowd._state import (
 
 _TURNING_CIRCLE = 0.4  # metres of radius, at any speed, so that no body skids past a corner
 _KICK_SECONDS = 0.25  # knockback carries a body as far as its velocity would in this time
+_KICK_SPENT = 0.0025  # the square of the speed at which knockback ends, as too slow to see
 
 
 @inline
@@ -53,7 +54,7 @@ def accelerate(walker: Walker, want: Vec2, room: float, seconds: float) -> Vec2:
 def spend_kick(walker: Walker, seconds: float) -> Vec2:
     """This tick's share of a knockback."""
     kick = Vec2(walker.kick_x, walker.kick_y)
-    left = max(1.0 - seconds / _KICK_SECONDS, 0.0) if dot(kick, kick) > 0.0025 else 0.0
+    left = max(1.0 - seconds / _KICK_SECONDS, 0.0) if dot(kick, kick) > _KICK_SPENT else 0.0
     walker.kick_x, walker.kick_y = scaled(kick, left)
     return scaled(kick, seconds)
 
@@ -94,20 +95,20 @@ def glide(agent: Agent, walker: Walker, to: Vec3, speed: float, seconds: float) 
         agent.x += agent.vx * seconds
         agent.y += agent.vy * seconds
         agent.z += agent.vz * seconds
-    if walker.held == 0:
+    if walker.stun_ticks == 0:
         turn(agent, walker, Vec2(agent.vx, agent.vy))
     return there
 
 
 @kernel
-def advance_giants(bodies: Bodies, members: Ints, seconds: float) -> int:
+def advance_meshless(bodies: Bodies, members: Ints, seconds: float) -> int:
     """Move the bodies that need no mesh, and count the signals that they raise."""
     raised = 0
     for index in range(len(members)):
         slot = members[index]
         agent, walker = bodies.agents[slot], bodies.walkers[slot]
         agent.last_x, agent.last_y, agent.last_z = agent.x, agent.y, agent.z
-        bodies.asks[slot] = CONTENT
+        bodies.asks[slot] = NO_REQUEST
         if not walker.solid:
             continue
         here, goal = Vec3(agent.x, agent.y, agent.z), goal_of(agent)
@@ -116,7 +117,7 @@ def advance_giants(bodies: Bodies, members: Ints, seconds: float) -> int:
             agent.status = MOVING
         speed = separation(Vec3(agent.vx, agent.vy, agent.vz), Vec3(0.0, 0.0, 0.0))
         most = walker.acceleration * seconds
-        going = agent.status == MOVING and walker.held == 0
+        going = agent.status == MOVING and walker.stun_ticks == 0
         if going:
             speed = min(max(walker.speed, speed - most), speed + most)
             speed = min(speed, braking_speed(walker, way, seconds))
@@ -124,7 +125,7 @@ def advance_giants(bodies: Bodies, members: Ints, seconds: float) -> int:
             speed, goal = max(speed - most, 0.0), Vec3(here.x + agent.vx, here.y + agent.vy, here.z)
         glide(agent, walker, goal, speed, seconds)
         agent.x, agent.y = plus(Vec2(agent.x, agent.y), spend_kick(walker, seconds))
-        walker.held = max(walker.held - 1, 0)
+        walker.stun_ticks = max(walker.stun_ticks - 1, 0)
         if going and way <= speed * seconds + 1e-9:
             agent.vx = agent.vy = agent.vz = agent.want_x = agent.want_y = agent.want_z = 0.0
             agent.status = bodies.signals[slot] = ARRIVED

@@ -1,4 +1,4 @@
-"""The tables of a crowd, and the orders and accidents that the World writes into them."""
+"""The tables of a crowd, and the orders, knockback and stuns that are written into them."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ from lurker.geometry._frame import Inner
 from lurker.navigation._mesh import AREAS, NONE
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
-    CONTENT,
     DRIFT,
     FOLLOW,
     GO_TO,
     MOVING,
     NEW_ORDER,
     NO_ORDER,
+    NO_REQUEST,
     NO_STATUS,
+    TRAVELLING,
     WINDOW,
     Bodies,
     Walker,
@@ -80,9 +81,9 @@ class Orders:
     def stop(self, slot: int) -> None:
         """Drop the order and brake."""
         walker = self._walker
-        self._agent.status[slot], self._asks[slot] = NO_STATUS, CONTENT
+        self._agent.status[slot], self._asks[slot] = NO_STATUS, NO_REQUEST
         walker.order[slot], walker.leader[slot], walker.spin[slot] = NO_ORDER, NONE, 0.0
-        walker.routed[slot] = walker.resting[slot] = walker.waiting[slot] = False
+        walker.routed[slot], walker.phase[slot] = False, TRAVELLING
 
     def face(self, slot: int, x: float, y: float) -> None:
         """Turn to a direction whenever not walking, until the next walk is ordered."""
@@ -104,7 +105,7 @@ class Orders:
 
     def hold(self, slot: int, ticks: int) -> None:
         """Stop a body from steering or turning for a time. It keeps its order."""
-        self._walker.held[slot] = min(max(ticks, self._walker.held[slot]), 2**31 - 1)
+        self._walker.stun_ticks[slot] = min(max(ticks, self._walker.stun_ticks[slot]), 2**31 - 1)
 
     def mind(self, slot: int, other: int) -> None:
         """Name the one target that a body may steer round, or -1."""

@@ -1,11 +1,11 @@
-"""Keeping bodies and their routes valid when the mesh is edited."""
+"""Path repair: keeping bodies and their routes valid when the mesh is edited."""
 
 from __future__ import annotations
 
 from lurker._jit import Ints, inline, kernel
 from lurker.navigation._funnel import portal
 from lurker.navigation._mesh import NONE, Mesh
-from lurker.navigation.crowd._state import LOST, NO_ORDER, Bodies
+from lurker.navigation.crowd._state import LOST, NO_ORDER, Bodies, falls_short
 
 
 @inline
@@ -43,7 +43,7 @@ def check_routes(mesh: Mesh, bodies: Bodies, members: Ints, since: int, uprooted
         if walker.order == NO_ORDER or not walker.routed:
             continue
         if rooted and _passable(mesh, bodies.corridors[slot][walker.first : walker.last], since):
-            walker.review = walker.review or walker.short or not walker.final
+            walker.needs_review |= falls_short(walker) or not walker.last_leg
         else:
             walker.routed = False
             bodies.asks[slot] = max(bodies.asks[slot], LOST)

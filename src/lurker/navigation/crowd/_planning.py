@@ -1,8 +1,8 @@
 """The second phase of a tick: finding routes for those who ask, up to a count of work.
 
-A straight line is tried first, then a shared field, then a search. Searches for one goal are
-charged to a beacon, and once they have cost as much as a flood of the whole mesh, the beacon is
-lit: one flood then serves all who go there.
+A straight line is tried first, then a shared flow field, then A*. The cost of the searches for
+each goal is counted, and once it passes that of flooding the whole mesh, the goal gets a flow
+field, which serves all who go there.
 """
 
 from __future__ import annotations
@@ -26,7 +26,8 @@ from lurker.navigation._search import (
 from lurker.navigation._surface_raycast import walk
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
-    CONTENT,
+    COMPLETE,
+    CUT_OFF,
     DRIFT,
     FOLLOW,
     HEADROOM,
@@ -34,6 +35,11 @@ from lurker.navigation.crowd._state import (
     LOST,
     NEW_ORDER,
     NO_ORDER,
+    NO_REQUEST,
+    PARTIAL,
+    RESTING,
+    TRAVELLING,
+    UNPLANNED,
     Bodies,
     Walker,
     footing_of,
@@ -41,43 +47,43 @@ from lurker.navigation.crowd._state import (
     separation,
 )
 
-BEACONS = 4
+FLOW_FIELDS = 4
 
 _ANYWHERE = math.inf
 _SAME_STOREY = 0.5  # metres between a goal and the ground under it
 _SAME_CROWD = 6.0  # metres between goals whose searches are charged together
 _STALE_SHARE = 0.1  # of its way to go, by which a follower's field may miss its goal
-_BEACON_TICKS = 120  # unused for this long, a lit beacon may be given to another goal
+_IDLE_TICKS = 120  # unused for this long, an active flow field may be given to another goal
 _LEAST_WORK = 6  # charged for any route, in the unit of a node searched
 
 
 class FlowField(Record):
-    """A goal that many may share."""
+    """The goal of a flow field, and what searches for that goal have cost."""
 
     near_x: float  # where searches have lately been going
     near_y: float
     near_z: float
-    goal_x: float  # the goal that it was lit for
+    goal_x: float  # the goal that it was activated for
     goal_y: float
     goal_z: float
     end_x: float  # the nearest that its users can get to that
     end_y: float
     end_z: float
-    spent: int
+    spent: int  # nodes searched
     used: int  # the last tick
     polygon: I32
     costs: I32
-    lit: bool
+    active: bool  # routes are read from it; until then it only counts their cost
     complete: bool
-    flooded: bool  # its field is filled in. Not saved: the field is simply made again
+    flooded: bool  # its leads are filled in. Not saved: they are simply made again
 
 
 class Planner(NamedTuple):
     """What one mesh's bodies share for finding routes."""
 
     search: Search
-    beacons: Table[FlowField]
-    fields: Table2[Lead]  # a row for each beacon
+    flow_fields: Table[FlowField]
+    leads: Table2[Lead]  # a row for each flow field
     flood_work: int
 
 
@@ -88,14 +94,16 @@ def _adopt(agent: Agent, walker: Walker, route: Route, aimed: Vec3, ground: Spot
     # A goal against a wall, or in a corner, is as good as reached from a radius away.
     beside = gap <= max(walker.within, 1.5 * agent.radius + DRIFT)
     level = abs(ground.z - aimed.z) <= max(agent.height, walker.within)
-    walker.short = not (route.complete and beside and level)
-    walker.promised = walker.promised or not walker.short
-    walker.stop = 0.0 if walker.short else max(walker.within - gap, 0.0)
+    if route.complete and beside and level:
+        walker.reach, walker.stop = COMPLETE, max(walker.within - gap, 0.0)
+    else:
+        had_a_way = walker.reach == COMPLETE or walker.reach == CUT_OFF
+        walker.reach, walker.stop = CUT_OFF if had_a_way else PARTIAL, 0.0
     walker.first, walker.last = HEADROOM, HEADROOM + route.count
     walker.aimed_x, walker.aimed_y, walker.aimed_z = aimed
     walker.end_x, walker.end_y, walker.end_z = end.x, end.y, end.z
     walker.whole, walker.span = route.whole, route.length
-    walker.routed, walker.fresh, walker.review = True, True, False
+    walker.routed, walker.needs_aim, walker.needs_review = True, True, False
 
 
 @helper
@@ -111,49 +119,49 @@ def _all_cheapest(mesh: Mesh, costs: Floats, polygons: Ints) -> bool:
 
 
 @inline
-def _lit_for(beacons: Table[FlowField], agent: Agent, walker: Walker) -> int:
-    """The lit beacon nearest to a body's goal, if that is near enough to steer by."""
+def _flow_field_for(flow_fields: Table[FlowField], agent: Agent, walker: Walker) -> int:
+    """The active flow field nearest to a body's goal, if that is near enough to steer by."""
     goal, best, least = goal_of(agent), NONE, 0.0
     if walker.order == FOLLOW:
         way = separation(Vec3(agent.x, agent.y, agent.z), goal)
         least = _STALE_SHARE * max(way, walker.span)
-    for index in range(len(beacons)):
-        beacon = beacons[index]
-        miss = separation(goal, Vec3(beacon.goal_x, beacon.goal_y, beacon.goal_z))
-        if beacon.lit and beacon.costs == walker.costs and miss <= least:
+    for index in range(len(flow_fields)):
+        flow = flow_fields[index]
+        miss = separation(goal, Vec3(flow.goal_x, flow.goal_y, flow.goal_z))
+        if flow.active and flow.costs == walker.costs and miss <= least:
             best, least = index, miss
     return best
 
 
 @helper
-def _charge(beacons: Table[FlowField], goal: Vec3, costs: int, work: int, tick: int) -> int:
-    """Add a search's work to the beacon for its goal, taking over the idlest if there is none."""
+def _charge(flow_fields: Table[FlowField], goal: Vec3, costs: int, work: int, tick: int) -> int:
+    """Add a search's work to its goal's flow field, taking over the idlest if there is none."""
     chosen = NONE
-    for index in range(len(beacons)):
-        beacon = beacons[index]
-        near = separation(goal, Vec3(beacon.near_x, beacon.near_y, beacon.near_z)) < _SAME_CROWD
-        if near and beacon.costs == costs and (beacon.lit or beacon.spent > 0):
+    for index in range(len(flow_fields)):
+        flow = flow_fields[index]
+        near = separation(goal, Vec3(flow.near_x, flow.near_y, flow.near_z)) < _SAME_CROWD
+        if near and flow.costs == costs and (flow.active or flow.spent > 0):
             chosen = index
-            work += beacon.spent if tick - beacon.used < _BEACON_TICKS else 0
+            work += flow.spent if tick - flow.used < _IDLE_TICKS else 0
             break
-        if tick - beacon.used >= _BEACON_TICKS:
-            beacon.lit, beacon.spent = False, 0
-        if not beacon.lit and (chosen == NONE or beacon.spent < beacons[chosen].spent):
+        if tick - flow.used >= _IDLE_TICKS:
+            flow.active, flow.spent = False, 0
+        if not flow.active and (chosen == NONE or flow.spent < flow_fields[chosen].spent):
             chosen = index
     if chosen != NONE:
-        beacon = beacons[chosen]
-        beacon.near_x, beacon.near_y, beacon.near_z = goal
-        beacon.costs, beacon.spent, beacon.used = costs, work, tick
+        flow = flow_fields[chosen]
+        flow.near_x, flow.near_y, flow.near_z = goal
+        flow.costs, flow.spent, flow.used = costs, work, tick
     return chosen
 
 
 @inline
-def _light(beacon: FlowField, mesh: Mesh, start: Spot, goal: Vec3, end: Spot) -> None:
+def _activate(flow: FlowField, mesh: Mesh, start: Spot, goal: Vec3, end: Spot) -> None:
     reachable = on_island_of(mesh, start, end)
-    beacon.complete = reachable.polygon == end.polygon
-    beacon.goal_x, beacon.goal_y, beacon.goal_z = goal
-    beacon.polygon, beacon.end_x, beacon.end_y, beacon.end_z = reachable
-    beacon.lit, beacon.flooded, beacon.spent = True, False, 0
+    flow.complete = reachable.polygon == end.polygon
+    flow.goal_x, flow.goal_y, flow.goal_z = goal
+    flow.polygon, flow.end_x, flow.end_y, flow.end_z = reachable
+    flow.active, flow.flooded, flow.spent = True, False, 0
 
 
 @inline
@@ -170,26 +178,26 @@ def _find_route(mesh: Mesh, planner: Planner, bodies: Bodies, slot: int, tick: i
         _adopt(agent, walker, Route(line.end, True, line.count, True, way, 0), goal, line.end)
         return line.count // 4
 
-    index = _lit_for(planner.beacons, agent, walker)
+    index = _flow_field_for(planner.flow_fields, agent, walker)
     if index != NONE:
-        beacon, field = planner.beacons[index], planner.fields[index]
-        end = Spot(beacon.polygon + 0, beacon.end_x, beacon.end_y, beacon.end_z)
-        if not beacon.flooded:
+        flow, field = planner.flow_fields[index], planner.leads[index]
+        end = Spot(flow.polygon + 0, flow.end_x, flow.end_y, flow.end_z)
+        if not flow.flooded:
             flood(mesh, planner.search, end, costs, field)
-            beacon.flooded = True
+            flow.flooded = True
         route = follow_field(mesh, field, start, end, costs, corridor)
         if route.count > 0:
-            beacon.used = tick
-            route = Route(route.end, beacon.complete, route.count, route.whole, route.length, 0)
-            _adopt(agent, walker, route, Vec3(beacon.goal_x, beacon.goal_y, beacon.goal_z), end)
+            flow.used = tick
+            route = Route(route.end, flow.complete, route.count, route.whole, route.length, 0)
+            _adopt(agent, walker, route, Vec3(flow.goal_x, flow.goal_y, flow.goal_z), end)
             return route.count // 4
 
     end = nearest(mesh, goal, _ANYWHERE, NONE)
     route = find_corridor(mesh, planner.search, start, end, costs, corridor)
     _adopt(agent, walker, route, goal, end)
-    index = _charge(planner.beacons, goal, walker.costs, route.work, tick)
-    if index != NONE and planner.beacons[index].spent > planner.flood_work:
-        _light(planner.beacons[index], mesh, start, goal, end)
+    index = _charge(planner.flow_fields, goal, walker.costs, route.work, tick)
+    if index != NONE and planner.flow_fields[index].spent > planner.flood_work:
+        _activate(planner.flow_fields[index], mesh, start, goal, end)
     return route.work
 
 
@@ -209,11 +217,11 @@ def plan_routes(
             continue
         walker = bodies.walkers[slot]
         if ask == NEW_ORDER:
-            if walker.resting:
-                walker.stall = 0.0
-            walker.promised, walker.resting, walker.span = False, False, 0.0
+            if walker.phase == RESTING:
+                walker.phase, walker.stall = TRAVELLING, 0.0
+            walker.reach, walker.span = UNPLANNED, 0.0
         if walker.order != NO_ORDER and walker.polygon != NONE:
             budget -= _LEAST_WORK + _find_route(mesh, planner, bodies, slot, tick)
-        bodies.asks[slot] = CONTENT
+        bodies.asks[slot] = NO_REQUEST
         if budget <= 0:
             return

@@ -12,16 +12,22 @@ from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     ARRIVED,
     BLOCKED,
-    CONTENT,
+    CUT_OFF,
     DRIFT,
     FOLLOW,
     GO_TO,
     IMPROVE,
     MOVING,
     NO_ORDER,
+    NO_REQUEST,
+    ON_LINK,
+    RESTING,
+    TRAVELLING,
     UNREACHABLE,
     Walker,
+    corner_of,
     drift_of,
+    falls_short,
     heading_of,
     place_of,
 )
@@ -35,6 +41,9 @@ _REFILL = 12  # polygons left of a long route when more is asked for
 # The share of the way left by which a goal may move before the route is planned again.
 _DRIFT_IN_VIEW = 0.03
 _DRIFT_OUT_OF_VIEW = 0.15
+_ON_CORNER = 1e-4  # metres within which a corner counts as passed
+_SMOOTHING = 0.4  # the weight of each new reading of a goal's speed, which comes in jumps
+_STILL = 0.01  # metres a second below which a goal counts as standing
 
 
 @kernel
@@ -52,7 +61,7 @@ def aim(mesh: Mesh, agent: Agent, walker: Walker, corridor: Ints, corners: Table
     if walker.last - walker.first > 1:
         ahead = corridor[walker.first : walker.last]
         count = pull_string(mesh, ahead, Vec3(agent.x, agent.y, agent.z), end, corners)
-        on_it = distance(here, Vec2(corners[0].x, corners[0].y)) < 1e-4
+        on_it = distance(here, Vec2(corners[0].x, corners[0].y)) < _ON_CORNER
         index = 1 if on_it and count > 1 and corners[0].link == NONE else 0
         corner, walker.link = Vec2(corners[index].x, corners[index].y), corners[index].link
     if index + 1 < count and walker.link == NONE:
@@ -61,9 +70,9 @@ def aim(mesh: Mesh, agent: Agent, walker: Walker, corridor: Ints, corners: Table
         berth = math.copysign(_BERTH / max(length(way), 1e-9), cross(way, onward))
         corner = plus(corner, scaled(Vec2(way.y, -way.x), berth))
     walker.corner_x, walker.corner_y = corner
-    walker.final = index + 1 == count and walker.whole
+    walker.last_leg = index + 1 == count and walker.whole
     walker.beyond = distance(corner, Vec2(end.x, end.y))
-    if not walker.final:
+    if not walker.last_leg:
         walker.beyond += walker.stop + DRIFT
 
 
@@ -84,35 +93,34 @@ def enter(mesh: Mesh, walker: Walker, corridor: Ints, polygon: int) -> bool:
         walker.first += portal(mesh, polygon, corridor[following]) != NONE
     walker.first -= 1
     corridor[walker.first] = polygon
-    walker.review = walker.fresh = True
+    walker.needs_review = walker.needs_aim = True
     return True
 
 
 @inline
 def way_left(agent: Agent, walker: Walker) -> float:
     """No more than the distance to where it will stop, and exactly that on the last leg."""
-    corner = Vec2(walker.corner_x, walker.corner_y)
-    return distance(place_of(agent), corner) + walker.beyond - walker.stop
+    return distance(place_of(agent), corner_of(walker)) + walker.beyond - walker.stop
 
 
 @inline
 def rest(agent: Agent, walker: Walker) -> None:
-    """End the walk, with the status that its route has earned."""
+    """End the walk, with the status that fits how far its route went."""
     agent.status = ARRIVED
-    if walker.short:
-        agent.status = BLOCKED if walker.promised and walker.order == GO_TO else UNREACHABLE
+    if falls_short(walker):
+        agent.status = BLOCKED if walker.reach == CUT_OFF and walker.order == GO_TO else UNREACHABLE
     elif walker.order == GO_TO:
         walker.order, walker.routed = NO_ORDER, False
-    walker.resting, walker.waiting, walker.stall = True, False, 0.0
+    walker.phase, walker.stall = RESTING, 0.0
 
 
 @inline
 def reconsider(agent: Agent, walker: Walker) -> None:
     """Decide whether a resting body's new route is a reason to set off again."""
-    if walker.order == FOLLOW and walker.final and way_left(agent, walker) <= _SLACK:
+    if walker.order == FOLLOW and walker.last_leg and way_left(agent, walker) <= _SLACK:
         rest(agent, walker)
-    elif walker.order == FOLLOW or not walker.short:
-        walker.resting, agent.status = False, MOVING
+    elif walker.order == FOLLOW or not falls_short(walker):
+        walker.phase, agent.status = TRAVELLING, MOVING
 
 
 @inline
@@ -122,18 +130,19 @@ def watch_goal(agent: Agent, walker: Walker, seconds: float, reviewing: bool) ->
     walker.noted_x, walker.noted_y = goal
     if walker.order == FOLLOW:
         away = min(max(dot(minus(goal, noted), heading_of(walker)) / seconds, 0.0), walker.speed)
-        walker.flee = 0.6 * walker.flee + 0.4 * away if walker.flee + away > 0.01 else 0.0
+        smoothed = (1.0 - _SMOOTHING) * walker.goal_speed + _SMOOTHING * away
+        walker.goal_speed = smoothed if walker.goal_speed + away > _STILL else 0.0
         way = max(distance(place_of(agent), goal), walker.span)
-        share = _DRIFT_IN_VIEW if walker.final else _DRIFT_OUT_OF_VIEW
+        share = _DRIFT_IN_VIEW if walker.last_leg else _DRIFT_OUT_OF_VIEW
         if drift_of(agent, walker) > DRIFT + share * way:
             return IMPROVE
-        if walker.resting and way_left(agent, walker) > _SLACK:
+        if walker.phase == RESTING and way_left(agent, walker) > _SLACK:
             return IMPROVE
     else:
-        walker.flee = 0.0
+        walker.goal_speed = 0.0
     if not walker.whole and walker.last - walker.first < _REFILL:
         return IMPROVE
-    return IMPROVE if walker.review and reviewing else CONTENT
+    return IMPROVE if walker.needs_review and reviewing else NO_REQUEST
 
 
 @inline
@@ -145,4 +154,4 @@ def start_link(mesh: Mesh, walker: Walker, corridor: Ints) -> None:
     walker.first += 1
     walker.polygon, walker.link_key = link.neighbour, link.key
     walker.land_x, walker.land_y, walker.land_z = link.bx, link.by, link.bz
-    walker.crossing, walker.link, walker.stall = True, NONE, 0.0
+    walker.mode, walker.link, walker.stall = ON_LINK, NONE, 0.0

@@ -11,24 +11,30 @@ from lurker.navigation._mesh import NONE
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     AHEAD,
+    CACHE_LINE,
+    ON_LINK,
+    TRAVELLING,
     UNYIELDING,
     WHOLE_ROW,
     Bodies,
-    Census,
-    Figure,
+    GridSummary,
+    Neighbour,
     Snapshot,
     Walker,
     place_of,
 )
 
-_MOST_GIANTS = 16
-_RADII_IN_A_CELL = 5.0
+_MOST_OVERSIZED = 16  # every search lists them all, so any more go in the grid
+_RADII_IN_A_CELL = 5.0  # so that a search for contacts reads about four cells
 
 
 def new_snapshot(slots: int) -> Snapshot:
     """An empty snapshot with room for so many bodies."""
     return Snapshot(
-        new_neighbours(slots), table(Figure, slots), table(Census, 1), np.zeros(slots, np.int32)
+        new_neighbours(slots),
+        table(Neighbour, slots),
+        table(GridSummary, 1),
+        np.zeros(slots, np.int32),
     )
 
 
@@ -41,57 +47,54 @@ def cell_width(mean_radius: float) -> float:
 
 
 @inline
-def level_with(agent: Agent, other: Figure) -> bool:
+def level_with(agent: Agent, other: Neighbour) -> bool:
     """Whether two bodies are on one storey."""
     return other.z < agent.z + agent.height and agent.z < other.top
 
 
 @inline
-def is_hidden(agent: Agent, walker: Walker, other: Figure) -> bool:
-    """Whether a figure is a target that a body cannot know about until they touch."""
+def is_hidden(agent: Agent, walker: Walker, other: Neighbour) -> bool:
+    """Whether a neighbour is a target that a body cannot know about until they touch."""
     return other.target and other.slot != agent.minds and other.slot != walker.leader
 
 
 @inline
-def is_walking(figure: Figure) -> bool:
-    return figure.head_x != 0.0 or figure.head_y != 0.0
+def is_walking(other: Neighbour) -> bool:
+    return other.head_x != 0.0 or other.head_y != 0.0
 
 
 @helper
-def find_figures(snapshot: Snapshot, centre: Vec2, reach: float, found: Ints) -> int:
-    """List the figures whose edges may be within ``reach``, and all giants."""
-    census = snapshot.census[0]
-    count = find_near(snapshot.grid, census.width, centre, reach + census.widest, found)
-    for giant in range(census.giants):
-        found[count + giant] = census.count + giant
-    return count + census.giants
+def find_neighbours(snapshot: Snapshot, centre: Vec2, reach: float, found: Ints) -> int:
+    """List the bodies whose edges may be within ``reach``, and all that are oversized."""
+    summary = snapshot.summary[0]
+    count = find_near(snapshot.grid, summary.width, centre, reach + summary.widest, found)
+    for index in range(summary.oversized):
+        found[count + index] = summary.count + index
+    return count + summary.oversized
 
 
 @inline
-def _portray(figure: Figure, agent: Agent, walker: Walker) -> None:
-    figure.x, figure.y, figure.z = agent.x, agent.y, agent.z
-    figure.top, figure.radius = agent.z + agent.height, agent.radius
-    figure.vx, figure.vy = agent.vx, agent.vy
-    figure.head_x, figure.head_y = walker.head_x, walker.head_y
-    figure.squeeze, figure.space = walker.squeeze, walker.space
-    figure.rank, figure.target = walker.rank, walker.target
-    figure.settled = walker.resting or walker.waiting
+def _record(other: Neighbour, agent: Agent, walker: Walker) -> None:
+    other.x, other.y, other.z = agent.x, agent.y, agent.z
+    other.top, other.radius = agent.z + agent.height, agent.radius
+    other.vx, other.vy = agent.vx, agent.vy
+    other.head_x, other.head_y = walker.head_x, walker.head_y
+    other.squeeze, other.space = walker.squeeze, walker.space
+    other.rank, other.target = walker.rank, walker.target
+    other.settled = walker.phase != TRAVELLING
 
 
 @inline
 def _fetch_ahead(bodies: Bodies, slot: int) -> None:
-    prefetch(bodies.agents, slot + 2 * AHEAD, 64)
-    prefetch(bodies.walkers, slot + 2 * AHEAD, 64)
+    prefetch(bodies.agents, slot + 2 * AHEAD, CACHE_LINE)
+    prefetch(bodies.walkers, slot + 2 * AHEAD, CACHE_LINE)
 
 
-@kernel
-def take_snapshot(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Ints) -> None:
-    """Sort the solid bodies into the grid, and give followers their leaders' positions.
-
-    ``places`` has a row for each slot up to the last in use.
-    """
-    census, grid = snapshot.census[0], snapshot.grid
-    census.widest, census.count, census.giants = 0.0, 0, 0
+@inline
+def _sort_into_grid(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Ints) -> None:
+    """Give each solid body its place in the snapshot, and each follower its leader's position."""
+    summary, grid = snapshot.summary[0], snapshot.grid
+    summary.widest, summary.count, summary.oversized = 0.0, 0, 0
     for slot in range(len(places)):
         _fetch_ahead(bodies, slot)
         agent, walker = bodies.agents[slot], bodies.walkers[slot]
@@ -99,43 +102,52 @@ def take_snapshot(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Ints)
         if walker.solid and walker.leader != NONE:
             leader = bodies.agents[walker.leader]
             agent.goal_x, agent.goal_y, agent.goal_z = leader.x, leader.y, leader.z
-        if not walker.solid or walker.crossing:
+        if not walker.solid or walker.mode == ON_LINK:
             continue
-        # Everyone looks at giants, so that a few of them do not widen every search.
-        large = agent.radius > 0.5 * census.width or walker.rank == UNYIELDING
-        if large and census.giants < _MOST_GIANTS:
-            found[census.giants] = slot
-            census.giants += 1
+        # A few large bodies stay out of the grid, so that they do not widen every search.
+        large = agent.radius > 0.5 * summary.width or walker.rank == UNYIELDING
+        if large and summary.oversized < _MOST_OVERSIZED:
+            found[summary.oversized] = slot
+            summary.oversized += 1
         else:
-            places[slot] = cell_of(grid.side, census.width, place_of(agent))
-            census.widest = max(census.widest, agent.radius)
-            census.count += 1
+            places[slot] = cell_of(grid.side, summary.width, place_of(agent))
+            summary.widest = max(summary.widest, agent.radius)
+            summary.count += 1
     sort_by_cell(grid.starts, places)
-    for giant in range(census.giants):
-        places[found[giant]] = census.count + giant
+    for index in range(summary.oversized):
+        places[found[index]] = summary.count + index
 
-    unsorted, targets = census.count + census.giants, 0
+
+@inline
+def _flag_bumped(bodies: Bodies, snapshot: Snapshot, target: Neighbour, found: Ints) -> None:
+    """Flag those that a target touches. If they looked for it, it could change their tracks."""
+    centre = Vec2(target.x, target.y)
+    for index in range(find_neighbours(snapshot, centre, target.radius, found)):
+        other = snapshot.neighbours[found[index]]
+        near = distance(centre, Vec2(other.x, other.y)) < target.radius + other.radius
+        if near and not other.target and level_with(bodies.agents[other.slot], target):
+            bodies.walkers[other.slot].bumped = True
+
+
+@kernel
+def take_snapshot(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Ints) -> None:
+    """Copy the solid bodies into the snapshot. ``places`` has a row for each slot in use."""
+    _sort_into_grid(bodies, snapshot, places, found)
+    summary, grid = snapshot.summary[0], snapshot.grid
+    unsorted, targets = summary.count + summary.oversized, 0
     for slot in range(len(places)):
         _fetch_ahead(bodies, slot)
-        prefetch(snapshot.figures, places[min(slot + AHEAD, len(places) - 1)], WHOLE_ROW)
+        prefetch(snapshot.neighbours, places[min(slot + AHEAD, len(places) - 1)], WHOLE_ROW)
         agent, walker, place = bodies.agents[slot], bodies.walkers[slot], places[slot]
         if place == LEFT_OUT:
             snapshot.slots[unsorted] = slot
             unsorted += 1
             continue
         grid.points[place, 0], grid.points[place, 1] = agent.x, agent.y
-        snapshot.figures[place].slot = snapshot.slots[place] = slot
-        _portray(snapshot.figures[place], agent, walker)
+        snapshot.neighbours[place].slot = snapshot.slots[place] = slot
+        _record(snapshot.neighbours[place], agent, walker)
         if walker.target:
             places[targets] = place  # that row has been read already
             targets += 1
-
-    # A body is told of a target's touch, since even looking out for one could change its track.
     for row in range(targets):
-        target = snapshot.figures[places[row]]
-        centre = Vec2(target.x, target.y)
-        for index in range(find_figures(snapshot, centre, target.radius, found)):
-            other = snapshot.figures[found[index]]
-            near = distance(centre, Vec2(other.x, other.y)) < target.radius + other.radius
-            if near and not other.target and level_with(bodies.agents[other.slot], target):
-                bodies.walkers[other.slot].bumped = True
+        _flag_bumped(bodies, snapshot, snapshot.neighbours[places[row]], found)

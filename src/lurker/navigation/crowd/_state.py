@@ -22,8 +22,26 @@ LINK_FINISHED = int(Signal.LINK_FINISHED)
 
 NO_ORDER, GO_TO, FOLLOW = range(3)
 
-# Why a body wants a route, from the least pressing to the most.
-CONTENT, IMPROVE, LOST, NEW_ORDER = range(4)
+# Why a body asks for a route, from the least urgent to the most.
+NO_REQUEST, IMPROVE, LOST, NEW_ORDER = range(4)
+
+# Walker.mode: what carries the body.
+ON_GROUND = 0
+ON_LINK = 1  # it finishes the crossing, whatever it is told meanwhile
+
+# Walker.phase: how far it has got with its order.
+#
+#   TRAVELLING -> QUEUING     a follower stalls behind those who stand at its goal
+#   QUEUING -> TRAVELLING     they have moved on
+#   TRAVELLING -> RESTING     it reaches the end of its route, or the edge of the throng there
+#   RESTING -> TRAVELLING     a new order, or a new route that leads farther
+TRAVELLING, QUEUING, RESTING = range(3)
+
+# Walker.reach: whether its route gets to the goal.
+UNPLANNED = 0
+COMPLETE = 1
+PARTIAL = 2  # no route for this order has got there
+CUT_OFF = 3  # an earlier route did
 
 UNYIELDING = 2**31 - 1
 """The rank of a body that nothing turns aside."""
@@ -34,7 +52,8 @@ HEADROOM = 6
 """Rows left free before a new route, for the polygons that a body is pushed back into."""
 
 AHEAD = 6
-"""How many rows before it needs one a loop asks for it to be cached."""
+"""How many rows ahead a loop prefetches."""
+CACHE_LINE = 64
 WHOLE_ROW = 1 << 16
 
 DRIFT = 0.05
@@ -42,43 +61,50 @@ DRIFT = 0.05
 
 
 class Walker(Record):
-    """All else about a body. What a snapshot reads comes first, to share a cache line."""
+    """A body's private state. What a snapshot reads comes first, to share a cache line.
+
+    A new field needs a line in ``_saving.py``.
+    """
 
     head_x: float  # unit vector to the corner, or zero when it is not trying to move
     head_y: float
     squeeze: float  # how far it will press into those in its way, in sums of two radii
-    space: float
+    space: float  # personal space, between centres
     leader: I32  # the slot whose position is its goal
-    rank: I32
+    rank: I32  # its priority
     order: I8
+    mode: I8
+    phase: I8
+    reach: I8
     target: bool  # moved by the game
     solid: bool  # False for a corpse, and a slot not in use
-    routed: bool
-    fresh: bool  # the route was planned this tick
-    final: bool  # the corner is the route's end
-    whole: bool  # the corridor was not cut short by WINDOW
-    short: bool  # the route does not get to the goal
-    promised: bool  # some route for this order did
-    review: bool  # there may be a better route by now
-    resting: bool  # it has gone as far as it can
-    waiting: bool  # in a queue for its goal
-    crowded: bool  # it may touch someone before it next looks round
+
+    # Its neighbours.
+    crowded: bool  # it may touch one before its next avoidance update
     bumped: bool  # a target is touching it
-    crossing: bool  # on a link
-    bent: bool  # its last step went round a corner
+
+    # Its route.
+    routed: bool  # it has one
+    whole: bool  # the corridor was not cut short by WINDOW
+    last_leg: bool  # the corner is the route's end
+    needs_aim: bool  # the corner must be chosen again
+    needs_review: bool  # there may be a better route by now
+    cornered: bool  # its last step went round a corner, so cannot be interpolated straight
     polygon: I32  # where it stands, or will land
     first: I32  # its corridor is first to last, and it stands in first
     last: I32
     link: I32  # the link that starts at its corner
-    held: I32  # ticks of stun left
+    stun_ticks: I32
     costs: I32  # its row of Bodies.costs
     speed: float
     acceleration: float
-    corner_x: float
+    corner_x: float  # the point that it makes for
     corner_y: float
     beyond: float  # at least this far from the corner to the end
     stop: float  # how far before the end it arrives
-    flee: float  # how fast its goal is drawing away
+    goal_speed: float  # how fast its goal is drawing away
+
+    # Its steering.
     drive_x: float  # the velocity that its own legs give it
     drive_y: float
     dodge_x: float  # what avoidance adds to the velocity it would prefer
@@ -93,13 +119,15 @@ class Walker(Record):
     gaze_y: float
     spin: float  # radians a tick
     stall: float  # seconds without headway
-    mark_x: float  # where it last looked round
+    mark_x: float  # where it was at its last avoidance update
     mark_y: float
     noted_x: float  # where its goal was then
     noted_y: float
     horizon: float  # in a throng, the gap beyond which nobody matters; else 0
+
+    # What is read only now and then.
     span: float  # roughly how much of the route is left
-    within: float
+    within: float  # how near to the goal it was told to get
     aimed_x: float  # the goal that the route was planned for
     aimed_y: float
     aimed_z: float
@@ -107,7 +135,7 @@ class Walker(Record):
     end_y: float
     end_z: float
     link_speed: float
-    land_x: float
+    land_x: float  # the far end of the link that it is on
     land_y: float
     land_z: float
     link_key: int
@@ -119,13 +147,13 @@ class Bodies(NamedTuple):
     agents: Table[Agent]
     walkers: Table[Walker]
     corridors: Ints2
-    asks: Bytes
+    asks: Bytes  # each body's request for a route
     signals: Bytes
     homes: Ints  # the number of each body's mesh, or 0 for none
     costs: Floats2
 
 
-class Figure(Record):
+class Neighbour(Record):
     """A body as others see it during a tick. Nobody reads what another is writing."""
 
     x: float
@@ -145,31 +173,31 @@ class Figure(Record):
     settled: bool  # it has got as near to its goal as it can
 
 
-class Census(Record):
-    """The one row that describes a snapshot."""
+class GridSummary(Record):
+    """The one row that describes a snapshot's grid."""
 
     width: float  # of a cell
     widest: float  # the largest radius in the grid
-    count: int  # figures in the grid
-    giants: int  # figures after those, too large for it
+    count: int  # bodies in the grid
+    oversized: int  # bodies after those, too large for it
 
 
 class Snapshot(NamedTuple):
-    """All solid bodies at the start of a tick, in an order that follows space."""
+    """All solid bodies at the start of a tick, sorted by grid cell."""
 
     grid: Neighbours
-    figures: Table[Figure]
-    census: Table[Census]
-    slots: Ints  # of the figures, then of all other rows in use
+    neighbours: Table[Neighbour]
+    summary: Table[GridSummary]
+    slots: Ints  # of the neighbours, then of all other rows in use
 
 
-class Shift(NamedTuple):
+class Sweep(NamedTuple):
     """One tick's work on one mesh."""
 
     tick: int
     seconds: float
-    period: int  # ticks from one look round to the next
-    home: int
+    period: int  # ticks from one avoidance update to the next
+    home: int  # the mesh's number
 
 
 class Threat(Record):
@@ -184,12 +212,21 @@ class Threat(Record):
     gain: float  # over 1 when the neighbour will do its share
 
 
+class Limit(Record):
+    """How far a body may move towards one neighbour in this tick."""
+
+    x: float  # the unit vector to the neighbour
+    y: float
+    room: float
+
+
 class Scratch(NamedTuple):
     """One thread's working space."""
 
     found: Ints
     trail: Ints
     threats: Table[Threat]
+    limits: Table[Limit]
 
 
 @inline
@@ -208,9 +245,20 @@ def heading_of(walker: Walker) -> Vec2:
 
 
 @inline
+def corner_of(walker: Walker) -> Vec2:
+    return Vec2(walker.corner_x, walker.corner_y)
+
+
+@inline
+def falls_short(walker: Walker) -> bool:
+    """Whether a body's route ends short of its goal."""
+    return walker.reach >= PARTIAL
+
+
+@inline
 def footing_of(agent: Agent, walker: Walker) -> Spot:
     """Where a body stands on the mesh, or will when it has crossed its link."""
-    if walker.crossing:
+    if walker.mode == ON_LINK:
         return Spot(walker.polygon + 0, walker.land_x, walker.land_y, walker.land_z)
     return Spot(walker.polygon + 0, agent.x, agent.y, agent.z)
 
