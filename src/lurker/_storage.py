@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
+import logging
 import os
 import reprlib
 import stat
@@ -15,6 +15,12 @@ from lurker._errors import BadFileError, BadValueError
 AnyPath = str | os.PathLike[str]
 
 MEGABYTE = 1 << 20
+
+# Latin-1 gives a meaning to the five bytes that Windows-1252 leaves out, so every file decodes,
+# and the result never depends on which encoding detectors happen to be installed.
+_ENCODINGS = ("utf-8", "cp1252", "latin-1")
+# Beautiful Soup logs a false alarm for an empty file, which Python prints if there is no handler.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def as_path(path: AnyPath, name: str = "path") -> Path:
@@ -46,13 +52,9 @@ def read_bytes(path: AnyPath, limit: int) -> bytes:
 
 def decode_text(data: bytes) -> str:
     """Text as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ending."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    from bs4.dammit import UnicodeDammit
+
+    text = UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
