@@ -5,7 +5,9 @@ import json
 import arcade
 import numpy as np
 import pytest
+import shapely
 from drawing_checks import BEHIND, DIRECTIONS, SHAPES, check_cone, check_shapes, guarded
+from level_files import assert_walls
 from PIL import Image
 
 import lurker
@@ -131,6 +133,83 @@ def test_a_tile_map_lies_where_arcade_draws_it(map_file, tmp_path):
     lurker.World(level).save(tmp_path / "saved")
     assert lurker.World.load(tmp_path / "saved").level.bounds == ((100.5, -30), (260.5, 90))
     assert level_from_tile_map(tile_map, units_per_metre=20).units_per_metre == 20
+
+
+def drawn_map(folder, layer, tileset="", picture=(16, 16), settings=""):
+    """A map of 8 x 6 tiles of 16 pixels, with one kind of tile."""
+    Image.new("RGB", picture, "grey").save(folder / "tile.png")
+    (folder / "map.tmx").write_text(
+        '<map version="1.10" tiledversion="1.10.2" orientation="orthogonal" infinite="0"'
+        ' renderorder="right-down" width="8" height="6" tilewidth="16" tileheight="16"'
+        ' nextlayerid="9" nextobjectid="9">'
+        f'<tileset firstgid="1" name="t" tilewidth="{picture[0]}" tileheight="{picture[1]}"'
+        f' tilecount="1" columns="1" {settings}>'
+        f'<image source="tile.png" width="{picture[0]}" height="{picture[1]}"/>{tileset}</tileset>'
+        f"{layer}</map>"
+    )
+    return folder / "map.tmx"
+
+
+PAINTED = (
+    '<layer id="1" name="Walls" width="8" height="6" offsetx="9" offsety="-5">'
+    f'<data encoding="csv">{",".join("01"[n in (18, 37)] for n in range(48))}</data></layer>'
+)
+PLACED = (
+    '<objectgroup id="1" name="Walls" offsetx="9" offsety="-5">'
+    '<object id="1" gid="1" x="20" y="40" width="24" height="12"/>'
+    '<object id="2" gid="1" x="70" y="50" width="16" height="16" rotation="30"/></objectgroup>'
+)
+SHAPED = (
+    '<tileoffset x="6" y="3"/><tile id="0"><objectgroup id="2" draworder="index">'
+    '<object id="1" x="2" y="5" width="9" height="7"/></objectgroup></tile>'
+)
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [PAINTED, PLACED, f'<group id="5" name="All" offsetx="4" offsety="20">{PAINTED}</group>'],
+    ids=["painted", "placed", "grouped"],
+)
+@pytest.mark.parametrize(
+    "tiles",
+    [
+        {"tileset": '<tileoffset x="6" y="3"/>', "settings": 'objectalignment="center"'},
+        {"tileset": SHAPED, "settings": 'fillmode="preserve-aspect-fit"'},
+        {"picture": (24, 32), "settings": 'tilerendersize="grid"'},
+    ],
+    ids=["plain", "shaped", "large"],
+)
+@pytest.mark.parametrize("options", [{}, {"offset": arcade.Vec2(31, 12)}], ids=["", "moved"])
+def test_walls_follow_arcade_where_it_differs_from_tiled(tmp_path, layer, tiles, options):
+    tile_map = arcade.load_tilemap(
+        drawn_map(tmp_path, layer, **tiles),
+        scaling=2,
+        offset=arcade.Vec2(10, 4),
+        layer_options={"Walls": options},
+    )
+    sprites = tile_map.sprite_lists["Walls"]
+    boxes = [shapely.Polygon(sprite.hit_box.get_adjusted_points()) for sprite in sprites]
+    assert_walls(level_from_tile_map(tile_map), boxes)
+
+
+@pytest.mark.parametrize("options", [{}, {"offset": arcade.Vec2(31, 12)}], ids=["", "moved"])
+def test_markers_lie_where_arcade_lists_them(tmp_path, options):
+    layer = (
+        '<objectgroup id="1" name="Things" offsetx="9" offsety="-5">'
+        '<object id="1" x="5" y="5"><polyline points="0,0 9,9 20,0"/></object>'
+        '<object id="2" name="hero" x="20" y="40"><point/></object></objectgroup>'
+    )
+    file = drawn_map(tmp_path, layer)
+    tile_map = arcade.load_tilemap(file, scaling=2, layer_options={"Things": options})
+    level = level_from_tile_map(tile_map, walls=[])
+    assert level.marker("hero").position == tile_map.object_lists["Things"][1].shape
+
+
+def test_a_sprite_that_the_game_has_removed_moves_no_wall(tmp_path):
+    tile_map = arcade.load_tilemap(drawn_map(tmp_path, PAINTED))
+    tile_map.sprite_lists["Walls"].pop(0)
+    walls = [shapely.box(32, 48, 48, 64), shapely.box(80, 16, 96, 32)]
+    assert_walls(level_from_tile_map(tile_map), walls)
 
 
 def test_mistakes_are_named():

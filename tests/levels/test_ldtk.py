@@ -2,6 +2,7 @@ import json
 
 import numpy as np
 import pytest
+import shapely
 from level_files import assert_walls, cell_boxes, ldtk_layer, ldtk_level, write_ldtk
 
 import lurker
@@ -101,3 +102,30 @@ def test_choosing_among_levels(file, layout):
         (file.parent / "game/B.ldtkl").unlink()
         with pytest.raises(lurker.BadFileError, match=r"B.ldtkl' is missing"):
             load_level(file, level="B")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("layer", "names", "solid"),
+    [("Collisions", ["dirt", "ladder", "stone"], [1, 3]), ("IntGrid", [None] * 3, [1])],
+)
+def test_an_unused_value_named_like_a_wall_changes_nothing(file, layer, names, solid):
+    level = ldtk_level("A", ldtk_layer(layer, values=VALUES))
+    write_ldtk(file, level, names={layer: [*names, "cracked_wall"]})
+    assert_walls(load_level(file), cell_boxes(np.isin(VALUES, solid), 16))
+
+
+def test_an_empty_int_grid_leaves_a_tile_layer_its_walls(file):
+    tiles = ldtk_layer("Walls", values=VALUES) | {
+        "__type": "Tiles",
+        "gridTiles": [{"px": [32, 16]}],
+    }
+    write_ldtk(file, ldtk_level("A", ldtk_layer("Collisions", values=VALUES * 0), tiles))
+    assert_walls(load_level(file), [shapely.box(32, 16, 48, 32)])
+
+
+def test_a_level_that_never_uses_its_wall_value_gets_a_warning(file):
+    names = {"Map": ["grass", "rock", "water", "wall"]}
+    write_ldtk(file, ldtk_level("A", ldtk_layer("Map", values=VALUES)), names=names)
+    with pytest.warns(lurker.LurkerWarning, match=r"no walls.*'wall'.*'rock'"):
+        assert_walls(load_level(file), [])

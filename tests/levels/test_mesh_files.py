@@ -291,3 +291,25 @@ def test_with_no_default_scene_the_first_that_has_nodes_is_read(tmp_path):
     parts = gltf_of([FLOOR, FENCE], [{"mesh": 0}, {"mesh": 1}], scenes=[{}, {"nodes": [0]}])
     write_gltf(tmp_path / "a.glb", *parts)
     assert upward_areas(load_level(tmp_path / "a.glb")).tolist() == [12, 12]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["a.glb", "a.gltf"])
+def test_a_required_extension_that_could_change_the_geometry_is_named(tmp_path, name):
+    harmless = ["KHR_materials_unlit", "EXT_texture_webp", "KHR_lights_punctual"]
+    harmless += ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"]
+
+    def load(*more):
+        listed = {"extensionsRequired": [*harmless, *more], "extensionsUsed": ["ACME_optional"]}
+        return load_level(write_gltf(tmp_path / name, *gltf_of([FLOOR], [{"mesh": 0}], **listed)))
+
+    assert upward_areas(load()).sum() == 24
+    with pytest.warns(lurker.LurkerWarning, match="requires ACME_bend, ACME_materials_displace,"):
+        assert upward_areas(load("ACME_bend", "ACME_materials_displace")).sum() == 24
+
+
+def test_curved_surfaces_in_an_obj_file_are_not_left_out_in_silence(tmp_path):
+    curved = "cstype bezier\ndeg 1 1\nsurf 0 1 0 1 1 2 4 3\nend\n"
+    (tmp_path / "a.obj").write_text(obj_of(*FLOOR) + curved)
+    with pytest.warns(lurker.LurkerWarning, match="free-form surfaces"):
+        assert upward_areas(load_level(tmp_path / "a.obj")).sum() == 24

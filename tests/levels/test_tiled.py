@@ -19,7 +19,7 @@ from level_files import (
 )
 from shapely import affinity
 
-from lurker import Profile, World, load_level
+from lurker import BadFileError, Profile, World, load_level
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
 LOPSIDED = [(1, 2), (13, 3), (3, 7)]
@@ -288,3 +288,79 @@ def test_a_world_can_dig_through_a_tile(file, y_up, y):
     world.set_cells([(3, 1)], solid=False)
     assert world.line_of_sight((8, y), (120, y))
     assert world.path((8, y), (120, y), Profile()).length == pytest.approx(112)
+
+
+@pytest.mark.parametrize("axis", ["x", "y"])
+@pytest.mark.parametrize(
+    ("orientation", "long", "wide", "side", "pitch", "drawn"),
+    [
+        ("hexagonal", 35, 30, 19, 27, (35, 30)),
+        ("hexagonal", 35, 31, 18, 26, (34, 30)),
+        ("hexagonal", 36, 30, 19, 27, (35, 30)),
+        ("staggered", 35, 31, 19, 17, (34, 30)),
+    ],
+)
+def test_cells_of_odd_sizes_do_not_drift(file, axis, orientation, long, wide, side, pitch, drawn):
+    turned = slice(None, None, 1 if axis == "y" else -1)
+    gids = np.zeros((50, 4), int)
+    gids[46, 1], gids[20, 1] = 2, 1
+    level = load_level(
+        write_map(
+            file,
+            tile_layer("Walls", gids if axis == "y" else gids.T),
+            size=(4, 50)[turned],
+            cell=(wide, long)[turned],
+            tilesets=[tileset(tile(0, rectangle(8, 4, 4, 4)))],
+            orientation=orientation,
+            hexsidelength=side,
+            staggeraxis=axis,
+        )
+    )
+    assert level.bounds[1][turned] == (4.5 * drawn[1], 49 * pitch + drawn[0])
+    top = 46 * pitch
+    tips = [
+        (45, y)[turned] for y in (top - 0.3, top + 0.3, top + drawn[0] - 0.3, top + drawn[0] + 0.3)
+    ]
+    assert level.lines_of_sight(tips, tips).tolist() == [True, False, False, True]
+    # A tile's picture stands on the bottom of its cell as drawn.
+    x, bottom = (30, 20 * pitch + drawn[0]) if axis == "y" else (20 * pitch, 30 + drawn[1])
+    edges = [(x + 10, bottom - 8.3), (x + 10, bottom - 7.7)]
+    assert level.lines_of_sight(edges, edges).tolist() == [False, True]
+
+
+@pytest.mark.parametrize("skew", [(6, 0), (-5, 0), (0, 4), (3, -7)])
+@pytest.mark.parametrize("chunk", [None, 2])
+def test_an_oblique_map_shears_cells_and_shapes_but_not_pictures(file, skew, chunk):
+    def sheared(shape):
+        return affinity.affine_transform(shape, [1, skew[0] / 12, skew[1] / 16, 1, 0, 0])
+
+    gids = np.zeros((6, 8), int)
+    gids[1, 1], gids[4, 2] = 2, 1
+    objects = object_layer(
+        "Walls",
+        rectangle(70, 10, 20, 8),
+        rectangle(80, 60, 16, 16, gid=2),
+        {"name": "hero", "x": 48, "y": 24, "point": True},
+    )
+    settings = {"orientation": "oblique", "skewx": skew[0], "skewy": skew[1], "cell": (16, 12)}
+    layer = tile_layer("Walls", gids, chunk=chunk)
+    tilesets = [tileset(LOPSIDED_TILE)]
+    write_map(file, layer, objects, tilesets=tilesets, infinite=bool(chunk), **settings)
+    level = load_level(file)
+    ground = sheared(shapely.box(0, 0, 128, 72))
+    (x, y), (left, bottom) = sheared(shapely.LineString([(32, 60), (80, 60)])).coords
+    walls = [
+        sheared(shapely.box(16, 12, 32, 24)),
+        sheared(shapely.box(70, 10, 90, 18)),
+        shapely.Polygon(np.add(LOPSIDED, (x, y - 16))),
+        shapely.box(left, bottom - 16, left + 16, bottom),
+    ]
+    assert np.ravel(level.bounds) == pytest.approx(ground.bounds)
+    assert_walls(level, [outside(level, ground), *walls])
+    assert level.marker("hero").position == sheared(shapely.Point(48, 24)).coords[0]
+
+
+def test_a_skew_that_leaves_no_area_is_refused(file):
+    write_map(file, one_tile(1), orientation="oblique", skewx=16, skewy=16)
+    with pytest.raises(BadFileError, match="skew of 16 by 16"):
+        load_level(file)

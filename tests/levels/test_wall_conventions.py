@@ -200,3 +200,81 @@ def test_a_tileset_can_call_its_tiles_solid(file):
 def test_an_old_image_layer_may_lie_between_pixels(tmp_path):
     sky = {"type": "imagelayer", "name": "Sky", "x": 10.5, "y": 3.25}
     assert_columns(load_level(write_map(tmp_path / "map.json", sky, at(2, "Walls"))), 2)
+
+
+@pytest.mark.parametrize("layer", ["Things", "Obstacles"])
+def test_a_class_outweighs_a_word_in_a_name(file, layer):
+    route = {"x": 8, "y": 40, "polyline": corners((0, 0), (90, 0))}
+    objects = [
+        block(0, name="Wall 2", type="Stone"),
+        block(1, name="exit door", type="wall"),
+        route | {"name": "East wall", "type": "patrol"},
+        block(3, name="Wall crawler", type="Spider"),
+        block(4, name="wall", type="Spawn"),
+    ]
+    level = load_level(write_map(file, object_layer(layer, *objects)))
+    assert_columns(level, 0, 1)
+    assert [marker.kind for marker in level.markers] == ["patrol", "Spider", "Spawn"]
+
+
+def test_a_neutral_class_leaves_a_wall_in_its_wall_layer(file):
+    walls = block(0, name="wall"), block(2, name="East wall", type="Stone")
+    routes = object_layer("Along the wall", block(4), **{"class": "Patrols"})
+    assert_columns(load_level(write_map(file, object_layer("Walls", *walls), routes)), 0, 2)
+
+
+def test_a_solid_tileset_is_solid_painted_or_placed(file):
+    tiles = tileset(
+        tile(1, properties=properties(walkable=True)), properties=properties(solid=True)
+    )
+    placed = [
+        block(2, gid=1),
+        block(3, gid=1, name="boulder"),
+        block(4, gid=2),
+        block(5, gid=1, properties=properties(solid=False)),
+    ]
+    props = object_layer("Props", *(each | {"y": 16} for each in placed))
+    level = load_level(write_map(file, at(0, "A"), at(1, "B", 2), props, tilesets=[tiles]))
+    assert_columns(level, 0, 2, 3)
+
+
+@pytest.mark.parametrize("suffix", [".tmx", ".tmj"])
+@pytest.mark.parametrize(
+    ("kind", "value"), [("object", 1), ("object", 0), ("file", ""), ("color", "")]
+)
+def test_references_paths_and_colours_are_not_booleans(file, suffix, kind, value):
+    said = [{"name": "wall", "type": kind, "value": value}]
+    lever = object_layer("Things", block(2, name="lever", properties=said))
+    walls = object_layer("Walls", block(0, id=1, properties=said))
+    level = load_level(write_map(file.with_suffix(suffix), lever, walls))
+    assert_columns(level, 0)
+    assert level.marker("lever").properties == {"wall": value}
+
+
+@pytest.mark.parametrize(
+    ("shape", "blocks"),
+    [
+        *(
+            ({"type": kind}, False)
+            for kind in ("trigger", "DamageSensor", "ladder", "wall trigger")
+        ),
+        ({"name": "TriggerZone"}, False),
+        ({"properties": properties(isSensor=True)}, False),
+        ({"properties": properties(sensor=False)}, True),
+        ({"type": "trigger", "properties": properties(solid=True)}, True),
+        ({"type": "Body", "name": "light"}, True),
+        *(({"type": kind}, True) for kind in ("floor", "door", "hitbox", "light blocker")),
+    ],
+)
+def test_collision_shapes_that_are_triggers_block_nothing(file, shape, blocks):
+    beside = tile(1, block(0), block(1, **shape))
+    placed = object_layer("Props", block(6, gid=1) | {"y": 16})
+    layers = at(0, "Ground"), at(2, "Ground", 2), placed
+    level = load_level(
+        write_map(file, *layers, tilesets=[tileset(tile(0, block(0, **shape)), beside)])
+    )
+    assert_columns(level, *([0, 2, 3, 6] if blocks else [2]))
+
+
+def test_an_empty_wall_layer_changes_nothing(file):
+    assert_columns(load_level(write_map(file, at(0, "Walls", 0), at(2, "Platforms"))), 2)

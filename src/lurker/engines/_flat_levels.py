@@ -13,6 +13,7 @@ from lurker._checks import number
 from lurker._errors import BadValueError
 from lurker._jit import Floats2
 from lurker.geometry._frame import Frame, Point
+from lurker.levels import _limits
 from lurker.levels._drawing import NO_FLOOR
 from lurker.levels._level import Level, geometry_of
 from lurker.levels._marker import Marker
@@ -42,7 +43,8 @@ def each_of(given: Any, name: str, what: str, read: Callable[[Any, str], T]) -> 
     """``read(item, its name)`` for each item of a list."""
     if not isinstance(given, Iterable) or isinstance(given, str):
         raise BadValueError(f"{name} must be a list of {what}, not {reprlib.repr(given)}.")
-    return [read(item, f"{name}[{index}]") for index, item in enumerate(given)]
+    items = _limits.listed_within(given, _limits.SHAPES, "wall shapes")
+    return [read(item, f"{name}[{index}]") for index, item in enumerate(items)]
 
 
 def flat_level(
@@ -58,12 +60,7 @@ def flat_level(
     step = number(units_per_metre, "units_per_metre", least=1e-9, most=1e9) / _STEPS_IN_A_METRE
     # A power of two, so that whole numbers stay whole.
     step = 2.0 ** np.floor(np.log2(step))
-
-    def snapped(outlines: list[Floats2]) -> list[Floats2]:
-        """Scaled tiles miss each other by a rounding error, and would leave a crack."""
-        return list(filter(_has_area, (np.round(each / step) * step for each in outlines)))
-
-    walls, cover, barriers = snapped(walls), snapped(cover), snapped(barriers)
+    walls, cover, barriers = (_snapped(each, step) for each in (walls, cover, barriers))
     if bounds is not None:
         outline = np.round(box(bounds, "bounds") / step) * step
     elif every := [*walls, *cover, *barriers]:
@@ -71,7 +68,7 @@ def flat_level(
         outline = box((points.min(axis=0), np.ptp(points, axis=0)), "bounds")
     else:
         raise BadValueError("With no walls, the level's size is unknown. Give bounds=.")
-    if not _has_area(outline):
+    if not np.ptp(outline, axis=0).all():
         raise BadValueError(f"bounds must have a width and a height, not {reprlib.repr(bounds)}.")
     try:
         return Level.from_polygons(
@@ -103,8 +100,20 @@ def moved(level: Level, scaling: float, offset: tuple[float, float]) -> Level:
     return Level(geometry.shape, frame, markers, in_pixels=True)
 
 
-def _has_area(outline: Floats2) -> bool:
-    if len(outline) < 3:
-        return False
-    x, y = (outline[1:] - outline[0]).T
-    return bool((x[:-1] * y[1:] != x[1:] * y[:-1]).any())
+def _snapped(outlines: list[Floats2], step: float) -> list[Floats2]:
+    """Round corners to a grid, and drop the outlines that then have no area.
+
+    Scaled tiles miss each other by a rounding error, which would leave a crack.
+    """
+    outlines = [outline for outline in outlines if len(outline) >= 3]
+    if not outlines:
+        return []
+    counts = np.array([len(outline) for outline in outlines])
+    starts = np.cumsum(counts) - counts
+    points = np.round(np.concatenate(outlines) / step) * step
+    # Each outline's first corner becomes (0, 0), so pairs that span two outlines add nothing.
+    x, y = (points - points[starts].repeat(counts, axis=0)).T
+    has_area = np.logical_or.reduceat(x[:-1] * y[1:] != x[1:] * y[:-1], starts)
+    _limits.check_count(int(has_area.sum()), _limits.SHAPES, "wall shapes")
+    spans = zip(starts[has_area].tolist(), counts[has_area].tolist(), strict=True)
+    return [points[start : start + count] for start, count in spans]

@@ -162,11 +162,6 @@ def marker_of(path: Any, plane: Plane | None) -> Marker:
     )
 
 
-def listed_markers(markers: Iterable[Marker]) -> list[Marker]:
-    """The user's markers as a list. The level checks each."""
-    return list(markers) if isinstance(markers, Iterable) else [markers]
-
-
 def _is_no_scenery(node: Any) -> bool:
     return isinstance(node, core.Character) or bool(node.has_python_tag(TAG))
 

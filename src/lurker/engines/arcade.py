@@ -22,13 +22,15 @@ except ImportError as error:
 from lurker import debug
 from lurker._jit import Floats2
 from lurker.debug._layers import checked_layers, level_of
+from lurker.engines._arcade_layers import layer_offsets
 from lurker.engines._arcade_painter import painter
 from lurker.engines._batch import batched, level_batch
 from lurker.engines._flat_levels import each_of, flat_level, moved
 from lurker.engines._heading import on_ground
 from lurker.geometry._frame import PointLike
-from lurker.levels._load import load_level
+from lurker.levels._load import read_level
 from lurker.levels._parts import Choice
+from lurker.levels._reading import Options
 
 if TYPE_CHECKING:
     from lurker import Enemy, Level, Marker, World
@@ -73,8 +75,9 @@ def level_from_tile_map(
 ) -> Level:
     """The level of a loaded tile map, where Arcade draws it: with y up, its scaling and offset.
 
-    The map's file is read as ``lurker.load_level`` reads it, markers included, and a tile is by
-    default a metre. For sprites that the game has since changed, use ``level_from_sprites``.
+    Walls and markers are those that ``lurker.load_level`` finds in the map's file, but placed as
+    Arcade places them, which is not always as Tiled does. A tile is by default a metre. For
+    sprites that the game has since changed, use ``level_from_sprites``.
     """
     if not isinstance(tile_map, arcade.TileMap):
         raise BadValueError(
@@ -89,14 +92,15 @@ def level_from_tile_map(
         )
     if units_per_metre is not None:
         units_per_metre = number(units_per_metre, "units_per_metre", above=0) / scaling
-    level = load_level(
-        source.map_file,
+    options = Options(
         walls=walls,
         cover=cover,
         barriers=barriers,
         y_up=True,
         units_per_metre=units_per_metre,
+        arcade_offsets=layer_offsets(tile_map),
     )
+    level = read_level(source.map_file, options).level
     return moved(level, scaling, (tile_map.offset[0], tile_map.offset[1]))
 
 

@@ -17,9 +17,10 @@ except ImportError as error:
 from lurker.debug import DEFAULT_LAYERS, Shape
 from lurker.engines._batch import batched
 from lurker.engines._heading import on_ground
-from lurker.engines._panda_levels import Survey, listed_markers, marker_of, nodes_of
+from lurker.engines._panda_levels import Survey, marker_of, nodes_of
 from lurker.engines._panda_overlay import Plane, show, show_layers
 from lurker.geometry._frame import PointLike
+from lurker.levels._marker import listed_markers
 
 if TYPE_CHECKING:
     from lurker import Enemy, Level, Marker, World

@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lurker.levels._parts import Layer, Piece
+from lurker.levels._parts import Layer, ObjectReference, Piece, PlainText
 
 _WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _WALL = re.compile(
@@ -34,6 +34,13 @@ _SOLID_WHEN_TRUE = re.compile(
     r"|obstacle|impassable)"
 )
 _SOLID_WHEN_FALSE = re.compile(r"(?:is)?(?:walkable|passable)")
+# Fewer words than _NOT_SCENERY, since a tile's "floor", "door" or "player" shape is solid.
+_SENSOR = re.compile(
+    r"(?:trigger|sensor|ladder|climbable|spawn|spawner|spawnpoint|checkpoint|waypoint|patrol|route"
+    r"|exit|goal|camera|light|shadow|occluder|navigation|navmesh|pickup|collect[ai]ble|hurtbox"
+    r"|interact(?:ion|able)?)(?:e?s)?"
+)
+_SENSOR_WHEN_TRUE = re.compile(r"(?:is)?(?:sensor|trigger)")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -41,7 +48,7 @@ def detect(pieces: Sequence[Piece]) -> list[bool]:
     """Which pieces of a 2D map are walls."""
     members = layer_members(pieces)
     verdicts = {layer: _layer_verdict(layer) for layer in {piece.layer for piece in pieces}}
-    if not any(verdicts.values()):
+    if not any(verdicts[piece.layer] for piece in pieces if piece.count):
         # Platforms are the walls of a side view, but may be floor in a map that has walls as well.
         for layer in verdicts:
             if verdicts[layer] is None and _words(layer.name) in (("platform",), ("platforms",)):
@@ -58,12 +65,13 @@ def layer_members(pieces: Sequence[Piece]) -> list[bool]:
     Authors keep spawn points in their wall layers. Where some objects of a layer are named as
     walls, the other named ones are taken to be something else.
     """
-    mixed = {piece.layer for piece in pieces if piece.form != "point" and named_as_wall(piece)}
+    used = [piece for piece in pieces if piece.count and piece.form != "point"]
+    mixed = {piece.layer for piece in used if _may_be_wall(piece)}
 
     def is_member(piece: Piece) -> bool:
         if piece.form == "point" or stated(piece.properties) is False:
             return False
-        if piece.form in ("tiles", "mesh") or named_as_wall(piece):
+        if piece.form in ("tiles", "mesh") or _may_be_wall(piece):
             return True
         is_named = bool(piece.name or piece.kind)
         return not is_named or not (piece.layer in mixed or _is_not_scenery(piece.name, piece.kind))
@@ -72,14 +80,35 @@ def layer_members(pieces: Sequence[Piece]) -> list[bool]:
 
 
 def named_as_wall(piece: Piece) -> bool:
-    """Whether its own name or class says that it is a wall."""
-    return any(_name_verdict(name) for name in (piece.name, piece.kind, *piece.aliases))
+    """Whether its class, tags or name say that it is a wall.
+
+    An object's class outweighs a word in its name: an ``Enemy`` called "Wall turret" is no wall.
+    """
+    if not _class_outweighs_name(piece):
+        return any(map(_name_verdict, (piece.name, piece.kind, *piece.aliases)))
+    return _ends_as_wall(piece) and all(map(_WALL.fullmatch, _words(piece.name)))
+
+
+def is_solid_shape(name: str, kind: str, properties: Mapping[str, Any]) -> bool:
+    """Whether one of a tile's collision shapes blocks. Triggers and the like do not."""
+    for key, value in properties.items():
+        if _SENSOR_WHEN_TRUE.fullmatch(_key(key)) and str(value).lower() == "true":
+            return False
+    if (verdict := stated(properties)) is not None:
+        return verdict
+    label = kind or name
+    words = _words(label)
+    if _is_denial(label) or (words and _SENSOR.fullmatch(words[-1])):
+        return False
+    return any(map(_WALL.fullmatch, words)) or not any(map(_SENSOR.fullmatch, words))
 
 
 def stated(properties: Mapping[str, Any]) -> bool | None:
-    """What properties such as ``solid`` say, or None if they say nothing."""
+    """What the first property such as ``solid`` says, or None if there is none."""
     for name, value in properties.items():
-        key, word = re.sub(r"[\W_]", "", name.lower()), str(value).strip().lower()
+        if isinstance(value, ObjectReference | PlainText):
+            continue
+        key, word = _key(name), str(value).strip().lower()
         if key == "bodytype":
             return word == "static"
         # Before properties had types, one with no value was the usual way to set a flag.
@@ -94,6 +123,28 @@ def stated_by_layers(layer: Layer) -> bool | None:
     """What the innermost layer that has such a property says."""
     said = (stated(holder.properties) for holder in layer.outwards())
     return next((verdict for verdict in said if verdict is not None), None)
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _class_outweighs_name(piece: Piece) -> bool:
+    """Whether it is an object with a class, and neither that nor a tag names a wall."""
+    has_class = piece.form == "object" and piece.kind != ""
+    return has_class and not any(map(_name_verdict, (piece.kind, *piece.aliases)))
+
+
+def _ends_as_wall(piece: Piece) -> bool:
+    """Whether its name is like "North wall", and its class is neutral, as "Stone" is."""
+    if _is_not_scenery(piece.kind) or _name_verdict(piece.kind) is False:
+        return False
+    return bool(_name_verdict(piece.name)) and all(map(_WALL.fullmatch, _words(piece.name)[-1:]))
+
+
+def _may_be_wall(piece: Piece) -> bool:
+    """A lower bar than ``named_as_wall``, for what already lies in a wall layer."""
+    return named_as_wall(piece) or _ends_as_wall(piece)
 
 
 def _is_wall(piece: Piece, by_layer: bool) -> bool:
@@ -122,8 +173,10 @@ def _is_hit_box(piece: Piece) -> bool:
 
 def _layer_verdict(layer: Layer) -> bool | None:
     for holder in layer.outwards():
-        by_names = _name_verdict(holder.kind), _name_verdict(holder.name)
-        for verdict in (stated(holder.properties), *by_names):
+        by_class = _name_verdict(holder.kind)
+        if by_class is None and _is_not_scenery(holder.kind):
+            by_class = False
+        for verdict in (stated(holder.properties), by_class, _name_verdict(holder.name)):
             if verdict is not None:
                 return verdict
     return None
@@ -150,7 +203,7 @@ def _is_not_scenery(*names: str) -> bool:
 
 @functools.lru_cache(maxsize=1024)
 def _words(name: str) -> tuple[str, ...]:
-    """Known words are told apart even with no capitals between them, as in "wallobjects"."""
+    """Split a name into lower-case words. Known words are split even in "wallobjects"."""
     words: list[str] = []
     for word in map(str.lower, _WORDS.findall(name[:200])):
         joined = _RUN_TOGETHER.fullmatch(word)

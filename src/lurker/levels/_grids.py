@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import reprlib
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,7 @@ def grid_cells(rows: Any) -> Letters | Bools2:
         rows = textwrap.dedent(rows.replace("\r\n", "\n")).strip("\n").split("\n")
     if isinstance(rows, np.ndarray) and rows.dtype.kind != "U":
         return _booleans(rows, "rows")
+    _check_size(rows)
     try:
         lines = [row if isinstance(row, str) else list(row) for row in rows]
     except TypeError:
@@ -98,6 +99,13 @@ def letter_markers(letters: Letters, taken: Bools2, cell: float, y_up: bool) -> 
         sign = chr(letters[row, column])
         markers.append(Marker(name=sign, kind=sign, position=((column + 0.5) * cell, y * cell)))
     return markers
+
+
+def _check_size(rows: object) -> None:
+    """Refuse nested lists that are too large, before each cell is looked at."""
+    if isinstance(rows, Sequence | np.ndarray) and np.iterable(rows) and len(rows):
+        first = rows[0]
+        _limits.check_cells(len(first) if isinstance(first, Sized) else 1, len(rows))
 
 
 def _is_character(cell: object) -> bool:

@@ -12,7 +12,7 @@ import shapely
 from msgspec import Struct, field
 from numpy.typing import NDArray
 
-from lurker._errors import BadValueError, LurkerError, suggest
+from lurker._errors import BadValueError, LurkerError, suggest, warn
 from lurker.geometry._frame import Point
 from lurker.geometry._layers import WALL
 from lurker.levels import _conventions, _limits
@@ -142,6 +142,9 @@ def read_ldtk(file: Path, document: dict[str, Any], options: Options) -> Reading
     index = _index_of(options.level, listing)
     level = _level(file, entries[index], listing[index], budget)
 
+    placed = sum(len(layer.entity_instances) for layer in level.layer_instances)
+    _limits.check_count(placed, _limits.MARKERS, "entities")
+
     cells: dict[Piece, tuple[_Layer, NDArray[np.uint32]]] = {}
     entities: dict[Piece, tuple[Marker, shapely.Polygon]] = {}
     pieces: list[Piece] = []
@@ -263,15 +266,37 @@ def _cell_pieces(layer: _Layer, values: NDArray[np.uint32], defs: _Definitions) 
 
 
 def _detect(pieces: Sequence[Piece]) -> list[bool]:
-    """Tile layers only picture an IntGrid's walls, so they count when it has none."""
+    """Which pieces are walls. What the project defines but this level never uses has no say."""
     found = _conventions.detect(pieces)
-    if any(wall and piece.form == "values" for piece, wall in zip(pieces, found, strict=True)):
+    used = [piece for piece, wall in zip(pieces, found, strict=True) if wall and piece.count]
+    if any(piece.form == "values" for piece in used):
+        # Tile layers are then only the art for the IntGrid's walls.
         return [wall and piece.form != "tiles" for piece, wall in zip(pieces, found, strict=True)]
+    if used:
+        return found
     # A new IntGrid layer has one nameless value, 1, and most authors draw their walls with it.
     ones = [piece for piece in pieces if piece.number == 1]
-    if not any(found) and len(ones) == 1 and ones[0].layer.name.lower().startswith("intgrid"):
-        return [piece is ones[0] and not piece.name for piece in pieces]
+    ones = [piece for piece in ones if piece.count] or ones
+    if len(ones) == 1 and ones[0].layer.name.lower().startswith("intgrid") and not ones[0].name:
+        return [wall or piece is ones[0] for piece, wall in zip(pieces, found, strict=True)]
+    _warn_of_unused_walls(
+        [piece for piece, wall in zip(pieces, found, strict=True) if wall], pieces
+    )
     return found
+
+
+def _warn_of_unused_walls(walls: Sequence[Piece], pieces: Sequence[Piece]) -> None:
+    """Warn if a layer's only wall value is unused, since its other values may be the walls."""
+    for wall in walls:
+        others = [piece for piece in pieces if piece.layer is wall.layer and piece.count]
+        if others and wall.form == "values":
+            names = [piece.name or piece.number for piece in others]
+            warn(
+                f"This level has no walls: layer {wall.layer.name!r} never uses its value "
+                f"{wall.name or wall.number!r}. Name its walls, as in walls={names}, or if it has "
+                "none give walls=[]."
+            )
+            return
 
 
 def _grid(layer: _Layer, cells: NDArray[np.bool_]) -> Grid:

@@ -2,8 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
+from collections.abc import Iterable
+from typing import TypeVar
+
 from lurker._errors import BadValueError
 from lurker._storage import MEGABYTE
+
+T = TypeVar("T")
 
 FILE_BYTES = 256 * MEGABYTE
 MAP_FILE_BYTES = 64 * MEGABYTE
@@ -33,3 +39,10 @@ def check_count(count: int, limit: int, what: str) -> None:
             f"The level has at least {count:,} {what}, and the limit is {limit:,}. "
             "Simplify it, or split it into smaller levels."
         )
+
+
+def listed_within(items: Iterable[T], limit: int, what: str) -> list[T]:
+    """A user's items as a list. Too many are refused unread, even from an endless generator."""
+    found = list(itertools.islice(items, limit + 1))
+    check_count(len(found), limit, what)
+    return found

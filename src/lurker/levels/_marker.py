@@ -44,9 +44,13 @@ def folded(name: str) -> str:
 
 def checked_markers(markers: Iterable[Marker], frame: Frame) -> tuple[Marker, ...]:
     """Copies of the markers, with points as tuples of floats and properties that can be saved."""
-    given = list(markers) if isinstance(markers, Iterable) else [markers]
-    _limits.check_count(len(given), _limits.MARKERS, "markers")
-    return tuple(_checked(marker, frame) for marker in given)
+    return tuple(_checked(marker, frame) for marker in listed_markers(markers))
+
+
+def listed_markers(markers: Iterable[Marker]) -> list[Marker]:
+    """A user's markers as a list, not yet checked."""
+    given = markers if isinstance(markers, Iterable) else [markers]
+    return _limits.listed_within(given, _limits.MARKERS, "markers")
 
 
 def _checked(marker: object, frame: Frame) -> Marker:

@@ -33,6 +33,14 @@ Choice = str | int | Iterable[str | int] | Callable[[LevelPart], object]
 Form = Literal["tiles", "values", "object", "point", "mesh"]
 
 
+class ObjectReference(int):
+    """A property's value that is another object's id, so that 1 does not mean true."""
+
+
+class PlainText(str):
+    """A property's value that is a path, a colour or an unset default, and so never a flag."""
+
+
 @dataclass(frozen=True, eq=False)
 class Layer:
     """A layer, a group of layers or a parent node."""
@@ -57,7 +65,7 @@ class Layer:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Piece:
-    """A part, with what the conventions need to know of it."""
+    """The internal form of a ``LevelPart``, with all that wall detection looks at."""
 
     form: Form
     layer: Layer

@@ -13,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from lurker._errors import BadValueError
 from lurker.geometry._frame import Frame
 from lurker.geometry._layers import BARRIER, COVER, WALL
+from lurker.levels import _limits
 from lurker.levels._drawing import Drawing
 
 _AS_GIVEN = Frame(None, 1.0)
@@ -20,10 +21,16 @@ _AS_GIVEN = Frame(None, 1.0)
 
 def draw_polygons(outline: Any, obstacles: Any, cover: Any, barriers: Any) -> Drawing:
     """Check a user's point lists, and draw them."""
+    walls, hides, bars = (
+        _listed(obstacles, "obstacles"),
+        _listed(cover, "cover"),
+        _listed(barriers, "barriers"),
+    )
+    _limits.check_count(len(walls) + len(hides) + len(bars), _limits.SHAPES, "wall shapes")
     shapes = {
-        WALL: _polygons(obstacles, "obstacles"),
-        COVER: _polygons(cover, "cover"),
-        BARRIER: _polygons(barriers, "barriers"),
+        WALL: _polygons(walls, "obstacles"),
+        COVER: _polygons(hides, "cover"),
+        BARRIER: _polygons(bars, "barriers"),
     }
     return Drawing(_polygon(outline, "outline"), None, shapes)
 
@@ -38,9 +45,13 @@ def looks_like_pixels(drawing: Drawing) -> bool:
     return bool((points % 1 == 0).all() and steps[steps > 0].min() >= 8)
 
 
-def _polygons(given: Any, name: str) -> list[BaseGeometry]:
+def _listed(given: Any, name: str) -> list[Any]:
     if not isinstance(given, Iterable):
         raise BadValueError(f"{name} must be a list of point lists, not {reprlib.repr(given)}.")
+    return _limits.listed_within(given, _limits.SHAPES, "wall shapes")
+
+
+def _polygons(given: list[Any], name: str) -> list[BaseGeometry]:
     return [_polygon(points, f"{name}[{index}]") for index, points in enumerate(given)]
 
 

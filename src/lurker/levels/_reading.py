@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from lurker._errors import BadValueError, warn
 from lurker._storage import AnyPath
-from lurker.levels._drawing import NO_FLOOR, Drawing, make_plan
+from lurker.levels._drawing import NO_FLOOR, Drawing, Pair, make_plan
 from lurker.levels._level import Level
 from lurker.levels._marker import Marker
 from lurker.levels._parts import Choice
@@ -27,6 +27,8 @@ class Options:
     navmesh: AnyPath | None = None
     cell: float | None = None
     height: float | None = None
+    arcade_offsets: Mapping[str, Pair] | None = None
+    """Internal: place a Tiled map's tiles as Arcade does, with these offsets for its layers."""
 
     def allow(self, what: str, *names: str) -> None:
         """Refuse options that mean nothing for a format, so that none is silently ignored."""

@@ -22,6 +22,10 @@ _SMALLEST_METRES = 0.5
 
 def checked_triangles(vertices: Any, triangles: Any, what: str = "The mesh") -> Triangles:
     """A user's arrays as (n, 3) floats and (m, 3) indices. Flat arrays are taken in threes."""
+    if isinstance(triangles, list | tuple) and triangles:
+        # Converting a long list is slow, so it is counted first.
+        count = len(triangles) if hasattr(triangles[0], "__len__") else len(triangles) // 3
+        _limits.check_count(count, _limits.TRIANGLES, "triangles")
     points, corners = _in_threes(vertices, "vertices"), _in_threes(triangles, "triangles")
     if not len(points) or not len(corners):
         raise BadValueError(f"{what} is empty: it has no triangles.")

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lurker._errors import BadValueError
+from lurker._errors import BadValueError, warn
 from lurker._jit import Floats2, Floats3
 from lurker.levels import _limits
 from lurker.levels._files import damaged, shaped
@@ -25,6 +26,12 @@ _COMPRESSIONS = {
     "EXT_meshopt_compression": "meshopt",
     "KHR_meshopt_compression": "meshopt",
 }
+_SUPPORTED = ("KHR_mesh_quantization", "EXT_mesh_gpu_instancing")
+# Extensions are named VENDOR_scope_feature. These scopes leave the triangles as they are.
+_NOT_GEOMETRY = re.compile(
+    r"[A-Z0-9]+_(?:materials?|textures?|image|packing|techniques?|blend|lights?|audio|xmp"
+    r"|animation|interactivity|node_hoverability|node_selectability)(?:_(?!.*displace).*)?"
+)
 
 
 def read_gltf(file: Path, document: Any, attached: bytes = b"") -> Scene:
@@ -33,6 +40,7 @@ def read_gltf(file: Path, document: Any, attached: bytes = b"") -> Scene:
     for extension in gltf.extensions_required:
         if extension in _COMPRESSIONS:
             raise _compressed(extension)
+    _warn_of_unknown_extensions(file, gltf)
     flattener = _Flattener(gltf, Arrays(file, gltf, attached))
     # NaN is reported once, with its cause, when the meshes are joined.
     with np.errstate(all="ignore"):
@@ -40,7 +48,22 @@ def read_gltf(file: Path, document: Any, attached: bytes = b"") -> Scene:
     return flattener.scene
 
 
+def _warn_of_unknown_extensions(file: Path, gltf: Gltf) -> None:
+    unknown = [
+        name
+        for name in gltf.extensions_required
+        if name not in _SUPPORTED and not _NOT_GEOMETRY.fullmatch(name)
+    ]
+    if unknown:
+        warn(
+            f"{file} requires {', '.join(unknown)}, which Lurker does not read, so the level may "
+            "differ from the model. Check it with lurker info --image, or export it again without."
+        )
+
+
 class _Flattener:
+    """Walks the node tree, and adds each mesh to ``scene`` with its transforms applied."""
+
     def __init__(self, gltf: Gltf, arrays: Arrays) -> None:
         self._gltf, self._arrays = gltf, arrays
         self._meshes: dict[int, list[tuple[str, Triangles]]] = {}

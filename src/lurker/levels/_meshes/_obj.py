@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._errors import BadValueError
+from lurker._errors import BadValueError, warn
 from lurker._jit import Floats2
 from lurker.levels._files import damaged
 from lurker.levels._marker import Marker
@@ -62,6 +62,11 @@ def read_obj(text: str) -> Scene:
         except (ValueError, IndexError):
             raise _bad_line(number, line) from None
 
+    if "\nsurf" in text:
+        warn(
+            "The OBJ file has free-form surfaces (surf), which Lurker leaves out. "
+            "Export it again with them converted to polygons."
+        )
     vertices = np.array(points, dtype=np.float64).reshape(-1, 3)
     triangles, faces = triangulate(vertices, np.array(corners, int), np.array(sizes, int))
     owners = np.array(face_parts, int)[faces]

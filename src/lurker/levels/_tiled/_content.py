@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from msgspec.structs import replace
 
 from lurker.levels import _limits
 from lurker.levels._drawing import Pair
@@ -12,9 +14,10 @@ from lurker.levels._files import Budget
 from lurker.levels._marker import Marker
 from lurker.levels._parts import Layer, Piece
 from lurker.levels._tiled._cells import Block, Span, blocks_of
+from lurker.levels._tiled._classes import overlaid
 from lurker.levels._tiled._library import ID_BITS, Library, Placed
 from lurker.levels._tiled._projection import Projection
-from lurker.levels._tiled._schema import MapLayer, properties_of
+from lurker.levels._tiled._schema import MapLayer
 from lurker.levels._tiled._shapes import Contour, colliders, object_contours
 
 
@@ -29,7 +32,7 @@ class TileLayer:
 
 @dataclass(frozen=True, eq=False)
 class Thing:
-    """An object. ``solids`` are the contours that it blocks with, if it blocks."""
+    """An object of the map. ``solids`` are the shapes that block, should it be a wall."""
 
     piece: Piece
     marker: Marker
@@ -38,11 +41,15 @@ class Thing:
 
 @dataclass
 class Content:
-    """All that a map holds, with the offsets of its groups applied."""
+    """All that a map holds, with the offsets of its groups applied.
+
+    ``arcade_offsets``, if given, replaces the offsets in the file, which Arcade ignores.
+    """
 
     projection: Projection
     library: Library
     budget: Budget
+    arcade_offsets: Mapping[str, Pair] | None = None
     tile_layers: list[TileLayer] = field(default_factory=list)
     things: list[Thing] = field(default_factory=list)
     pieces: list[Piece] = field(default_factory=list)
@@ -50,9 +57,14 @@ class Content:
     def gather(self, layers: list[MapLayer], parent: Layer | None, offset: Pair) -> None:
         """Add layers, and the layers within them."""
         for layer in layers:
-            holder = Layer(layer.name, layer.class_ or "", properties_of(layer), parent)
+            kind = layer.class_ or ""
+            properties = self.library.classes.resolved(layer, kind, "layer")
+            holder = Layer(layer.name, kind, properties, parent)
             _limits.check_count(len(holder.outwards()), _limits.NESTING, "groups within groups")
             shift = (offset[0] + layer.offsetx, offset[1] + layer.offsety)
+            if self.arcade_offsets is not None:
+                shift = self.arcade_offsets.get(layer.name, (0.0, 0.0))
+                layer = replace(layer, x=0.0, y=0.0)
             if layer.type == "tilelayer" or layer.data or layer.chunks:
                 self._add_tiles(layer, holder, shift)
             elif layer.type == "objectgroup" or layer.objects:
@@ -95,7 +107,7 @@ class Content:
                     layer=holder,
                     kind=tile.kind,
                     number=number,
-                    properties=properties_of(tile.tileset) | tile.properties,
+                    properties=self.library.tile_properties(tile),
                     count=count,
                     has_collider=bool(colliders(tile)),
                     fills_level=bool(fills_level),
@@ -120,7 +132,7 @@ class Content:
             kind=found.kind or (tile.kind if tile else ""),
             position=tuple(contour.centre().tolist()),
             points=tuple(map(tuple, contour.points.tolist())),
-            properties=(tile.properties if tile else {}) | properties_of(found),
+            properties=self.library.object_properties(placed),
             layer=holder.name,
             closed=contour.closed,
             id=found.id,
@@ -131,7 +143,7 @@ class Content:
             name=marker.name,
             kind=marker.kind,
             number=found.gid & ID_BITS or None,
-            properties=marker.properties,
+            properties=overlaid(dict(marker.properties), tile.tileset_properties if tile else {}),
             # A tile object that was given a name is an actor or a prop, and its shapes a hit box.
             has_collider=bool(shapes) and not (found.name or found.kind),
         )

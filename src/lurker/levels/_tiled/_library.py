@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
+from lurker.levels._conventions import is_solid_shape
 from lurker.levels._files import Budget, blaming, find_beside, parse_json, parse_xml, shaped
+from lurker.levels._tiled._classes import Classes, Properties, overlaid
 from lurker.levels._tiled._schema import (
     Map,
     Object,
+    Offset,
     Template,
     Tile,
     Tileset,
     TilesetReference,
-    properties_of,
 )
 from lurker.levels._tiled._xml import from_xml
 
@@ -26,12 +30,19 @@ _SHAPES = ("point", "ellipse", "capsule", "polygon", "polyline", "text")
 
 @dataclass(frozen=True, eq=False)
 class TileType:
-    """One tile of a tileset. ``colliders`` are in the pixels of its picture."""
+    """One tile of a tileset.
+
+    Attributes:
+        properties: Those set on the tile itself.
+        tileset_properties: Those of its tileset, which count only in finding walls.
+        colliders: Its solid collision shapes, in the pixels of its picture.
+    """
 
     tileset: Tileset
     size: tuple[float, float]
     kind: str
-    properties: dict[str, Any]
+    properties: Properties
+    tileset_properties: Properties
     colliders: list[Object]
 
 
@@ -46,9 +57,10 @@ class Placed:
 class _Tiles:
     """A tileset's tiles by their local ids."""
 
-    def __init__(self, tileset: Tileset, header: Map) -> None:
-        self._tileset = tileset
+    def __init__(self, tileset: Tileset, header: Map, classes: Classes) -> None:
+        self._tileset, self._classes = tileset, classes
         self._size = tileset.tilewidth or header.tilewidth, tileset.tileheight or header.tileheight
+        self._properties = classes.resolved(tileset, tileset.class_ or "", "tileset")
         tiles = tileset.tiles
         self._listed = tiles if isinstance(tiles, dict) else {tile.id: tile for tile in tiles}
         self._made: dict[int, TileType] = {}
@@ -58,30 +70,40 @@ class _Tiles:
             tile = self._listed.get(number, Tile())
             width = tile.width or tile.imagewidth or self._size[0]
             height = tile.height or tile.imageheight or self._size[1]
-            properties = self._tileset.tileproperties.get(number, {}) | properties_of(tile)
-            shapes = tile.objectgroup.objects if tile.objectgroup else []
-            colliders = shaped(shapes, list[Object], "tile collision shape")
+            own = self._tileset.tileproperties.get(number, {}) | self._classes.own(tile)
             self._made[number] = TileType(
-                self._tileset, (width, height), tile.kind, properties, colliders
+                self._tileset, (width, height), tile.kind, own, self._properties, self._solids(tile)
             )
         return self._made[number]
 
+    def _solids(self, tile: Tile) -> list[Object]:
+        listed = tile.objectgroup.objects if tile.objectgroup else []
+        return [
+            shape
+            for shape in shaped(listed, list[Object], "tile collision shape")
+            if is_solid_shape(
+                shape.name or "", shape.kind, self._classes.resolved(shape, shape.kind, "object")
+            )
+        ]
+
 
 class Library:
-    """Looks up tiles and templates, reading each file once."""
+    """Looks up tiles, templates and classes, reading each file once."""
 
-    def __init__(self, file: Path, header: Map, budget: Budget) -> None:
+    def __init__(self, file: Path, header: Map, budget: Budget, *, for_arcade: bool) -> None:
         self._file, self._header, self._budget = file, header, budget
+        self._for_arcade = for_arcade
+        self.classes = Classes(file, budget)
         self._tileset_files: dict[Path, _Tiles] = {}
         self._templates: dict[str, tuple[dict[str, Any], Placed]] = {}
-        self._unknown = _Tiles(Tileset(), header)
+        self._unknown = self._tiles(Tileset())
         found = {}
         for values in header.tilesets:
             reference = shaped(values, TilesetReference, "Tiled tileset")
             if reference.source:
                 found[reference.firstgid] = self._external(file, reference.source)
             else:
-                found[reference.firstgid] = _Tiles(shaped(values, Tileset, "Tiled tileset"), header)
+                found[reference.firstgid] = self._tiles(shaped(values, Tileset, "Tiled tileset"))
         self._firsts = sorted(found)
         self._tilesets = found
 
@@ -104,10 +126,38 @@ class Library:
         if any(values.get(shape) for shape in _SHAPES):
             inherited = {key: value for key, value in inherited.items() if key not in _SHAPES}
         merged = {
-            "properties": properties_of(template.object) | properties_of(own),
+            "properties": overlaid(self.classes.own(own), self.classes.own(template.object)),
             "class": own.kind or template.object.kind,
         }
         return Placed(shaped(inherited | values | merged, Object, what), tile or template.tile)
+
+    def tile_properties(self, tile: TileType) -> Properties:
+        """All the properties of a painted tile, the innermost first."""
+        defaults = self.classes.defaults(tile.kind, "tile")
+        return overlaid(tile.properties, defaults, tile.tileset_properties)
+
+    def object_properties(self, placed: Placed) -> Properties:
+        """An object's properties, in Tiled's order: its own, its template's, tile's and class's."""
+        found, tile = placed.object, placed.tile
+        if tile is None:
+            return self.classes.resolved(found, found.kind, "object")
+        if found.kind in ("", tile.kind):
+            defaults = self.classes.defaults(tile.kind, "object", "tile")
+        else:
+            defaults = self.classes.defaults(found.kind, "object")
+        return overlaid(self.classes.own(found), tile.properties, defaults)
+
+    def _tiles(self, tileset: Tileset) -> _Tiles:
+        if self._for_arcade:
+            # Arcade ignores all that a tileset says of where and how large its tiles are drawn.
+            tileset = replace(
+                tileset,
+                tileoffset=Offset(),
+                objectalignment="bottomleft",
+                tilerendersize="tile",
+                fillmode="stretch",
+            )
+        return _Tiles(tileset, self._header, self.classes)
 
     def _template(self, source: str) -> tuple[dict[str, Any], Placed]:
         if source not in self._templates:
@@ -129,7 +179,7 @@ class Library:
         if file not in self._tileset_files:
             with blaming(file):
                 tileset = shaped(self._document(file), Tileset, "Tiled tileset")
-            self._tileset_files[file] = _Tiles(tileset, self._header)
+            self._tileset_files[file] = self._tiles(tileset)
         return self._tileset_files[file]
 
     def _document(self, file: Path) -> Any:

@@ -6,6 +6,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from lurker._errors import BadValueError
 from lurker._jit import Bools2, Floats, Floats2
 from lurker.geometry._tracing import trace
 from lurker.levels import _limits
@@ -14,13 +15,21 @@ from lurker.levels._tiled._schema import Map
 
 
 class Projection:
-    """An orthogonal map. Results are the editor's pixels, with y down."""
+    """An orthogonal map. Results are the editor's pixels, with y down.
+
+    Attributes:
+        tile: The map's tile size.
+        anchor: The bottom left corner of a tile's picture, from its cell's point in ``boxes``.
+        middle: The centre of a cell, from the same point.
+    """
 
     usual_alignment = "bottomleft"
 
     def __init__(self, header: Map) -> None:
         self.header = header
         self.tile: Floats = np.array([header.tilewidth, header.tileheight], dtype=np.float64)
+        self.anchor: Floats = self.tile * (0, 1)
+        self.middle: Floats = self.tile / 2
 
     def on_screen(self, points: Floats2) -> Floats2:
         """Where objects' own coordinates appear."""
@@ -67,15 +76,40 @@ class Isometric(Projection):
         return halves * self.tile / 2
 
 
+class Oblique(Projection):
+    """A sheared grid: each row starts ``skewx`` further right, and each column ``skewy`` lower.
+
+    Shapes are sheared with it, but the pictures of tiles stay upright.
+    """
+
+    def __init__(self, header: Map) -> None:
+        super().__init__(header)
+        if header.skewx * header.skewy == header.tilewidth * header.tileheight:
+            raise BadValueError(
+                f"A skew of {header.skewx:g} by {header.skewy:g} flattens this map's cells to "
+                "lines. Change it in the map's properties."
+            )
+        self._steps: Floats2 = np.array(
+            [(header.tilewidth, header.skewy), (header.skewx, header.tileheight)], dtype=np.float64
+        )
+        self.anchor, self.middle = self._steps[1], self._steps.sum(axis=0) / 2
+
+    def on_screen(self, points: Floats2) -> Floats2:
+        return self._lattice(points / self.tile)
+
+    def _lattice(self, corners: Floats2) -> Floats2:
+        return np.asarray(corners @ self._steps)
+
+
 class Staggered(Projection):
     """Hexagons, or diamonds as hexagons with no sides, with every other row or column shifted."""
 
     def __init__(self, header: Map) -> None:
         super().__init__(header)
         self._axis = 0 if header.staggeraxis == "x" else 1
-        # The editor rounds these sizes down to even numbers, so that the cells meet.
-        size = np.maximum(self.tile // 2 * 2, 2)
-        long, wide = size[self._axis], size[1 - self._axis]
+        size = np.maximum(self.tile, 2)
+        # Since 1.10.1, Tiled rounds only a cell's tips and its half width down to whole pixels.
+        long, wide = size[self._axis], size[1 - self._axis] // 2 * 2
         side = min(header.hexsidelength, long) if header.orientation == "hexagonal" else 0
         tip, half = (long - side) // 2, wide / 2
         pitch = tip + side
@@ -83,6 +117,8 @@ class Staggered(Projection):
         along = [0, tip, pitch, pitch + tip, pitch, tip]
         across = [half, 0, 0, half, wide, wide]
         self._corners = np.column_stack([along, across] if self._axis == 0 else [across, along])
+        extent = self._corners.max(axis=0)
+        self.anchor, self.middle = extent * (0, 1), extent / 2
 
     def boxes(self, cells: Floats2) -> Floats2:
         shifted = cells[:, self._axis] % 2 == (self.header.staggerindex == "odd")
@@ -107,7 +143,7 @@ class Staggered(Projection):
 
 def projection_of(header: Map) -> Projection:
     """The projection for a map's orientation."""
-    kinds = {"orthogonal": Projection, "isometric": Isometric}
+    kinds = {"orthogonal": Projection, "isometric": Isometric, "oblique": Oblique}
     return kinds.get(header.orientation, Staggered)(header)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +23,8 @@ from lurker.levels._tiled._cells import Span, laid_out
 from lurker.levels._tiled._content import Content, TileLayer
 from lurker.levels._tiled._library import ID_BITS, Library
 from lurker.levels._tiled._projection import cell_numbers, projection_of
-from lurker.levels._tiled._schema import Map
-from lurker.levels._tiled._shapes import tile_contours
+from lurker.levels._tiled._schema import Map, Object
+from lurker.levels._tiled._shapes import colliders, tile_contours
 
 _LINE_WIDTH_IN_TILES = 1 / 16
 _MOSTLY = 0.75
@@ -31,12 +32,13 @@ _MOSTLY = 0.75
 
 def read_tiled(file: Path, document: dict[str, Any], options: Options) -> Reading:
     """A map in the pixels that the editor shows it in."""
-    options.allow("a Tiled map", "walls", "cover", "barriers", "y_up")
+    options.allow("a Tiled map", "walls", "cover", "barriers", "y_up", "arcade_offsets")
     header = shaped(document, Map, "Tiled map")
     if not header.infinite:
         _limits.check_cells(header.width, header.height)
     budget = Budget()
-    content = Content(projection_of(header), Library(file, header, budget), budget)
+    library = Library(file, header, budget, for_arcade=options.arcade_offsets is not None)
+    content = Content(projection_of(header), library, budget, options.arcade_offsets)
     content.gather(header.layers, None, (0.0, 0.0))
     painter = _Painter(content)
     roles = choose(content.pieces, options, painter.detect)
@@ -68,7 +70,7 @@ class _Painter:
         self.notes: list[str] = []
 
     def detect(self, pieces: Sequence[Piece]) -> list[bool]:
-        """The conventions, except that a layer which only pictures wall objects is left out."""
+        """Find walls by convention, but skip a tile layer that is only the art for wall objects."""
         is_wall = dict(zip(pieces, _conventions.detect(pieces), strict=True))
         things = [thing for thing in self._content.things if is_wall[thing.piece]]
         layers = self._content.tile_layers
@@ -83,7 +85,7 @@ class _Painter:
                 continue
             gids = laid_out(layer.blocks, self.span, self._content.budget)
             boxes = self._boxes(np.isin(gids & ID_BITS, [p.number or 0 for p in walls]), layer)
-            centres = shapely.points(boxes + self._projection.tile / 2)
+            centres = shapely.points(boxes + self._projection.middle)
             covered = len(np.unique(objects.query(centres, "intersects")[0]))
             if covered >= _MOSTLY * len(boxes):
                 is_wall |= dict.fromkeys(walls, False)
@@ -95,7 +97,7 @@ class _Painter:
         return list(is_wall.values())
 
     def draw(self, role_of: dict[Piece, int]) -> Drawing:
-        """The drawing in which each piece has its role."""
+        """Draw each piece as a wall, cover or a barrier, as its role says."""
         drawing = Drawing(self._projection.outline(self.span))
         layers = self._content.tile_layers
         if self._is_orthogonal:
@@ -129,7 +131,9 @@ class _Painter:
         """A tile blocks with its collision shapes, or if it has none with its whole cell."""
         gids = laid_out(layer.blocks, self.span, self._content.budget)
         whole = np.isin(gids & ID_BITS, [piece.number or 0 for piece in pieces]) & (gids != 0)
-        shaped_tiles = np.isin(gids & ID_BITS, [p.number or 0 for p in pieces if p.has_collider])
+        shaped_tiles = whole & np.isin(
+            gids & ID_BITS, [p.number or 0 for p in pieces if self._is_shaped(p)]
+        )
         for gid in np.unique(gids[shaped_tiles]).tolist():
             shapes = self._tile_shapes(gid)
             if not self._fills_cell(shapes):
@@ -144,13 +148,19 @@ class _Painter:
             areas = self._projection.areas(whole, self.span)
             drawing.add(role, [_moved(area, layer.offset) for area in areas])
 
+    def _is_shaped(self, piece: Piece) -> bool:
+        """Whether a tile may block something other than its cell. In Arcade, its sprite does."""
+        return piece.has_collider or self._content.arcade_offsets is not None
+
     def _tile_shapes(self, gid: int) -> list[BaseGeometry]:
-        """A tile's collision shapes, from the top left corner of its cell's box."""
+        """A tile's collision shapes, or else its picture, from the corner of its cell's box."""
         tile, cell = self._content.library.tile(gid), self._projection.tile
         size = cell if tile.tileset.tilerendersize == "grid" else np.array(tile.size, dtype=float)
+        if not colliders(tile):
+            tile = replace(tile, colliders=[Object(width=tile.size[0], height=tile.size[1])])
         contours = tile_contours(tile, gid, size, self._projection)
         width = self.tile * _LINE_WIDTH_IN_TILES
-        return [contour.moved((0.0, cell[1])).area(width) for contour in contours]
+        return [contour.moved(self._projection.anchor).area(width) for contour in contours]
 
     def _fills_cell(self, shapes: list[BaseGeometry]) -> bool:
         cell = shapely.box(0, 0, *self._projection.tile)

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import reprlib
+from collections.abc import Callable
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
 from lurker.levels._files import Count, Number, Size, Whole, damaged
+from lurker.levels._parts import ObjectReference, PlainText
+
+Complete = Callable[[str, dict[str, Any]], dict[str, Any]]
+"""Adds the defaults of the named class to a value of that class."""
 
 
 class Classed(Struct, kw_only=True):
@@ -107,12 +112,16 @@ class Template(Struct):
 
 
 class Map(Struct, kw_only=True):
-    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal"] = "orthogonal"
+    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal", "oblique"] = (
+        "orthogonal"
+    )
     width: Count
     height: Count
     tilewidth: Size
     tileheight: Size
     infinite: bool = False
+    skewx: Number = 0.0
+    skewy: Number = 0.0
     hexsidelength: Count = 0
     staggeraxis: Literal["x", "y"] = "y"
     staggerindex: Literal["odd", "even"] = "odd"
@@ -120,26 +129,35 @@ class Map(Struct, kw_only=True):
     layers: list[MapLayer] = field(default_factory=list)
 
 
-def properties_of(holder: Classed) -> dict[str, Any]:
+def properties_of(holder: Classed, complete: Complete | None = None) -> dict[str, Any]:
     """Custom properties by name, from either of the forms that Tiled has written."""
     if not isinstance(holder.properties, list):
         return dict(holder.properties or {})
-    return {str(entry.get("name", "")): _value(entry) for entry in holder.properties}
+    return {str(one.get("name", "")): property_value(one, complete) for one in holder.properties}
 
 
-def _value(entry: dict[str, Any]) -> Any:
+def property_value(entry: dict[str, Any], complete: Complete | None = None) -> Any:
     """A property's value as the type that it declares, even if it was written as text."""
     kind, value = entry.get("type"), entry.get("value")
     if kind == "list" and isinstance(value, list):
-        return [_value(item) if isinstance(item, dict) else item for item in value]
+        return [property_value(one, complete) if isinstance(one, dict) else one for one in value]
     if kind == "class" and isinstance(value, list):
-        return {str(one.get("name")): _value(one) for one in value if isinstance(one, dict)}
+        members = (one for one in value if isinstance(one, dict))
+        value = {str(one.get("name")): property_value(one) for one in members}
+    if kind == "class" and isinstance(value, dict) and complete:
+        return complete(str(entry.get("propertytype", "")), value)
     if kind == "bool":
         return str(value).strip().lower() in ("true", "1")
-    if kind not in ("int", "object", "float"):
-        return value
+    if kind in ("file", "color") and isinstance(value, str):
+        return PlainText(value)
+    if kind == "object":
+        return ObjectReference(_number(entry))
+    return _number(entry) if kind in ("int", "float") else value
+
+
+def _number(entry: dict[str, Any]) -> float:
+    kind, name, value = entry.get("type"), entry.get("name"), entry.get("value")
     try:
         return float(value or 0) if kind == "float" else int(float(value or 0))
     except (TypeError, ValueError, OverflowError):
-        name = entry.get("name")
         raise damaged(f"the {kind} property {name!r} is {reprlib.repr(value)}") from None

@@ -10,10 +10,9 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from lurker._jit import Floats, Floats2
-from lurker.levels._conventions import stated
 from lurker.levels._tiled._library import Placed, TileType
 from lurker.levels._tiled._projection import Isometric, Projection
-from lurker.levels._tiled._schema import Map, Object, properties_of
+from lurker.levels._tiled._schema import Map, Object
 
 _FLIP_X, _FLIP_Y, _FLIP_DIAGONAL, _TURN_120 = (1 << bit for bit in (31, 30, 29, 28))
 _UNIT_BOX = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
@@ -24,7 +23,7 @@ _DECIMALS = 9
 
 @dataclass(frozen=True)
 class Contour:
-    """A point, a line, or a ring round an area."""
+    """A point, a polyline, or with ``closed`` a polygon."""
 
     points: Floats2
     closed: bool = False
@@ -40,7 +39,7 @@ class Contour:
         return middle
 
     def area(self, thickness: float) -> BaseGeometry:
-        """The contour as a wall, which a line can only be if it is given a thickness."""
+        """The contour as a polygon. A polyline is widened to ``thickness``."""
         if self.closed:
             return shapely.Polygon(self.points)
         if len(self.points) < 2:
@@ -99,8 +98,7 @@ def colliders(tile: TileType) -> list[Contour]:
     projection, drop = Projection(one_cell), 0.0
     if grid.orientation == "isometric":
         projection, drop = Isometric(one_cell), tile.size[1] - grid.height
-    solid = [shape for shape in tile.colliders if stated(properties_of(shape)) is not False]
-    contours = [_shape(shape, projection).moved((0.0, drop)) for shape in solid]
+    contours = [_shape(shape, projection).moved((0.0, drop)) for shape in tile.colliders]
     return [contour for contour in contours if len(contour.points) > 1]
 
 
