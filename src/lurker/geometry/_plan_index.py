@@ -31,7 +31,7 @@ class PlanIndex:
             lattice = Lattice(*map(float, (*cells.corner, *cells.step)))
             floor = plan.outline if cells.rest.is_empty else plan.outline.difference(cells.rest)
         regions = {WALL: floor, COVER: plan.cover, BARRIER: plan.barriers}
-        self._walls = Walls(solid, lattice, *_bucketed(regions))
+        self.walls = Walls(solid, lattice, *_bucketed(regions))
         self._shares_cells = False
 
     def fork(self) -> PlanIndex:
@@ -41,18 +41,18 @@ class PlanIndex:
 
     def trace(self, rays: Rays) -> None:
         """Answer the rays afresh."""
-        trace_plan(self._walls, rays)
+        trace_plan(self.walls, rays)
 
     def set_cells(self, cells: Ints2, solid: bool) -> None:
         """Build on or dig out the cells at (column, row)."""
         if self._shares_cells:
-            self._walls = self._walls._replace(solid=self._walls.solid.copy())
+            self.walls = self.walls._replace(solid=self.walls.solid.copy())
             self._shares_cells = False
-        self._walls.solid[cells[:, 1], cells[:, 0]] = solid
+        self.walls.solid[cells[:, 1], cells[:, 0]] = solid
 
     def edges_near(self, eye: Inner, reach: float, mask: int) -> Floats2:
         """Rows of (ax, ay, bx, by), among them every edge within reach that the eye may see."""
-        walls = self._walls
+        walls = self.walls
         near = np.asarray(walls.buckets)[_window(walls.bucket_lattice, eye, reach)]
         runs = zip(near["first"][:, :1].flat, near["stop"][:, -1:].flat, strict=True)
         edges = np.concatenate(
@@ -64,9 +64,9 @@ class PlanIndex:
         return lines
 
     def _cell_faces(self, eye: Inner, reach: float) -> list[Floats2]:
-        lattice = self._walls.cell_lattice
+        lattice = self.walls.cell_lattice
         rows, columns = _window(lattice, eye, reach)
-        near = self._walls.solid[rows, columns]
+        near = self.walls.solid[rows, columns]
         solid = np.zeros((near.shape[0] + 2, near.shape[1] + 2), bool)
         solid[1:-1, 1:-1] = near
         upright, level = solid[1:-1, 1:] != solid[1:-1, :-1], solid[1:, 1:-1] != solid[:-1, 1:-1]

@@ -84,7 +84,7 @@ def _from_grid(lattice: Lattice, column: float, row: float) -> Vec2:
 
 
 @inline
-def _span(one: float, other: float, count: int) -> tuple[int, int]:
+def squares_between(one: float, other: float, count: int) -> tuple[int, int]:
     """The range of squares, of ``count``, that two coordinates touch or have between them."""
     low, high = min(one, other) - MARGIN, max(one, other) + MARGIN + 1.0
     return int(min(max(low, 0.0), count)), int(min(max(high, 0.0), count))
@@ -94,7 +94,7 @@ def _span(one: float, other: float, count: int) -> tuple[int, int]:
 def _walk(lattice: Lattice, line: Line, columns: int) -> Walk:
     origin = _to_grid(lattice, line.origin)
     along = Vec2(line.along.x / lattice.step_x, line.along.y / lattice.step_y)
-    first, stop = _span(origin.x, origin.x + along.x, columns)
+    first, stop = squares_between(origin.x, origin.x + along.x, columns)
     if along.x < 0.0:
         return Walk(origin, along, stop - 1, first - 1, -1)
     return Walk(origin, along, first, stop, 1)
@@ -109,7 +109,9 @@ def _rows_in(walk: Walk, column: int, rows: int, until: float) -> tuple[int, int
     leave = min((middle + 0.5 + MARGIN) * pace, until)
     if enter > until:
         return 0, -1
-    return _span(walk.origin.y + walk.along.y * enter, walk.origin.y + walk.along.y * leave, rows)
+    return squares_between(
+        walk.origin.y + walk.along.y * enter, walk.origin.y + walk.along.y * leave, rows
+    )
 
 
 @inline
@@ -118,7 +120,7 @@ def _is_solid(solid: Bools2, column: int, row: int) -> bool:
 
 
 @helper
-def _layers_at(walls: Walls, point: Vec2) -> int:
+def layers_at(walls: Walls, point: Vec2) -> int:
     """The layers that hold a point."""
     spot = _to_grid(walls.bucket_lattice, point)
     if not (0.0 <= spot.y < walls.buckets.shape[0] and 0.0 <= spot.x < walls.buckets.shape[1]):
@@ -188,7 +190,7 @@ def trace_plan(walls: Walls, rays: Rays) -> None:
     for index in range(len(rays.starts)):
         a, b = ends_of(rays, index)
         line, mask = line_between(a, b, 0.0), mask_of(rays, index)
-        buried = _layers_at(walls, first_point(line)) & mask
+        buried = layers_at(walls, first_point(line)) & mask
         if buried:
             met = Meeting(0.0, buried & -buried, Vec3(line.along.x, line.along.y, 0.0))
         else:

@@ -54,7 +54,7 @@ class Sorted(NamedTuple):
 
 
 @inline
-def _first_reaching(prisms: Table[Prism], x: float) -> int:
+def first_reaching(prisms: Table[Prism], x: float) -> int:
     low, high = 0, len(prisms)
     while low < high:
         middle = (low + high) >> 1
@@ -102,7 +102,7 @@ def trace_prisms(things: Sorted, rays: Rays) -> None:
         a, b = ends_of(rays, index)
         rise, mask = (b.z - a.z) * things.upright, mask_of(rays, index)
         line, met = line_between(a, b, rise), no_meeting()
-        for row in range(_first_reaching(things.prisms, min(a.x, b.x)), len(things.prisms)):
+        for row in range(first_reaching(things.prisms, min(a.x, b.x)), len(things.prisms)):
             prism = things.prisms[row]
             if prism.left > max(a.x, b.x):
                 break
@@ -162,13 +162,17 @@ class Prisms:
 
     def trace(self, rays: Rays) -> None:
         """Narrow the rays' answers."""
+        trace_prisms(self.sorted(), rays)
+
+    def sorted(self) -> Sorted:
+        """The prisms as kernels read them. It is the same object until one changes."""
         if self._sorted is None:
             # Keys break ties, so that the order of edits leaves no trace.
             rows = self._rows.copy()
             self._rows.take(np.lexsort((rows["key"], rows["left"])), out=rows)
             np.maximum.accumulate(rows["right"], out=rows["right_so_far"])
             self._sorted = Sorted(rows, self._corners, 0.0 if self._flat else 1.0)
-        trace_prisms(self._sorted, rays)
+        return self._sorted
 
     def edges_near(self, eye: Inner, reach: float, mask: int) -> Floats2:
         """Rows of (ax, ay, bx, by) for the prisms within reach and level with the eye."""

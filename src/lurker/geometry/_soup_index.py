@@ -29,21 +29,21 @@ class SoupIndex:
         corners = corners[kept]
         low, high = corners.min(axis=1) - 2 * SEAM, corners.max(axis=1) + 2 * SEAM
         bvh = build_bvh(low, high, soup.layers[kept])
-        self._corners = corners[bvh.order]
+        self.corners = corners[bvh.order]
         forks = table2(Fork, *bvh.nodes.shape)
         forks["child"][:], forks["layers"][:] = bvh.nodes["child"], bvh.nodes["layers"]
-        self._surfaces = Surfaces(
+        self.surfaces = Surfaces(
             forks,
             np.stack([bvh.nodes[name] for name in SIDES], axis=1).reshape(-1, WIDTH),
-            _facets(self._corners, soup.layers[kept[bvh.order]]),
+            _facets(self.corners, soup.layers[kept[bvh.order]]),
         )
-        self._stack_size = (bvh.depth + 1) * WIDTH
+        self.stack_size = (bvh.depth + 1) * WIDTH
         leaves = bvh.nodes[bvh.nodes["child"] < 0]
         self._leaves = {name: leaves[name].copy() for name in leaves.dtype.names}
 
     def trace(self, rays: Rays) -> None:
         """Answer the rays afresh."""
-        trace_soup(self._surfaces, rays, np.empty(self._stack_size, np.int32))
+        trace_soup(self.surfaces, rays, np.empty(self.stack_size, np.int32))
 
     def edges_near(self, eye: Inner, reach: float, mask: int) -> Floats2:
         """Rows of (ax, ay, bx, by) where triangles within reach meet the eye's horizontal plane."""
@@ -56,7 +56,7 @@ class SoupIndex:
         counts = stop - leaves["first"][near]
         rows = np.repeat(stop - np.cumsum(counts), counts) + np.arange(counts.sum())
         return cut_triangles(
-            self._corners[rows[self._surfaces.facets["layer"][rows] & mask != 0]], eye[2]
+            self.corners[rows[self.surfaces.facets["layer"][rows] & mask != 0]], eye[2]
         )
 
 

@@ -14,7 +14,7 @@ from lurker._errors import BadValueError, suggest
 from lurker.geometry._frame import Frame, Point, PointLike
 from lurker.geometry._layers import OPAQUE
 from lurker.geometry._shapes import Plan, Soup
-from lurker.levels import _grids, _heightmap, _polygons, _saving, _triangles
+from lurker.levels import _grids, _heightmap, _polygons, _saving, _triangles, _voxels
 from lurker.levels._drawing import make_plan
 from lurker.levels._geometry import LevelGeometry
 from lurker.levels._marker import Marker, checked_markers, folded
@@ -155,6 +155,24 @@ class Level:
         """
         cell, height = number(cell, "cell", above=0), number(height, "height")
         mesh = _heightmap.terrain(heights, cell, height, _triangles.checked_up(up))
+        return cls.from_triangles(*mesh, up=up, units_per_metre=units_per_metre, markers=markers)
+
+    @classmethod
+    def from_voxels(
+        cls,
+        solid: ArrayLike,
+        *,
+        cell: float = 1.0,
+        up: Literal["y", "z"] = "z",
+        units_per_metre: float = 1.0,
+        markers: Iterable[Marker] = (),
+    ) -> Level:
+        """A 3D level from an array indexed ``[x, y, z]``, with True for a solid voxel.
+
+        Voxel (x, y, z) covers x to x + 1 cells, and likewise on the other axes, each ``cell``
+        units wide. The outside is solid.
+        """
+        mesh = _voxels.voxel_faces(solid, number(cell, "cell", least=1e-9, most=1e9))
         return cls.from_triangles(*mesh, up=up, units_per_metre=units_per_metre, markers=markers)
 
     @property
