@@ -30,11 +30,25 @@ class Frame:
 
     ``origin`` is the game's point that becomes (0, 0, 0), so that a level far from the game's own
     origin loses no precision. A y-up level is turned, not mirrored: (x, y, z) becomes (x, -z, y).
+
+    A side view is a 2D level that stands in the inner x-z plane, at y = 0. Its ``side`` is 1 if
+    the game's y runs up and -1 if it runs down. Any other level's is 0.
     """
 
     up: Literal["y", "z"] | None
     units_per_metre: float
     origin: Inner = (0.0, 0.0, 0.0)
+    side: int = 0
+
+    @property
+    def has_heights(self) -> bool:
+        """Whether the inner z matters, as it does in 3D and in a side view."""
+        return self.up is not None or self.side != 0
+
+    @property
+    def flat(self) -> Frame:
+        """The frame of a side view's ``Plan``, which lies flat like that of any 2D level."""
+        return Frame(self.up, self.units_per_metre, self.origin)
 
     @property
     def dimensions(self) -> int:
@@ -56,7 +70,7 @@ class Frame:
         scale = self.units_per_metre
         ox, oy, oz = self.origin
         if self.up is None:
-            return (x * scale + ox, y * scale + oy)
+            return (x * scale + ox, (z * self.side if self.side else y) * scale + oy)
         if self.up == "y":
             return (x * scale + ox, z * scale + oy, oz - y * scale)
         return (x * scale + ox, y * scale + oy, z * scale + oz)
@@ -69,7 +83,7 @@ class Frame:
     def direction_out(self, x: float, y: float, z: float) -> Point:
         """An inner direction on the game's axes, with its length kept."""
         if self.up is None:
-            return (x, y)
+            return (x, z * self.side + 0.0 if self.side else y)
         return (x, z, 0.0 - y) if self.up == "y" else (x, y, z)
 
     def points_in(self, points: Any, name: str) -> Floats2:
@@ -95,7 +109,7 @@ class Frame:
             row = int(np.argmin((np.abs(given) < _FARTHEST).all(axis=1)))
             self._numbers(given[row].tolist(), f"{name}[{row}]")
         inner = np.zeros((len(given), 3))
-        for axis, (column, sign) in enumerate(self._axes()):
+        for axis, column, sign in self._axes():
             inner[:, axis] = (given[:, column] - self.origin[column]) / (
                 sign * self.units_per_metre
             )
@@ -104,20 +118,24 @@ class Frame:
     def points_out(self, inner: Floats2) -> Floats2:
         """Inner points, of shape (n, 3), as a new array of the game's."""
         points = np.empty((len(inner), self.dimensions))
-        for axis, (column, sign) in enumerate(self._axes()):
+        for axis, column, sign in self._axes():
             points[:, column] = inner[:, axis] * (sign * self.units_per_metre) + self.origin[column]
         return points
 
-    def _axes(self) -> tuple[tuple[int, int], ...]:
-        """For each inner axis, the game's column and its sign."""
+    def _axes(self) -> tuple[tuple[int, int, int], ...]:
+        """Each inner axis in use, with the game's column and its sign."""
         if self.up == "y":
-            return ((0, 1), (2, -1), (1, 1))
-        return ((0, 1), (1, 1), (2, 1))[: self.dimensions]
+            return ((0, 0, 1), (1, 2, -1), (2, 1, 1))
+        if self.side:
+            return ((0, 0, 1), (2, 1, self.side))
+        return ((0, 0, 1), (1, 1, 1), (2, 2, 1))[: self.dimensions]
 
     def _turned_in(self, x: float, y: float, z: float) -> Inner:
         scale = self.units_per_metre
         if self.up == "y":
             return (x / scale, -z / scale, y / scale)
+        if self.side:
+            return (x / scale, 0.0, y * self.side / scale + 0.0)
         return (x / scale, y / scale, z / scale)
 
     def _numbers(self, point: Any, name: str) -> Inner:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from shapely.geometry.base import BaseGeometry
 
@@ -28,7 +29,7 @@ class Plan:
     """A 2D level. Each part is a valid polygon or multipolygon, and may be empty.
 
     ``floor`` is ``outline`` less all walls; whatever is not floor counts as wall, the outside too.
-    ``cover`` and ``barriers`` may overlap anything.
+    ``cover`` and ``barriers`` may overlap anything. Only a side view has ``side``.
     """
 
     outline: BaseGeometry
@@ -36,6 +37,7 @@ class Plan:
     cover: BaseGeometry
     barriers: BaseGeometry
     cells: Cells | None = None
+    side: SideParts | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,3 +52,26 @@ class Soup:
     triangles: Ints2
     layers: Bytes
     ready: tuple[Floats2, Ints2] | None = None
+
+
+class Track(NamedTuple):
+    """A platform that goes to and fro, by the middle of its top. ``start`` is a share of the way.
+
+    A negative ``speed`` sets off towards ``a``.
+    """
+
+    a: tuple[float, float]
+    b: tuple[float, float]
+    width: float
+    speed: float
+    start: float = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class SideParts:
+    """What a side view has besides walls, on the axes of its plan. Areas may be empty."""
+
+    one_way: BaseGeometry
+    ladders: BaseGeometry
+    hazards: BaseGeometry
+    tracks: tuple[Track, ...] = ()

@@ -1,0 +1,59 @@
+"""Rays in a side view, whose plan stands upright in the x-z plane and is endless in y."""
+
+from __future__ import annotations
+
+import copy
+
+import numpy as np
+
+from lurker._jit import Bools, Bytes, Floats2, Table
+from lurker.geometry._collision_world import CollisionWorld
+from lurker.geometry._frame import Inner
+from lurker.geometry._rays import Hit
+from lurker.geometry._shapes import Plan
+
+_BELOW_THE_TOP = 1e-4
+
+
+class UprightWorld(CollisionWorld):
+    """Takes inner points, and answers from the flat plan. Outlines for ``put`` are the plan's.
+
+    The sky is open: what is above the level looks, and is seen, as if at its top edge.
+    """
+
+    def __init__(self, plan: Plan, side: int) -> None:
+        self._side = side
+        self._top = max(side * y for y in plan.outline.bounds[1::2]) - _BELOW_THE_TOP
+        self.stand_up(CollisionWorld(plan))
+
+    def stand_up(self, lying: CollisionWorld) -> None:
+        """Answer from this flat world, and send edits to it."""
+        self._lying = lying
+        self.fixed, self.prisms, self.kernels = lying.fixed, lying.prisms, lying.kernels
+
+    def fork(self) -> CollisionWorld:
+        twin = copy.copy(self)
+        twin.stand_up(self._lying.fork())
+        return twin
+
+    def view_outline(
+        self, eye: Inner, facing: tuple[float, float], angle: float, reach: float, mask: int
+    ) -> Floats2:
+        """A fan in the x-z plane. The second number of ``facing`` is how much it points up."""
+        flat_eye = (eye[0], min(eye[2], self._top) * self._side, 0.0)
+        ahead = facing[0], facing[1] * self._side
+        fan = self._lying.view_outline(flat_eye, ahead, angle, reach, mask)
+        return np.column_stack([fan[:, 0], fan[:, 2], fan[:, 1] * self._side])
+
+    def _trace(self, starts: Floats2, ends: Floats2, masks: int | Bytes, hits: Table[Hit]) -> Bools:
+        clear = super()._trace(self._laid_flat(starts), self._laid_flat(ends), masks, hits)
+        if len(hits):
+            hits["normal_z"][:] = hits["normal_y"] * self._side
+            hits["normal_y"][:] = 0.0
+        return clear
+
+    def _laid_flat(self, points: Floats2) -> Floats2:
+        flat = np.zeros((len(points), 3))
+        flat[:, 0] = points[:, 0]
+        flat[:, 1] = np.minimum(points[:, 2], self._top) * self._side
+        return flat
