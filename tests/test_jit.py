@@ -42,7 +42,7 @@ def run(tmp_path):
     def run(code="print(total(pack, 0))", step=1.0, sign="+", cache="cache"):
         (tmp_path / "helpers.py").write_text(HELPERS.format(step=step, sign=sign))
         (tmp_path / "kernels.py").write_text(KERNELS)
-        env = {"LURKER_CACHE_DIR": str(tmp_path / cache)}
+        env = {"LURKER_CACHE_DIR": str(tmp_path / cache), "LURKER_NATIVE": "0"}
         return python("-B", "-c", START + code, cwd=tmp_path, env=env)
 
     return run

@@ -3,19 +3,17 @@
 import os
 import re
 import runpy
-import shutil
 import stat
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import ROOT, cli, python
+from installs import PACKAGE, Install
+from support import ROOT, python
 
 import lurker
 
-PACKAGE = Path(lurker.__file__).parent
-# Lurker's own kernels take minutes, so a copy of it is given these in their place.
 TOY = """
 from lurker._jit import kernel
 from lurker._jit._quads import minus
@@ -35,41 +33,11 @@ print(gap(5.0, 2.0), twice(2.0))
 ANSWER = "3.0 4.0\n"
 
 
-class Install:
-    """A copy of Lurker, with a cache for each user."""
-
-    def __init__(self, folder):
-        self.folder, self.package = folder, folder / "site" / "lurker"
-        shutil.copytree(PACKAGE, self.package, ignore=shutil.ignore_patterns("prebuilt"))
-        (self.package / "toy").mkdir()
-        (self.package / "toy" / "__init__.py").touch()
-        (self.package / "toy" / "sums.py").write_text(TOY)
-        self.edit("_jit/_build.py", r"_PACKAGES = .*", '_PACKAGES = ("toy",)')
-
-    def edit(self, name, pattern, new):
-        text, count = re.subn(pattern, new, (self.package / name).read_text("utf-8"), count=1)
-        assert count
-        (self.package / name).write_text(text, "utf-8")
-
-    def env(self, user):
-        places = {"PYTHONPATH": self.package.parent, "LURKER_CACHE_DIR": self.folder / user}
-        return {name: str(place) for name, place in places.items()} | {
-            "PYTHONDONTWRITEBYTECODE": "1"
-        }
-
-    def prebuild(self, *options):
-        return cli("prebuild", *options, env=self.env("author"))
-
-    def play(self, user="player", **env):
-        return python("-c", GAME, env=self.env(user) | env)
-
-    def files(self):
-        return {file: file.stat().st_mtime_ns for file in self.package.rglob("*")}
-
-
 @pytest.fixture
 def install(tmp_path):
-    return Install(tmp_path)
+    install = Install(tmp_path, TOY, GAME)
+    install.hide("ziglang")  # With the linker, a native library would be used instead.
+    return install
 
 
 def test_a_prebuilt_read_only_install_never_compiles_on_any_processor(install):
@@ -134,7 +102,8 @@ def test_a_folder_that_cannot_be_written_is_refused_at_once(install):
 
 def test_every_kernel_is_found_and_has_the_same_name_in_each_process():
     code = "from lurker._jit import *; print(*(k.cache.portable_name for k in all_kernels()))"
-    first, second = (python("-c", code, env={"PYTHONHASHSEED": seed}).stdout for seed in "12")
+    envs = [{"PYTHONHASHSEED": seed, "LURKER_NATIVE": "0"} for seed in "12"]
+    first, second = (python("-c", code, env=env).stdout for env in envs)
     assert first == second
     sources = "".join(file.read_text("utf-8") for file in PACKAGE.rglob("*.py"))
     assert len(first.split()) == len(re.findall(r"^@(?:kernel|allocating)$", sources, re.M))

@@ -4,11 +4,14 @@ A compiled function's annotations are its one signature, so nothing compiles twi
 the wrong type is an error. They may be ``float``, ``int``, ``bool``, ``None``, tuples, named
 tuples, the array types here, a ``Record`` or a ``Table`` of records. Arrays must be C-contiguous
 and writable.
+
+Where a native library matches this copy of Lurker, the same names call into that, and Numba is
+never imported. So other packages import from here alone.
 """
 
-from lurker._jit._build import all_kernels, prepare, unchecked
-from lurker._jit._decorators import allocating, helper, inline, kernel
-from lurker._jit._prefetch import prefetch
+from typing import TYPE_CHECKING
+
+from lurker._jit._library import LIBRARY
 from lurker._jit._types import (
     F32,
     I8,
@@ -28,6 +31,7 @@ from lurker._jit._types import (
     Ints2,
     Layout,
     Longs,
+    Quad,
     Record,
     Singles,
     Singles2,
@@ -38,6 +42,17 @@ from lurker._jit._types import (
     table,
     table2,
 )
+
+if TYPE_CHECKING or LIBRARY is None:
+    from lurker._jit import _quads as quads
+    from lurker._jit._build import all_kernels, prepare, unchecked
+    from lurker._jit._decorators import allocating, helper, inline, kernel
+    from lurker._jit._prefetch import prefetch
+else:
+    from lurker._jit._native import all_kernels, helper, kernel, prepare, unchecked
+
+    allocating, inline = kernel, helper
+    prefetch = quads = None  # Only the bodies of compiled functions use them, which never run.
 
 __all__ = [
     "F32",
@@ -58,6 +73,7 @@ __all__ = [
     "Ints2",
     "Layout",
     "Longs",
+    "Quad",
     "Record",
     "Singles",
     "Singles2",
@@ -72,6 +88,7 @@ __all__ = [
     "kernel",
     "prefetch",
     "prepare",
+    "quads",
     "table",
     "table2",
     "unchecked",

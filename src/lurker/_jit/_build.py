@@ -6,7 +6,6 @@ import contextlib
 import gc
 import importlib
 import os
-import pkgutil
 import subprocess
 import sys
 import threading
@@ -18,19 +17,16 @@ from typing import Any, cast
 from lurker import _progress
 from lurker._jit._cache import reach
 from lurker._jit._decorators import KERNELS, Compiled, F
+from lurker._jit._sources import child_environment, import_kernels
 
 _TASK = "compiling kernels (first run only)"
 _MOST_WORKERS = 7
 _ENTRY_POINTS: dict[object, object] = {}
-_PACKAGES = ("geometry", "navigation", "levels", "senses", "simulation", "debug", "playtest")
 
 
 def all_kernels() -> list[Callable[..., Any]]:
     """Every kernel in Lurker."""
-    for name in _PACKAGES:
-        package = importlib.import_module(f"lurker.{name}")
-        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-            importlib.import_module(module.name)
+    import_kernels()
     return [each for name, each in KERNELS.items() if name.startswith("lurker.")]
 
 
@@ -129,11 +125,6 @@ class _Build:
             while worker.stdout.readline() and (each := self._take()):
                 print(names[each], file=worker.stdin, flush=True)
                 self._finished.append(each)
-
-
-def child_environment() -> dict[str, str]:
-    """The environment in which a new interpreter finds the same modules as this one."""
-    return os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
 
 
 def serve() -> None:

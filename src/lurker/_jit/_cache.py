@@ -32,11 +32,11 @@ from numba.core.extending import _Intrinsic
 from numba.core.runtime import rtsys
 
 from lurker._errors import LurkerError
-from lurker._jit._types import Record, numba_type
+from lurker._jit._library import KERNEL_SUFFIX, PREBUILT
+from lurker._jit._numba_types import numba_type
+from lurker._jit._types import Record
 from lurker._storage import MEGABYTE, cache_folder, trim_cache, write_bytes
 
-PREBUILT = Path(__file__).with_name("prebuilt")
-SUFFIX = ".kernel"
 _MOST_BYTES = 128 * MEGABYTE
 _MOST_FILES = 1024
 _TOOLS = ("numba", "llvmlite", "numpy")
@@ -146,39 +146,51 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def _named(self, processor: tuple[str, ...]) -> str:
         tools = (sys.version_info[:2], numba.__version__, llvmlite.__version__)
         key = hashlib.sha256(repr((_digest(self._function), processor, tools)).encode())
-        return f"{self._name}-{key.hexdigest()[:24]}{SUFFIX}"
+        return f"{self._name}-{key.hexdigest()[:24]}{KERNEL_SUFFIX}"
 
     def stored(self) -> bytes | None:
         """The content of a whole file that holds this kernel, prebuilt or cached."""
-        return _whole(PREBUILT / self.portable_name) or self._cached()
+        return _whole(PREBUILT / self.portable_name) or recall(self._file())
 
-    def _cached(self) -> bytes | None:
-        file = cache_folder() / "kernels" / self.file_name
-        if data := _whole(file):
-            with contextlib.suppress(OSError):
-                os.utime(file)  # Marks it as lately used.
-        return data
+    def _file(self) -> Path:
+        return cache_folder() / "kernels" / self.file_name
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         if (data := self.stored()) is None:
             return None
         # Numba would also import its whole compiler here, which finished code does not need.
         rtsys.initialize(context)
-        return compiler.CompileResult._rebuild(context, *pickle.loads(data[_CHECKSUM_SIZE:]))
+        return compiler.CompileResult._rebuild(context, *pickle.loads(content(data)))
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        data = serialize.dumps(result._reduce())
-        file = cache_folder() / "kernels" / self.file_name
-        # With nowhere to write, the kernel still runs; it is only compiled again next time.
-        with contextlib.suppress(OSError, LurkerError):
-            file.parent.mkdir(parents=True, exist_ok=True)
-            write_bytes(file, hashlib.sha256(data).digest() + data)
-            trim_cache(file, _MOST_BYTES, _MOST_FILES)
+        keep(self._file(), serialize.dumps(result._reduce()))
+
+
+def keep(file: Path, data: bytes) -> None:
+    """Write a file of the cache, with a checksum before its content."""
+    # With nowhere to write, the kernel still runs; it is only compiled again next time.
+    with contextlib.suppress(OSError, LurkerError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_bytes(file, hashlib.sha256(data).digest() + data)
+        trim_cache(file, _MOST_BYTES, _MOST_FILES)
+
+
+def recall(file: Path) -> bytes | None:
+    """All the bytes of a file of the cache, unless it is missing or damaged."""
+    if data := _whole(file):
+        with contextlib.suppress(OSError):
+            os.utime(file)  # Marks it as lately used.
+    return data
+
+
+def content(data: bytes) -> bytes:
+    """What was kept in a file, without its checksum."""
+    return data[_CHECKSUM_SIZE:]
 
 
 def _whole(file: Path) -> bytes | None:
     with contextlib.suppress(OSError):
         data = file.read_bytes()
-        if hashlib.sha256(data[_CHECKSUM_SIZE:]).digest() == data[:_CHECKSUM_SIZE]:
+        if hashlib.sha256(content(data)).digest() == data[:_CHECKSUM_SIZE]:
             return data
     return None

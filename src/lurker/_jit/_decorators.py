@@ -11,7 +11,9 @@ from numba.core.registry import CPUDispatcher
 
 from lurker._jit._cache import KernelCache
 from lurker._jit._linking import HelperCompiler
-from lurker._jit._types import hints, numba_type
+from lurker._jit._numba_types import numba_type
+from lurker._jit._signatures import kernel_name
+from lurker._jit._types import hints
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -62,7 +64,7 @@ def _compiled(function: Callable[..., Any], **options: bool) -> Compiled:
 
 def _entry(function: Callable[..., Any], **options: bool) -> Compiled:
     entry = _compiled(function, nogil=True, **options)
-    name = f"{function.__module__}:{function.__qualname__}"
+    name = kernel_name(function)
     entry.cache = entry._cache = KernelCache(name, entry)
     KERNELS[name] = entry
     return entry
@@ -74,7 +76,7 @@ def kernel(function: F) -> F:
 
 
 def allocating(function: F) -> F:
-    """A kernel that may make and return arrays. It compiles and runs slower: for baking."""
+    """A kernel that may make and return arrays. The native library cannot hold one."""
     return cast(F, _entry(function, _nrt=True))
 
 

@@ -13,9 +13,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from lurker._jit._types import Floats2
-
-Quad = tuple[float, float, float, float]
+from lurker._jit._types import Floats2, Quad
 
 _QUAD = types.UniTuple(types.float64, 4)
 _VECTOR = ir.VectorType(ir.DoubleType(), 4)

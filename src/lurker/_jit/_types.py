@@ -7,7 +7,6 @@ import typing
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Generic, NamedTuple, TypeVar, cast, overload
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -38,6 +37,8 @@ Bytes = Annotated[NDArray[np.uint8], Layout("u1", 1)]
 Bytes2 = Annotated[NDArray[np.uint8], Layout("u1", 2)]
 Bools = Annotated[NDArray[np.bool_], Layout("?", 1)]
 Bools2 = Annotated[NDArray[np.bool_], Layout("?", 2)]
+
+Quad = tuple[float, float, float, float]
 
 _PLAIN = {float: Layout("f8"), int: Layout("i8"), bool: Layout("?")}
 
@@ -98,7 +99,7 @@ class Columns:
         def __getattr__(self, name: str) -> Any: ...
 
 
-def _cached(function: F) -> F:
+def cached(function: F) -> F:
     """``functools.cache``, keeping the signature: mypy does not count classes as hashable."""
     return cast(F, functools.cache(function))
 
@@ -108,16 +109,17 @@ def hints(owner: object) -> dict[str, Any]:
     return typing.get_type_hints(owner, include_extras=True)
 
 
-def _layout(hint: Any) -> Layout | None:
+def layout_of(hint: Any) -> Layout | None:
+    """The layout of a number or of an array of numbers. Other annotations have none."""
     if typing.get_origin(hint) is Annotated:
         return cast(Layout, hint.__metadata__[0])
     return _PLAIN.get(hint)
 
 
-@_cached
+@cached
 def dtype_of(record: type[Record]) -> np.dtype[np.void]:
     """The structured type of a record class."""
-    fields = [(name, cast(Layout, _layout(hint)).code) for name, hint in hints(record).items()]
+    fields = [(name, cast(Layout, layout_of(hint)).code) for name, hint in hints(record).items()]
     return np.dtype(fields, align=True)
 
 
@@ -136,23 +138,3 @@ def grown(array: A, rows: int) -> A:
     larger = np.zeros((rows, *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return cast(A, larger)
-
-
-@_cached
-def numba_type(hint: Any) -> Any:
-    """Numba's type for an annotation."""
-    origin, parts = typing.get_origin(hint), typing.get_args(hint)
-    if hint is type(None):
-        return numba.types.none
-    if layout := _layout(hint):
-        item = numba.from_dtype(np.dtype(layout.code))
-        return numba.types.Array(item, layout.dimensions, "C") if layout.dimensions else item
-    if origin in (Table, Table2):
-        return numba.types.Array(numba_type(parts[0]), 1 if origin is Table else 2, "C")
-    if origin is tuple:
-        return numba.types.BaseTuple.from_types([numba_type(part) for part in parts])
-    if isinstance(hint, type) and issubclass(hint, Record):
-        return numba.from_dtype(dtype_of(hint))
-    if isinstance(hint, type) and issubclass(hint, tuple):
-        return numba.types.BaseTuple.from_types([*map(numba_type, hints(hint).values())], hint)
-    raise TypeError(f"{hint!r} cannot be the type of a compiled function's argument or result")

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from lurker._jit import I32, U8, Floats2, Ints, Record, Table, Table2, inline, kernel
-from lurker._jit import _quads as quads
-from lurker._jit._quads import Quad
+from lurker._jit import I32, U8, Floats2, Ints, Quad, Record, Table, Table2, inline, kernel, quads
 from lurker.geometry._bvh import WIDTH, leaf_run
 from lurker.geometry._rays import FORGIVEN, Meeting, Rays, answer, ends_of, mask_of, no_meeting
 from lurker.geometry._vectors import Vec3

@@ -10,9 +10,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import Floats2, Ints, Record, Table, Table2, helper, inline, kernel
-from lurker._jit import _quads as quads
-from lurker._jit._quads import Quad
+from lurker._jit import Floats2, Ints, Quad, Record, Table, Table2, helper, inline, kernel, quads
 from lurker.geometry._bvh import WIDTH, leaf_run
 from lurker.geometry._prisms import Prism, first_reaching
 from lurker.geometry._rays import parts
