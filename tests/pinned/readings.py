@@ -43,6 +43,8 @@ def plain(value):
         case lurker.Event():
             names = [name for name in EVENT.split() if hasattr(value, name)]
             return {"event": type(value).__name__} | read(value, " ".join(names))
+        case lurker.Memory():
+            return read(value, MEMORY)
         case Mapping():
             return {str(plain(key)): plain(each) for key, each in value.items()}
         case list() | tuple():

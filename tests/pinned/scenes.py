@@ -4,6 +4,7 @@ import itertools
 import tempfile
 from pathlib import Path
 
+from kept.showing import FOLDER as KEPT
 from pinned import sites
 from pinned.brains import BRAINS
 from pinned.sites import TICK, Stroll, box
@@ -343,3 +344,13 @@ def saved_and_loaded(trace):
         world.noise((16, 12), 14)
         world = reloaded(world)
     trace.run(world, 1)
+
+
+@scene("Attacked Hit LinkFinished Despawned AwarenessChanged")
+def kept_files(trace):
+    """The release's saves go on exactly as they did in it, and its recordings replay as far."""
+    for name in ("2d", "3d"):
+        trace.run(lurker.World.load(KEPT / f"{name}.lurker", brains=BRAINS), 8)
+        replay = lurker.debug.replay(KEPT / f"{name}.rec", brains=BRAINS, force=True)
+        trace.note(f"ticks of {name}.rec that replay", replay.ticks)
+        trace.run(replay.world, 1)
