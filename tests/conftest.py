@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 from screens import opengl_screen
-from support import DATA
+from support import DATA, python
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
@@ -17,6 +17,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_setupnodes(config):
+    """Fill the kernel cache before the workers start, or each would compile the same kernels."""
+    config.get_terminal_writer().line("compiling any kernels that are not cached")
+    done = python("-c", "import lurker._jit as jit; jit.prepare(*jit.all_kernels())", timeout=None)
+    if done.returncode:
+        raise pytest.UsageError(f"The kernels do not compile:\n{done.stderr}")
 
 
 @pytest.fixture(scope="session")

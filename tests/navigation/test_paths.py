@@ -86,11 +86,16 @@ def test_all_pairs_of_corners_on_cluttered_grids(seed):
 
 
 def test_a_field_of_pillars_with_countless_equal_ways_is_searched():
+    def shortest(side):
+        """A knight's move at each end, and between them a diagonal that grazes the pillars."""
+        return 2 * math.sqrt(5) + (side - 3) * math.sqrt(2)
+
     solid = np.zeros((121, 121), bool)
     solid[1::2, 1::2] = True
+    assert corner_distances(solid[:9, :9])[1][0, -1] == pytest.approx(shortest(9), abs=1e-9)
     path = lurker.Level.from_grid(solid).navmesh(radius=0).path((0, 0), (121, 121))
     assert path.complete
-    assert 121 * math.sqrt(2) < path.length < 2 * 121
+    assert path.length == pytest.approx(shortest(121), abs=1e-9)
 
 
 @pytest.mark.parametrize("radius", [0, 0.3])

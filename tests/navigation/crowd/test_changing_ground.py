@@ -19,7 +19,12 @@ def test_it_takes_the_ramp_to_a_goal_straight_overhead():
     (arrival,) = only(seen.events, lurker.Arrived)
     assert arrival.time > 8
     assert enemy.position == pytest.approx((20, 10, 3), abs=0.05)
-    assert seen.speeds().max() < 3 * 1.2 + 0.4 / TICK
+    strides = np.diff(seen.tracks[:, 0], axis=0)
+    across, up = np.linalg.norm(strides[:, :2], axis=1), strides[:, 2]
+    assert across.max() / TICK == pytest.approx(3, abs=0.01)
+    # Beyond the ramp's slope of 0.3, it takes one step up onto its side, over several ticks.
+    assert np.maximum(up - 0.3 * across, 0).sum() <= 0.4
+    assert -0.01 < up.min() <= up.max() < 0.15
     assert seen.tracks[:, 0, 0].min() < 6
 
 
