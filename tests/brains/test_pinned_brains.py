@@ -133,13 +133,15 @@ def meddle(bench, line, share=1.0):
         bench.brain.halt(bench.instance, bench, bench.now)
 
 
-def story(seed):
+def story(seed, traced):
     """All that can be seen of sixty thinks of one brain, which is now and then saved and loaded."""
     maker = Maker(seed)
     bench, game = Bench(maker.node(3), seed), maker.random
     brain = bench.brain
     yield brain.digest, brain.mermaid()
     for _ in range(60):
+        if traced:
+            brain.trace(bench.instance)
         woken = game.random() < 0.4
         events = game.choices(["bell", "horn"], k=game.choice([0, 0, 1, 2])) if woken else []
         if game.random() < 0.3:
@@ -158,14 +160,19 @@ def story(seed):
             bench.instance = brain.restore(json.loads(saved))
 
 
-def batch_hash(batch):
+def batch_hash(batch, traced=False):
     seeds = range(batch * BRAINS_IN_A_BATCH, (batch + 1) * BRAINS_IN_A_BATCH)
-    return hashlib.sha256(json.dumps([[*story(seed)] for seed in seeds]).encode()).hexdigest()[:12]
+    stories = [[*story(seed, traced)] for seed in seeds]
+    return hashlib.sha256(json.dumps(stories).encode()).hexdigest()[:12]
 
 
 @pytest.mark.parametrize("batch", range(6))
 def test_random_brains_behave_as_in_the_first_release(batch):
     assert batch_hash(batch) == EXPECTED[batch]
+
+
+def test_a_trace_changes_no_behaviour():
+    assert batch_hash(0, traced=True) == EXPECTED[0]
 
 
 if __name__ == "__main__":

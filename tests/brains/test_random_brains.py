@@ -1,4 +1,4 @@
-"""Properties that hold for any tree or machine, however nested."""
+"""Properties that hold for any tree, machine or planner, however nested."""
 
 import contextlib
 import itertools
@@ -60,6 +60,24 @@ def chancy_machine(bodies, seed):
     return brains.machine(*map(logged_state, names, bodies), *rules)
 
 
+def chancy_planner(bodies, seed):
+    rng = random.Random(seed)
+    facts = [coin, *map(brains.milestone, "abc")]
+    goals = [brains.goal(f"g{n}", rng.choice(facts), priority=chance) for n in range(2)]
+    steps = [
+        brains.step(
+            f"s{place}",
+            body,
+            needs=rng.choice([None, None, *facts]),
+            gives=rng.choice(facts),
+            cost=chance,
+            interruptible=rng.random() < 0.8,
+        )
+        for place, body in enumerate([*bodies, *map(chancy_action, range(5))])
+    ]
+    return brains.planner(*goals, *steps, retry_after=(0, 1))
+
+
 def branches(child):
     some = st.lists(child, min_size=1, max_size=3)
     chains = st.sampled_from([brains.sequence, brains.selector])
@@ -79,6 +97,7 @@ def branches(child):
         st.builds(brains.timeout, child, st.just((0, 1))),
         st.builds(logged_state, st.just("named"), child),
         st.builds(chancy_machine, some, st.integers(0, 999)),
+        st.builds(chancy_planner, some, st.integers(0, 999)),
     )
 
 

@@ -1,16 +1,20 @@
-"""Behaviour trees and state machines, in one vocabulary.
+"""Behaviour trees, state machines and planners, in one vocabulary.
 
-Every function here returns a `Node`, and any node can be a brain: pass it to ``world.spawn`` as
-``brain=``. A state's body is any node and a machine is a node, so the two kinds nest freely. The
-ready leaves, such as ``sees_target`` and ``chase``, are in `lurker.enemies`.
+Any `Node` can be a brain: pass it to ``world.spawn`` as ``brain=``. Machines and planners are
+nodes, and the body of a state or a step is any node, so the three kinds nest freely. The ready
+leaves, such as ``sees_target`` and ``chase``, are in `lurker.enemies`.
 """
 
 from lurker.brains._composites import best_selector, parallel, random_selector, selector, sequence
 from lurker.brains._conditions import Condition, condition, received
+from lurker.brains._curves import Curve, curve
 from lurker.brains._decorators import cooldown, invert, repeat, retry, timeout
 from lurker.brains._leaves import action, wait
 from lurker.brains._machine import machine
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, Node, Status
+from lurker.brains._planning._facts import milestone
+from lurker.brains._planning._parts import Goal, Step, goal, step
+from lurker.brains._planning._planner import planner
 from lurker.brains._run import Run
 from lurker.brains._state import state
 from lurker.brains._transition import Transition, transition
@@ -20,17 +24,24 @@ __all__ = [
     "RUNNING",
     "SUCCESS",
     "Condition",
+    "Curve",
+    "Goal",
     "Node",
     "Run",
     "Status",
+    "Step",
     "Transition",
     "action",
     "best_selector",
     "condition",
     "cooldown",
+    "curve",
+    "goal",
     "invert",
     "machine",
+    "milestone",
     "parallel",
+    "planner",
     "random_selector",
     "received",
     "repeat",
@@ -38,6 +49,7 @@ __all__ = [
     "selector",
     "sequence",
     "state",
+    "step",
     "timeout",
     "transition",
     "wait",

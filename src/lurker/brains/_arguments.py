@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import math
 import reprlib
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -13,6 +14,7 @@ from lurker.brains._instance import BrainInstance, Numbered
 from lurker.brains._run import Run
 
 Hook: TypeAlias = Callable[[Any], object] | Callable[[Any, Run], object]
+Amount: TypeAlias = float | Callable[[Any], float]
 Seconds: TypeAlias = float | tuple[float, float] | Callable[[Any], float | tuple[float, float]]
 
 
@@ -64,6 +66,16 @@ def _check_plain(function: object, where: str) -> None:
             f"{where} must be a plain function: a paused {name_of(function)} could not be saved. "
             f"Return RUNNING to go on later, and keep its progress in run.data."
         )
+
+
+def amount(value: Any, where: str, least: float = -math.inf) -> Amount:
+    """``value``, if it is a number or a function of the agent."""
+    return of_agent(value, where) if callable(value) else number(value, where, least=least)
+
+
+def amount_label(value: Amount) -> str:
+    """How a number, or a function that gives one, is shown."""
+    return name_of(value) if callable(value) else f"{value:g}"
 
 
 def polling(poll: bool | float) -> float | None:

@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import math
+import reprlib
 from collections.abc import Sequence
 from typing import Any
 
-from lurker._errors import BadValueError, BrainError
+from lurker._errors import BadValueError, BrainError, suggest
 from lurker.brains import _views
-from lurker.brains._arguments import matches
+from lurker.brains._arguments import matches, of_agent
+from lurker.brains._graph import Graph, graph_of
 from lurker.brains._instance import NO_STATE, SLACK, Aborted, BrainInstance
 from lurker.brains._node import RUNNING, BaseNode, Node, as_node, tick_again
+from lurker.brains._planning._planner import Planner
+from lurker.brains._probes import probed
 from lurker.brains._state import State
+from lurker.brains._trace import Callback, Trace
+
+
+def debugger(enemy: object) -> None:
+    """The default breakpoint. In the debugger, ``enemy`` is who has entered the node."""
+    breakpoint()
+    return  # A line for the debugger to stop on, with ``enemy`` still in scope.
 
 
 class Brain:
@@ -32,12 +44,15 @@ class Brain:
         self._top = as_node(root, "A brain").place(self._nodes)
         self._kinds = tuple(dict.fromkeys(kind for node in self._nodes for kind in node.listens))
         self._states = {node.index: node for node in self._nodes if isinstance(node, State)}
+        self._planners = [node for node in self._nodes if isinstance(node, Planner)]
         self.outline = tuple(_views.outline(self._top))
         structure = ascii((self.text(), self._top.polled))
         self.digest = hashlib.sha256(structure.encode()).hexdigest()[:16]
 
     def start(self) -> BrainInstance:
-        """An instance that has not thought yet."""
+        """An instance that has not thought yet. The first loads a planner's kernel."""
+        for planner in self._planners:
+            planner.prepare()
         return BrainInstance(self._nodes)
 
     def listens(self, event: object) -> bool:
@@ -45,12 +60,64 @@ class Brain:
         return matches(event, self._kinds)
 
     def text(self, instance: BrainInstance | None = None) -> str:
-        """The outline, with the instance's running branch marked."""
-        return _views.text(self.outline, () if instance is None else instance.records)
+        """The outline, with the instance's running branch marked and its `plans` beneath."""
+        if instance is None:
+            return _views.text(self.outline, ())
+        return "\n".join([_views.text(self.outline, instance.records), *self.plans(instance)])
+
+    def plans(self, instance: BrainInstance) -> tuple[str, ...]:
+        """Lines that give each planner's plan with its costs, and why other goals have none."""
+        if not self._planners:
+            return ()
+        return tuple(line for planner in self._planners for line in planner.report(instance))
 
     def mermaid(self) -> str:
         """The brain as a Mermaid flowchart."""
         return _views.mermaid(self._top)
+
+    def graph(self) -> Graph:
+        """The brain as plain data, for a debugger to draw."""
+        return graph_of(self._nodes)
+
+    def trace(self, instance: BrainInstance) -> Trace:
+        """The instance's trace, which this switches on if it was off."""
+        if instance.trace is None:
+            instance.trace, instance.nodes = Trace(), self._probes
+            instance.trace.now = instance.now
+            for index in instance.running:
+                instance.trace.started(index)
+        return instance.trace
+
+    def stop_tracing(self, instance: BrainInstance) -> None:
+        """Drop the instance's trace and its breakpoints."""
+        instance.trace, instance.nodes = None, self._nodes
+
+    def break_at(
+        self, instance: BrainInstance, node: int | str | Node, call: Callback | None = debugger
+    ) -> None:
+        """Call a function with the agent each time that it enters a node. None stops that.
+
+        ``node`` is a number, a name, a label or the node itself. The last three stand for every
+        place where it is used. This switches the trace on.
+        """
+        numbers = self._numbers_of(node)
+        if call is not None:
+            of_agent(call, "A breakpoint")
+            self.trace(instance).breakpoints.update(dict.fromkeys(numbers, call))
+        elif instance.trace is not None:
+            for number in numbers:
+                instance.trace.breakpoints.pop(number, None)
+
+    def _numbers_of(self, node: int | str | Node) -> list[int]:
+        found = [n.index for n in self._nodes if node in (n.index, n.name, n.label, n.origin)]
+        if not found:
+            choices = suggest(node, {each.name for each in self._nodes})
+            raise BadValueError(f"The brain has no node {reprlib.repr(node)}. {choices}")
+        return found
+
+    @functools.cached_property
+    def _probes(self) -> list[BaseNode]:
+        return probed(self._nodes)
 
     def think(
         self,
@@ -96,7 +163,7 @@ class Brain:
         return True
 
     def _run(self, instance: BrainInstance) -> None:
-        top = self._top
+        top = self._top if instance.trace is None else self._probes[0]
         before = instance.records.copy() if top.polled else None
         instance.wake, instance.watch, instance.acted = math.inf, (), False
         resumed = 0 in instance.records
@@ -165,13 +232,19 @@ class Brain:
         try:
             instance.state, instance.reason = str(data["state"]), str(data["reason"])
             instance.since, instance.holder = float(data["since"]), int(data["holder"])
-            instance.cooling = {int(index): float(time) for index, time in data["cooling"]}
+            for index, time in data["cooling"]:
+                instance.cool(int(index), float(time))
             instance.wake = math.inf if data["wake"] is None else float(data["wake"])
             instance.watch = tuple((self._top.polled[at], bool(said)) for at, said in data["watch"])
             for index, record in data["records"]:
-                if index not in range(len(self._nodes)):
-                    raise ValueError(f"there is no node {index}")
-                instance.records[index] = self._nodes[index].decode(instance, record)
+                instance.records[index] = self._node(index).decode(instance, record)
+            for index, memo in data.get("memos", ()):
+                instance.remember(index, self._node(index).decode_memo(memo))
         except (KeyError, IndexError, TypeError, ValueError) as error:
             raise BadValueError(f"A brain's saved state is damaged ({error!r}).") from error
         return instance
+
+    def _node(self, index: int) -> BaseNode:
+        if index not in range(len(self._nodes)):
+            raise ValueError(f"there is no node {index}")
+        return self._nodes[index]

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Sequence
 
 from lurker._checks import number, whole
 from lurker._errors import BadValueError
-from lurker.brains._arguments import name_of, of_agent, polling
+from lurker.brains._arguments import Amount, amount, amount_label, polling
 from lurker.brains._instance import NO_NODE, BrainInstance
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, BaseNode, Node, Status, as_node
-
-Amount: TypeAlias = float | Callable[[Any], float]
 
 
 def _nodes(children: Sequence[object], where: str) -> list[BaseNode]:
@@ -122,16 +119,14 @@ class _Rated(BaseNode):
         for pair in pairs:
             if not isinstance(pair, tuple | list) or len(pair) != 2 or isinstance(pair[0], Node):
                 raise BadValueError(f"{kind}() takes ({noun}, node) pairs, not {pair!r}.")
-            amount, child = pair
-            self._amounts.append(
-                of_agent(amount, self._where) if callable(amount) else self._checked(amount)
-            )
+            given, child = pair
+            self._amounts.append(amount(given, self._where, least))
             children.append(child)
-        shown = ", ".join(name_of(a) if callable(a) else f"{a:g}" for a in self._amounts)
+        shown = ", ".join(map(amount_label, self._amounts))
         super().__init__(kind, f"{kind} ({shown})", _nodes(children, f"{kind}()"))
 
-    def _checked(self, amount: object) -> float:
-        return number(amount, self._where, least=self._least)
+    def _checked(self, value: object) -> float:
+        return number(value, self._where, least=self._least)
 
     def _rate(self, instance: BrainInstance) -> list[float]:
         instance.current = self
@@ -195,7 +190,7 @@ class BestSelector(_Rated):
         self._memory = memory
         self._poll = None if memory else polling(poll)
         if memory:
-            self.label += " with memory"
+            self.label = self.name = f"{self.label} with memory"
 
     def tick(self, instance: BrainInstance) -> Status:
         order = instance.records.get(self.index)
@@ -232,7 +227,7 @@ def best_selector(
     """Run the child with the highest score, and if it fails the next highest.
 
     Each child is a ``(score, node)`` pair, where the score is a number or a function of the
-    enemy. Ties go to the running child, and then to the earlier.
+    enemy, such as a `curve`. Ties go to the running child, and then to the earlier.
 
     Args:
         margin: How far a rival must outscore the running child to take over. It stops dithering.

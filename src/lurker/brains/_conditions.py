@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable
 from typing import Any, TypeAlias, overload
 
@@ -19,6 +20,10 @@ from lurker.brains._instance import Aborted, BrainInstance
 from lurker.brains._node import FAILURE, SUCCESS, BaseNode, Node, Status
 
 Question: TypeAlias = Callable[[Any], object]
+Alternatives: TypeAlias = list[list[tuple["BaseCondition", bool]]]
+
+# Each | inside an & doubles the alternatives. Real conditions have a handful.
+_MOST_ALTERNATIVES = 256
 
 
 class Condition(Node):
@@ -39,11 +44,13 @@ class BaseCondition(BaseNode, Condition):
 
     Attributes:
         opposite: The label of its negation.
+        identity: Equal for two conditions that a planner may take as the same fact.
     """
 
     def __init__(self, label: str, opposite: str = "") -> None:
         super().__init__("condition", label)
         self.opposite = opposite or f"not {label}"
+        self.identity: object = self
 
     def __invert__(self) -> Condition:
         return _Not(self)
@@ -64,6 +71,10 @@ class BaseCondition(BaseNode, Condition):
         """Its answer in this think."""
         raise NotImplementedError
 
+    def alternatives(self, answer: bool) -> Alternatives:
+        """The ways in which it can have this answer, in disjunctive normal form."""
+        return [[(self, answer)]]
+
     def tick(self, instance: BrainInstance) -> Status:
         if self.holds(instance):
             instance.cause = self.label
@@ -80,6 +91,7 @@ class Asked(BaseCondition):
         super().__init__(name_of(function) if name is None else text(name, "name"))
         self._poll = polling(poll)
         self.polled = () if self._poll is None else (self,)
+        self.identity = function
         self.__doc__ = function.__doc__
 
     def holds(self, instance: BrainInstance) -> bool:
@@ -119,6 +131,9 @@ class _Not(BaseCondition):
     def holds(self, instance: BrainInstance) -> bool:
         return not self._inner.holds(instance)
 
+    def alternatives(self, answer: bool) -> Alternatives:
+        return self._inner.alternatives(not answer)
+
 
 class _Pair(BaseCondition):
     """Two conditions joined by ``|`` or ``&``. The right is asked only if it matters."""
@@ -139,13 +154,23 @@ class _Pair(BaseCondition):
             return self._left.holds(instance) or self._right.holds(instance)
         return self._left.holds(instance) and self._right.holds(instance)
 
+    def alternatives(self, answer: bool) -> Alternatives:
+        left, right = self._left.alternatives(answer), self._right.alternatives(answer)
+        found = left + right if self.either == answer else [a + b for a in left for b in right]
+        if len(found) > _MOST_ALTERNATIVES:
+            raise BadValueError(
+                f"A planner's condition may hold in at most {_MOST_ALTERNATIVES} ways, and "
+                f"{reprlib.repr(self.label)} has more. Make part of it one function."
+            )
+        return found
+
 
 class _Received(BaseCondition):
     """Holds in the think in which an event arrives."""
 
     def __init__(self, kind: str | type) -> None:
         super().__init__(f"received {event_label(kind)}")
-        self.listens = (kind,)
+        self.listens = self.identity = (kind,)
 
     def holds(self, instance: BrainInstance) -> bool:
         if any(matches(event, self.listens) for event in instance.events):

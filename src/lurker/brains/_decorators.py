@@ -100,10 +100,8 @@ class Cooldown(_Timed):
     """Fails for a time after its child has run."""
 
     def tick(self, instance: BrainInstance) -> Status:
-        if self.index in instance.cooling:
-            if not instance.passed(instance.cooling[self.index]):
-                return FAILURE
-            del instance.cooling[self.index]
+        if instance.cooling and instance.is_cooling(self.index):
+            return FAILURE
         status = self.children[0].tick(instance)
         if status is RUNNING:
             instance.records[self.index] = 0
@@ -112,7 +110,8 @@ class Cooldown(_Timed):
         return status
 
     def close(self, instance: BrainInstance, record: Any) -> None:
-        ready = instance.cooling[self.index] = self._duration.end(instance, self)
+        ready = self._duration.end(instance, self)
+        instance.cool(self.index, ready)
         instance.passed(ready)
 
 

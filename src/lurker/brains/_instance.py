@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
+
+from lurker.brains._trace import Trace
 
 # Far less than a tick. It keeps rounding in sums of seconds from costing a timer a whole tick.
 SLACK = 1e-6
 NO_NODE = -1
 NO_STATE = "idle"
 AT_START = "start"
+_NOTHING: Mapping[int, Any] = {}  # Most instances never need a dict of their own.
 
 
 class Aborted(BaseException):
@@ -35,6 +38,8 @@ class Numbered(Protocol):
 
     def encode(self, record: Any) -> Any: ...
 
+    def encode_memo(self, memo: Any) -> Any: ...
+
 
 class BrainInstance:
     """All that a brain remembers for one agent, and the context of the think in progress.
@@ -44,7 +49,8 @@ class BrainInstance:
         reason: Why that state was entered.
         since: When that state was entered.
         records: For each running node, by number, its running state, in a form of its own.
-        cooling: For each cooldown, by number, when it is ready again.
+        cooling: For each cooldown or failed step of a plan, by number, when it is ready again.
+        memos: What nodes remember between their runs, by number. `remember` changes it.
         holder: The running node that gave the standing order.
         dropped: Whether the last think or halt ended the holder and gave no new order, so that
             the agent should stop.
@@ -52,11 +58,13 @@ class BrainInstance:
         watch: The polled conditions of the last think with their answers, if that think changed
             nothing. Until an answer differs or ``wake`` comes, another think would change nothing
             either, so a poll asks only these.
+        trace: What its nodes last did, if `Brain.trace` has switched that on.
         aborted: Set it during a think to end that think and halt the brain.
     """
 
     __slots__ = (
         *("state", "reason", "since", "records", "cooling", "holder", "dropped", "watch"),
+        *("memos", "trace"),
         *("agent", "now", "events", "poll", "wake", "nodes", "current", "cause", "rivals"),
         *("thinking", "aborted", "moved", "acted", "ask_at", "answers", "_claimant", "_closing"),
     )
@@ -66,11 +74,13 @@ class BrainInstance:
         self.reason = AT_START
         self.since = 0.0
         self.records: dict[int, Any] = {}
-        self.cooling: dict[int, float] = {}
+        self.cooling: Mapping[int, float] = _NOTHING
+        self.memos: Mapping[int, Any] = _NOTHING
         self.holder = NO_NODE
         self.dropped = False
         self.watch: tuple[tuple[Polled, bool], ...] = ()
 
+        self.trace: Trace | None = None
         self.nodes = nodes
         self.agent: Any = None
         self.now = 0.0
@@ -140,6 +150,31 @@ class BrainInstance:
         if time < self.wake:
             self.wake = time
 
+    def cool(self, index: int, until: float) -> None:
+        """Keep a node from running until then."""
+        self.cooling = {**self.cooling, index: until}
+
+    def is_cooling(self, index: int) -> bool:
+        """Whether a node must still wait. If so, the brain will think when it is ready."""
+        if index not in self.cooling:
+            return False
+        if not self.passed(self.cooling[index]):
+            return True
+        self.cooling = {at: time for at, time in self.cooling.items() if at != index} or _NOTHING
+        return False
+
+    def entering(self, node: Numbered) -> None:
+        """Call the breakpoint of a node that is about to start, if it has one."""
+        if self.trace is not None and node.index in self.trace.breakpoints and not self.aborted:
+            self.current = node
+            self.trace.breakpoints[node.index](self.agent)
+
+    def remember(self, index: int, memo: Any) -> None:
+        """Set a node's memo, or drop it if the new one is None."""
+        if self.memos.get(index) != memo:
+            memos = {**self.memos, index: memo}
+            self.memos = {at: each for at, each in memos.items() if each is not None} or _NOTHING
+
     def halt(self, node: Numbered) -> None:
         """Halt whatever is running at or beneath ``node``, innermost first."""
         first, end, self.acted = node.index, node.end, True
@@ -158,7 +193,7 @@ class BrainInstance:
 
     def to_data(self) -> dict[str, Any]:
         """What a save stores. It is JSON, apart from what users have put in ``run.data``."""
-        return {
+        data = {
             "state": self.state,
             "reason": self.reason,
             "since": self.since,
@@ -171,3 +206,7 @@ class BrainInstance:
                 for index, record in sorted(self.records.items())
             ],
         }
+        if self.memos:
+            memos = sorted(self.memos.items())
+            data["memos"] = [[index, self.nodes[index].encode_memo(memo)] for index, memo in memos]
+        return data

@@ -8,8 +8,9 @@ from typing import Any
 from lurker._errors import BadValueError, suggest
 from lurker.brains._arguments import matches
 from lurker.brains._instance import BrainInstance
-from lurker.brains._node import RUNNING, BaseNode, Node, Status
+from lurker.brains._node import RUNNING, SUCCESS, BaseNode, Node, Status
 from lurker.brains._state import State
+from lurker.brains._trace import Firing, Trace
 from lurker.brains._transition import ANY, Rule, Transition
 from lurker.brains._views import Arrow
 
@@ -76,8 +77,9 @@ class Machine(BaseNode):
                 self._places.get(source),
                 self._places[rule.goal] if isinstance(rule.goal, str) else rule.goal.value,
                 rule.label,
+                number,
             )
-            for rule in self._rules
+            for number, rule in enumerate(self._rules)
             for source in rule.sources
         ]
 
@@ -105,8 +107,7 @@ class Machine(BaseNode):
                     instance.poll_in()  # A cycle: the rest of it waits for the next think.
                     rule = None
             if rule is not None:
-                reason = rule.reason(state.name, event, outcome)
-                ended = self._take(instance, state, rule, event, reason)
+                ended = self._take(instance, state, rule, event, outcome)
                 if ended is not None:
                     return ended
                 record, outcome = instance.records[self.index], None
@@ -163,11 +164,19 @@ class Machine(BaseNode):
         return None
 
     def _take(
-        self, instance: BrainInstance, state: State, rule: Rule, event: object, reason: str
+        self,
+        instance: BrainInstance,
+        state: State,
+        rule: Rule,
+        event: object,
+        outcome: Status | None,
     ) -> Status | None:
         """Leave the state and enter the next, or else give the status that ends the machine."""
+        reason = rule.reason(state.name, event, outcome)
         later, instance.events = instance.events, () if event is None else (event,)
         instance.halt(state)
+        if instance.trace is not None:
+            self._note(instance.trace, state, rule, outcome, reason)
         if isinstance(rule.goal, Status):
             del instance.records[self.index]
             instance.cause = rule.because or reason
@@ -177,9 +186,22 @@ class Machine(BaseNode):
         instance.events = later
         return None
 
+    def _note(
+        self, trace: Trace, left: State, rule: Rule, outcome: Status | None, reason: str
+    ) -> None:
+        if outcome is not None:
+            trace.ended(left.index, "success" if outcome is SUCCESS else "failure", reason)
+        goal = rule.goal
+        target = goal.value if isinstance(goal, Status) else self.children[self._places[goal]].index
+        number = self._rules.index(rule)
+        trace.fired(Firing(trace.now, self.index, number, left.index, target, reason))
+
     def _enter(self, instance: BrainInstance, place: int, reason: str) -> list[Any]:
         state = self.children[place]
         instance.cause = reason
+        if (trace := instance.trace) is not None:
+            instance.entering(state)
+            trace.started(state.index)
         state.enter(instance, reason)
         ends = [rule.after and rule.after.end(instance, state) for rule in self._rules_from[place]]
         record = instance.records[self.index] = [place, ends]

@@ -45,11 +45,14 @@ class BaseNode(Node):
     """The implementation of `Node`. Users see only that type, so these members are not public.
 
     A running node keeps a record, in a form of its own, in ``instance.records[self.index]``.
-    `encode` and `decode` are the codec by which that is saved.
+    `encode` and `decode` are the codec by which that is saved. What must outlast a run goes in a
+    memo, which has a codec too.
 
     Attributes:
         kind: The name of the function that makes it, such as "sequence".
         label: Its line in an outline.
+        name: The name of a state, a step or a goal. For other nodes, the label.
+        origin: The node that the user made, of which this may be a numbered copy.
         index: Its number in a `Brain`, in reading order. Those beneath it follow, up to ``end``.
         listens: The events that it could react to.
         polled: The conditions that it polls. In a `Brain`, those of the nodes beneath it too.
@@ -57,8 +60,9 @@ class BaseNode(Node):
 
     def __init__(self, kind: str, label: str, children: Iterable[BaseNode] = ()) -> None:
         self.kind = kind
-        self.label = label
+        self.label = self.name = label
         self.children = tuple(children)
+        self.origin: Node = self
         self.index = self.end = NO_NODE
         self.listens: tuple[str | type, ...] = ()
         self.polled: tuple[Polled, ...] = ()
@@ -97,8 +101,20 @@ class BaseNode(Node):
         """The reverse of `encode`. Damaged data raises LookupError, TypeError or ValueError."""
         return copy.deepcopy(data)
 
+    def encode_memo(self, memo: Any) -> Any:
+        """Its memo as the data that a save stores."""
+        raise NotImplementedError
+
+    def decode_memo(self, data: Any) -> Any:
+        """The reverse of `encode_memo`."""
+        raise ValueError(f"the node {self.label!r} keeps no memo")
+
     def arrows(self) -> list[_views.Arrow]:
         """The transitions among its children."""
+        return []
+
+    def links(self) -> list[tuple[int, int, str]]:
+        """For each child that gives facts to another: the positions of both, and the facts."""
         return []
 
 

@@ -23,9 +23,10 @@ class State(BaseNode):
         because: str | Callable[[Any], str] | None,
         poll: bool | float,
     ) -> None:
-        self.name = text(name, "A state's name")
+        name = text(name, "A state's name")
         label = f"state {name}"
         super().__init__("state", label, [] if body is None else [as_node(body, f"The {label}")])
+        self.name = name
         self._on_enter, self._on_update, self._on_exit = (
             None if function is None else hook(function, f"{key}= of the {label}")
             for key, function in hooks.items()

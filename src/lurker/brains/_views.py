@@ -12,6 +12,7 @@ class Arrow(NamedTuple):
     source: int | None  # None: any state
     goal: int | str  # a string: the status that ends the machine
     label: str
+    rule: int  # its place among the machine's transitions
 
 
 class Drawable(Protocol):
@@ -24,6 +25,8 @@ class Drawable(Protocol):
     def children(self) -> Sequence[Drawable]: ...
 
     def arrows(self) -> list[Arrow]: ...
+
+    def links(self) -> list[tuple[int, int, str]]: ...
 
 
 class Line(NamedTuple):
@@ -76,7 +79,9 @@ def _chart(node: Drawable) -> Iterable[str]:
             yield f"{name} --- n{child.index}"
         elif place == 0:
             yield f"{name} -->|start| n{child.index}"
-    for source, goal, label in arrows:
+    for giver, taker, facts in node.links():
+        yield f"n{node.children[giver].index} -.->|{_quoted(facts)}| n{node.children[taker].index}"
+    for source, goal, label, _ in arrows:
         tail = f'{name}any(["any state"])' if source is None else f"n{node.children[source].index}"
         if isinstance(goal, str):
             head = f'{name}{goal}(["{goal}"])'

@@ -1,0 +1,155 @@
+"""A planner's facts: conditions, numbered as the bits of an integer."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lurker._checks import text
+from lurker._errors import BadValueError
+from lurker.brains._conditions import BaseCondition, Condition
+from lurker.brains._instance import BrainInstance
+
+
+class Milestone(BaseCondition):
+    """A fact that only a planner's steps set."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.identity = (Milestone, name)
+
+    def holds(self, instance: BrainInstance) -> bool:
+        instance.current = self
+        raise BadValueError(
+            f"The milestone {self.label!r} has an answer only in a planner: in what a goal wants, "
+            "and in what a step needs or gives."
+        )
+
+
+def milestone(name: str) -> Condition:
+    """A fact for a `planner` that no function could tell, such as "has taken aim".
+
+    It is false when a goal is taken up, and changes when a step that ``gives`` it succeeds. So a
+    goal that wants one is never met for good, which suits standing duties such as a patrol.
+    """
+    return Milestone(text(name, "A milestone's name"))
+
+
+class Term(NamedTuple):
+    """A conjunction: the facts that are true in it, and those that are false, as bit sets."""
+
+    true: int
+    false: int
+
+    @property
+    def facts(self) -> int:
+        """All that it mentions."""
+        return self.true | self.false
+
+    def holds_in(self, state: int) -> bool:
+        """Whether it is met when just these facts are true."""
+        return state & (self.true | self.false) == self.true
+
+    def applied_to(self, state: int) -> int:
+        """The state once it has been made true."""
+        return state & ~self.false | self.true
+
+    def shared(self, other: Term) -> Term:
+        """The part that is in another too."""
+        return Term(self.true & other.true, self.false & other.false)
+
+    def without(self, other: Term) -> Term:
+        """The part that is not in another."""
+        return Term(self.true & ~other.true, self.false & ~other.false)
+
+    def joined(self, other: Term) -> Term:
+        """All of both. The result may have a fact as both true and false."""
+        return Term(self.true | other.true, self.false | other.false)
+
+    def literals(self) -> list[Term]:
+        """A term for each single fact."""
+        true, false = ([1 << at for at in members(side)] for side in self)
+        return [Term(bit, 0) for bit in true] + [Term(0, bit) for bit in false]
+
+
+EMPTY = Term(0, 0)
+
+
+def union(terms: Iterable[Term]) -> Term:
+    """All that is in any of the terms."""
+    return functools.reduce(Term.joined, terms, EMPTY)
+
+
+def members(bits: int) -> Iterator[int]:
+    """The numbers in a bit set, lowest first."""
+    while bits:
+        lowest = bits & -bits
+        yield lowest.bit_length() - 1
+        bits ^= lowest
+
+
+class Facts:
+    """Numbers the simple conditions that one planner's goals and steps mention.
+
+    Attributes:
+        conditions: Each fact's condition, by number.
+        milestones: The bit set of those that are milestones.
+    """
+
+    def __init__(self) -> None:
+        self.conditions: list[BaseCondition] = []
+        self.milestones = 0
+        self._numbers: dict[str, int] = {}
+
+    def terms(self, condition: BaseCondition | None, where: str) -> tuple[Term, ...]:
+        """The ways in which a condition can hold."""
+        if condition is None:
+            return (EMPTY,)
+        terms = []
+        for literals in condition.alternatives(True):
+            term = EMPTY
+            for fact, value in literals:
+                bit = 1 << self._number(fact)
+                term = term.joined(Term(bit, 0) if value else Term(0, bit))
+            if not term.true & term.false:
+                terms.append(term)
+        if not terms:
+            raise BadValueError(f"{where} {condition.label}, which can never hold.")
+        return tuple(dict.fromkeys(terms))
+
+    def _number(self, fact: BaseCondition) -> int:
+        number = self._numbers.setdefault(fact.label, len(self.conditions))
+        if number == len(self.conditions):
+            self.conditions.append(fact)
+            self.milestones |= isinstance(fact, Milestone) << number
+        elif self.conditions[number].identity != fact.identity:
+            raise BadValueError(
+                f"The planner has two different facts named {fact.label!r}. If they mean the same, "
+                "make the condition once and use it in both places. If not, name them apart with "
+                "condition(function, name=...)."
+            )
+        return number
+
+    def words(self, term: Term) -> str:
+        """A term as text."""
+        true = [self.conditions[at].label for at in members(term.true)]
+        return " and ".join(true + [self.conditions[at].opposite for at in members(term.false)])
+
+
+class Readings:
+    """The facts as they stand at one moment. Each is asked once, and only when it is wanted."""
+
+    __slots__ = ("_conditions", "_instance", "_known", "_true")
+
+    def __init__(self, facts: Facts, instance: BrainInstance) -> None:
+        self._conditions, self._instance = facts.conditions, instance
+        self._known, self._true = facts.milestones, 0
+
+    def read(self, wanted: int) -> int:
+        """Those of a bit set that are true. Milestones read as false."""
+        for at in members(wanted & ~self._known):
+            if self._conditions[at].holds(self._instance):
+                self._true |= 1 << at
+        self._known |= wanted
+        return self._true & wanted
