@@ -38,6 +38,7 @@ class LevelGeometry:
     def __init__(self, shape: Plan | Soup, frame: Frame, in_pixels: bool) -> None:
         self.shape, self.frame, self.in_pixels = shape, frame, in_pixels
         self._navmeshes: dict[tuple[float, ...], NavMesh] = {}
+        self._held_warnings: dict[tuple[float, ...], list[str]] = {}
 
     @functools.cached_property
     def box(self) -> NDArray[np.float64]:
@@ -60,15 +61,23 @@ class LevelGeometry:
         prepare(*self.collision_world.kernels)
         return self.collision_world
 
-    def navmesh(self, size: BodySize) -> NavMesh:
-        """The navmesh for a size of body. The first call bakes it."""
+    def navmesh(self, size: BodySize, *, quiet: bool = False) -> NavMesh:
+        """The navmesh for a size of body. The first call bakes it.
+
+        Give ``quiet`` if the game made no such body, as for the mesh that carries sound. The bake's
+        warnings are then held until the mesh is wanted for a real one.
+        """
         key = (size.radius,) if self.frame.dimensions == 2 else tuple(size)
         if key not in self._navmeshes:
             from lurker.navigation._bake import bake
 
             if isinstance(self.shape, Plan) and self.shape.floor.is_empty:
                 raise BadValueError(NO_FLOOR)
-            self._navmeshes[key] = bake(self.shape, self.frame, size)
+            held = self._held_warnings[key] = []
+            self._navmeshes[key] = bake(self.shape, self.frame, size, held.append)
+        if not quiet:
+            for message in self._held_warnings.pop(key, ()):
+                warn(message)
         return self._navmeshes[key]
 
     def check_scale(self, radius: float, sight: float = 0.0) -> None:

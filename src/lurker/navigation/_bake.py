@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -17,6 +19,8 @@ from lurker.navigation._mesh import BodySize
 from lurker.navigation._navmesh import NavMesh
 from lurker.navigation._ready import ready_surface
 
+Warn = Callable[[str], None]
+
 KERNELS = (*_merge.KERNELS, *_assemble.KERNELS)
 
 # Smaller places than these, in square metres and as a share of the level, are only crannies.
@@ -25,22 +29,22 @@ _ROOM_SHARE = 0.01
 _FEW_LEFT_SHARE = 0.05
 
 
-def bake(shape: Plan | Soup, frame: Frame, size: BodySize) -> NavMesh:
-    """The mesh on which a body of one size can walk."""
+def bake(shape: Plan | Soup, frame: Frame, size: BodySize, warn: Warn = warn) -> NavMesh:
+    """The mesh on which a body of one size can walk. ``warn`` is told of gaps too narrow for it."""
     prepare(*KERNELS)
     if isinstance(shape, Plan):
-        return _bake_plan(shape, frame, size)
+        return _bake_plan(shape, frame, size, warn)
     if shape.ready is not None:
         return NavMesh(BakedMesh(ready_surface(*shape.ready, size.climb), frame, size))
     from lurker.navigation.voxels import bake_surface
 
     surface, cut_off = bake_surface(shape, size)
     if len(cut_off):
-        _warn_of_gaps(frame, size, len(cut_off), cut_off[0])
+        warn(_gaps(frame, size, len(cut_off), cut_off[0]))
     return NavMesh(BakedMesh(surface, frame, size))
 
 
-def _bake_plan(plan: Plan, frame: Frame, size: BodySize) -> NavMesh:
+def _bake_plan(plan: Plan, frame: Frame, size: BodySize, warn: Warn) -> NavMesh:
     floor = plan.floor if plan.barriers.is_empty else plan.floor.difference(plan.barriers)
     surface = bake_floor(floor, size.radius)
     if floor.is_empty:
@@ -48,11 +52,11 @@ def _bake_plan(plan: Plan, frame: Frame, size: BodySize) -> NavMesh:
     if not len(surface.corners):
         raise BadValueError(f"{_body(frame, size)} fits nowhere in the level. {_advice(frame)}")
     baked = BakedMesh(surface, frame, size, plan)
-    _warn_if_cut_apart(baked, floor)
+    _warn_if_cut_apart(baked, floor, warn)
     return NavMesh(baked)
 
 
-def _warn_if_cut_apart(baked: BakedMesh, floor: BaseGeometry) -> None:
+def _warn_if_cut_apart(baked: BakedMesh, floor: BaseGeometry, warn: Warn) -> None:
     """Warn if rooms that the floor joins are not joined for this body."""
     polygons, (vertices, corners, starts, _) = baked.mesh.polygons, baked.surface
     areas = np.bincount(polygons["island"], polygons["size"])
@@ -69,12 +73,12 @@ def _warn_if_cut_apart(baked: BakedMesh, floor: BaseGeometry) -> None:
         order = np.lexsort([room, part])
         cut_off = room[order][1:][np.diff(part[order]) == 0]
         if areas[rooms[cut_off]].sum() >= _ROOM_SHARE * areas.sum():
-            _warn_of_gaps(baked.frame, baked.size, len(cut_off), places[cut_off.min()])
+            warn(_gaps(baked.frame, baked.size, len(cut_off), places[cut_off.min()]))
 
 
-def _warn_of_gaps(frame: Frame, size: BodySize, parts: int, place: Floats) -> None:
+def _gaps(frame: Frame, size: BodySize, parts: int, place: Floats) -> str:
     where = ", ".join(f"{value:.6g}" for value in frame.point_out(*place))
-    warn(
+    return (
         f"{_body(frame, size)} cuts the level apart: gaps are too narrow for it, so that {parts} "
         f"part(s) cannot be reached, such as the one at ({where}). {_advice(frame)}"
     )
