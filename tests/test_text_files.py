@@ -5,6 +5,7 @@ import random
 import pytest
 from support import cli
 
+from lurker import Profile
 from lurker._storage import decode_text
 
 WESTERN = bytes(range(128, 256)).decode("cp1252", errors="ignore")
@@ -38,3 +39,12 @@ def test_an_empty_file_gets_one_message(tmp_path):
     (tmp_path / "map.txt").touch()
     (line,) = cli("info", tmp_path / "map.txt").stderr.splitlines()
     assert "The file is empty" in line
+
+
+@pytest.mark.parametrize("code_page", ["cp1251", "cp1252", "ascii"])
+def test_a_profile_redirected_to_a_file_is_utf8_whatever_the_code_page(tmp_path, code_page):
+    (tmp_path / "a.toml").write_text('extends = "zombie"\nname = "Упырь é"\n', encoding="utf-8")
+    printed = cli("profile", tmp_path / "a.toml", env={"PYTHONIOENCODING": code_page}).stdout
+    (tmp_path / "copy.toml").write_text(printed, encoding="utf-8")
+    assert Profile.load(tmp_path / "copy.toml") == Profile.load(tmp_path / "a.toml")
+    assert "Упырь é" in printed

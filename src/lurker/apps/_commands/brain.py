@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from lurker._errors import BadValueError
+from lurker.apps._output import print_document
 from lurker.apps._scenario_options import Brains, importable
 
 
@@ -24,4 +25,4 @@ def brain(
             f'{name} has no brain. Give it one with a line such as brain = "guard".'
         )
     found = BrainTable(brains_in(brains and importable(brains))).find(wanted)
-    print(found.mermaid() if mermaid else found.text())
+    print_document(found.mermaid() if mermaid else found.text())

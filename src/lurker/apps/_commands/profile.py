@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from lurker.apps._output import print_document
+
 
 def profile(
     name: Annotated[str, typer.Argument(help="A preset, such as guard, or a TOML file.")],
@@ -11,4 +13,4 @@ def profile(
     """Print a profile in full, with its units, ready to edit."""
     from lurker.simulation._profile import named_or_loaded
 
-    print(named_or_loaded(name).to_toml(), end="")
+    print_document(named_or_loaded(name).to_toml())
