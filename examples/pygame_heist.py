@@ -5,6 +5,9 @@ import pygame
 import lurker
 from lurker.engines.pygame import draw, heading, level_from_rects
 
+if not getattr(pygame, "IS_CE", False):
+    raise SystemExit("This needs pygame-ce: pip uninstall pygame pygame-ce; pip install pygame-ce")
+
 START, SPEED = (80, 520), 170
 ROUTES = [[(400, 520), (400, 80), (90, 80)], [(870, 90), (570, 90), (570, 520), (870, 520)]]
 BOXES = [(0, 0, 960, 20), (0, 580, 960, 20), (0, 0, 20, 600), (940, 0, 20, 600)]

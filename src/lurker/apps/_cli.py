@@ -44,6 +44,11 @@ def build() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Bad input ends it with one message and a status of 1."""
+    if getattr(sys, "frozen", False):
+        # A frozen program starts each worker process by running itself again.
+        import multiprocessing
+
+        multiprocessing.freeze_support()
     for stream in (sys.stdout, sys.stderr):
         # A level's names must print on a Windows console too, whatever its code page.
         if reconfigure := getattr(stream, "reconfigure", None):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from lurker._errors import missing_extra
+from lurker._errors import MissingExtraError, missing_extra
 
 _UNSEEN_DRIVERS = ("dummy", "offscreen", "evdev")
 
@@ -23,6 +23,11 @@ def why_no_window(what: str) -> str | None:
         import pygame
     except ImportError as error:
         raise missing_extra(what, "pygame-ce", "pygame") from error
+    if not getattr(pygame, "IS_CE", False):
+        raise MissingExtraError(
+            f"{what} needs pygame-ce, but classic pygame is installed. They share their files, so "
+            "remove both first: pip uninstall pygame pygame-ce, and then: pip install pygame-ce"
+        )
     try:
         pygame.display.init()
     except pygame.error as error:
