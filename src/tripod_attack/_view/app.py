@@ -25,11 +25,11 @@ from tripod_attack._settings import QUALITIES, Settings
 from tripod_attack._view.assets import Assets, Node
 from tripod_attack._view.hands import Hands
 from tripod_attack._view.hud import Hud
+from tripod_attack._view.landscape import Landscape
 from tripod_attack._view.loading import load
 from tripod_attack._view.menus import Choice, Heading, Menu, page
 from tripod_attack._view.session import Session, Theatre
 from tripod_attack._view.speakers import Speakers
-from tripod_attack._view.stage import Stage
 from tripod_attack._view.widgets import BLOOD, GOLD
 from tripod_attack._view.window import is_software
 from tripod_attack._village.village import village
@@ -64,9 +64,9 @@ class App:
             options.quality or settings.quality or ("low" if is_software(base) else "high")
         )
         self._set = load(base)
-        stage = Stage(base, self._set, Assets(QUALITIES[settings.quality]))
+        landscape = Landscape(base, self._set, Assets(QUALITIES[settings.quality]))
         manager = base.sfxManagerList[0] if base.sfxManagerList else None
-        self._theatre = Theatre(base, stage, Hud(base), Speakers(manager))
+        self._theatre = Theatre(base, landscape, Hud(base), Speakers(manager))
         self._hands = Hands(base, settings)
         self._recording = contextlib.ExitStack()
         self._recordings = 0
@@ -338,11 +338,11 @@ class App:
 
     def _apply_settings(self) -> None:
         quality = QUALITIES[self.settings.quality or "low"]
-        if quality != self._theatre.stage.assets.quality:
+        if quality != self._theatre.landscape.assets.quality:
             self.session.close()
-            self._theatre.stage.remove()
+            self._theatre.landscape.remove()
             self._theatre = self._theatre._replace(
-                stage=Stage(self._base, self._set, Assets(quality))
+                landscape=Landscape(self._base, self._set, Assets(quality))
             )
             self.session = Session(self._theatre, self.session.game)
         self._theatre.speakers.set_volume(self.settings.volume / 10)

@@ -8,9 +8,9 @@ from typing import Any
 
 import lurker
 from tripod_attack._rules.game import Game
+from tripod_attack._view.landscape import Set, paint_set
 from tripod_attack._view.menus import Heading, Menu
 from tripod_attack._view.speakers import recordings
-from tripod_attack._view.stage import Set, paint_set
 from tripod_attack._village.village import village
 
 

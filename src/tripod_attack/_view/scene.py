@@ -1,4 +1,4 @@
-"""One game on the stage: the camera, the Martians, and the things that lie about or fly."""
+"""One game on the landscape: the camera, the Martians, and the things that lie about or fly."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ from tripod_attack._rules.player import SPRINT, Throwable, bearing, direction, s
 from tripod_attack._view import effects
 from tripod_attack._view.assets import Node
 from tripod_attack._view.effects import Sprite, Tint
+from tripod_attack._view.landscape import Landscape
 from tripod_attack._view.lighting import Lamp, Mood
 from tripod_attack._view.puppets import Chaser, Mother, Parts, Scout
-from tripod_attack._view.stage import Stage
 from tripod_attack._view.widgets import set_visible
 from tripod_attack._village.plan import Point, point
 from tripod_attack._village.slabs import Finish, Flame
@@ -33,9 +33,14 @@ _SCOUTS_SHOWN = 85.0
 class Scene:
     """Call `show` after each step of the game. Set ``aiming`` to see where a throw would go."""
 
-    def __init__(self, base: Any, stage: Stage, game: Game) -> None:
-        self._base, self._stage, self._assets, self.game = base, stage, stage.assets, game
-        self._root = stage.root.attach_new_node("scene")
+    def __init__(self, base: Any, landscape: Landscape, game: Game) -> None:
+        self._base, self._landscape, self._assets, self.game = (
+            base,
+            landscape,
+            landscape.assets,
+            game,
+        )
+        self._root = landscape.root.attach_new_node("scene")
         self._parts = Parts.build(self._assets)
         self._mother = Mother(self._assets, self._root, game.martians.mother)
         self._scouts = [Scout(self._parts, self._root, each) for each in game.martians.scouts]
@@ -53,7 +58,7 @@ class Scene:
         self._look = game.player.heading, game.player.pitch
 
     def remove(self) -> None:
-        """Clear the stage."""
+        """Take this game off the landscape."""
         self._root.remove_node()
 
     def _build_things(self) -> dict[str, Node]:
@@ -88,7 +93,7 @@ class Scene:
         lamps.sort(key=lambda lamp: math.dist(lamp.at, eye) - lamp.reach * 0.6)
         if game.player.torch and game.target.alive:
             lamps.insert(0, Lamp(eye, direction(heading, pitch), 74, 34, (4.2, 3.7, 2.7)))
-        self._stage.lighting.set_lamps(lamps)
+        self._landscape.lighting.set_lamps(lamps)
         self._aim(dt)
         self._set_mood(dt, eye)
 
@@ -239,4 +244,4 @@ class Scene:
         dawn = min(1.0, max(0.0, self._since_end() - FALL_SECONDS) / 5) * won
         wounded = max(self._hurt, 0.55 - game.health / HEALTH) * (not won)
         mood = Mood(dawn, self._gas, wounded, self.dread, self.brightness)
-        self._stage.set_mood(eye, game.world.time, mood)
+        self._landscape.set_mood(eye, game.world.time, mood)

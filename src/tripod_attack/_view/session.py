@@ -11,9 +11,9 @@ from tripod_attack._rules.game import Game
 from tripod_attack._rules.player import Controls
 from tripod_attack._view.assets import Node
 from tripod_attack._view.hud import Hud
+from tripod_attack._view.landscape import Landscape
 from tripod_attack._view.scene import Scene
 from tripod_attack._view.speakers import Speakers
-from tripod_attack._view.stage import Stage
 from tripod_attack._village.plan import Point
 
 # The lamps already show for themselves, and their discs would cover the view.
@@ -24,7 +24,7 @@ class Theatre(NamedTuple):
     """What outlasts any one game."""
 
     base: Any
-    stage: Stage
+    landscape: Landscape
     hud: Hud
     speakers: Speakers
 
@@ -34,11 +34,11 @@ class Session:
 
     def __init__(self, theatre: Theatre, game: Game) -> None:
         self._theatre, self.game = theatre, game
-        self.scene = Scene(theatre.base, theatre.stage, game)
+        self.scene = Scene(theatre.base, theatre.landscape, game)
         self._drawing: Node | None = None
 
     def close(self) -> None:
-        """Clear the stage and fall silent."""
+        """Remove the scene, and stop every sound."""
         if self._drawing:
             self.toggle_debug()
         self.scene.remove()

@@ -58,7 +58,7 @@ def demo(
     from lurker.apps._demo import _maps
     from lurker.apps._demo._game import Setting
     from lurker.apps._demo._headless import play_headless
-    from lurker.apps._demo._taping import Tape
+    from lurker.apps._demo._recordings import Recordings
     from lurker.playtest import Scenario
     from lurker.playtest._scenario_file import is_scenario
 
@@ -75,10 +75,10 @@ def demo(
         headless = True
     # A world compiles its kernels on all cores at once. Placing the cast would do some one by one.
     lurker.World(setting.level)
-    with contextlib.closing(Tape(record)) as tape:
+    with contextlib.closing(Recordings(record)) as recordings:
         if headless:
-            play_headless(setting, _HEADLESS_SECONDS if seconds is None else seconds, tape)
+            play_headless(setting, _HEADLESS_SECONDS if seconds is None else seconds, recordings)
         else:
             from lurker.apps._demo._window import play_in_window
 
-            play_in_window(setting, seconds, y_up, tape)
+            play_in_window(setting, seconds, y_up, recordings)

@@ -23,7 +23,7 @@ class Bot:
     """Gives the controls for each frame."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._nav = game, game.stage.places.nav
+        self._game, self._nav = game, game.placement.places.nav
         self._chance = random.Random(game.setting.seed)
         self._way: list[Point] = []
         self._refuge: Point | None = None

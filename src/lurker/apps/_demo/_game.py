@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from lurker import Event, Level, Path
+from lurker.apps._demo._placement import Placement
 from lurker.apps._demo._scenes import Scene
-from lurker.apps._demo._staging import Stage
 from lurker.geometry._frame import Point
 from lurker.playtest import Scenario
 from lurker.playtest._avatar import Avatar, Gait
@@ -37,14 +37,14 @@ class Game:
     def __init__(self, setting: Setting) -> None:
         self.setting, self.level = setting, setting.level
         self.metre = self.level.units_per_metre
-        self.stage = Stage(*setting)
-        self.abilities = self.stage.scenario._given.player
-        self.world = self.stage.scenario._furnished(setting.seed)
-        start = standing(self.world, self.stage.start, self.abilities.as_profile())
+        self.placement = Placement(*setting)
+        self.abilities = self.placement.scenario._given.player
+        self.world = self.placement.scenario._furnished(setting.seed)
+        start = standing(self.world, self.placement.start, self.abilities.as_profile())
         self.avatar = Avatar(self.world, start, self.abilities)
         self.player = self.avatar.target
-        self.stage.scenario._given.populate(self.world)
-        self._aim_at(self.stage.goal)
+        self.placement.scenario._given.populate(self.world)
+        self._aim_at(self.placement.goal)
         self.outcome: Literal["escaped", "caught"] | None = None
 
     def step(self, seconds: float, controls: Controls) -> list[Event]:
@@ -67,9 +67,9 @@ class Game:
         """Play on in the same world: from a quiet place if caught, or else towards a new goal."""
         if self.outcome == "caught":
             dangers = [self.goal, *(enemy.position for enemy in self.world.enemies)]
-            self.player.warp(self.stage.places.away_from(dangers, self.stage.start))
+            self.player.warp(self.placement.places.away_from(dangers, self.placement.start))
         else:
-            self._aim_at(self.stage.places.far_from(self.player.position))
+            self._aim_at(self.placement.places.far_from(self.player.position))
         self.outcome, self.player.alive, self.player.health = None, True, self.abilities.health
 
     def metres_to(self, place: Point) -> float:
@@ -79,7 +79,7 @@ class Game:
     def path_to(self, place: Point) -> Path:
         """The player's way to a place."""
         if not (self.world.doors or self.world.obstacles):  # This needs no exact search compiled.
-            return self.stage.places.nav.path(self.player.position, place, exact=False)
+            return self.placement.places.nav.path(self.player.position, place, exact=False)
         return self.world.path(self.player.position, place, self.abilities.as_profile())
 
     def _aim_at(self, goal: Point) -> None:

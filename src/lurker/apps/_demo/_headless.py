@@ -7,21 +7,21 @@ from collections import Counter
 import lurker
 from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._game import Game, Setting
-from lurker.apps._demo._taping import Tape
+from lurker.apps._demo._recordings import Recordings
 from lurker.geometry._frame import Point
 from lurker.playtest._sheet import printable
 
 _FRAME = 1 / 60
 
 
-def play_headless(setting: Setting, seconds: float, tape: Tape) -> None:
+def play_headless(setting: Setting, seconds: float, recordings: Recordings) -> None:
     """Play for a span of the world's time, as fast as the machine allows."""
     game = Game(setting)
-    tape.start(game.world)
+    recordings.start(game.world)
     bot, tally = Bot(game), Counter[str]()
     kinds = Counter(enemy.profile.name for enemy in game.world.enemies)
     cast = ", ".join(f"{count} {kind}" for kind, count in kinds.items()) or "none"
-    print(printable(f"Enemies, {game.stage.origin}: {cast}."))
+    print(printable(f"Enemies, {game.placement.origin}: {cast}."))
     print(f"The player starts at {_place(game.player.position)}, bound for {_place(game.goal)}.")
     for _ in range(round(seconds / _FRAME)):
         for event in game.step(_FRAME, bot.controls(_FRAME)):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 
 import pygame
 
-from lurker.apps._demo._figures import GOLD
+from lurker.apps._demo._characters import GOLD
 from lurker.apps._demo._game import Game
 from lurker.debug import View, state_colour
 

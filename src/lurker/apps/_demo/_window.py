@@ -11,10 +11,10 @@ import pygame
 import lurker
 from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._camera import Camera
-from lurker.apps._demo._figures import figures
+from lurker.apps._demo._characters import characters
 from lurker.apps._demo._game import Controls, Game, Setting
 from lurker.apps._demo._hud import BAR, Hud
-from lurker.apps._demo._taping import Tape
+from lurker.apps._demo._recordings import Recordings
 from lurker.debug import LAYERS, View
 from lurker.engines.pygame import draw, draw_shapes
 from lurker.geometry._frame import Point
@@ -34,7 +34,9 @@ _WAYS = {
 }
 
 
-def play_in_window(setting: Setting, seconds: float | None, y_up: bool, tape: Tape) -> None:
+def play_in_window(
+    setting: Setting, seconds: float | None, y_up: bool, recordings: Recordings
+) -> None:
     """Play until the window is closed, or for some seconds."""
     pygame.font.init()
     desktop = pygame.display.get_desktop_sizes()[0]
@@ -45,7 +47,7 @@ def play_in_window(setting: Setting, seconds: float | None, y_up: bool, tape: Ta
     pygame.display.set_caption("Lurker")
     try:
         if game := _load(setting, Hud(screen)):
-            window, clock, played = Window(screen, game, y_up, tape), pygame.time.Clock(), 0.0
+            window, clock, played = Window(screen, game, y_up, recordings), pygame.time.Clock(), 0.0
             while window.open and played < (math.inf if seconds is None else seconds):
                 elapsed = clock.tick(60) / 1000
                 window.frame(min(elapsed, _LONGEST_FRAME))
@@ -90,9 +92,13 @@ class Window:
     """Turns keys into controls, and the game into a picture."""
 
     def __init__(
-        self, screen: pygame.Surface, game: Game, y_up: bool = False, tape: Tape | None = None
+        self,
+        screen: pygame.Surface,
+        game: Game,
+        y_up: bool = False,
+        recordings: Recordings | None = None,
     ) -> None:
-        self._tape = tape or Tape(None)
+        self._recordings = recordings or Recordings(None)
         self._screen, self._hud, self._y_up = screen, Hud(screen), y_up
         self.layers = {"level", "fixtures", *game.setting.scene.layers}
         self.open, self._menu = True, False
@@ -100,7 +106,7 @@ class Window:
 
     def _start(self, game: Game) -> None:
         self.game = game
-        self._tape.start(game.world)
+        self._recordings.start(game.world)
         self._camera = Camera(game, self._screen.get_width(), self._y_up)
         self._view: View = self._camera.view(self._field().size, 0.0)
         self._heading: Point = (1.0, 0.0, 0.0)[: game.level.dimensions]
@@ -185,7 +191,9 @@ class Window:
             y_up=view.y_up,
             storey=view.storey,
         )
-        draw_shapes(ground, figures(game, view, self._heading, "states" not in self.layers), view)
+        draw_shapes(
+            ground, characters(game, view, self._heading, "states" not in self.layers), view
+        )
         hud.wound(field, self._flash / _FLASH)
         hud.meters(game, bot=self._bot is not None)
         hud.controls(storeys=game.level.up is not None)

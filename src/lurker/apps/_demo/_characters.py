@@ -9,7 +9,7 @@ import numpy as np
 
 from lurker import Enemy
 from lurker.apps._demo._game import Game
-from lurker.apps._demo._staging import along_ground
+from lurker.apps._demo._placement import along_ground
 from lurker.debug import Colour, Dot, Label, Line, Shape, View, state_colour
 from lurker.geometry._frame import Point
 
@@ -34,7 +34,7 @@ _LABEL_RISE = 19
 _RIPPLE = 0.7
 
 
-def figures(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Shape]:
+def characters(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Shape]:
     """The goal, the stone, the player and the enemies of the storey in view."""
     now, player = game.world.time, game.player
     opacity = 255 if view.shows([game.goal])[0] else 90

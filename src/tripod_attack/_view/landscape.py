@@ -25,7 +25,7 @@ from tripod_attack._village.village import Village
 
 
 class Set(NamedTuple):
-    """The arrays that a stage is built from. They are slow to make, and need no window."""
+    """The arrays that a landscape is built from. They are slow to make, and need no window."""
 
     village: Village
     squares: dict[Square, list[tuple[Mesh, Floats]]]
@@ -45,7 +45,7 @@ def paint_set(village: Village) -> Set:
     return Set(village, squares, backdrops.ground_map(village), backdrops.sky())
 
 
-class Stage:
+class Landscape:
     """The village under ``root``, at one quality."""
 
     def __init__(self, base: Any, painted: Set, assets: Assets) -> None:
@@ -56,7 +56,7 @@ class Stage:
             # What covers most of the screen goes last, so that most of it is never shaded.
             bins.add_bin("ground", bins.BT_front_to_back, 22)
             bins.add_bin("sky", bins.BT_unsorted, 24)
-        self.root = base.render.attach_new_node("stage")
+        self.root = base.render.attach_new_node("landscape")
         self.root.set_shader_input("ground_map", texture(painted.ground))
         self.lighting = Lighting(self.root, assets.quality)
         self._solid = self.root.attach_new_node("solid")

@@ -17,8 +17,10 @@ _LAMP, _LAMP_HEIGHT = 6.5, 1.8
 _SEARCHLIGHT = {"range": 11, "angle": 45}
 
 
-class Stage:
-    """A scenario or the markers come first, and the rest is drawn from the seed.
+class Placement:
+    """Where the player, the goal and the enemies go.
+
+    A scenario or the level's markers say what they can, and the rest is drawn from the seed.
 
     Attributes:
         origin: Where the enemies came from, in words.

@@ -1,4 +1,4 @@
-"""``--record``"""
+"""The files that ``lurker demo --record`` writes."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from lurker import World
 from lurker.debug import Recorder, record
 
 
-class Tape:
+class Recordings:
     """Records each game in turn: to FILE, and after a restart to FILE-2, FILE-3 and so on."""
 
     def __init__(self, path: Path | None) -> None:
