@@ -122,3 +122,12 @@ def test_the_window_plays_pauses_ends_and_restarts():
     press("escape")
     assert not window.open
     pygame.quit()
+
+
+@pytest.mark.parametrize("command", [[], ["demo"], ["view"], ["audit"]], ids=str)
+def test_help_shows_no_value_beside_a_plain_flag(capsys, command):
+    with pytest.raises(SystemExit):
+        main([*command, "--help"])
+    shown = capsys.readouterr().out
+    assert "Show this message" in shown
+    assert "bool" not in shown.lower()

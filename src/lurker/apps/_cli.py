@@ -7,9 +7,10 @@ import pkgutil
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from lurker._errors import LurkerError
 from lurker.apps import _commands
@@ -32,13 +33,33 @@ def _options(
     """Enemy AI for Python games."""
 
 
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Typer's help would show ``<bool>`` beside a flag, as if it took a value."""
+    for each in parameters:
+        if getattr(each, "is_flag", False):
+            each.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_bare_flags(super().get_params(ctx))
+
+
 def build() -> typer.Typer:
     """The app, with every command. Commands import Numba only once they run."""
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=_Group, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False
+    )
     app.callback()(_options)
     for found in pkgutil.iter_modules(_commands.__path__):
         module = importlib.import_module(f"{_commands.__name__}.{found.name}")
-        app.command(found.name)(getattr(module, found.name))
+        app.command(found.name, cls=_Command)(getattr(module, found.name))
     return app
 
 
