@@ -41,7 +41,7 @@ def picture(
     """
     # Pillow is slow to import, and a game that draws with its own engine never needs it.
     from lurker.debug._backdrop import backdrop, blank
-    from lurker.debug._canvas import Canvas
+    from lurker.debug._shape_picture import with_shapes
 
     names = checked_layers(layers)
     whole_level = View(level_of(subject), y_up=y_up, storey=storey)
@@ -49,9 +49,8 @@ def picture(
         raise BadValueError(f"view must be a View of the same level, not {reprlib.repr(view)}.")
     sides = _sides(size, whole_level)
     view = view or whole_level.fitted(sides)
-    canvas = Canvas(backdrop(view, sides) if "level" in names else blank(sides), view)
-    canvas.draw([*shapes_in(subject, view, sides, names), *extra])
-    return canvas.finished()
+    background = backdrop(view, sides) if "level" in names else blank(sides)
+    return with_shapes(background, view, [*shapes_in(subject, view, sides, names), *extra])
 
 
 def _sides(size: int | tuple[int, int], view: View) -> tuple[int, int]:

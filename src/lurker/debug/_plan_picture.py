@@ -14,6 +14,7 @@ from lurker._jit import Floats2
 from lurker.debug import _palette
 from lurker.debug._view import View
 from lurker.geometry._shapes import Plan
+from lurker.levels._level import geometry_of
 
 _FINER = 2
 _BLEED = 24
@@ -58,7 +59,7 @@ def _rule(image: Image.Image, view: View, metre: float) -> None:
 
 def _mask(region: BaseGeometry, view: View, size: tuple[int, int]) -> Image.Image:
     """How much of each pixel the region covers."""
-    frame = view.level._frame
+    frame = geometry_of(view.level).frame
     corners = [(-_BLEED - 2, -_BLEED - 2), (size[0] - _BLEED + 2, size[1] - _BLEED + 2)]
     (x0, y0, _), (x1, y1, _) = (frame.point_in(view.to_point(each), "offset") for each in corners)
     part = shapely.clip_by_rect(region, min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))

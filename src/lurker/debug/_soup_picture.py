@@ -26,6 +26,7 @@ from lurker.debug._view import HEADROOM, View, cut_height
 from lurker.geometry._layers import BARRIER, COVER
 from lurker.geometry._shapes import Soup
 from lurker.geometry._vectors import Vec2, side
+from lurker.levels._level import geometry_of
 
 _SUN = np.array([-0.45, 0.55, 0.7])
 _OVERHEAD = -1e9
@@ -80,7 +81,8 @@ def rasterise(mesh: _Projected, canvas: Table2[Pixel]) -> None:
 def soup_picture(soup: Soup, view: View, size: tuple[int, int]) -> Image.Image:
     """Ground lit by its slope and shaded by its height, with a line at every drop."""
     level, cut = view.level, cut_height(view.level, view.storey)
-    pixels = np.ascontiguousarray(view.to_pixels(level._frame.points_out(soup.vertices)) + 1)
+    frame, box = geometry_of(level).frame, geometry_of(level).box
+    pixels = np.ascontiguousarray(view.to_pixels(frame.points_out(soup.vertices)) + 1)
     near = np.ones(len(soup.triangles), bool)
     for along, most in zip(pixels.T, size, strict=True):
         for beyond in (along < 0, along > most + 2):
@@ -101,8 +103,8 @@ def soup_picture(soup: Soup, view: View, size: tuple[int, int]) -> Image.Image:
     colours[1:][layers == BARRIER] = _palette.BARRIER[:3]
     colours[1:] *= (0.55 + 0.8 * np.maximum(normals @ _SUN * np.sign(normals[:, 2]), 0))[:, None]
     shown = canvas["triangle"]
-    heights = np.where(shown > 0, canvas["height"], level._box[0, 2] - 1e3).astype(np.float32)
-    shade = _shade(heights, cut, *level._box[:, 2].tolist())
+    heights = np.where(shown > 0, canvas["height"], box[0, 2] - 1e3).astype(np.float32)
+    shade = _shade(heights, cut, *box[:, 2].tolist())
     rgb = np.minimum(colours.take(shown, axis=0) * shade[:, :, None], 255).astype(np.uint8)
     rgb[shown == 0] = _palette.WALL[:3]
     image = Image.fromarray(rgb[1:-1, 1:-1])

@@ -14,6 +14,11 @@ Pixel = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
 
 _FINE, _SHARP = 4, 2  # A PNG is drawn at one scale and kept at the other, for smooth edges.
+_ALIGNS: dict[Anchor, Literal["left", "centre", "right"]] = {
+    "start": "left",
+    "middle": "centre",
+    "end": "right",
+}
 
 
 class Stroke(NamedTuple):
@@ -38,7 +43,7 @@ class Words(NamedTuple):
     at: Pixel
     text: str
     colour: str
-    size: float = 12.0
+    size: int = 12
     anchor: Anchor = "start"
 
 
@@ -75,24 +80,22 @@ class Sheet(NamedTuple):
         return "\n".join([*parts, "</svg>\n"]).encode()
 
     def _png(self) -> bytes:
-        from PIL import Image, ImageDraw, ImageFont
+        from PIL import Image, ImageColor
 
-        image = Image.new("RGB", (self.width * _FINE, self.height * _FINE), "white")
-        pen = ImageDraw.Draw(image)
+        from lurker.debug._canvas import Canvas
+
+        canvas = Canvas(Image.new("RGB", (self.width, self.height), "white"), _FINE)
         for mark in self.marks:
+            ink = ImageColor.getrgb(mark.colour)
             match mark:
-                case Stroke(points, colour, width):
-                    line = [(x * _FINE, y * _FINE) for x, y in points]
-                    pen.line(line, colour, round(width * _FINE), "curve")
-                case Disc((x, y), colour, radius):
-                    box = (x - radius, y - radius, x + radius, y + radius)
-                    pen.ellipse([side * _FINE for side in box], colour)
-                case Words((x, y), text, colour, size, anchor):
-                    side = {"start": "lm", "middle": "mm", "end": "rm"}[anchor]
-                    font = ImageFont.load_default(size * _FINE)
-                    pen.text((x * _FINE, y * _FINE), printable(text), colour, font, side)
+                case Stroke(points, _, width):
+                    canvas.line(points, ink, width, rounded=True)
+                case Disc((x, y), _, radius):
+                    canvas.disc(x, y, radius, ink)
+                case Words((x, y), text, _, size, anchor):
+                    canvas.text(x, y, printable(text), ink, size, _ALIGNS[anchor])
         stream = io.BytesIO()
-        image.reduce(_FINE // _SHARP).save(stream, "PNG")
+        canvas.finished(_SHARP).save(stream, "PNG")
         return stream.getvalue()
 
 

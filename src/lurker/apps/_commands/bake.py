@@ -66,7 +66,9 @@ def bake(
 
 
 def _account(level: Level, nav: NavMesh) -> list[str]:
-    size, square_metre = nav._size, level.units_per_metre**2
+    from lurker.navigation._navmesh import baked_of
+
+    size, square_metre = baked_of(nav).size, level.units_per_metre**2
     body = f"radius {size.radius:.3g} m"
     if level.dimensions == 3:
         body += (

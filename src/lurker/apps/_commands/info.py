@@ -48,6 +48,7 @@ def info(
 
 def _account(reading: Reading) -> list[str]:
     from lurker.geometry._shapes import Plan
+    from lurker.levels._level import geometry_of
 
     level = reading.level
     low, high = level.bounds
@@ -57,7 +58,7 @@ def _account(reading: Reading) -> list[str]:
         ("Size", f"{metres} m, at {scale:g} unit{'s' * (scale != 1)} per metre"),
         ("Bounds", f"{_point(low)} to {_point(high)}" + (f", {level.up} up" if level.up else "")),
     ]
-    if isinstance(plan := level._shape, Plan):
+    if isinstance(plan := geometry_of(level).shape, Plan):
         share = plan.floor.area / plan.outline.area
         facts.append(("Floor", f"{plan.floor.area:,.1f} square metres, {share:.0%} of the level"))
     lines = _table(facts)

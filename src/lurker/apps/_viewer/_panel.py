@@ -11,9 +11,9 @@ from lurker.apps._viewer._ink import (
     GOOD,
     RULE,
     TEXT,
+    Button,
     Colour,
     Sheet,
-    Spot,
     mixed,
     wrapped,
 )
@@ -59,11 +59,11 @@ class Panel:
         else:
             self._overview()
         self._events()
-        sheet.pen.line((0, 0, 0, self.height), RULE)
+        sheet.line((0, 0, 0, self.height), RULE)
         if self._interactive and (hidden := self._hidden()) > 0:
             share = self.height / (self.height + hidden)
             top = self._scroll * share
-            sheet.pen.rectangle((WIDTH - 4, top, WIDTH - 2, top + self.height * share), DIM)
+            sheet.rectangle((WIDTH - 4, top, WIDTH - 2, top + self.height * share), DIM)
         return sheet
 
     def _hidden(self) -> int:
@@ -90,7 +90,7 @@ class Panel:
             self._sheet.write(x, y + _ROW / 2, key, DIM)
             self._sheet.write(x + 26, y + _ROW / 2, name, GOOD if name in viewer.layers else DIM)
             switch = functools.partial(viewer.layers.symmetric_difference_update, [name])
-            self._sheet.spots.append(Spot((x, y, x + _ROOM // 2, y + _ROW), switch))
+            self._sheet.buttons.append(Button((x, y, x + _ROOM // 2, y + _ROW), switch))
         self._y += half * _ROW
 
     def _target(self, target: RecordedBody) -> None:
@@ -143,7 +143,7 @@ class Panel:
         for event in reversed(viewer.events[max(count - rows, 0) : count]):
             middle = self._y + _ROW / 2
             self._sheet.write(_MARGIN, middle, clock(event.time), DIM, 12)
-            self._sheet.pen.rectangle((72, middle - 5, 74, middle + 4), mark_of(event)[1])
+            self._sheet.rectangle((72, middle - 5, 74, middle + 4), mark_of(event)[1])
             self._row(event.text, TEXT, 66, functools.partial(self._visit, event))
 
     def _visit(self, event: RecordedEvent) -> None:
@@ -163,7 +163,7 @@ class Panel:
         sheet, middle = self._sheet, self._y + 18
         _, left = sheet.write(_MARGIN, middle, name.upper(), ACCENT, 11)
         right, _ = sheet.write(WIDTH - _MARGIN, middle, aside, DIM, 12, "right")
-        sheet.pen.line((left + 8, middle, right - 8 * bool(aside), middle), RULE)
+        sheet.line((left + 8, middle, right - 8 * bool(aside), middle), RULE)
         self._y += 28
 
     def _node(self, depth: int, label: str, colour: Colour | None) -> None:
@@ -171,10 +171,8 @@ class Panel:
         for number, line in enumerate(wrapped(label, _ROOM - indent - 2 * _INDENT)):
             if colour and self._shows(_ROW):
                 top, bottom = self._y, self._y + _ROW - 1
-                self._sheet.pen.rectangle(
-                    (_MARGIN, top, _MARGIN + _ROOM, bottom), mixed(colour, 0.2)
-                )
-                self._sheet.pen.rectangle((_MARGIN, top, _MARGIN + 2, bottom), colour[:3])
+                self._sheet.rectangle((_MARGIN, top, _MARGIN + _ROOM, bottom), mixed(colour, 0.2))
+                self._sheet.rectangle((_MARGIN, top, _MARGIN + 2, bottom), colour[:3])
             self._row(line, TEXT if colour else DIM, 9 + indent + _INDENT * bool(number))
 
     def _paragraph(self, text: str, colour: Colour) -> None:
@@ -187,7 +185,7 @@ class Panel:
         if self._shows(_ROW):
             self._sheet.write(_MARGIN + indent, self._y + _ROW / 2, text, colour)
             if action:
-                self._sheet.spots.append(Spot((0, self._y, WIDTH, self._y + _ROW), action))
+                self._sheet.buttons.append(Button((0, self._y, WIDTH, self._y + _ROW), action))
         self._y += _ROW
 
 

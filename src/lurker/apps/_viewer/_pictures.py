@@ -12,7 +12,7 @@ from lurker._storage import write_bytes
 from lurker.apps._viewer import _panel, _timeline
 from lurker.apps._viewer._viewer import Viewer
 from lurker.debug._backdrop import backdrop
-from lurker.debug._canvas import Canvas
+from lurker.debug._shape_picture import with_shapes
 
 _SAMPLED = 12  # frames from which an animation's colours are chosen
 _COLOURS = 255  # GIF's last is kept for the pixels that do not change
@@ -35,13 +35,12 @@ class Camera:
     def still(self) -> Image.Image:
         """The present moment."""
         viewer, image = self._viewer, Image.new("RGB", self._size)
-        canvas = Canvas(self._backdrop(viewer.view, viewer.size), viewer.view)
-        canvas.draw(viewer.shapes())
-        image.paste(canvas.finished())
+        level = self._backdrop(viewer.view, viewer.size)
+        image.paste(with_shapes(level, viewer.view, viewer.shapes()))
         if viewer.size[0] < image.width:
-            image.paste(self._panel.draw().image, (viewer.size[0], 0))
+            image.paste(self._panel.draw().finished(), (viewer.size[0], 0))
         if viewer.size[1] < image.height:
-            image.paste(self._timeline.draw().image, (0, viewer.size[1]))
+            image.paste(self._timeline.draw().finished(), (0, viewer.size[1]))
         return image
 
     def film(self, path: Path, frames: int, delay: int) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from lurker.apps._viewer._ink import ACCENT, DIM, PANEL, RAISED, RULE, TEXT, Colour, Sheet, Spot
+from lurker.apps._viewer._ink import ACCENT, DIM, PANEL, RAISED, RULE, TEXT, Button, Colour, Sheet
 from lurker.apps._viewer._viewer import Viewer
 from lurker.debug import RecordedEvent, state_colour
 
@@ -90,19 +90,17 @@ class Timeline:
     def draw(self) -> Sheet:
         """The strip as it is now."""
         viewer, sheet = self._viewer, Sheet((self.width, HEIGHT))
-        sheet.image.paste(self._ground(self.width, self._start, self._span, viewer.chosen))
+        sheet.paste(self._ground(self.width, self._start, self._span, viewer.chosen))
         if _LEFT <= (x := self._x(viewer.time)) <= self.width - _RIGHT:
-            sheet.pen.rectangle((x - 1, _TOP - 4, x, _BOTTOM + 3), ACCENT)
-            sheet.pen.polygon(
-                [(x - 5, _BOTTOM + 7), (x + 4, _BOTTOM + 7), (x, _BOTTOM + 1)], ACCENT
-            )
+            sheet.rectangle((x - 1, _TOP - 4, x, _BOTTOM + 3), ACCENT)
+            sheet.polygons([[(x - 5, _BOTTOM + 7), (x + 4, _BOTTOM + 7), (x, _BOTTOM + 1)]], ACCENT)
         if viewer.playing:
             tip = (16, 30) if viewer.backwards else (30, 16)
-            sheet.pen.polygon([(tip[0], 30), (tip[1], 22), (tip[1], 38)], ACCENT)
+            sheet.polygons([[(tip[0], 30), (tip[1], 22), (tip[1], 38)]], ACCENT)
         else:
             for left in (17, 25):
-                sheet.pen.rectangle((left, 22, left + 4, 38), TEXT)
-        sheet.spots.append(Spot((0, 0, 120, HEIGHT), viewer.play))
+                sheet.rectangle((left, 22, left + 4, 38), TEXT)
+        sheet.buttons.append(Button((0, 0, 120, HEIGHT), viewer.play))
         sheet.write(40, 30, clock(viewer.moment.time), TEXT, 19)
         pace = "" if viewer.speed == 1 else f" · {viewer.speed:g}x"
         sheet.write(16, 58, f"tick {viewer.moment.tick}{pace}", DIM, 12)
@@ -123,22 +121,22 @@ class Timeline:
         self, width: int, start: float, span: float, chosen: int | None
     ) -> Image.Image:
         sheet = Sheet((width, HEIGHT))
-        sheet.pen.line((0, 0, width, 0), RULE)
+        sheet.line((0, 0, width, 0), RULE)
         pixels = np.full((_BOTTOM - _TOP, self._track + 1, 3), RAISED, np.uint8)
         self._everyone.paint(pixels, start, span, 1.0 if chosen is None else 0.25)
         if chosen is not None:
             _Marks(self._viewer.events).paint(pixels, start, span, 1.0)
         pixels[_LANE - 1 :: _LANE] = pixels[::_LANE] = PANEL
-        sheet.image.paste(Image.fromarray(pixels), (_LEFT, _TOP))
+        sheet.paste(Image.fromarray(pixels), _LEFT, _TOP)
         for lane, name in enumerate(_LANES):
             sheet.write(_LEFT - 8, _TOP + (lane + 0.5) * _LANE - 1, name, DIM, 11, "right")
         fitting = (each for each in _PITCHES if each / span * self._track >= 70)
         pitch = next(fitting, 3600 * math.ceil(span / 36000))
         for count in range(math.ceil(start / pitch), math.floor((start + span) / pitch) + 1):
             x = self._x(count * pitch)
-            sheet.pen.line((x, _TOP - 4, x, _TOP - 1), DIM)
+            sheet.line((x, _TOP - 4, x, _TOP - 1), DIM)
             sheet.write(x, 11, clock(count * pitch, int(pitch < 1)), DIM, 11, "centre")
-        return sheet.image
+        return sheet.finished()
 
 
 class _Marks:

@@ -222,11 +222,11 @@ class Window:
 
     def _tip(self, text: str, middle: int, bottom: int) -> None:
         sheet = Sheet(size := (width_of(text) + 20, 26))
-        sheet.pen.rectangle((0, 0, size[0] - 1, size[1] - 1), PANEL, RULE)
+        sheet.rectangle((0, 0, size[0] - 1, size[1] - 1), PANEL, RULE)
         sheet.write(10, 12, text)
         box = pygame.Rect((0, 0), size).move_to(midbottom=(middle, bottom))
         self._show(sheet, box.clamp(self._screen.get_rect().inflate(-16, 0)).topleft)
 
     def _show(self, sheet: Sheet, corner: tuple[int, int]) -> None:
-        image = sheet.image
+        image = sheet.finished()
         self._screen.blit(pygame.image.frombuffer(image.tobytes(), image.size, "RGB"), corner)
