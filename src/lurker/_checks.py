@@ -19,6 +19,8 @@ def number(
     above: float = -math.inf,
 ) -> float:
     """``value`` as a finite float within the limits."""
+    if type(value) is float and least <= value <= most and above < value < math.inf:
+        return value  # The usual case, which orders and timers meet at every think.
     try:
         result = math.nan if isinstance(value, str | bytes | bool) else float(value)
     except (TypeError, ValueError, OverflowError):

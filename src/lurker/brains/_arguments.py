@@ -45,15 +45,22 @@ def of_agent(function: Any, where: str) -> Callable[[Any], Any]:
     return checked
 
 
-def hook(function: Any, where: str) -> Callable[[Any, Run], Any]:
-    """``function`` as one of the agent and the run, whether or not it wants the run."""
+def takes_run(function: Any, where: str) -> bool:
+    """Whether a hook wants the run as well as the agent."""
     _check_plain(function, where)
     if _accepts(function, 1):
-        return lambda agent, _: function(agent)
+        return False
     if not _accepts(function, 2):
         raise BadValueError(
             f"{where} must take (enemy) or (enemy, run), and {name_of(function)} does not."
         )
+    return True
+
+
+def hook(function: Any, where: str) -> Callable[[Any, Run], Any]:
+    """``function`` as one of the agent and the run, whether or not it wants the run."""
+    if not takes_run(function, where):
+        return lambda agent, _: function(agent)
     checked: Callable[[Any, Run], Any] = function
     return checked
 

@@ -7,7 +7,7 @@ import hashlib
 import math
 import reprlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from lurker._errors import BadValueError, BrainError, suggest
 from lurker.brains import _views
@@ -19,6 +19,17 @@ from lurker.brains._planning._planner import Planner
 from lurker.brains._probes import probed
 from lurker.brains._state import State
 from lurker.brains._trace import Callback, Trace
+
+_States: TypeAlias = tuple[tuple[int, State, "_States"], ...]
+
+
+def _states_in(nodes: Sequence[BaseNode]) -> _States:
+    """The outermost states at or beneath some nodes: each one's number, itself, and those in it."""
+    found: _States = ()
+    for node in nodes:
+        within = _states_in(node.children)
+        found += ((node.index, node, within),) if isinstance(node, State) else within
+    return found
 
 
 def debugger(enemy: object) -> None:
@@ -43,7 +54,7 @@ class Brain:
         self._nodes: list[BaseNode] = []
         self._top = as_node(root, "A brain").place(self._nodes)
         self._kinds = tuple(dict.fromkeys(kind for node in self._nodes for kind in node.listens))
-        self._states = {node.index: node for node in self._nodes if isinstance(node, State)}
+        self._states = _states_in([self._top])
         self._planners = [node for node in self._nodes if isinstance(node, Planner)]
         self.outline = tuple(_views.outline(self._top))
         structure = ascii((self.text(), self._top.polled))
@@ -63,7 +74,7 @@ class Brain:
         """The outline, with the instance's running branch marked and its `plans` beneath."""
         if instance is None:
             return _views.text(self.outline, ())
-        return "\n".join([_views.text(self.outline, instance.records), *self.plans(instance)])
+        return "\n".join([_views.text(self.outline, instance.running), *self.plans(instance)])
 
     def plans(self, instance: BrainInstance) -> tuple[str, ...]:
         """Lines that give each planner's plan with its costs, and why other goals have none."""
@@ -98,7 +109,8 @@ class Brain:
         """Call a function with the agent each time that it enters a node. None stops that.
 
         ``node`` is a number, a name, a label or the node itself. The last three stand for every
-        place where it is used. This switches the trace on.
+        place where it is used. A goal is entered once its first step has started without failing.
+        This switches the trace on.
         """
         numbers = self._numbers_of(node)
         if call is not None:
@@ -139,40 +151,38 @@ class Brain:
         instance.begin(agent, now, events, poll)
         try:
             try:
-                if woken or not self._answers_stand(instance):
+                if woken or not instance.watch or instance.wake <= now + SLACK:
                     self._run(instance)
+                else:  # A poll: the nodes need run only if an answer has changed.
+                    same = 0
+                    for asked, answer in instance.watch:
+                        if asked.ask(instance) is not answer:
+                            instance.answers = [*instance.watch[:same], (asked, not answer)]
+                            self._run(instance)
+                            break
+                        same += 1  # noqa: SIM113 (enumerate is slow to set up)
             except Aborted:
                 instance.rivals = ()
             if instance.aborted:
                 instance.halt(self._top)
+            return instance.wake if instance.wake < instance.ask_at else instance.ask_at
         except BaseException as error:
             self._recover(instance, error)
             raise
         finally:
             self._finish(instance)
-        return min(instance.wake, instance.ask_at)
-
-    def _answers_stand(self, instance: BrainInstance) -> bool:
-        """Ask the watched conditions again, and say whether the think can be skipped."""
-        if not instance.watch or instance.wake <= instance.now + SLACK:
-            return False
-        for place, (asked, answer) in enumerate(instance.watch):
-            if asked.ask(instance) is not answer:
-                instance.answers = [*instance.watch[:place], (asked, not answer)]
-                return False
-        return True
 
     def _run(self, instance: BrainInstance) -> None:
         top = self._top if instance.trace is None else self._probes[0]
-        before = instance.records.copy() if top.polled else None
+        before = instance.record_of.copy() if top.polled else None
         instance.wake, instance.watch, instance.acted = math.inf, (), False
-        resumed = 0 in instance.records
+        resumed = instance.record_of[0] is not None
         if top.tick(instance) is not RUNNING and not (
             resumed and tick_again(top, instance) is RUNNING
         ):
             instance.poll_in()
         if instance.watch and (
-            instance.acted or instance.moved or instance.events or instance.records != before
+            instance.acted or instance.moved or instance.events or instance.record_of != before
         ):
             instance.watch = ()
 
@@ -209,21 +219,26 @@ class Brain:
         instance.thinking = instance.aborted = False
         instance.agent = instance.answers = None
         instance.events = ()
+        instance.poll = instance.ask_at = math.inf  # so that it keeps no floats of its own
         if instance.moved:
             instance.moved = False
             self._name_state(instance)
 
     def _name_state(self, instance: BrainInstance) -> None:
         """Find the innermost running state. Of parallel branches, the first counts."""
-        inner = None
-        for index in sorted(instance.records):
-            if index in self._states and (inner is None or index < inner.end):
-                inner = self._states[index]
+        records, inner, candidates = instance.record_of, None, self._states
+        while candidates:
+            for index, state, within in candidates:
+                if records[index] is not None:
+                    inner, candidates = state, within
+                    break
+            else:
+                break
         name = NO_STATE if inner is None else inner.name
         if name != instance.state:
             instance.state, instance.since = name, instance.now
             instance.reason = (
-                instance.cause if inner is None else instance.records[inner.index].reason
+                instance.cause if inner is None else inner.reason_in(records[inner.index])
             )
 
     def restore(self, data: dict[str, Any]) -> BrainInstance:
@@ -237,7 +252,7 @@ class Brain:
             instance.wake = math.inf if data["wake"] is None else float(data["wake"])
             instance.watch = tuple((self._top.polled[at], bool(said)) for at, said in data["watch"])
             for index, record in data["records"]:
-                instance.records[index] = self._node(index).decode(instance, record)
+                instance.record_of[index] = self._node(index).decode(instance, record)
             for index, memo in data.get("memos", ()):
                 instance.remember(index, self._node(index).decode_memo(memo))
         except (KeyError, IndexError, TypeError, ValueError) as error:

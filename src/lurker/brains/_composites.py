@@ -29,28 +29,31 @@ class Chain(BaseNode):
         )
         self._onward = onward
         self._memory = memory
+        self._last = len(children) - 1
 
     def tick(self, instance: BrainInstance) -> Status:
         children, onward = self.children, self._onward
-        before = instance.records.get(self.index, NO_NODE)
+        before = instance.record_of[self.index]
+        if before is None:
+            before = NO_NODE
         at = before if self._memory and before > 0 else 0
         rivals = instance.rivals
         if at < before and onward is FAILURE:
-            instance.rivals = (*rivals, children[before])
+            instance.rivals += (children[before],)
         while True:
             if at == before:
                 instance.rivals = rivals
             status = children[at].tick(instance)
-            if status is not onward or at + 1 == len(children):
+            if status is not onward or at == self._last:
                 break
             at += 1
         if at < before:
             instance.rivals = rivals
             instance.halt(children[before])
         if status is RUNNING:
-            instance.records[self.index] = at
+            instance.record_of[self.index] = at
         elif before != NO_NODE:
-            del instance.records[self.index]
+            instance.record_of[self.index] = None
         return status
 
 
@@ -84,7 +87,7 @@ class Parallel(BaseNode):
         super().__init__("parallel", label, nodes)
 
     def tick(self, instance: BrainInstance) -> Status:
-        won, lost = instance.records.setdefault(self.index, [[], []])
+        won, lost = instance.record_of[self.index] = instance.record_of[self.index] or [[], []]
         for at, child in enumerate(self.children):
             if at in won or at in lost:
                 continue
@@ -93,9 +96,9 @@ class Parallel(BaseNode):
                 (won if status is SUCCESS else lost).append(at)
                 if len(won) >= self._need or len(self.children) - len(lost) < self._need:
                     for other in reversed(self.children):
-                        if other.index in instance.records:
+                        if instance.record_of[other.index] is not None:
                             instance.halt(other)
-                    del instance.records[self.index]
+                    instance.record_of[self.index] = None
                     return status
         return RUNNING
 
@@ -137,12 +140,12 @@ class _Rated(BaseNode):
         for failed, at in enumerate(order):
             status = self.children[at].tick(instance)
             if status is RUNNING:
-                instance.records[self.index] = order[failed:]
+                instance.record_of[self.index] = order[failed:]
                 return RUNNING
             if status is SUCCESS:
-                instance.records.pop(self.index, None)
+                instance.record_of[self.index] = None
                 return SUCCESS
-        instance.records.pop(self.index, None)
+        instance.record_of[self.index] = None
         return FAILURE
 
 
@@ -151,7 +154,7 @@ class RandomSelector(_Rated):
 
     def tick(self, instance: BrainInstance) -> Status:
         return self._try_in_order(
-            instance, instance.records.get(self.index) or self._shuffled(instance)
+            instance, instance.record_of[self.index] or self._shuffled(instance)
         )
 
     def _shuffled(self, instance: BrainInstance) -> list[int]:
@@ -193,7 +196,7 @@ class BestSelector(_Rated):
             self.label = self.name = f"{self.label} with memory"
 
     def tick(self, instance: BrainInstance) -> Status:
-        order = instance.records.get(self.index)
+        order = instance.record_of[self.index]
         if order and self._memory:
             return self._try_in_order(instance, order)
         before = order[0] if order else NO_NODE

@@ -84,40 +84,64 @@ class BaseCondition(BaseNode, Condition):
 
 
 class Asked(BaseCondition):
-    """A condition that calls a function."""
+    """A condition that calls a function, and is not polled."""
 
-    def __init__(self, function: Question, name: str | None, poll: bool | float) -> None:
+    def __init__(self, function: Question, name: str | None) -> None:
         self._function = of_agent(function, "A condition")
         super().__init__(name_of(function) if name is None else text(name, "name"))
-        self._poll = polling(poll)
-        self.polled = () if self._poll is None else (self,)
         self.identity = function
         self.__doc__ = function.__doc__
 
+    def __repr__(self) -> str:
+        return f"<asked {self.label!r}>"  # A brain's digest includes this, so it must not change.
+
     def holds(self, instance: BrainInstance) -> bool:
-        if self._poll is None:
-            return self.ask(instance)
+        if instance.aborted:
+            raise Aborted
+        instance.current = self
+        answer = self._function(instance.agent)
+        return answer if answer is True or answer is False else _as_answer(answer)
+
+
+class _Watched(Asked):
+    """A condition that calls a function, and is polled."""
+
+    def __init__(self, function: Question, name: str | None, poll: float) -> None:
+        super().__init__(function, name)
+        self._poll = poll
+        self.polled = (self,)
+        self._entries = ((self, False),), ((self, True),)  # for a watch; all agents share them
+
+    def holds(self, instance: BrainInstance) -> bool:
         original = self.polled[0]  # This node may be a brain's numbered copy of it.
         if instance.answers and instance.answers[0][0] is original:
             answer = instance.answers.pop(0)[1]
         else:
             answer = self.ask(instance)
-        instance.watch += ((original, answer),)
+        instance.watch += self._entries[answer]
         return answer
 
     def ask(self, instance: BrainInstance) -> bool:
-        """Call the function, and book its next poll."""
+        """Book its next poll, and call the function. This is the hottest path of a large world."""
         if instance.aborted:
             raise Aborted
         instance.current = self
-        if self._poll is not None:
-            instance.ask_at = min(instance.ask_at, instance.now + (self._poll or instance.poll))
+        due = instance.now + (self._poll or instance.poll)
+        if due < instance.ask_at:
+            instance.ask_at = due
         answer = self._function(instance.agent)
-        if answer is True or answer is False:
-            return answer
-        if isinstance(answer, Status):
-            raise BadValueError(f"A condition must return True or False, not {answer.name}.")
-        return bool(answer)
+        return answer if answer is True or answer is False else _as_answer(answer)
+
+
+def _as_answer(answer: object) -> bool:
+    if isinstance(answer, Status):
+        raise BadValueError(f"A condition must return True or False, not {answer.name}.")
+    return bool(answer)
+
+
+def _asked(function: Question, name: str | None, poll: bool | float) -> Asked:
+    interval = polling(poll)
+    return Asked(function, name) if interval is None else _Watched(function, name, interval)
 
 
 class _Not(BaseCondition):
@@ -188,7 +212,7 @@ def as_condition(value: Condition | Question, where: str) -> BaseCondition:
             f"{where} must be a condition, and {value.label} is not. "
             f"Combine conditions with ~, & and |."
         )
-    return Asked(of_agent(value, where), None, True)
+    return _asked(of_agent(value, where), None, True)
 
 
 @overload
@@ -217,8 +241,8 @@ def condition(
             with something that wakes the enemy anyway, such as sight or an order ending.
     """
     if function is None:
-        return lambda function: Asked(function, name, poll)
-    return Asked(function, name, poll)
+        return lambda function: _asked(function, name, poll)
+    return _asked(function, name, poll)
 
 
 def received(event: str | type, /) -> Condition:

@@ -26,9 +26,9 @@ class Invert(BaseNode):
     def tick(self, instance: BrainInstance) -> Status:
         status = self.children[0].tick(instance)
         if status is RUNNING:
-            instance.records[self.index] = 0
+            instance.record_of[self.index] = 0
             return RUNNING
-        instance.records.pop(self.index, None)
+        instance.record_of[self.index] = None
         return FAILURE if status is SUCCESS else SUCCESS
 
 
@@ -54,8 +54,8 @@ class Loop(BaseNode):
 
     def tick(self, instance: BrainInstance) -> Status:
         child = self.children[0]
-        runs = instance.records.get(self.index, 0)
-        resumed = child.index in instance.records
+        runs = instance.record_of[self.index] or 0
+        resumed = instance.record_of[child.index] is not None
         status = child.tick(instance)
         while status is self._again:
             runs += 1
@@ -67,9 +67,9 @@ class Loop(BaseNode):
                 instance.poll_in()
                 status = RUNNING
         if status is RUNNING:
-            instance.records[self.index] = runs
+            instance.record_of[self.index] = runs
         else:
-            instance.records.pop(self.index, None)
+            instance.record_of[self.index] = None
         return status
 
 
@@ -104,8 +104,9 @@ class Cooldown(_Timed):
             return FAILURE
         status = self.children[0].tick(instance)
         if status is RUNNING:
-            instance.records[self.index] = 0
-        elif instance.records.pop(self.index, None) is not None or status is SUCCESS:
+            instance.record_of[self.index] = 0
+        elif instance.record_of[self.index] is not None or status is SUCCESS:
+            instance.record_of[self.index] = None
             self.close(instance, None)
         return status
 
@@ -128,16 +129,16 @@ class Timeout(_Timed):
     """Halts its child when the time is up. Its record is the deadline."""
 
     def tick(self, instance: BrainInstance) -> Status:
-        end = instance.records.get(self.index)
+        end = instance.record_of[self.index]
         if end is not None and instance.passed(end):
             instance.halt(self)
             instance.cause = "time ran out"
             return FAILURE
         status = self.children[0].tick(instance)
         if status is not RUNNING:
-            instance.records.pop(self.index, None)
+            instance.record_of[self.index] = None
         elif end is None:
-            end = instance.records[self.index] = self._duration.end(instance, self)
+            end = instance.record_of[self.index] = self._duration.end(instance, self)
             instance.wake = min(instance.wake, end)
         return status
 

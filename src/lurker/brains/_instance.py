@@ -31,6 +31,7 @@ class Numbered(Protocol):
 
     index: int
     end: int
+    innermost_first: tuple[int, ...]
     label: str
     polled: tuple[Polled, ...]
 
@@ -48,7 +49,8 @@ class BrainInstance:
         state: The innermost named state that is running.
         reason: Why that state was entered.
         since: When that state was entered.
-        records: For each running node, by number, its running state, in a form of its own.
+        record_of: Each node's running state by number, in a form of its own, or None if it is not
+            running. A list is smaller and quicker than a dict whose keys keep changing.
         cooling: For each cooldown or failed step of a plan, by number, when it is ready again.
         memos: What nodes remember between their runs, by number. `remember` changes it.
         holder: The running node that gave the standing order.
@@ -63,17 +65,17 @@ class BrainInstance:
     """
 
     __slots__ = (
-        *("state", "reason", "since", "records", "cooling", "holder", "dropped", "watch"),
-        *("memos", "trace"),
-        *("agent", "now", "events", "poll", "wake", "nodes", "current", "cause", "rivals"),
-        *("thinking", "aborted", "moved", "acted", "ask_at", "answers", "_claimant", "_closing"),
+        *("state", "reason", "since", "record_of", "cooling", "holder", "dropped", "watch"),
+        *("memos", "trace", "agent", "now", "events", "poll", "wake", "nodes", "current"),
+        *("cause", "rivals", "thinking", "aborted", "moved", "acted", "ask_at", "answers"),
+        *("_claimant", "_closing"),
     )
 
     def __init__(self, nodes: Sequence[Numbered]) -> None:
         self.state = NO_STATE
         self.reason = AT_START
         self.since = 0.0
-        self.records: dict[int, Any] = {}
+        self.record_of: list[Any] = [None] * len(nodes)
         self.cooling: Mapping[int, float] = _NOTHING
         self.memos: Mapping[int, Any] = _NOTHING
         self.holder = NO_NODE
@@ -107,7 +109,12 @@ class BrainInstance:
     @property
     def running(self) -> tuple[int, ...]:
         """The numbers of the running nodes, as in `Brain.outline`."""
-        return tuple(sorted(self.records))
+        return tuple([index for index, each in enumerate(self.record_of) if each is not None])
+
+    @property
+    def records(self) -> dict[int, Any]:
+        """The records of the running nodes, by number."""
+        return {index: each for index, each in enumerate(self.record_of) if each is not None}
 
     def begin(self, agent: object, now: float, events: Sequence[object], poll: float) -> None:
         """Set the context for a think or a halt."""
@@ -184,10 +191,12 @@ class BrainInstance:
         if first <= self._claimant < end:
             self._claimant = NO_NODE
         self._closing, self.watch = True, ()
+        records = self.record_of
         try:
-            for index in sorted(self.records, reverse=True):
-                if first <= index < end:
-                    self.nodes[index].close(self, self.records.pop(index))
+            for index in node.innermost_first:
+                if (record := records[index]) is not None:
+                    records[index] = None
+                    self.nodes[index].close(self, record)
         finally:
             self._closing = False
 
@@ -202,8 +211,7 @@ class BrainInstance:
             "watch": [[self.nodes[0].polled.index(asked), answer] for asked, answer in self.watch],
             "cooling": [[index, time] for index, time in sorted(self.cooling.items())],
             "records": [
-                [index, self.nodes[index].encode(record)]
-                for index, record in sorted(self.records.items())
+                [index, self.nodes[index].encode(record)] for index, record in self.records.items()
             ],
         }
         if self.memos:

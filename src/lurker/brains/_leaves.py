@@ -15,6 +15,7 @@ from lurker.brains._arguments import (
     hook,
     name_of,
     polling,
+    takes_run,
 )
 from lurker.brains._instance import NO_NODE, Aborted, BrainInstance
 from lurker.brains._node import FAILURE, RUNNING, SUCCESS, BaseNode, Node, Status
@@ -34,7 +35,8 @@ class Action(BaseNode):
         name: str | None,
         poll: bool | float,
     ) -> None:
-        self._function = hook(function, "An action")
+        self._takes_run = takes_run(function, "An action")
+        self._function: Callable[..., object] = function
         super().__init__("action", name_of(function) if name is None else text(name, "name"))
         self._start = None if start is None else hook(start, "An action's start")
         self._halt = None if halt is None else hook(halt, "An action's halt")
@@ -47,22 +49,24 @@ class Action(BaseNode):
         if instance.aborted:
             raise Aborted
         instance.current = self
-        run = instance.records.get(self.index)
+        run = instance.record_of[self.index]
         if run is None:
-            run = instance.records[self.index] = RunRecord(instance)
+            run = instance.record_of[self.index] = RunRecord(instance)
             instance.acted = True
             if self._start is not None:
                 self._start(instance.agent, run)
                 if instance.aborted:
                     raise Aborted
-        answer: object = self._function(instance.agent, run)
+        agent = instance.agent
+        answer = self._function(agent, run) if self._takes_run else self._function(agent)
         if answer is RUNNING:
             if self._poll is not None:
                 instance.poll_in(self._poll)
-            instance.passed(run.alarm)
+            if run.alarm < instance.wake:
+                instance.passed(run.alarm)
             return RUNNING
         succeeded = answer is SUCCESS or (answer is not FAILURE and _as_success(answer))
-        del instance.records[self.index]
+        instance.record_of[self.index] = None
         if instance.holder == self.index:
             instance.holder = NO_NODE
         instance.cause = self._succeeded if succeeded else self._failed
@@ -148,12 +152,12 @@ class Wait(BaseNode):
         super().__init__("wait", f"wait {self._duration.label}")
 
     def tick(self, instance: BrainInstance) -> Status:
-        end = instance.records.get(self.index)
+        end = instance.record_of[self.index]
         if end is None:
-            end = instance.records[self.index] = self._duration.end(instance, self)
+            end = instance.record_of[self.index] = self._duration.end(instance, self)
         if not instance.passed(end):
             return RUNNING
-        del instance.records[self.index]
+        instance.record_of[self.index] = None
         instance.cause = "the wait was over"
         return SUCCESS
 

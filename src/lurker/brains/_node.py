@@ -44,7 +44,7 @@ class Node:
 class BaseNode(Node):
     """The implementation of `Node`. Users see only that type, so these members are not public.
 
-    A running node keeps a record, in a form of its own, in ``instance.records[self.index]``.
+    A running node keeps a record, in a form of its own, in ``instance.record_of[self.index]``.
     `encode` and `decode` are the codec by which that is saved. What must outlast a run goes in a
     memo, which has a codec too.
 
@@ -54,6 +54,7 @@ class BaseNode(Node):
         name: The name of a state, a step or a goal. For other nodes, the label.
         origin: The node that the user made, of which this may be a numbered copy.
         index: Its number in a `Brain`, in reading order. Those beneath it follow, up to ``end``.
+        innermost_first: All those numbers, in the order in which to halt them.
         listens: The events that it could react to.
         polled: The conditions that it polls. In a `Brain`, those of the nodes beneath it too.
     """
@@ -64,6 +65,7 @@ class BaseNode(Node):
         self.children = tuple(children)
         self.origin: Node = self
         self.index = self.end = NO_NODE
+        self.innermost_first: tuple[int, ...] = ()
         self.listens: tuple[str | type, ...] = ()
         self.polled: tuple[Polled, ...] = ()
 
@@ -76,13 +78,21 @@ class BaseNode(Node):
     def __repr__(self) -> str:
         return f"<{type(self).__name__.lower()} {self.label!r}>"
 
+    def copy(self) -> Self:
+        """A shallow copy. That of ``copy.copy`` has a real dict, which makes it slower to read."""
+        twin = object.__new__(type(self))
+        for name, value in vars(self).items():
+            setattr(twin, name, value)
+        return twin
+
     def place(self, nodes: list[BaseNode]) -> Self:
         """Append a numbered copy, so that a node used twice has a running state for each use."""
-        placed = copy.copy(self)
+        placed = self.copy()
         placed.index = len(nodes)
         nodes.append(placed)
         placed.children = tuple(child.place(nodes) for child in self.children)
         placed.end = len(nodes)
+        placed.innermost_first = tuple(reversed(range(placed.index, placed.end)))
         placed.polled += tuple(each for child in placed.children for each in child.polled)
         return placed
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,10 +15,10 @@ class Probe(BaseNode):
     def __init__(self, inner: BaseNode) -> None:
         super().__init__(inner.kind, inner.label)
         self.index, self.end, self.polled = inner.index, inner.end, inner.polled
-        self._inner = inner
+        self.innermost_first, self._inner = inner.innermost_first, inner
 
     def tick(self, instance: BrainInstance) -> Status:
-        trace, entering = instance.trace, self.index not in instance.records
+        trace, entering = instance.trace, instance.record_of[self.index] is None
         if trace is None:  # It was switched off during this think.
             return self._inner.tick(instance)
         trace.now = instance.now
@@ -47,7 +46,7 @@ class Probe(BaseNode):
 
 def probed(nodes: Sequence[BaseNode]) -> list[BaseNode]:
     """A probe round a copy of each of a brain's nodes, with the same numbers."""
-    copies = [copy.copy(node) for node in nodes]
+    copies = [node.copy() for node in nodes]
     probes: list[BaseNode] = [Probe(node) for node in copies]
     for node in copies:
         # A machine enters its states itself, and tells the trace, in place of ticking them.

@@ -13,7 +13,63 @@ from lurker.brains._run import RunRecord
 
 
 class State(BaseNode):
-    """A name, hooks and a body. Its record is a `Run`."""
+    """A named state with no hooks. Its record is when it was entered, and why."""
+
+    def __init__(
+        self, name: str, body: Node | None, because: str | Callable[[Any], str] | None
+    ) -> None:
+        name = text(name, "A state's name")
+        label = f"state {name}"
+        super().__init__("state", label, [] if body is None else [as_node(body, f"The {label}")])
+        self.name = name
+        self._explain = of_agent(because, "because") if callable(because) else None
+        self._because = None if because is None or callable(because) else text(because, "because")
+
+    def reason(self, instance: BrainInstance, otherwise: str) -> str:
+        """Why it is being entered: its own ``because``, if it has one."""
+        if self._explain is None:
+            return self._because or otherwise
+        instance.current = self
+        return str(self._explain(instance.agent))
+
+    def reason_in(self, record: Any) -> str:
+        """Why it was entered."""
+        reason: str = record[1]
+        return reason
+
+    def enter(self, instance: BrainInstance, reason: str) -> None:
+        """Start a stay in the state."""
+        if instance.aborted:
+            raise Aborted
+        instance.record_of[self.index] = instance.now, reason
+        instance.moved = True
+
+    def step(self, instance: BrainInstance) -> Status:
+        """Run a state that has been entered."""
+        return self.children[0].tick(instance) if self.children else RUNNING
+
+    def tick(self, instance: BrainInstance) -> Status:
+        if instance.record_of[self.index] is None:
+            self.enter(instance, self.reason(instance, instance.cause))
+        status = self.step(instance)
+        if status is not RUNNING:
+            instance.halt(self)
+        return status
+
+    def close(self, instance: BrainInstance, record: Any) -> None:
+        instance.moved = True
+
+    def encode(self, record: Any) -> Any:
+        """As a `Run`, so that hooks can be added to a state or taken away between saves."""
+        began, reason = record
+        return {"began": began, "alarm": None, "reason": reason, "data": {}}
+
+    def decode(self, instance: BrainInstance, data: Any) -> Any:
+        return float(data["began"]), str(data["reason"])
+
+
+class _HookedState(State):
+    """A state with an ``enter``, an ``update`` or an ``exit``. Its record is a `Run`."""
 
     def __init__(
         self,
@@ -21,46 +77,36 @@ class State(BaseNode):
         body: Node | None,
         hooks: dict[str, Hook | None],
         because: str | Callable[[Any], str] | None,
-        poll: bool | float,
+        poll: float | None,
     ) -> None:
-        name = text(name, "A state's name")
-        label = f"state {name}"
-        super().__init__("state", label, [] if body is None else [as_node(body, f"The {label}")])
-        self.name = name
+        super().__init__(name, body, because)
         self._on_enter, self._on_update, self._on_exit = (
-            None if function is None else hook(function, f"{key}= of the {label}")
+            None if function is None else hook(function, f"{key}= of the {self.label}")
             for key, function in hooks.items()
         )
-        self._because = because
-        if callable(because):
-            of_agent(because, "because")
-        elif because is not None:
-            text(because, "because")
-        self._poll = polling(poll)
+        self._poll = poll
 
-    def reason(self, instance: BrainInstance, otherwise: str) -> str:
-        """Why it is being entered: its own ``because``, if it has one."""
-        if callable(self._because):
-            instance.current = self
-            return str(self._because(instance.agent))
-        return self._because or otherwise
+    def __repr__(self) -> str:
+        return f"<state {self.label!r}>"
+
+    def reason_in(self, record: Any) -> str:
+        reason: str = record.reason
+        return reason
 
     def enter(self, instance: BrainInstance, reason: str) -> None:
-        """Start a stay in the state."""
         if self._on_enter is not None:
             for rival in instance.rivals:  # So that the old state's exit comes before this enter.
                 instance.halt(rival)
         if instance.aborted:
             raise Aborted
-        run = instance.records[self.index] = RunRecord(instance, reason)
+        run = instance.record_of[self.index] = RunRecord(instance, reason)
         instance.moved = True
         if self._on_enter is not None:
             instance.current = self
             self._on_enter(instance.agent, run)
 
     def step(self, instance: BrainInstance) -> Status:
-        """Run ``update`` and then the body, in a state that has been entered."""
-        run = instance.records[self.index]
+        run = instance.record_of[self.index]
         if self._on_update is not None and not instance.aborted:
             instance.current, instance.acted = self, True
             self._on_update(instance.agent, run)
@@ -68,14 +114,6 @@ class State(BaseNode):
                 instance.poll_in(self._poll)
         instance.passed(run.alarm)
         return self.children[0].tick(instance) if self.children else RUNNING
-
-    def tick(self, instance: BrainInstance) -> Status:
-        if self.index not in instance.records:
-            self.enter(instance, self.reason(instance, instance.cause))
-        status = self.step(instance)
-        if status is not RUNNING:
-            instance.halt(self)
-        return status
 
     def close(self, instance: BrainInstance, record: Any) -> None:
         instance.moved = True
@@ -115,4 +153,7 @@ def state(
             or transition that led here. It may be a function of the enemy.
         poll: As for `action`. It applies to ``update``.
     """
-    return State(name, body, {"enter": enter, "update": update, "exit": exit}, because, poll)
+    hooks, interval = {"enter": enter, "update": update, "exit": exit}, polling(poll)
+    if all(each is None for each in hooks.values()):
+        return State(name, body, because)
+    return _HookedState(name, body, hooks, because, interval)

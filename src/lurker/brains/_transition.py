@@ -57,6 +57,10 @@ class Rule(Transition):
     def __repr__(self) -> str:
         return f"<transition from {', '.join(self.sources)} to {self.goal} {self.label}>"
 
+    def applies_after(self, outcome: Status | None) -> bool:
+        """Whether it can be taken with no event, once the body has ended so (None: has not)."""
+        return outcome in self.outcomes or not (self.outcomes or self.events)
+
     def reason(self, left: str, event: object, outcome: Status | None) -> str:
         """Why it was taken, in words."""
         if event is not None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 from lurker._checks import number, text
 from lurker.brains._arguments import Amount, amount, amount_label
@@ -93,7 +92,7 @@ class GoalNode(BaseNode):
         self.name = spec.name
 
     def tick(self, instance: BrainInstance) -> Status:
-        instance.records[self.index] = 0
+        instance.record_of[self.index] = 0
         return RUNNING
 
 
@@ -101,8 +100,7 @@ class StepNode(State):
     """A step in a brain: a state of the step's name, round its body."""
 
     def __init__(self, spec: StepSpec) -> None:
-        hooks: dict[str, Any] = dict.fromkeys(("enter", "update", "exit"))
-        super().__init__(spec.name, spec.body, hooks, None, False)
+        super().__init__(spec.name, spec.body, None)
         self.kind, self.label = "step", spec.label
 
 

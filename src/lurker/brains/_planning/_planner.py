@@ -58,7 +58,7 @@ class Planner(BaseNode):
         # Each round but the last starts or ends a step, and none starts twice, so this ends.
         think, status = _Think(), None
         while status is None:
-            held: Plan | None = instance.records.get(self.index)
+            held: Plan | None = instance.record_of[self.index]
             committed = held is not None and self._is_committed(instance, held)
             plan = held if held and committed else self._choose(instance, held, think)
             if isinstance(plan, Status):
@@ -71,7 +71,7 @@ class Planner(BaseNode):
         if held is None or not held.steps:
             return None
         node = self.children[self._first_step + held.steps[0]]
-        return node if node.index in instance.records else None
+        return node if instance.record_of[node.index] is not None else None
 
     def _is_committed(self, instance: BrainInstance, held: Plan) -> bool:
         running = self._running(instance, held) is not None
@@ -173,7 +173,7 @@ class Planner(BaseNode):
         self._adopt(instance, held, plan, running, think)
         if status is RUNNING:
             return RUNNING
-        instance.records[self.index] = self._advanced(instance.records[self.index])
+        instance.record_of[self.index] = self._advanced(instance.record_of[self.index])
         return None
 
     def _try(
@@ -207,7 +207,7 @@ class Planner(BaseNode):
             self.children[plan.goal].tick(instance)
         if think.failed:
             plan = plan._replace(failed=plan.failed | think.failed)
-        instance.records[self.index] = plan
+        instance.record_of[self.index] = plan
 
     def _advanced(self, plan: Plan) -> Plan:
         """The rest of a plan whose first step has succeeded. Its end forgives the failed steps."""
@@ -242,7 +242,7 @@ class Planner(BaseNode):
     def report(self, instance: BrainInstance) -> list[str]:
         """A line for each goal that it last passed over, and one for its plan."""
         lines = [self._words(each) for each in instance.memos.get(self.index, ())]
-        if (plan := instance.records.get(self.index)) is not None:
+        if (plan := instance.record_of[self.index]) is not None:
             name, steps = self._domain.goals[plan.goal].name, self._domain.words(plan)
             lines.append(f"plan for {name}: {steps}; {sum(plan.costs):.4g} in all")
         return lines
