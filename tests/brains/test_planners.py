@@ -176,6 +176,14 @@ def test_a_step_that_is_not_interruptible_runs_to_its_end():
     assert bench.think(throw=SUCCESS) == ["end throw", "start run", "run"]
 
 
+@pytest.mark.parametrize(("is_near", "then"), [(False, "approach"), (True, "idle")])
+def test_such_a_step_is_not_blamed_for_failing_once_its_needs_have_lapsed(is_near, then):
+    bench = Bench(planner(KILL, task("stab", dead, needs=near, interruptible=False), APPROACH))
+    bench.think(near=True)
+    bench.think(near=is_near, stab=FAILURE)
+    assert bench.state == then
+
+
 def test_priorities_may_vary_and_a_margin_stops_dithering():
     fear = goal("flee", safe, priority=lambda bench: bench.answers["fear"])
     bench = Bench(gunner(fear, RUN, margin=0.5), fear=0)

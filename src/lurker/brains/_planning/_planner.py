@@ -64,7 +64,21 @@ class Planner(BaseNode):
             if isinstance(plan, Status):
                 return self._end(instance, held, plan)
             status = self._carry_out(instance, held, plan, think)
+            if status is FAILURE:
+                status = None
+                if not (committed and self._was_overtaken(instance, plan)):
+                    think.failed |= 1 << plan.steps[0]
+                    self._rest(instance, self.children[self._first_step + plan.steps[0]])
         return status
+
+    def _was_overtaken(self, instance: BrainInstance, plan: Plan) -> bool:
+        """Whether a step would have been halted had it been interruptible, and is not to blame."""
+        domain = self._domain
+        when, problem = domain.goals[plan.goal].when, domain.problems[plan.goal]
+        if when is not None and not when.holds(instance):
+            return True
+        sensed = Readings(domain.facts, instance).read(problem.facts)
+        return not problem.allows(plan.steps[0], sensed | plan.state & domain.facts.milestones)
 
     def _running(self, instance: BrainInstance, held: Plan | None) -> BaseNode | None:
         """The step that is under way, if one is."""
@@ -151,7 +165,7 @@ class Planner(BaseNode):
     def _carry_out(
         self, instance: BrainInstance, held: Plan | None, plan: Plan, think: _Think
     ) -> Status | None:
-        """Run a plan's first step. Returns None if that ended, and it is time to choose again."""
+        """Run a plan's first step. Returns None if it succeeded, and it is time to choose again."""
         step, running = plan.steps[0], self._running(instance, held)
         node, bit = self.children[self._first_step + step], 1 << step
         if node is running:
@@ -167,9 +181,7 @@ class Planner(BaseNode):
         status = self._try(instance, node, running, again=bool(think.ran & bit))
         think.ran |= bit
         if status is FAILURE:
-            think.failed |= bit
-            self._rest(instance, node)
-            return None
+            return FAILURE
         self._adopt(instance, held, plan, running, think)
         if status is RUNNING:
             return RUNNING

@@ -53,10 +53,14 @@ class Problem:
         """The state that a step is expected to lead to."""
         return self._by_step[step][0].gives.applied_to(state)
 
+    def allows(self, step: int, state: int) -> bool:
+        """Whether a step's needs are met."""
+        return any(each.needs.holds_in(state) for each in self._by_step[step])
+
     def is_plan(self, steps: Sequence[int], state: int) -> bool:
         """Whether these steps lead from the state to the goal."""
         for step in steps:
-            if not any(each.needs.holds_in(state) for each in self._by_step[step]):
+            if not self.allows(step, state):
                 return False
             state = self.after(step, state)
         return self.is_met(state)
