@@ -13,6 +13,8 @@ from recast import library
 from report import Row, UnavailableError, real_level
 
 import lurker
+from lurker.simulation.api._handle import systems_of
+from lurker.simulation.core._entities import entity_of
 
 _PEER_SPEED = 2.5  # between the horde's walking and its running
 _ZOMBIES = 2000
@@ -148,7 +150,8 @@ def _zombies() -> list[Row]:
 
 def _is_chasing(enemy: lurker.Enemy) -> bool:
     """Personal space moves a body too, so a velocity is not proof of a route."""
-    return enemy.state in HUNTING and bool(enemy._world._crowd._walker.routed[enemy._slot])
+    routed = systems_of(enemy).movement.crowd._walker.routed
+    return enemy.state in HUNTING and bool(routed[entity_of(enemy).slot])
 
 
 def _weigh(count: int) -> tuple[float, int]:

@@ -19,9 +19,9 @@ from lurker import debug, playtest
 from lurker.apps._cli import build
 from lurker.apps._demo._scenes import SCENES
 from lurker.playtest import _scenario_file
-from lurker.simulation._profile_files import preset_texts
-from lurker.simulation._profile_keys import CUSTOM, NAMES
-from lurker.simulation._sections import SECTIONS
+from lurker.simulation.profiles._files import preset_texts
+from lurker.simulation.profiles._keys import CUSTOM, NAMES
+from lurker.simulation.profiles._sections import SECTIONS
 
 KEPT = Path(__file__).with_name("public_surface.txt")
 SCENARIO = ROOT / "tests" / "playtest" / "scenarios" / "format-1.toml"

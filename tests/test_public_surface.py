@@ -12,7 +12,7 @@ from support import ROOT
 
 import lurker
 from lurker.playtest import Scenario
-from lurker.simulation._sections import SECTIONS
+from lurker.simulation.profiles._sections import SECTIONS
 
 
 @pytest.fixture

@@ -7,13 +7,31 @@ them, for type checkers and for this module alike.
 import importlib
 import pathlib
 import re
+from collections.abc import Mapping
 from typing import Any
+
+from lurker import _presets
 
 _STUB = pathlib.Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
 _HOMES = {name: home for home, name in re.findall(r"^from (\S+) import (\w+) as", _STUB, re.M)}
 _PACKAGES = ("brains", "debug", "enemies", "engines", "playtest")
 
 __all__ = sorted(_HOMES)
+
+
+def _preset_brains() -> Mapping[str, Any]:
+    from lurker.enemies._presets import BRAINS
+
+    return BRAINS
+
+
+def _preset_profile(name: str) -> Any:
+    from lurker.simulation.profiles._profile import Profile
+
+    return Profile.preset(name)
+
+
+_presets.brains, _presets.profile = _preset_brains, _preset_profile
 
 
 def __getattr__(name: str) -> Any:

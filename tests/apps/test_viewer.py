@@ -170,7 +170,7 @@ def test_pictures_need_no_pygame_and_no_simulation(tmp_path):
     script = f"""
 import sys
 sys.modules["pygame"] = sys.modules["lurker.enemies"] = None
-from lurker.simulation._world import World
+from lurker.simulation.api._world import World
 World.__init__ = None
 from lurker.apps._cli import main
 main(["view", {str(FORMAT_1)!r}, *"--image a.gif --at 1 --seconds 0.8 --enemy 2".split()])

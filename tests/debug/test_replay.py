@@ -15,8 +15,10 @@ import lurker
 from lurker import debug
 from lurker.apps._cli import main
 from lurker.brains import RUNNING, action, condition, selector, sequence, state
-from lurker.debug._recording import _checksums, _file, _inputs
+from lurker.debug._recording import _checksums, _file
 from lurker.enemies import hunt, wander
+from lurker.simulation.api._handle import recorded_call
+from lurker.simulation.api._world import HANDLES
 
 # Public methods that are not journalled, and why they need not be.
 STEPS = {"step", "run"}  # The world reports these itself.
@@ -120,26 +122,43 @@ def every_input(g):
     yield world.despawn(roamer)
 
 
+OWNERS = dict.fromkeys(
+    base for kind in (lurker.World, *HANDLES.values()) for base in kind.__mro__[:-1]
+)
+
+
 def public_members():
-    for owner in _inputs.owners():
+    for owner in OWNERS:
         yield from ((owner, *item) for item in vars(owner).items() if item[0][0] != "_")
 
 
 def test_every_public_method_is_an_input_or_known_to_change_nothing():
-    known = _inputs.METHODS | STEPS | BY_OTHER_MEANS | {n for q in QUESTIONS.values() for n in q}
+    known = STEPS | BY_OTHER_MEANS | {n for q in QUESTIONS.values() for n in q}
     unknown = [
         f"{owner.__name__}.{name}"
         for owner, name, member in public_members()
-        if not isinstance(member, property) and name not in known
+        if not (isinstance(member, property) or name in known or recorded_call(owner, name))
     ]
-    assert not unknown, "Add each to METHODS in debug/_recording/_inputs.py, or to QUESTIONS here."
+    assert not unknown, "Mark each with @recorded, or add it to QUESTIONS here."
 
 
-def test_every_class_with_a_public_setter_is_listened_to():
+def test_every_public_setter_is_recorded():
     for kind in (getattr(lurker, name) for name in lurker.__all__):
         for owner in getattr(kind, "__mro__", ()):
-            if any(isinstance(each, property) and each.fset for each in vars(owner).values()):
-                assert owner in _inputs.owners()
+            for name, each in vars(owner).items():
+                if isinstance(each, property) and each.fset:
+                    assert owner in OWNERS
+                    assert recorded_call(owner, f"={name}"), f"{name} needs @recorded_setter."
+
+
+def test_a_method_kept_from_before_the_recording_began_is_journalled(tmp_path):
+    g = Game()
+    slide, noise = g.player.slide, g.world.noise
+    with debug.record(g.world, path := tmp_path / "kept.rec"):
+        slide((0.5, 0.5))
+        noise((15, 3), 20)
+        g.world.run(0.5)
+    replays(g.world, path)
 
 
 def test_questions_change_nothing():
@@ -166,7 +185,7 @@ def test_a_game_that_uses_every_input_replays(tmp_path):
     inputs = {
         f"{owner.__name__}.{name}"
         for owner, name, member in public_members()
-        if getattr(member, "fset", None) or name in _inputs.METHODS
+        if getattr(member, "fset", None) or recorded_call(owner, name)
     }
     assert not inputs - called, "Use each of these in every_input."
 

@@ -2,25 +2,19 @@
 
 from __future__ import annotations
 
-import operator
 import reprlib
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
 from lurker._checks import number
 from lurker._errors import BadValueError, suggest
-from lurker.debug import _enemy_layers, _level_layers, _stealth_layers
+from lurker.debug import _enemy_layers, _level_layers, _live, _stealth_layers
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
 from lurker.geometry._frame import PointLike
 from lurker.levels._level import Level
-from lurker.simulation._enemy import Enemy
-
-if TYPE_CHECKING:
-    from lurker.simulation._world import World
-
-_feet = operator.attrgetter("position")
+from lurker.simulation.api._enemy import Enemy
+from lurker.simulation.api._world import World
 
 # From the bottom up.
 _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
@@ -65,17 +59,20 @@ def shapes(
     the camera, and ``storey`` what stands on another floor than the one at that height.
     """
     names, level = checked_layers(layers), level_of(subject)
-    world = None if isinstance(subject, Level) else subject
-    scope = Scope(level, world, storey=None if storey is None else number(storey, "storey"))
+    scope = Scope(level, storey=None if storey is None else number(storey, "storey"))
     if (around is None) != (radius is None):
         raise BadValueError("around and radius go together: give both, or neither.")
     if around is not None:
-        scope.centre = level._frame.point_in(around, "around")
+        scope.centre = scope.frame.point_in(around, "around")
         scope.radius = number(radius, "radius", least=0) / level.units_per_metre
     if not isinstance(subject, Level):
         chosen = subject.enemies if enemies is None else _checked_enemies(subject, enemies)
-        scope.enemies = scope.among(chosen, _feet, lambda each: each.sight_range + each.radius)
-        scope.targets = scope.among(subject.targets, _feet)
+        _live.fill(scope, subject, chosen, names)
+    return drawn(scope, names)
+
+
+def drawn(scope: Scope, names: Iterable[str]) -> list[Shape]:
+    """The shapes of some layers."""
     return [shape for name in names for shape in _TABLE[name](scope)]
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING
+from typing import Any
 
 import numpy as np
 
@@ -15,36 +15,26 @@ from lurker.debug._scope import Scope
 from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
 from lurker.geometry._frame import Point
 from lurker.geometry._shapes import Plan
-from lurker.levels._level import Level
-
-if TYPE_CHECKING:
-    from lurker.simulation._fixtures import _Outlined
+from lurker.levels._level import geometry_of
+from lurker.navigation._navmesh import baked_of
 
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-OBSTACLES = {"sight": _palette.COVER, "movement": _palette.BARRIER}
+_LOWEST_FIRST = ("area", "hiding_place", "obstacle", "door")
+_OBSTACLES = {"sight": _palette.COVER, "movement": _palette.BARRIER}
 
 
 def changed_cells(scope: Scope) -> Iterator[Shape]:
     """Cells that a world has dug out or built on. Painters draw the rest of the level."""
-    return cells(scope.level, scope.world._terrain.cells if scope.world else {})
-
-
-def cells(level: Level, changed: Mapping[tuple[int, int], bool]) -> Iterator[Shape]:
-    """Cells, each of which is now solid or not."""
-    if isinstance(shape := level._shape, Plan) and (grid := shape.cells):
-        for cell, solid in sorted(changed.items(), key=lambda item: item[1]):
-            corners = level._frame.points_out((_SQUARE + cell) * grid.step + grid.corner)
+    if isinstance(shape := geometry_of(scope.level).shape, Plan) and (grid := shape.cells):
+        for *cell, solid in sorted(scope.facts.get("cells", ()), key=lambda each: each[2]):
+            corners = scope.frame.points_out((_SQUARE + cell) * grid.step + grid.corner)
             yield Fan(corners, _palette.WALL if solid else _palette.FLOOR)
             yield Line(corners, _palette.RIM if solid else _palette.FLOOR, closed=True)
 
 
 def navmesh(scope: Scope) -> Iterator[Shape]:
     """The polygons of the smallest body's mesh, as doors and obstacles have left them."""
-    level, world = scope.level, scope.world
-    if world and world._terrain.grounds:
-        mesh = world._terrain.finest_ground().mesh
-    else:
-        mesh = level.navmesh()._mesh
+    mesh = scope.mesh or baked_of(scope.level.navmesh()).mesh
     used = mesh.polygons["count"] > 0
     first, counts = mesh.polygons["first"][used], mesh.polygons["count"][used]
     if not len(counts):
@@ -52,7 +42,7 @@ def navmesh(scope: Scope) -> Iterator[Shape]:
     starts = np.cumsum(counts) - counts
     rows = np.repeat(first - starts, counts) + np.arange(counts.sum())
     inner = np.column_stack([mesh.edges[name][rows] for name in ("ax", "ay", "az")])
-    corners = level._frame.points_out(inner)
+    corners = scope.frame.points_out(inner)
     centres = np.add.reduceat(corners, starts) / counts[:, None]
     spokes = np.linalg.norm(corners - np.repeat(centres, counts, axis=0), axis=1)
     held = scope.holds(centres, np.maximum.reduceat(spokes, starts))
@@ -71,21 +61,28 @@ def markers(scope: Scope) -> Iterator[Shape]:
 
 def fixtures(scope: Scope) -> Iterator[Shape]:
     """Areas, hiding places, obstacles, doors and links. An open door is only an outline."""
-    if not (world := scope.world):
-        return
-    for area in world.areas:
-        yield from _footprint(scope, area, VIOLET, 0.2)
-    for place in world.hiding_places:
-        yield from _footprint(scope, place, GREEN, 0.2)
-    for obstacle in world.obstacles:
-        yield from _footprint(scope, obstacle, OBSTACLES.get(obstacle.blocks, GREY), 0.7)
-    for door in world.doors:
-        yield from _footprint(scope, door, _palette.DOOR, 0.0 if door.open else 0.9)
-    for each in world.links:
-        yield from link(scope, each.start, each.end, each.two_way)
+    for kind in _LOWEST_FIRST:
+        for each in scope.fixtures:
+            if each["type"] == kind:
+                outline = each["settings"]["outline"]
+                yield from _footprint(
+                    scope, each["prism"][0], outline, *_look(kind, each["settings"])
+                )
+    for settings in (each["settings"] for each in scope.fixtures if each["type"] == "link"):
+        yield from _link(
+            scope, tuple(settings["start"]), tuple(settings["end"]), settings["two_way"]
+        )
 
 
-def link(scope: Scope, start: Point, end: Point, two_way: bool) -> Iterator[Shape]:
+def _look(kind: str, settings: Mapping[str, Any]) -> tuple[Colour, float]:
+    if kind == "door":
+        return _palette.DOOR, 0.0 if settings["open"] else 0.9
+    if kind == "obstacle":
+        return _OBSTACLES.get(settings["blocks"], GREY), 0.7
+    return VIOLET if kind == "area" else GREEN, 0.2
+
+
+def _link(scope: Scope, start: Point, end: Point, two_way: bool) -> Iterator[Shape]:
     """A line, with a large dot wherever it can end."""
     if scope.holds([start, end], np.inf).any():
         yield Line((start, end), VIOLET, width=2)
@@ -93,15 +90,11 @@ def link(scope: Scope, start: Point, end: Point, two_way: bool) -> Iterator[Shap
         yield Dot(end, VIOLET, size=9)
 
 
-def _footprint(scope: Scope, fixture: _Outlined, colour: Colour, opacity: float) -> Iterator[Shape]:
-    return footprint(scope, fixture._prism.footprint, fixture.outline, colour, opacity)
-
-
-def footprint(
+def _footprint(
     scope: Scope, plan: Floats2, outline: Iterable[Point], colour: Colour, opacity: float
 ) -> Iterator[Shape]:
     """An inner plan, laid at the height of the game's outline that made it."""
-    frame = scope.level._frame
+    frame = scope.frame
     floor = frame.points_in(outline, "outline")[:, 2].min()
     corners = frame.points_out(np.column_stack([plan, np.full(len(plan), floor)]))
     if scope.holds([corners.mean(axis=0)], np.ptp(corners, axis=0).max())[0]:

@@ -18,7 +18,7 @@ from lurker.levels._level import Level
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from lurker.simulation._world import World
+    from lurker.simulation.api._world import World
 
 _LARGEST = 4096
 _NARROWEST = 64

@@ -14,7 +14,7 @@ from lurker.debug._scope import Scope
 from lurker.debug._shapes import Dot, Fan, Line, Shape
 from lurker.geometry._frame import Point
 from lurker.geometry._layers import OPAQUE
-from lurker.levels._level import Level
+from lurker.levels._level import Level, geometry_of
 
 LAMPLIGHT = (255, 226, 150, 255)
 _GLOWS = 3
@@ -32,17 +32,11 @@ _TIER = 0.25  # metres of height within which cells are drawn as one
 
 def light(scope: Scope) -> Iterator[Shape]:
     """What each light reaches, in rings that fade as it does. In 3D, at the light's height."""
-    if not (world := scope.world):
-        return
-    frame = scope.level._frame
-    lights = [each for each in world.lights if each.on and each.intensity]
-    for each in scope.among(
-        lights, lambda each: (each.bearer or each).position, lambda each: each.range
-    ):
+    frame, lights = scope.frame, [each for each in scope.lights if each.intensity]
+    for each in scope.among(lights, lambda each: each.feet, lambda each: each.range):
         at, reach = each.position, each.range / frame.units_per_metre
-        x, y, _ = frame.vector_in(each.direction, "direction") if each.direction else (1, 0, 0)
-        centre, angle = frame.point_in(at, "position"), math.radians(each.angle)
-        fan = world._terrain.scenery.view_outline(centre, (x, y), angle, reach, OPAQUE)
+        centre = frame.point_in(at, "position")
+        fan = scope.fan(at, each.direction, each.angle, reach, OPAQUE)
         spokes = _finely(fan[1:] - centre, reach / 16)
         lengths = np.maximum(np.hypot(spokes[:, 0], spokes[:, 1]), 1e-9)
         for ring in range(_GLOWS):
@@ -64,7 +58,7 @@ def _finely(line: Floats2, step: float) -> Floats2:
 def awareness(scope: Scope) -> Iterator[Shape]:
     """A meter round each enemy that notices gradually."""
     for enemy in scope.living:
-        if enemy.profile.awareness.gradual and (share := enemy.awareness()):
+        if enemy.facts.get("gradual") and (share := enemy.awareness):
             yield from meter(scope.level, enemy.position, enemy.radius, enemy.facing, share)
 
 
@@ -77,8 +71,8 @@ def meter(level: Level, at: Point, radius: float, facing: Point, share: float) -
 
 def belief(scope: Scope) -> Iterator[Shape]:
     """Where lost targets could be: the warmer, the likelier. Cleared ground is left bare."""
-    chosen = set(scope.enemies)
-    for each in scope.world.beliefs if scope.world else ():
+    chosen = {enemy.id for enemy in scope.enemies}
+    for each in scope.beliefs:
         if chosen.isdisjoint(each.searchers) or not len(each.chances):
             continue
         # The chance of the cell that the target is typically in, which a few peaks hardly move.
@@ -92,7 +86,7 @@ def belief(scope: Scope) -> Iterator[Shape]:
 
 def _bars(level: Level, points: Floats2, cell: float) -> Floats3:
     """The squares round some points, joined along rows so that there are fewer to draw."""
-    frame, step = level._frame, cell / level.units_per_metre
+    frame, step = geometry_of(level).frame, cell / level.units_per_metre
     x, y, z = frame.points_in(points, "points").T
     column, row, tier = np.floor(x / step), np.floor(y / step), np.round(z / _TIER)
     order = np.lexsort((column, row, tier))

@@ -14,7 +14,7 @@ from lurker._errors import BadValueError
 from lurker._jit import Bools, Floats2
 from lurker.geometry._frame import Point, PointLike
 from lurker.geometry._layers import BARRIER, OPAQUE
-from lurker.levels._level import Level
+from lurker.levels._level import Level, geometry_of
 
 HEADROOM = 1.9
 """Metres above a storey's floor at which a 3D level is cut open."""
@@ -93,7 +93,9 @@ class View:
 
     def shows(self, feet: ArrayLike) -> Bools:
         """For points on the ground, whether their floor is the one that this storey shows."""
-        return on_storey(self.level, self.level._frame.points_in(feet, "feet"), self.storey)
+        return on_storey(
+            self.level, geometry_of(self.level).frame.points_in(feet, "feet"), self.storey
+        )
 
     @property
     def _down_axis(self) -> int:
@@ -108,7 +110,7 @@ def cut_height(level: Level, storey: float | None) -> float:
     """The inner height above which a storey's picture leaves things out."""
     if storey is None or level.up is None:
         return math.inf
-    return level._frame.point_in((storey,) * 3, "storey")[2] + HEADROOM
+    return geometry_of(level).frame.point_in((storey,) * 3, "storey")[2] + HEADROOM
 
 
 def on_storey(level: Level, feet: Floats2, storey: float | None) -> Bools:
@@ -118,5 +120,5 @@ def on_storey(level: Level, feet: Floats2, storey: float | None) -> Bools:
         return np.ones(len(feet), np.bool_)
     starts, ends, below = feet.copy(), feet.copy(), feet[:, 2] <= cut
     starts[:, 2] += np.where(below, 0.6, -1.5)
-    ends[:, 2] = np.where(below, np.maximum(cut, starts[:, 2]), level._box[0, 2] - 2.0)
-    return level._prepared_scenery.clear(starts, ends, OPAQUE | BARRIER)
+    ends[:, 2] = np.where(below, np.maximum(cut, starts[:, 2]), geometry_of(level).box[0, 2] - 2.0)
+    return geometry_of(level).prepared_collision_world.clear(starts, ends, OPAQUE | BARRIER)

@@ -8,7 +8,7 @@ from lurker._checks import number
 from lurker.brains import Condition, condition
 
 if TYPE_CHECKING:
-    from lurker import Enemy
+    from lurker.simulation.api._enemy import Enemy
 
 
 @condition(poll=False)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
 
 if TYPE_CHECKING:
-    from lurker import Enemy
+    from lurker.simulation.api._enemy import Enemy
 
 _MELEE_GAP, _RANGED_GAP = 0.5, 0.8  # shares of the reach, so that a small step does not escape it
 _REPLACE = 0.2  # seconds between looks at its place in a ring

@@ -29,10 +29,9 @@ from lurker.enemies._roaming import (
     wander,
 )
 from lurker.enemies._seeking import hesitate, investigate, search
-from lurker.simulation._registry import add_preset
 
 if TYPE_CHECKING:
-    from lurker import Enemy
+    from lurker.simulation.api._enemy import Enemy
 
 _LEADS = {
     "noise": "it heard a noise",
@@ -157,11 +156,14 @@ mother = selector(
 )
 """Walk the route, but stop to `stare` at a target in sight and `report` it."""
 
-add_preset("guard", guard)
-add_preset("guard_tree", guard_tree)
-add_preset("roamer", roamer)
-add_preset("zombie", zombie)
-add_preset("scout", scout)
-add_preset("chaser", chaser)
-add_preset("mother", mother)
-add_preset("stalker", stalker)
+BRAINS: dict[str, Node] = {
+    "guard": guard,
+    "guard_tree": guard_tree,
+    "roamer": roamer,
+    "zombie": zombie,
+    "scout": scout,
+    "chaser": chaser,
+    "mother": mother,
+    "stalker": stalker,
+}
+"""Each brain by the name that profiles and saves know it by."""

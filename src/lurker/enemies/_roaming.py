@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
 
 if TYPE_CHECKING:
-    from lurker import Enemy
     from lurker.geometry._frame import Point
+    from lurker.simulation.api._enemy import Enemy
 
 _DRAWS = 8  # tries at a shambling goal
 _AT_HOME = 0.5  # metres

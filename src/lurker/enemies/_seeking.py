@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
 
 if TYPE_CHECKING:
-    from lurker import Enemy
+    from lurker.simulation.api._enemy import Enemy
 
 _SAME_PLACE = 1.0  # metres
 _UNDERFOOT = 0.3  # metres

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lurker import _presets
 from lurker._checks import number, text
 from lurker._errors import BadValueError, suggest
 from lurker.geometry._frame import Frame, Point, PointLike
@@ -321,10 +322,7 @@ def _body_of(profile: _HasBody | str | None) -> dict[str, float]:
     if profile is None:
         return dict(_STANDARD_BODY)
     if isinstance(profile, str):
-        # Profiles live in a higher layer, so this goes by the public name, as a user would.
-        import lurker
-
-        profile = lurker.Profile.preset(profile)
+        profile = _presets.profile(profile)
     try:
         return {name: float(getattr(profile.body, name)) for name in _STANDARD_BODY}
     except AttributeError:

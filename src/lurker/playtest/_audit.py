@@ -23,7 +23,9 @@ from lurker.playtest._sheet import printable
 from lurker.playtest._spots import Spots, components
 from lurker.playtest._stuck import StuckWatch
 from lurker.playtest._survey import long_enough, watch
-from lurker.simulation._kind import size_of
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.core._archetype import size_of
+from lurker.simulation.core._entities import entity_of
 
 _FINEST, _MOST_SPOTS, _MOST_ASKED = 0.5, 40_000, 1_000_000
 _SMALLEST_BLIND = 1.0  # square metres
@@ -79,12 +81,23 @@ class Audit:
         faults += narrow_doorways(scenario, world)
 
         start, goal = (
-            world._place(standing(world, end, walker)) for end in (scenario.start, scenario.goal)
+            core_of(world).space.place_in(standing(world, end, walker))
+            for end in (scenario.start, scenario.goal)
         )
-        around = [start, goal, *(enemy._place() for enemy in world.enemies if enemy._kind.ground)]
+        around = [
+            start,
+            goal,
+            *(
+                entity_of(enemy).place()
+                for enemy in world.enemies
+                if enemy.profile.movement.navmesh
+            ),
+        ]
         fineness = (spacing / metre, _MOST_ASKED) if spacing else (_FINEST, _MOST_SPOTS)
-        self._spots = spots = Spots(world._terrain.ground(size_of(walker)), around, *fineness)
-        self.points = world._frame.points_out(spots.feet)
+        self._spots = spots = Spots(
+            systems_of(world).terrain.mesh_for(size_of(walker)), around, *fineness
+        )
+        self.points = core_of(world).frame.points_out(spots.feet)
         self.heat = watch(world, spots, stuck, self.seconds, setup.player)
         self.spacing = spots.spacing * metre
         self.blind_share = float(np.average(self.heat == 0, weights=spots.areas))
@@ -101,7 +114,7 @@ class Audit:
 
     def heat_at(self, point: PointLike) -> float:
         """The share of the time that the ground nearest to a point was watched."""
-        return float(self.heat[self._spots.at(self._world._place(point, "point"))])
+        return float(self.heat[self._spots.at(core_of(self._world).space.place_in(point, "point"))])
 
     def to_dict(self) -> dict[str, Any]:
         """Everything, as JSON values."""

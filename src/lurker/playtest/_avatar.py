@@ -8,9 +8,13 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from lurker.geometry._frame import Point
-from lurker.simulation._profile import Profile
-from lurker.simulation._target import STANDARD, Footsteps
-from lurker.simulation._world import World
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._entities import entity_of
+from lurker.simulation.profiles._body import STANDARD
+from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.systems.targets._footsteps import Footsteps
+from lurker.simulation.systems.targets._system import size_of_target
 
 Gait = Literal["sneak", "walk", "run"]
 GAITS: tuple[Gait, ...] = get_args(Gait)
@@ -78,8 +82,8 @@ class Avatar:
         """Whether it is within some metres of the goal, and not just across a wall from it."""
         if self.metres_to(goal) > near:
             return False
-        ground = self.world._terrain.ground(self.target._size())
-        ends = np.array([self.target._place(), self.world._place(goal)])
+        ground = systems_of(self.world).terrain.mesh_for(size_of_target(entity_of(self.target)))
+        ends = np.array([entity_of(self.target).place(), core_of(self.world).space.place_in(goal)])
         return bool(np.isfinite(ground.distances(ends[:1], ends[1:], np.array([2.0 * near]))[0]))
 
     def throw(self, aim: Point) -> bool:
@@ -96,7 +100,10 @@ class Avatar:
         place = hand + np.subtract(aim, target.position) / too_far
         if hit := world.raycast(hand, place, ignore=[target]):
             place = hand + (hit.point - hand) * 0.95
-        self.stone = (world.level._navmesh(target._size()).nearest(place), world.time)
+        self.stone = (
+            world.level._navmesh(size_of_target(entity_of(target))).nearest(place),
+            world.time,
+        )
         world.noise(self.stone[0], self.abilities.throw_noise * self.metre)
         return True
 

@@ -11,7 +11,8 @@ from lurker.playtest._scenario import Scenario
 from lurker.playtest._spots import Spots
 from lurker.playtest._ways import Ways
 from lurker.senses._tables import CHEST
-from lurker.simulation._kind import size_of
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.core._archetype import size_of
 
 _FINEST, _MOST_SPOTS = 1.0, 8000
 
@@ -34,10 +35,12 @@ def chart_of(scenario: Scenario) -> Chart:
     with _charting:
         if scenario not in _charts:
             world, able = scenario._furnished(0), scenario._given.player
-            ground = world._terrain.ground(size_of(able.as_profile()))
-            spots = Spots(ground, [world._place(scenario.start)], _FINEST, _MOST_SPOTS)
-            goal, chests = spots.at(world._place(scenario.goal)), spots.feet.copy()
+            ground = systems_of(world).terrain.mesh_for(size_of(able.as_profile()))
+            spots = Spots(
+                ground, [core_of(world).space.place_in(scenario.start)], _FINEST, _MOST_SPOTS
+            )
+            goal, chests = spots.at(core_of(world).space.place_in(scenario.goal)), spots.feet.copy()
             chests[:, 2] += CHEST * able.height
-            light = world._stealth.light_at(chests)
+            light = systems_of(world).lighting.levels(chests)
             _charts[scenario] = Chart(spots, goal, Ways(spots).distances(goal), light)
         return _charts[scenario]

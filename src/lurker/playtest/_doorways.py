@@ -23,9 +23,10 @@ from lurker.playtest._faults import PLAYER, Fault, written
 from lurker.playtest._safest import evenly
 from lurker.playtest._scenario import Scenario
 from lurker.playtest._spots import Indices, Spots
-from lurker.simulation._kind import size_of
-from lurker.simulation._target import STANDARD
-from lurker.simulation._world import World
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._archetype import size_of
+from lurker.simulation.profiles._body import STANDARD
 
 _THIN = 0.14  # So gaps under 0.28 m are cracks, not doorways.
 _DETOUR = 10.0
@@ -52,12 +53,12 @@ def narrow_doorways(scenario: Scenario, world: World) -> Iterator[Fault]:
     by_ground: dict[DynamicMesh, dict[str, Inner]] = {}
     for name, profile, at in walkers:
         if profile.movement.navmesh and profile.body.radius > _THIN:
-            ground = world._terrain.ground(size_of(profile))
-            by_ground.setdefault(ground, {})[name] = world._place(at)
+            ground = systems_of(world).terrain.mesh_for(size_of(profile))
+            by_ground.setdefault(ground, {})[name] = core_of(world).space.place_in(at)
     for ground, starts in by_ground.items():
         size, reported = ground.nav._size, list[Inner]()
         thin = size._replace(radius=_THIN, height=min(size.height, STANDARD.height))
-        for gap in _gaps(ground, world._terrain.ground(thin), list(starts.values())):
+        for gap in _gaps(ground, systems_of(world).terrain.mesh_for(thin), list(starts.values())):
             if any(math.dist(gap.place, other) < 2 * size.radius + 1 for other in reported):
                 continue
             if trouble := _trouble(world, gap.place, size):
@@ -71,7 +72,7 @@ def _fault(world: World, gap: _Gap, trouble: str, names: list[str]) -> Fault:
     effect = f"The way round is over {_DETOUR:g} m longer."
     if gap.beyond is not None:
         effect = f"It cuts off {gap.beyond:,.0f} square metres."
-    position = world._frame.point_out(*gap.place)
+    position = core_of(world).frame.point_out(*gap.place)
     message = f"The gap at {written(position)} stops {who}: {trouble}. {effect}"
     return Fault(kind="narrow_doorway", subject=names[0], position=position, message=message)
 
@@ -131,7 +132,7 @@ def _squeeze(line: Floats2, ground: DynamicMesh) -> Inner | None:
 
 def _trouble(world: World, place: Inner, size: BodySize) -> str | None:
     """What is wrong with a gap. None if no walls make it, as on a plank or a ledge."""
-    scenery, (x, y, z), needed = world._terrain.scenery, place, 2 * size.radius
+    scenery, (x, y, z), needed = systems_of(world).terrain.collision, place, 2 * size.radius
     most = needed + (_ROUGH_EDGES if world.level.up else 0.01)
     heights = np.linspace(min(size.climb + 0.1, size.height), size.height, 3).tolist()
     width = min(_width(scenery, (x, y, z + height), most) for height in heights[:2])

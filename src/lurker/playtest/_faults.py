@@ -11,10 +11,11 @@ from lurker.geometry._frame import Point
 from lurker.geometry._layers import IMPASSABLE
 from lurker.playtest._scenario import Scenario
 from lurker.playtest._setup import standing
-from lurker.simulation._kind import size_of
-from lurker.simulation._profile import Profile
-from lurker.simulation._terrain import SNAP
-from lurker.simulation._world import World
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._archetype import size_of
+from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.systems.terrain._system import SNAP
 
 FaultKind = Literal[
     "spawn_in_wall", "unreachable_goal", "unreachable_waypoint", "narrow_doorway", "stuck_enemy"
@@ -89,15 +90,17 @@ def _in_a_wall(world: World, at: Point, profile: Profile) -> bool:
     """A point that is merely close to a wall, or a little above the floor, is no fault."""
     if not profile.movement.navmesh:
         return False
-    place, body = world._place(at), profile.body
-    found = world._terrain.ground(size_of(profile)).nearest(place, SNAP + body.radius)
+    place, body = core_of(world).space.place_in(at), profile.body
+    found = systems_of(world).terrain.mesh_for(size_of(profile)).nearest(place, SNAP + body.radius)
     if found is None:
         return True
     (x, y, z), leeway = found[1], _ROUGH_EDGE if world.level.up else 1e-6
     if math.dist((x, y), place[:2]) > _RADII_ASIDE * body.radius + leeway:
         return True
     knee = z + min(body.climb + _KNEE, body.height)
-    return not world._terrain.scenery.is_clear((x, y, knee), (*place[:2], knee), IMPASSABLE)
+    return not systems_of(world).terrain.collision.is_clear(
+        (x, y, knee), (*place[:2], knee), IMPASSABLE
+    )
 
 
 def _why_unreachable(world: World, start: Point, end: Point, profile: Profile) -> str | None:

@@ -12,7 +12,7 @@ from lurker._errors import BadValueError, suggest
 from lurker.geometry._frame import Point
 from lurker.levels._level import Level
 from lurker.playtest._avatar import Abilities
-from lurker.simulation._route import Route, checked_point, checked_route
+from lurker.simulation.core._route import Route, checked_point, checked_route
 
 Check = Callable[[Any, str], Any]
 """Takes a value and its key's full name, and returns the value as it is kept."""

@@ -20,6 +20,7 @@ from lurker.playtest._safest import Way, evenly
 from lurker.playtest._setup import Spawn
 from lurker.playtest._sheet import escaped
 from lurker.playtest._storeys import Storey
+from lurker.simulation.api._handle import core_of
 
 if TYPE_CHECKING:
     from lurker.playtest._audit import Audit
@@ -59,7 +60,11 @@ class Map:
 
     def shows(self, point: Point) -> bool:
         """Whether the ground nearest to a point is on this storey."""
-        return bool(self._storey.shown[self._audit._spots.at(self._audit._world._place(point))])
+        return bool(
+            self._storey.shown[
+                self._audit._spots.at(core_of(self._audit._world).space.place_in(point))
+            ]
+        )
 
     def unfitness(self, point: Point) -> tuple[bool, float]:
         """Least for the storey on which a point is best seen."""

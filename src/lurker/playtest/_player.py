@@ -16,9 +16,12 @@ from lurker.navigation._path import Path
 from lurker.playtest._avatar import GAITS, Avatar, Gait
 from lurker.playtest._scenario import Scenario
 from lurker.senses._tables import CHEST
-from lurker.simulation._chance import Chance
-from lurker.simulation._enemy import Enemy
-from lurker.simulation._route import checked_point
+from lurker.simulation.api._enemy import Enemy
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.core._chance import Chance
+from lurker.simulation.core._entities import entity_of
+from lurker.simulation.core._route import checked_point
+from lurker.simulation.systems.targets._system import size_of_target
 
 _EYES = 0.9
 
@@ -60,8 +63,10 @@ class Player:
     def __init__(self, avatar: Avatar, goal: Point, scenario: Scenario) -> None:
         self._avatar, self._world, self._goal = avatar, avatar.world, goal
         self._scenario = scenario
-        self._ground = self._world._terrain.ground(avatar.target._size())
-        self._random = Chance(self._world._seed, avatar.target.id)
+        self._ground = systems_of(self._world).terrain.mesh_for(
+            size_of_target(entity_of(avatar.target))
+        )
+        self._random = Chance(core_of(self._world).seed, avatar.target.id)
         self._blackboard: dict[str, Any] = {}
         self._entered = self._world.time
         self._destination: Point | None = None
@@ -122,14 +127,16 @@ class Player:
 
     def path(self, to: PointLike) -> Path:
         """The shortest way from here."""
-        return self._ground.path(self._avatar.target._place(), self._world._place(to, "to"))
+        return self._ground.path(
+            entity_of(self._avatar.target).place(), core_of(self._world).space.place_in(to, "to")
+        )
 
     def go_to(self, p: PointLike, *, gait: Gait = "walk") -> bool:
         """Take the shortest way to a point, or to as near as it can get, and say if it gets there.
 
         ``gait`` is ``"sneak"``, which also crouches, ``"walk"`` or ``"run"``.
         """
-        point = checked_point(self._world._frame, p, "p")
+        point = checked_point(core_of(self._world).frame, p, "p")
         self._take_gait(gait)
         if point != self._destination:
             path = self.path(point)
@@ -144,7 +151,7 @@ class Player:
 
     def throw(self, at: PointLike) -> bool:
         """Throw a stone to draw enemies off. It is False if the last was under a second ago."""
-        return self._avatar.throw(checked_point(self._world._frame, at, "at"))
+        return self._avatar.throw(checked_point(core_of(self._world).frame, at, "at"))
 
     def _take_gait(self, gait: Gait) -> None:
         if gait not in GAITS:
@@ -163,25 +170,27 @@ class Player:
         self._avatar.target.position = here
 
     def _eye(self) -> Inner:
-        x, y, z = self._avatar.target._place()
-        return (x, y, z + _EYES * self._avatar.target._height)
+        x, y, z = entity_of(self._avatar.target).place()
+        return (x, y, z + _EYES * entity_of(self._avatar.target).height)
 
     def _sensed(self) -> list[Enemy]:
         world, avatar = self._world, self._avatar
         sight, hearing = avatar.abilities.sight_range, avatar.abilities.hearing_range
         near = world.enemies_within(self.position, max(sight, hearing) * avatar.metre)
-        near = [each for each in near if world._kinds.hunts(each._kind, avatar.target.team)]
+        near = [each for each in near if entity_of(each).archetype.hunts(avatar.target.team)]
         if not near:
             return []
-        chests = np.array([each._place() for each in near])
-        chests[:, 2] += [CHEST * each._height for each in near]
-        clear = world._terrain.scenery.clear(np.full_like(chests, self._eye()), chests, OPAQUE)
-        here = avatar.target._place()
+        chests = np.array([entity_of(each).place() for each in near])
+        chests[:, 2] += [CHEST * entity_of(each).height for each in near]
+        clear = systems_of(world).terrain.collision.clear(
+            np.full_like(chests, self._eye()), chests, OPAQUE
+        )
+        here = entity_of(avatar.target).place()
         return [
             each
             for each, seen in zip(near, clear.tolist(), strict=True)
-            if math.dist(here, each._place()) <= (sight if seen else 0.0)
-            or (math.dist(here, each._place()) <= hearing and any(each.velocity))
+            if math.dist(here, entity_of(each).place()) <= (sight if seen else 0.0)
+            or (math.dist(here, entity_of(each).place()) <= hearing and any(each.velocity))
         ]
 
     def _sighting(self, enemy: Enemy) -> Sighting:

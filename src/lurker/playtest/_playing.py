@@ -21,8 +21,8 @@ from lurker.playtest._keys import duration
 from lurker.playtest._player import Player
 from lurker.playtest._scenario import Scenario, checked_scenario
 from lurker.playtest._setup import standing
-from lurker.simulation._chance import Chance
-from lurker.simulation._events import Hit, Spotted
+from lurker.simulation.api._events import Hit, Spotted
+from lurker.simulation.core._chance import Chance
 
 Outcome = Literal["escaped", "died", "timeout"]
 

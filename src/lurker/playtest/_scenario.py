@@ -18,7 +18,7 @@ from lurker.playtest._code import Brains, brains_in
 from lurker.playtest._scenario_file import from_markers, read_setup
 from lurker.playtest._setup import Setup
 from lurker.playtest._varying import varied
-from lurker.simulation._world import World
+from lurker.simulation.api._world import World
 
 _MOST_ENEMIES = 100_000
 

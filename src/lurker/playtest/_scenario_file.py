@@ -21,11 +21,11 @@ from lurker.playtest._avatar import Abilities
 from lurker.playtest._keys import Check, Geometry, amount, flag, read, tables, unchecked, under
 from lurker.playtest._markers import read_cast
 from lurker.playtest._setup import Fitting, Reserve, Setup, Spawn, named_apart
-from lurker.simulation._profile import Profile
-from lurker.simulation._profile_files import parse_toml, preset_texts
-from lurker.simulation._profile_keys import CUSTOM
-from lurker.simulation._route import NO_ROUTE
-from lurker.simulation._sections import SECTIONS
+from lurker.simulation.core._route import NO_ROUTE
+from lurker.simulation.profiles._files import parse_toml, preset_texts
+from lurker.simulation.profiles._keys import CUSTOM
+from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.profiles._sections import SECTIONS
 
 VERSION = 1
 _LARGEST_FILE = 16 * MEGABYTE

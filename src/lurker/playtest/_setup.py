@@ -17,11 +17,12 @@ from lurker.levels._level import Level
 from lurker.playtest._avatar import Abilities
 from lurker.playtest._markers import ANY_ENEMY, Post
 from lurker.playtest._places import Places
-from lurker.simulation._enemy import Enemy
-from lurker.simulation._kind import size_of
-from lurker.simulation._profile import Profile
-from lurker.simulation._route import NO_ROUTE, Route
-from lurker.simulation._world import World
+from lurker.simulation.api._enemy import Enemy
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._archetype import size_of
+from lurker.simulation.core._route import NO_ROUTE, Route
+from lurker.simulation.profiles._profile import Profile
 
 _CHASERS = 8
 
@@ -144,8 +145,12 @@ def standing(world: World, at: Point, profile: Profile) -> Point:
     """The nearest place where a body of this profile can stand."""
     if not profile.movement.navmesh:
         return at
-    found = world._terrain.ground(size_of(profile)).nearest(world._place(at), math.inf)
-    return world._frame.point_out(*found[1]) if found else at
+    found = (
+        systems_of(world)
+        .terrain.mesh_for(size_of(profile))
+        .nearest(core_of(world).space.place_in(at), math.inf)
+    )
+    return core_of(world).frame.point_out(*found[1]) if found else at
 
 
 def named_apart(spawns: Sequence[Spawn]) -> tuple[Spawn, ...]:

@@ -19,6 +19,8 @@ from lurker.playtest._player import Player, Sighting
 from lurker.playtest._spots import Indices
 from lurker.playtest._ways import Ways
 from lurker.senses._tables import SenseParameters
+from lurker.simulation.api._handle import systems_of
+from lurker.simulation.core._entities import entity_of
 
 _PLAN_EVERY = 0.59
 _FORESIGHT = (0.0, 1.5, 3.0)  # seconds
@@ -87,7 +89,10 @@ class Sneak:
             chart_of(player._scenario),
         )
         self._spots = self._chart.spots
-        self._abilities, self._scenery = player._avatar.abilities, player._world._terrain.scenery
+        self._abilities, self._scenery = (
+            player._avatar.abilities,
+            systems_of(player._world).terrain.collision,
+        )
         self._cones = Cones(
             self._scenery, self._spots.feet, self._chart.light, self._abilities.height
         )
@@ -124,7 +129,7 @@ class Sneak:
 
     def _plan(self) -> None:
         player, spots, now = self._player, self._spots, self._player.time
-        here = player._avatar.target._place()
+        here = entity_of(player._avatar.target).place()
         self._known = {id: known for id, known in self._known.items() if self._still_matters(known)}
         threats = sorted(self._known.values(), key=lambda known: math.dist(known.feet, here))
         hunted = now < self._calm_at
@@ -209,7 +214,10 @@ class Sneak:
                 (*pose, *reach, 360.0 if at_a_wall else known.angle + _WIDER, 3 / (1 + ahead), kind)
             )
             if not stays and ahead == _FORESIGHT[walks]:
-                here, now = self._player._avatar.target._place(), (x + vx * age, y + vy * age, z)
+                here, now = (
+                    entity_of(self._player._avatar.target).place(),
+                    (x + vx * age, y + vy * age, z),
+                )
                 nearing = walks and math.dist(feet, here) < math.dist(now, here) + _FARTHER
                 turning = _Danger.PASSING if nearing else _Danger.POSSIBLE
                 poses.append((*pose, *reach, 360.0, _WARINESS, turning))

@@ -10,9 +10,11 @@ import numpy as np
 from lurker.geometry._frame import Inner
 from lurker.navigation.crowd import Status
 from lurker.playtest._faults import Fault, written
-from lurker.simulation._enemy import Enemy
-from lurker.simulation._events import Event, StateChanged
-from lurker.simulation._world import World
+from lurker.simulation.api._enemy import Enemy
+from lurker.simulation.api._events import Event, StateChanged
+from lurker.simulation.api._handle import core_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._entities import entity_of
 
 _TETHER = 1.0  # metres
 _PATIENCE = 10.0  # seconds of trying
@@ -24,7 +26,7 @@ class _Progress:
 
     def __init__(self, enemy: Enemy) -> None:
         self.enemy = enemy
-        self.anchor = enemy._place()
+        self.anchor = entity_of(enemy).place()
         self.trying = 0.0
         self.got_away = self.wanders = False
         self.blocks: list[Inner] = []
@@ -39,7 +41,7 @@ class StuckWatch:
         self._names = {enemy: name for name, enemy in enemies.items()}
         self._progress = {enemy: _Progress(enemy) for enemy in enemies.values()}
         self._all = list(self._progress.values())
-        self._slots = np.array([enemy._slot for enemy in enemies.values()], np.int64)
+        self._slots = np.array([entity_of(enemy).slot for enemy in enemies.values()], np.int64)
         self._blocked = np.zeros(len(enemies), np.bool_)
 
     def note(self, events: list[Event]) -> None:
@@ -48,12 +50,12 @@ class StuckWatch:
             wanders = isinstance(event, StateChanged) and event.new == "wander"
             if wanders and isinstance(event, StateChanged) and event.enemy in self._progress:
                 self._progress[event.enemy].wanders = True
-        blocked = self._world._crowd.agents["status"][self._slots] == Status.BLOCKED.value
+        blocked = core_of(self._world).space.table["status"][self._slots] == Status.BLOCKED.value
         for row in np.flatnonzero(blocked & ~self._blocked).tolist():
             progress = self._all[row]
             if not progress.enemy.alive or progress.enemy.state == "wander":
                 continue
-            here = progress.enemy._place()
+            here = entity_of(progress.enemy).place()
             if any(math.dist(here, earlier) < _SAME_PLACE for earlier in progress.blocks):
                 progress.verdict = progress.verdict or (here, "something keeps blocking its way")
             progress.blocks.append(here)
@@ -65,7 +67,7 @@ class StuckWatch:
             enemy = progress.enemy
             if not enemy.alive or enemy.last_known:  # One that is fighting may well stand still.
                 continue
-            status, here = enemy.move_status, enemy._place()
+            status, here = enemy.move_status, entity_of(enemy).place()
             if math.dist(here, progress.anchor) > _TETHER:
                 progress.anchor, progress.trying, progress.got_away = here, 0.0, True
             elif status in ("moving", "blocked", "unreachable") and not _on_the_spot(enemy):
@@ -81,7 +83,7 @@ class StuckWatch:
             if enemy.alive and progress.wanders and not progress.got_away and _shut_in(enemy):
                 verdict = (progress.anchor, "it is shut in, with nowhere to wander")
             if verdict:
-                position = self._world._frame.point_out(*verdict[0])
+                position = core_of(self._world).frame.point_out(*verdict[0])
                 message = f"Near {written(position)}, {name} gets stuck: {verdict[1]}."
                 yield Fault(kind="stuck_enemy", subject=name, position=position, message=message)
 

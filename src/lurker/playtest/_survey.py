@@ -15,7 +15,9 @@ from lurker.playtest._setup import Spawn
 from lurker.playtest._spots import Spots
 from lurker.playtest._stuck import StuckWatch
 from lurker.senses._lookout import Silhouette
-from lurker.simulation._world import World
+from lurker.simulation.api._handle import systems_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._entities import entity_of
 
 _RATE = 60
 _TICKS_A_LOOK = 12  # as often as the stock enemies scan
@@ -28,19 +30,27 @@ _WORTH_TELLING = 20_000  # enemies times looks
 def watch(world: World, spots: Spots, stuck: StuckWatch, seconds: float, able: Abilities) -> Floats:
     """The share of the time for which some enemy could see a player standing on each spot."""
     looks = math.ceil(seconds * _RATE / _TICKS_A_LOOK)
-    lookout, player = world._stealth.lookout(), Silhouette(able.height, able.radius, still=False)
+    lookout, player = (
+        systems_of(world).perception.lookout(),
+        Silhouette(able.height, able.radius, still=False),
+    )
     counts, tell = np.zeros(len(spots)), looks * len(world.enemies) > _WORTH_TELLING
     for look in range(looks):
         for _ in range(_TICKS_A_LOOK):
             stuck.note(world.step(1 / _RATE))
         stuck.measure(_TICKS_A_LOOK / _RATE)
-        hostile = [e for e in world.enemies if e.alive and world._kinds.hunts(e._kind, "player")]
-        slots = np.array([enemy._slot for enemy in hostile], np.int32)
-        world._stealth.refresh()
+        hostile = [e for e in world.enemies if e.alive and entity_of(e).archetype.hunts("player")]
+        slots = np.array([entity_of(enemy).slot for enemy in hostile], np.int32)
+        systems_of(world).perception.refresh()
         unseen = np.ones(len(spots), np.bool_)
         for first in range(0, len(slots), _AT_A_TIME):
             rows, some = np.flatnonzero(unseen), slots[first : first + _AT_A_TIME]
-            found = lookout.scan(world._senses.scene, some, spots.feet.take(rows, axis=0), player)
+            found = lookout.scan(
+                systems_of(world).perception.senses.scene,
+                some,
+                spots.feet.take(rows, axis=0),
+                player,
+            )
             unseen[rows[found["point"][found["rate"] > 0]]] = False
         counts += ~unseen
         if tell:

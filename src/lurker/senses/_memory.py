@@ -128,7 +128,7 @@ def _beats(scene: Scene, slot: int, trace: MemoryRecord, best: MemoryRecord, sha
 
 @helper
 def refocus(scene: Scene, slot: int, tick: int, renewed: bool) -> None:
-    """Choose the trace to act on, steer a pursuit by it, and wake the brain if much has changed."""
+    """Choose the record to act on, and wake the brain if much has changed."""
     watcher, agent = scene.watchers[slot], scene.agents[slot]
     best = former = watcher.focus
     for row in range(watcher.count):
@@ -148,9 +148,7 @@ def refocus(scene: Scene, slot: int, tick: int, renewed: bool) -> None:
     if best == NOBODY:
         return
     trace = scene.traces[slot, best]
-    if watcher.pursuing:
-        agent.goal_x, agent.goal_y, agent.goal_z = trace.x, trace.y, trace.z
-    elif seeing:
+    if seeing and not watcher.pursuing:
         agent.minds = trace.who
     # A pursuit under way turns to the new position by itself, so its brain can sleep on.
     on_its_way = watcher.pursuing and agent.status == Status.MOVING

@@ -44,8 +44,8 @@ class Noticing:
         self._scenery = scenery
         self._lighting = lighting
         self._flat = flat
-        self.keenness = table(AwarenessParameters, 0)
-        self.inklings = table2(AwarenessEntry, 0, TRACES)
+        self.parameters = table(AwarenessParameters, 0)
+        self.entries = table2(AwarenessEntry, 0, TRACES)
         self.hideouts = Hideouts(table(Hideout, 0), np.zeros((0, 2)))
         self.stirs: list[Any] = []
         self._looks = _looks(16)
@@ -54,11 +54,11 @@ class Noticing:
     @property
     def wits(self) -> Wits:
         """The tables, as kernels take them."""
-        return Wits(self.keenness, self.inklings, self.hideouts, self._lighting.lamps, self._flat)
+        return Wits(self.parameters, self.entries, self.hideouts, self._lighting.lamps, self._flat)
 
     def reserve(self, rows: int) -> None:
         """Grow to match the crowd's table."""
-        self.keenness, self.inklings = grown(self.keenness, rows), grown(self.inklings, rows)
+        self.parameters, self.entries = grown(self.parameters, rows), grown(self.entries, rows)
 
     def tick(
         self,
@@ -90,10 +90,10 @@ class Noticing:
         return dict(zip(looks.dtype.names, looks.item(0), strict=True))
 
     def holders(self, who: int) -> tuple[NDArray[np.intp], ...]:
-        """The slots and rows of every inkling of a body."""
-        slots = np.flatnonzero(self.keenness["gradual"])
-        inklings = self.inklings[slots]
-        which, rows = np.nonzero((inklings["who"] == who) & (inklings["level"] > 0.0))
+        """The slots and rows of every awareness entry of a body."""
+        slots = np.flatnonzero(self.parameters["gradual"])
+        entries = self.entries[slots]
+        which, rows = np.nonzero((entries["who"] == who) & (entries["level"] > 0.0))
         return slots[which], rows
 
     def _judge(self, scene: Scene, wits: Wits, looks: Table[Look], tick: int) -> Bools:

@@ -158,7 +158,7 @@ class Senses:
         self.watchers["phase"][slot] = phase
         self._stale = True
 
-    def numb(self, slot: int) -> None:
+    def switch_off(self, slot: int) -> None:
         """Stop an enemy's senses and empty its memory."""
         self.scene.watchers[slot] = 0
         self.scene.traces[slot] = 0

@@ -303,7 +303,7 @@ def test_threads_change_nothing():
 def test_thousands_who_chase_one_goal_are_all_under_way_in_half_a_second():
     world = pillars(2000)
     world.run(0.5)
-    assert world._crowd._bodies.walkers["routed"].sum() == 2000
+    assert world._systems.movement.crowd._bodies.walkers["routed"].sum() == 2000
     before = np.array([enemy.remaining_distance for enemy in world.enemies[::20]])
     world.run(2)
     gained = before - [enemy.remaining_distance for enemy in world.enemies[::20]]

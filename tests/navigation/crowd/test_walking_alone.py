@@ -170,7 +170,7 @@ def test_a_goal_off_its_ground_ends_at_the_nearest_point(goal, status, end):
     for _ in range(60):
         assert not world.step(TICK)
         assert enemy.move_status == status
-        assert not world._crowd._bodies.asks.any(), "it is searching again"
+        assert not world._systems.movement.crowd._bodies.asks.any(), "it is searching again"
 
 
 def test_it_follows_a_maze_far_longer_than_the_route_that_it_keeps():

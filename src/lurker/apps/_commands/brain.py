@@ -16,8 +16,8 @@ def brain(
 ) -> None:
     """Show a profile's behaviour tree or state machine."""
     from lurker.playtest._code import brains_in
-    from lurker.simulation._profile import named_or_loaded
-    from lurker.simulation._registry import BrainTable
+    from lurker.simulation.core._brain_table import BrainTable
+    from lurker.simulation.profiles._profile import named_or_loaded
 
     wanted = named_or_loaded(name).brain
     if wanted is None:

@@ -13,8 +13,9 @@ import zlib
 import numpy as np
 
 from lurker._errors import BadValueError
-from lurker.simulation._enemy import Enemy
-from lurker.simulation._world import World
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.saving._values import encode
 
 PARTS = ("movement", "senses", "brains and events")
@@ -27,28 +28,29 @@ _id = operator.attrgetter("id")
 
 def checksum(world: World) -> bytes:
     """Sixteen bits for each of `PARTS`, straight after a tick. A fingerprint costs far more."""
-    roster, senses = world._roster, world._senses
-    used = len(roster.bodies)
+    core, systems = core_of(world), systems_of(world)
+    senses, used = systems.perception.senses, len(core.roster.bodies)
     moved = sensed = 0
     for name in _POSE:
-        moved = zlib.crc32(world._crowd.agents[name][:used].tobytes(), moved)
+        moved = zlib.crc32(core.space.table[name][:used].tobytes(), moved)
     focus = senses.scene.watchers["focus"][:used]
     known_at = senses.scene.traces["tick"][np.arange(used), focus]
     for column in (focus, senses.scene.watchers["seeing"][:used], known_at):
         sensed = zlib.crc32(column.tobytes(), sensed)
-    thought = zlib.crc32(world._thinker.wake_at[:used].tobytes(), len(world._events))
-    for enemy in world._thinker.rung[:_MOST_MINDS]:
-        thought = zlib.crc32(_thoughts(enemy), thought)
+    thought = zlib.crc32(core.alarms.at[:used].tobytes(), len(core.events.waiting))
+    for enemy in systems.thinking.woken[:_MOST_MINDS]:
+        thought = zlib.crc32(_thoughts(world, enemy), thought)
     return TICK.pack(moved & 0xFFFF, sensed & 0xFFFF, thought & 0xFFFF)
 
 
-def _thoughts(enemy: Enemy) -> bytes:
+def _thoughts(world: World, enemy: EnemyState) -> bytes:
     try:
-        board = encode(enemy._blackboard, "", _id)
+        board = encode(enemy.blackboard, "", _id, core_of(world).events.classes)
     except BadValueError:  # The recorder says so, once the step is over.
         board = None
-    running = enemy._mind and enemy._mind.running
-    return json.dumps([enemy._state, running, enemy._health, enemy._random._state, board]).encode()
+    instance = systems_of(world).thinking.head(enemy).instance
+    running = instance and instance.running
+    return json.dumps([enemy.state, running, enemy.health, enemy.random.state, board]).encode()
 
 
 @functools.cache

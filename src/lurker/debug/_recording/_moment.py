@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from lurker.geometry._frame import Point
@@ -107,5 +107,11 @@ class Moment:
     enemies: Mapping[int, RecordedEnemy]
     targets: Mapping[int, RecordedBody]
     fixtures: Mapping[int, Mapping[str, Any]]
-    _facts: Mapping[int, Mapping[str, Any]] = field(repr=False, compare=False)
-    _beliefs: Sequence[Any] = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False, repr=False)
+class TracedMoment(Moment):
+    """A moment, with the snapshots that it was made from, for drawing."""
+
+    facts: Mapping[int, Mapping[str, Any]]
+    beliefs: Sequence[Any]

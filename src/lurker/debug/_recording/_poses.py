@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lurker._jit import Floats, Longs
 from lurker.debug._recording import _columns
-
-if TYPE_CHECKING:
-    from lurker.simulation._world import World
+from lurker.senses._senses import Senses
+from lurker.simulation.core._roster import Roster
 
 _FINE = 1 / 256
 _COARSE = 1 / 32
@@ -43,22 +42,22 @@ class _Sample(NamedTuple):
 class Poses:
     """Copies rows out of the tables in each tick, and leaves the sorting out until it packs."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, roster: Roster, senses: Senses) -> None:
+        self._roster, self._senses = roster, senses
         self._samples: list[_Sample] = []
         self._slots = self._ids = self._id_at = np.zeros(0, np.int64)
 
     def recount(self) -> None:
         """Note that bodies have come or gone."""
         # The extra place at the end is the one that NOBODY, which is -1, picks.
-        ids = [body._id if body else 0 for body in (*self._world._roster.bodies, None)]
+        ids = [body.id if body else 0 for body in (*self._roster.bodies, None)]
         self._id_at = np.array(ids, np.int64)
         self._slots = np.flatnonzero(self._id_at)
         self._ids = self._id_at[self._slots]
 
     def sample(self, tick: int) -> None:
         """Note how things stand."""
-        senses, slots = self._world._senses, self._slots
+        senses, slots = self._senses, self._slots
         scene = senses.scene
         watchers = scene.watchers.take(slots)
         traces = scene.traces.take(slots * scene.traces.shape[1] + watchers["focus"], mode="clip")
@@ -77,9 +76,9 @@ class Poses:
 
     def _awareness(self) -> Floats:
         """Each meter that fills gradually. The others follow from what is seen and known."""
-        if (noticing := self._world._senses.noticing) is None:
+        if (noticing := self._senses.noticing) is None:
             return np.zeros(len(self._slots))
-        levels: Floats = noticing.inklings["level"][self._slots].max(axis=1)
+        levels: Floats = noticing.entries["level"][self._slots].max(axis=1)
         return levels
 
     def pack(self) -> dict[str, Any]:
@@ -92,7 +91,7 @@ class Poses:
         return packed | {"ticks": [each.tick for each in samples]}
 
     def _gathered(self, samples: list[_Sample]) -> dict[str, NDArray[Any]]:
-        scene = self._world._senses.scene
+        scene = self._senses.scene
         agents, watchers, traces = (
             np.frombuffer(
                 b"".join(getattr(each, name) for each in samples), getattr(scene, name).dtype

@@ -17,10 +17,11 @@ from lurker._storage import AnyPath
 from lurker.debug._picture import picture
 from lurker.debug._recording import _beliefs, _columns, _figures, _file
 from lurker.debug._recording._drawing import DEFAULT_LAYERS, Sketcher
-from lurker.debug._recording._moment import Moment, RecordedEvent
+from lurker.debug._recording._moment import Moment, RecordedEvent, TracedMoment
+from lurker.debug._scope import DrawnBelief
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
-from lurker.levels._level import Level
+from lurker.levels._level import Level, geometry_of, level_from_data
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -59,14 +60,18 @@ class Recording:
         with file.guarded():
             header, level = file.read(_file.HEADER), file.read(_file.LEVEL)
             arrays = _file.unpack_arrays(level["arrays"])
-            self._level = Level._from_data(json.loads(level["meta"]), arrays)
+            self._level = level_from_data(json.loads(level["meta"]), arrays)
             self._rate = number(header["tick_rate"], "Its tick rate", above=0)
             self._restated = whole(header["restated"], "Its span of chunks", least=1)
             self._indexes = [file.read(_file.INDEX, n) for n in range(file.count(_file.INDEX))]
             self._names = {id: name for each in self._indexes for id, name in each["names"].items()}
             brains = {key: lines for each in self._indexes for key, lines in each["brains"].items()}
             self._legend = _figures.Legend(
-                self._level._frame, self._rate, header["sources"], header["path_step"], brains
+                geometry_of(self._level).frame,
+                self._rate,
+                header["sources"],
+                header["path_step"],
+                brains,
             )
             # A tick that is sampled twice, as on closing, is shown as it was the second time.
             self._chunk_of = {
@@ -174,14 +179,14 @@ class Recording:
             for id, known in sorted(facts.items())
             if "type" in known and "settings" in known
         }
-        return Moment(
+        return TracedMoment(
             tick=tick,
             time=tick / self._rate,
             enemies=enemies,
             targets=targets,
             fixtures=fixtures,
-            _facts=facts,
-            _beliefs=self._beliefs(chunk + (tick == self._indexes[chunk]["ticks"][-1])),
+            facts=facts,
+            beliefs=self._beliefs(chunk + (tick == self._indexes[chunk]["ticks"][-1])),
         )
 
     def _unpack(self, chunk: int) -> dict[str, Floats]:
@@ -193,9 +198,11 @@ class Recording:
             _apply(facts, self._trace(earlier)["facts"])
         return facts
 
-    def _beliefs_before(self, chunk: int) -> list[_beliefs.RecordedBelief]:
+    def _beliefs_before(self, chunk: int) -> list[DrawnBelief]:
         recent = range(max(chunk - _beliefs.CHUNKS_SHOWN, 0), chunk)
-        return _beliefs.recalled(self._level._frame, (self._trace(n)["belief"] for n in recent))
+        return _beliefs.recalled(
+            geometry_of(self._level).frame, (self._trace(n)["belief"] for n in recent)
+        )
 
     def _event(self, tick: int, kind: str, given: Mapping[str, Any]) -> RecordedEvent:
         ids = {key: value["id"] for key, value in given.items() if isinstance(value, dict)}

@@ -11,14 +11,17 @@ from typing import Any
 
 from lurker._errors import BadFileError, BadValueError, LurkerError, warn
 from lurker._storage import AnyPath
-from lurker.debug._recording import _checksums, _facts, _file, _inputs
+from lurker.debug._recording import _checksums, _file
 from lurker.debug._recording._shadows import Shadows
 from lurker.debug._recording._tracing import RESTATED, THE_WORLD, Tracer
 from lurker.debug._recording._values import Encoder, settled
+from lurker.levels._level import level_to_data
 from lurker.senses._tables import Source
-from lurker.simulation._body import Body
-from lurker.simulation._world import World
+from lurker.simulation.api._body import Body
+from lurker.simulation.api._handle import SETTER, core_of
+from lurker.simulation.api._world import World
 from lurker.simulation.saving._writing import capture
+from lurker.simulation.systems.movement._system import PATH_STEP
 
 _CHUNK = 0.5  # seconds of the world's time: the most that a killed process loses
 _FINGERPRINT_EVERY = 10.0
@@ -35,10 +38,11 @@ def record(world: World, path: AnyPath) -> Recorder:
     """
     if not isinstance(world, World):
         raise BadValueError(f"world must be a World, not {reprlib.repr(world)}.")
-    world._need_between_steps("record")
-    if isinstance(world._recorder, _Session):
+    schedule = core_of(world).schedule
+    schedule.need_between_steps("record")
+    if isinstance(schedule.witness, _Session):
         raise BadValueError(
-            f"This world is already being recorded, to {world._recorder.path}. Close that first."
+            f"This world is already being recorded, to {schedule.witness.path}. Close that first."
         )
     return Recorder(_Session(world, path))
 
@@ -82,14 +86,14 @@ class _Session:
 
     def __init__(self, world: World, path: AnyPath) -> None:
         self._world, self._writer = world, _file.Writer(path)
-        self.path = self._writer.path
+        self._core, self.path = core_of(world), self._writer.path
         self.busy = self.closed = self._closing = False
         self._replayable = True
         self._entries: list[Any] = []
         self._checks = bytearray()
         self._encoder = Encoder(world, self._entries)
         self._tracer = Tracer(world)
-        self._written_at = self._fingerprinted_at = world._clock.tick
+        self._written_at = self._fingerprinted_at = self._core.clock.tick
         try:
             self._writer.append(self._opening())
             self._tracer.sample(thorough=True)
@@ -97,8 +101,7 @@ class _Session:
         except (OSError, UnicodeError) as error:
             self._writer.close()
             raise BadFileError(f"{self.path}: cannot be written ({_file.reason(error)}).") from None
-        _inputs.listen()
-        world._recorder = self
+        self._core.schedule.witness = self
         atexit.register(self.close)
 
     def call(
@@ -143,7 +146,7 @@ class _Session:
         """A tick has run."""
         if self.closed:
             return
-        clock = self._world._clock
+        clock = self._core.clock
         if self._replayable:
             self._checks += _checksums.checksum(self._world)
         self._tracer.sample()
@@ -152,13 +155,16 @@ class _Session:
 
     def end(self, whole: bool) -> None:
         """The step is over. It is not whole if something like Ctrl+C broke into it."""
-        self.busy, world = False, self._world
+        self.busy = False
         if not whole:
             self._give_up(None)
         if self._replayable:
             self._journal(self._shadows.accept)
-        due = world._clock.tick - self._fingerprinted_at >= _FINGERPRINT_EVERY * world._clock.rate
-        if due and self._replayable and len(world._roster.bodies) <= _MOST_FINGERPRINTED:
+        due = (
+            self._core.clock.tick - self._fingerprinted_at
+            >= _FINGERPRINT_EVERY * self._core.clock.rate
+        )
+        if due and self._replayable and len(self._core.roster.bodies) <= _MOST_FINGERPRINTED:
             self._journal(self._fingerprint)
         if self._closing:
             self.close()
@@ -180,15 +186,15 @@ class _Session:
         world = self._world
         header = {
             **_checksums.build(),
-            "tick_rate": world._clock.rate,
+            "tick_rate": self._core.clock.rate,
             "restated": RESTATED,
             "sources": [source.name.lower() for source in Source],
-            "path_step": _facts.PATH_STEP,
+            "path_step": PATH_STEP,
         }
-        meta, arrays = world.level._to_data()
+        meta, arrays = level_to_data(world.level)
         records = [(_file.HEADER, header), (_file.LEVEL, _packed(meta, arrays))]
         try:
-            meta, arrays = capture(world)
+            meta, arrays = capture(self._core)
             self._shadows = Shadows(world, self._encoder, self._entries)
         except BadValueError as error:
             self._give_up(str(error))
@@ -202,12 +208,12 @@ class _Session:
         inputs = {"entries": self._entries.copy(), "checks": bytes(self._checks)}
         self._entries.clear()
         self._checks.clear()
-        self._written_at = self._world._clock.tick
+        self._written_at = self._core.clock.tick
         trace, index = self._tracer.chunk()
         return [(_file.INPUTS, inputs), (_file.TRACE, trace), (_file.INDEX, index)]
 
     def _fingerprint(self) -> None:
-        self._fingerprinted_at = self._world._clock.tick
+        self._fingerprinted_at = self._core.clock.tick
         self._entries.append(["$fingerprint", self._world.fingerprint()])
 
     def _journal(self, work: Callable[..., None], *args: object) -> None:
@@ -236,9 +242,8 @@ class _Session:
 
     def _release(self) -> None:
         if not self.closed:
-            self.closed, self._replayable, self._world._recorder = True, False, None
+            self.closed, self._replayable, self._core.schedule.witness = True, False, None
             self._writer.close()
-            _inputs.stop_listening()
             atexit.unregister(self.close)
 
 
@@ -247,7 +252,7 @@ def _concerned(owner: object, name: str, args: Any) -> list[object]:
     if name == "_take_profiles":
         return [enemy for enemy, _ in args[0]]
     if isinstance(owner, World):
-        return [owner] if name == "set_cells" or name.startswith(_inputs.SETTER) else []
+        return [owner] if name == "set_cells" or name.startswith(SETTER) else []
     return [] if isinstance(owner, Body) and name in _POSING else [owner]
 
 

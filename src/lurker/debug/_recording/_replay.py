@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,15 +12,15 @@ from lurker._checks import number
 from lurker._errors import BadFileError, BrainError, LurkerError
 from lurker._storage import AnyPath
 from lurker.brains import Node
-from lurker.debug._recording import _checksums, _file, _inputs, _shadows
+from lurker.debug._recording import _checksums, _file, _shadows
 from lurker.debug._recording._checksums import TICK
 from lurker.debug._recording._tracing import THE_WORLD
 from lurker.debug._recording._values import Decoder
-from lurker.simulation._events import Spawned
-from lurker.simulation._registry import BrainTable, MissingBrainError
-from lurker.simulation._world import World
-from lurker.simulation.saving._archive import under
-from lurker.simulation.saving._reading import restore
+from lurker.simulation.api._events import Spawned
+from lurker.simulation.api._handle import SETTER, core_of, recorded_call
+from lurker.simulation.api._world import World, world_from_data
+from lurker.simulation.core._brain_table import BrainTable, MissingBrainError
+from lurker.simulation.core._stored import under
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -49,7 +49,7 @@ class Replay:
 
     def __str__(self) -> str:
         if (tick := self.first_difference) is not None:
-            seconds = tick / self.world._clock.rate
+            seconds = tick / core_of(self.world).clock.rate
             return f"The replay first differs at tick {tick} ({seconds:.3f} s): {self.note}"
         return (
             f"The replay matches up to {self.world.time:.2f} s. Checked: ticks {self.ticks}, "
@@ -101,7 +101,7 @@ def _snapshot(file: _file.Reader, brains: Mapping[str, Node] | None) -> World:
     level, state = file.read(_file.LEVEL), file.read(_file.SNAPSHOT)
     meta = json.loads(state["meta"]) | {"level": json.loads(level["meta"])}
     arrays = under("level", _file.unpack_arrays(level["arrays"]))
-    return restore(meta, arrays | _file.unpack_arrays(state["arrays"]), brains, 1)
+    return world_from_data(meta, arrays | _file.unpack_arrays(state["arrays"]), brains, 1)
 
 
 class _Stop(Exception):
@@ -118,15 +118,16 @@ class _Player:
 
     def __init__(self, world: World, file: _file.Reader, until: float) -> None:
         self._world, self._file, self._decoder = world, file, Decoder(world)
+        self._clock, self._schedule = core_of(world).clock, core_of(world).schedule
         self._chunks = range(file.count(_file.INDEX))
         self._checks = b"".join(file.read(_file.INPUTS, each)["checks"] for each in self._chunks)
-        self._first = self._agreed = world._clock.tick
-        self._until = until * world._clock.rate - 1e-6
+        self._first = self._agreed = self._clock.tick
+        self._until = until * self._clock.rate - 1e-6
         self._fingerprints = 0
 
     def play(self) -> Replay:
         world, stop = self._world, _Stop()
-        world._recorder = self
+        self._schedule.witness = self
         try:
             for entry in self._entries():
                 if isinstance(entry, float):
@@ -139,29 +140,35 @@ class _Player:
         except _Stop as reason:
             stop = reason
         finally:
-            world._recorder = None
+            self._schedule.witness = None
         return Replay(
             world=world,
-            ticks=world._clock.tick - self._first,
+            ticks=self._clock.tick - self._first,
             fingerprints=self._fingerprints,
-            first_difference=world._clock.tick if stop.differs else None,
+            first_difference=self._clock.tick if stop.differs else None,
             note=stop.note,
         )
 
+    def call(
+        self, owner: Any, name: str, function: Callable[..., Any], args: Any, kwargs: Any
+    ) -> Any:
+        """A replay journals nothing."""
+        return function(owner, *args, **kwargs)
+
     def begin(self, seconds: float) -> None:
-        if self._world._clock.tick >= self._until:
+        if self._clock.tick >= self._until:
             raise _Stop
 
     def ticked(self) -> None:
         world = self._world
-        at = (world._clock.tick - self._first - 1) * TICK.size
+        at = (self._clock.tick - self._first - 1) * TICK.size
         recorded = self._checks[at : at + TICK.size]
         if len(recorded) < TICK.size:
             raise _Stop("The game was broken into in this tick, and the recording stops there.")
         if recorded != (found := _checksums.checksum(world)):
             pairs = zip(_checksums.PARTS, TICK.unpack(recorded), TICK.unpack(found), strict=True)
             parts = ", ".join(part for part, theirs, ours in pairs if theirs != ours)
-            failures = "".join(f" {each}" for each in world._thinker.failures)
+            failures = "".join(f" {each}" for each in self._schedule.failures)
             raise _Stop(f"in {parts}.{failures}", differs=True)
         if at + TICK.size == len(self._checks) and not self._file.count(_file.END):
             raise _Stop(_UNFINISHED)
@@ -193,7 +200,7 @@ class _Player:
                 self._compare(recorded)
             case ["$stop", why]:
                 raise _Stop(f"The rest can only be viewed. {why}")
-            case [str(name), int(id), *args, dict(kwargs)] if _inputs.is_input(name):
+            case [str(name), int(id), *args, dict(kwargs)] if not name.startswith("$"):
                 self._call(name, id, args, kwargs)
             case _:
                 _shadows.apply(self._world, self._decoder, entry)
@@ -205,22 +212,21 @@ class _Player:
                 f"a shared blackboard or a timer, went another way after tick {self._agreed}.",
                 differs=True,
             )
-        self._agreed = self._world._clock.tick
+        self._agreed = self._clock.tick
         self._fingerprints += 1
 
     def _call(self, name: str, id: int, args: list[Any], kwargs: dict[str, Any]) -> None:
         decode = self._decoder.argument
         owner = self._world if id == THE_WORLD else self._decoder.handle(id)
         given, named = decode(args), {key: decode(value) for key, value in kwargs.items()}
+        if (function := recorded_call(type(owner), name)) is None:
+            raise ValueError(f"there is no such input as {name!r}")
         try:
-            if name.startswith(_inputs.SETTER):
-                getattr(type(owner), name.removeprefix(_inputs.SETTER)).fset(owner, *given)
-            else:
-                self._decoder.meet(getattr(owner, name)(*given, **named))
+            self._decoder.meet(function(owner, *given, **named))
         except MissingBrainError:
             raise
         except LurkerError as error:
-            call = name.removeprefix(_inputs.SETTER)
+            call = name.removeprefix(SETTER)
             raise _Stop(f"the game's {call} on {owner!r} now fails. {error}", True) from error
 
 

@@ -12,8 +12,10 @@ from typing import Any
 
 from lurker.debug._recording._values import Decoder, Encoder
 from lurker.navigation._mesh import BodySize
-from lurker.simulation._enemy import Enemy
-from lurker.simulation._world import World
+from lurker.simulation.api._enemy import Enemy
+from lurker.simulation.api._handle import core_of, systems_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._entities import EnemyState, entity_of
 
 _UNSHARED = 2  # The last version of marshal whose bytes do not depend on reference counts.
 _EMPTY = marshal.dumps({}, _UNSHARED)
@@ -23,39 +25,40 @@ class Shadows:
     """What the journal already accounts for."""
 
     def __init__(self, world: World, encoder: Encoder, entries: list[Any]) -> None:
-        self._world, self._encoder, self._entries = world, encoder, entries
+        self._core, self._encoder, self._entries = core_of(world), encoder, entries
+        self._terrain = systems_of(world).terrain
         self.accept()
 
     def accept(self) -> None:
         """Take the world as it is, after a step, which a replay works out for itself."""
-        enemies, groups = self._world._roster.enemies, self._world._blackboards
+        enemies, groups = self._core.roster.enemies, self._core.blackboards
         self._boards: dict[int | str, bytes | str] = {
-            id: self._seal(enemy._blackboard, id) for id, enemy in enemies.items()
+            id: self._seal(enemy.blackboard, id) for id, enemy in enemies.items()
         }
         self._boards.update((name, self._seal(board, name)) for name, board in groups.items())
-        self._chances = {id: enemy._random._state for id, enemy in enemies.items()}
-        self._terrain = self._baked()
+        self._chances = {id: enemy.random.state for id, enemy in enemies.items()}
+        self._known_bakes = self._baked()
 
     def note_all(self) -> None:
         """Journal whatever the game has changed."""
-        self._note(self._world._roster.enemies.values())
+        self._note(self._core.roster.enemies.values())
 
     def note(self, things: Iterable[object]) -> None:
         """Journal the changes that a call on these handles could depend on."""
-        enemies = self._world._roster.enemies
-        self._note([e for e in things if isinstance(e, Enemy) and enemies.get(e._id) is e])
+        named: list[EnemyState] = [entity_of(each) for each in things if isinstance(each, Enemy)]
+        self._note([each for each in named if each.in_play and each.space is self._core.space])
 
-    def _note(self, enemies: Iterable[Enemy]) -> None:
-        if self._baked() != self._terrain:
-            self._terrain, terrain = self._baked(), self._world._terrain
-            self._entries.append(["$terrain", list(terrain.grounds), list(terrain.areas)])
-        for name, board in self._world._blackboards.items():
+    def _note(self, enemies: Iterable[EnemyState]) -> None:
+        if self._baked() != self._known_bakes:
+            self._known_bakes, terrain = self._baked(), self._terrain
+            self._entries.append(["$terrain", list(terrain.meshes), list(terrain.areas.names)])
+        for name, board in self._core.blackboards.items():
             self._note_board(name, board)
         for enemy in enemies:
-            self._note_board(enemy._id, enemy._blackboard)
-            if self._chances.get(enemy._id) != (state := enemy._random._state):
-                self._chances[enemy._id] = state
-                self._entries.append(["$chance", enemy._id, state])
+            self._note_board(enemy.id, enemy.blackboard)
+            if self._chances.get(enemy.id) != (state := enemy.random.state):
+                self._chances[enemy.id] = state
+                self._entries.append(["$chance", enemy.id, state])
 
     def _note_board(self, owner: int | str, board: dict[str, Any]) -> None:
         if (seal := self._seal(board, owner)) != self._boards.get(owner, _EMPTY):
@@ -63,7 +66,7 @@ class Shadows:
             self._boards[owner] = seal
 
     def _baked(self) -> tuple[int, int]:
-        return len(self._world._terrain.grounds), len(self._world._terrain.areas)
+        return len(self._terrain.meshes), len(self._terrain.areas.names)
 
     def _seal(self, board: dict[str, Any], owner: int | str) -> bytes | str:
         """Something that changes when the board does, even from 1 to 1.0. It is never loaded."""
@@ -75,7 +78,7 @@ class Shadows:
     def _written(self, board: dict[str, Any], owner: int | str) -> str:
         if isinstance(owner, str):
             return self._encoder.note(board, f"world.blackboard({owner!r})")
-        return self._encoder.note(board, f"{self._world._roster.enemies[owner]!r}.blackboard")
+        return self._encoder.note(board, f"{self._core.roster.enemies[owner]!r}.blackboard")
 
 
 def apply(world: World, decoder: Decoder, entry: list[Any]) -> None:
@@ -83,11 +86,11 @@ def apply(world: World, decoder: Decoder, entry: list[Any]) -> None:
     match entry:
         case ["$terrain", sizes, areas]:
             for name in areas:
-                world._terrain.area_number(name, "An area's name")
+                systems_of(world).terrain.areas.number(name)
             for size in sizes:
-                world._terrain.ground(BodySize(*size))
+                systems_of(world).terrain.mesh_for(BodySize(*size))
         case ["$chance", id, state]:
-            decoder.handle(id)._random._state = int(state)
+            entity_of(decoder.handle(id)).random.state = state
         case ["$board", owner, text]:
             is_group = isinstance(owner, str)
             board = world.blackboard(owner) if is_group else decoder.handle(owner).blackboard

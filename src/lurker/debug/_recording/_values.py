@@ -11,14 +11,14 @@ from typing import Any
 from lurker._errors import BadValueError
 from lurker.brains import Node
 from lurker.levels._marker import Marker
-from lurker.simulation._pool import Pool
-from lurker.simulation._profile import Profile
-from lurker.simulation._target import Footsteps
-from lurker.simulation._world import World
+from lurker.simulation.api._handle import core_of
+from lurker.simulation.api._world import World
+from lurker.simulation.core._entities import Entity, Handle, entity_of
+from lurker.simulation.profiles._profile import Profile, profile_from_data, profile_to_data
 from lurker.simulation.saving import _values
-from lurker.simulation.saving._reading import _Reader
-from lurker.simulation.saving._values import Handle
-from lurker.simulation.saving._writing import _Writer
+from lurker.simulation.saving._reading import SaveReader
+from lurker.simulation.saving._writing import SaveWriter
+from lurker.simulation.systems.targets._footsteps import Footsteps
 
 _PLAIN = frozenset({bool, float, str, type(None)})
 _WIDEST = 2**63
@@ -39,7 +39,7 @@ class Encoder:
     """Adds an entry to the journal for each profile, and each handle that has gone, when met."""
 
     def __init__(self, world: World, entries: list[Any]) -> None:
-        self._world, self._entries = world, entries
+        self._core, self._entries = core_of(world), entries
         self._profiles: dict[tuple[Profile, object], int] = {}
         self._gone: set[int] = set()
 
@@ -50,12 +50,12 @@ class Encoder:
         if type(value) is tuple and _PLAIN.issuperset(map(type, value)):
             return value
         if isinstance(value, Handle):
-            return {"$handle": self._handle(value)}
+            return {"$handle": self._id_of(entity_of(value))}
         if isinstance(value, Profile):
             return {"$profile": self._profile(value)}
         if isinstance(value, Node):
-            name = self._world._brains.name_of(value)
-            return {"$brain": [name, self._world._brains.find(name).digest]}
+            name = self._core.brains.name_of(value)
+            return {"$brain": [name, self._core.brains.find(name).digest]}
         if isinstance(value, Marker):
             return {"$marker": [value.position, value.points, bool(value.closed)]}
         if isinstance(value, Footsteps):
@@ -64,7 +64,7 @@ class Encoder:
 
     def note(self, value: Any, where: str) -> str:
         """A blackboard's value, as a save would write it."""
-        return json.dumps(_values.encode(value, where, self._handle))
+        return json.dumps(_values.encode(value, where, self._id_of, self._core.events.classes))
 
     def _plain(self, value: Any) -> Any:
         if isinstance(value, str):
@@ -81,20 +81,20 @@ class Encoder:
             return [self.argument(each) for each in value]
         return float(value) if hasattr(value, "__float__") else bool(value)
 
-    def _handle(self, handle: Handle) -> int:
-        if handle._world is not self._world:
-            raise BadValueError(f"{handle!r} belongs to another world.")
-        if not (isinstance(handle, Pool) or handle.in_play or handle.id in self._gone):
-            writer = _Writer(self._world)
-            data = writer.departed(handle)
-            profiles = [profile._to_data() for profile, _ in writer.profiles]
-            self._entries.append(["$gone", json.dumps([data, profiles])])
-            self._gone.add(handle.id)
-        return handle.id
+    def _id_of(self, entity: Entity) -> int:
+        if entity.space is not self._core.space:
+            raise BadValueError(f"{entity!r} belongs to another world.")
+        if not (entity.in_play or entity.id in self._gone):
+            writer = SaveWriter(self._core)
+            self._entries.append(
+                ["$gone", json.dumps([writer.departed(entity), writer.profiles()])]
+            )
+            self._gone.add(entity.id)
+        return entity.id
 
     def _profile(self, profile: Profile) -> int:
         if (key := (profile, profile.source)) not in self._profiles:
-            self._entries.append(["$profile", json.dumps(profile._to_data())])
+            self._entries.append(["$profile", json.dumps(profile_to_data(profile))])
             self._profiles[key] = len(self._profiles)
         return self._profiles[key]
 
@@ -103,26 +103,28 @@ class Decoder:
     """The reverse of `Encoder`, for the world that is being replayed."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
+        self._world, self._core = world, core_of(world)
         self._profiles: list[Profile] = []
         self._handles: dict[int, Handle] = {}
-        self.meet(*world.enemies, *world.targets, *world._terrain.fixtures.values())
+        self.meet(
+            *world.enemies, *world.targets, *(it.handle for it in self._core.roster.others.values())
+        )
 
     def meet(self, *things: object) -> None:
         """Keep handles, which `World.find` would not give once they have gone."""
-        self._handles.update((each.id, each) for each in things if isinstance(each, Handle))
+        self._handles.update(
+            (entity_of(each).id, each) for each in things if isinstance(each, Handle)
+        )
 
     def add_profile(self, text: str) -> None:
         """Take a ``$profile`` entry."""
-        self._profiles.append(Profile._from_data(json.loads(text)))
+        self._profiles.append(profile_from_data(json.loads(text)))
 
     def add_gone(self, text: str) -> None:
         """Take a ``$gone`` entry."""
         data, profiles = json.loads(text)
         if data["id"] not in self._handles:
-            reader = _Reader(self._world, {"profiles": profiles})
-            reader._departed(data)
-            self.meet(reader._handles[data["id"]])
+            self.meet(SaveReader(self._core, {"profiles": profiles}, {}).departed(data).handle)
 
     def handle(self, id: int) -> Any:
         """The handle with an id."""
@@ -130,7 +132,7 @@ class Decoder:
 
     def note(self, text: str) -> Any:
         """A blackboard's value."""
-        return _values.decode(json.loads(text), self.handle)
+        return _values.decode(json.loads(text), self.handle, self._core.events.classes)
 
     def argument(self, data: Any) -> Any:
         """An argument. Every sequence comes back as a tuple."""
@@ -142,7 +144,7 @@ class Decoder:
             case {"$profile": number}:
                 return self._profiles[number]
             case {"$brain": [name, digest]}:
-                self._world._brains.recall(name, digest)
+                self._core.brains.recall(name, digest)
                 return name
             case {"$marker": parts}:
                 position, points, closed = self.argument(parts)

@@ -95,16 +95,17 @@ class Crowd(Orders):
         ground: DynamicMesh | None,
     ) -> None:
         """Bring a walking body into play. With no ground, it goes straight through anything."""
-        self._enter(slot, at, facing)
+        self.enter(slot, at, facing)
         self.configure(slot, gait, ground)
 
     def add_target(self, slot: int, at: Inner, radius: float, height: float) -> None:
         """Bring in a body that the game moves."""
-        self._enter(slot, at, (1.0, 0.0))
+        self.enter(slot, at, (1.0, 0.0))
         self._agent.radius[slot], self._agent.height[slot] = radius, height
         self._walker.target[slot] = True
 
-    def _enter(self, slot: int, at: Inner, facing: tuple[float, float]) -> None:
+    def enter(self, slot: int, at: Inner, facing: tuple[float, float]) -> None:
+        """Give a body its row. It is on no mesh, and nothing moves it, until `configure`."""
         agent, walker = self._agent, self._walker
         self._used = max(self._used, slot + 1)
         self._set_position(slot, at)

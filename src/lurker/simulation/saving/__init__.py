@@ -1,66 +1,58 @@
-"""Saving, loading and fingerprints."""
+"""Saving, loading and fingerprints. Each system saves its own state; this gathers and stores it."""
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
-from lurker import _storage
 from lurker._errors import BadFileError, LurkerError
-from lurker.brains import Node
-from lurker.levels._level import Level
-from lurker.simulation._registry import BrainTable
-from lurker.simulation._world import World
-from lurker.simulation.saving import _archive
-from lurker.simulation.saving._reading import restore
+from lurker._storage import MEGABYTE
+from lurker.levels._level import Level, level_to_data
+from lurker.simulation.core._core import Core
+from lurker.simulation.core._stored import Arrays, Meta
+from lurker.simulation.saving._archive import pack, unpack
+from lurker.simulation.saving._reading import level_in, restore
 from lurker.simulation.saving._writing import capture, capture_state
 
-_LARGEST_FILE = 1024 * _storage.MEGABYTE
+__all__ = ["LARGEST_FILE", "fingerprint", "level_in", "opened", "restore", "to_bytes"]
+
+LARGEST_FILE = 1024 * MEGABYTE
 _LEVEL_DIGESTS: WeakKeyDictionary[Level, str] = WeakKeyDictionary()
 
 
-def to_bytes(world: World) -> bytes:
+def to_bytes(core: Core) -> bytes:
     """The content of a save."""
-    return _archive.pack(*capture(world))
+    return pack(*capture(core))
 
 
-def from_bytes(
-    data: bytes, name: str, brains: Mapping[str, Node] | None = None, threads: int = 1
-) -> World:
-    """The world in a save's content. ``name`` is the file's, for errors."""
-    BrainTable(brains)  # A bad argument is not the file's fault, so it is refused first.
-    meta, arrays = _archive.unpack(data, name)
+@contextlib.contextmanager
+def opened(data: bytes, name: str) -> Iterator[tuple[Meta, Arrays]]:
+    """A save's named fields. Whatever goes wrong in reading them is the file's fault."""
+    fields = unpack(data, name)
     try:
-        return restore(meta, arrays, brains, threads)
+        yield fields
     except LurkerError as error:
         raise BadFileError(f"{name}: {error}") from error
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError) as error:
+    except KeyError as error:
+        raise BadFileError(f"{name}: the save is damaged: it lacks {error}.") from error
+    except (IndexError, TypeError, ValueError, AttributeError, RecursionError) as error:
         raise BadFileError(f"{name}: the save is damaged ({error!r}).") from error
 
 
-def save(world: World, path: _storage.AnyPath) -> None:
-    """Write a save in one move."""
-    _storage.write_bytes(path, to_bytes(world))
-
-
-def load(path: _storage.AnyPath, brains: Mapping[str, Node] | None, threads: int) -> World:
-    """Read a save."""
-    return from_bytes(_storage.read_bytes(path, _LARGEST_FILE), str(path), brains, threads)
-
-
-def fingerprint(world: World) -> str:
+def fingerprint(core: Core) -> str:
     """A hash of the level and of all that a save holds, but for what is only worked out."""
-    meta, arrays = capture_state(world, events=False)
+    meta, arrays = capture_state(core)
     meta["ahead"] = round(meta["ahead"], 6)
     meta["profiles"] = [profile["settings"] for profile in meta["profiles"]]
-    if world.level not in _LEVEL_DIGESTS:
-        _LEVEL_DIGESTS[world.level] = _digest(*world.level._to_data())
-    return _digest(meta | {"level": _LEVEL_DIGESTS[world.level]}, arrays)
+    if core.level not in _LEVEL_DIGESTS:
+        _LEVEL_DIGESTS[core.level] = _digest(*level_to_data(core.level))
+    return _digest(meta | {"level": _LEVEL_DIGESTS[core.level]}, arrays)
 
 
-def _digest(meta: _archive.Meta, arrays: _archive.Arrays) -> str:
+def _digest(meta: Meta, arrays: Arrays) -> str:
     digest = hashlib.sha256(json.dumps(meta).encode())
     for name in sorted(arrays):
         digest.update(name.encode() + arrays[name].tobytes())

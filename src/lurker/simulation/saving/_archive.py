@@ -7,7 +7,6 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -15,25 +14,12 @@ from numpy.typing import NDArray
 
 from lurker._errors import BadFileError
 from lurker._storage import MEGABYTE
-
-Meta = dict[str, Any]
-Arrays = dict[str, NDArray[Any]]
+from lurker.simulation.core._stored import Arrays, Meta
 
 FORMAT = "lurker-save"
 VERSION = 1
 _DOCUMENT = "world.json"
 _MOST_UNPACKED = 2048 * MEGABYTE
-
-
-def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
-    """Arrays, with their names moved into a folder."""
-    return {f"{prefix}/{name}": array for name, array in arrays.items()}
-
-
-def within(prefix: str, arrays: Arrays) -> Arrays:
-    """The arrays of one folder."""
-    start = f"{prefix}/"
-    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
 
 
 def pack(meta: Meta, arrays: Arrays) -> bytes:

@@ -1,0 +1,1 @@
+"""The public handles and events. Handles check arguments, convert units and delegate."""

@@ -1,0 +1,175 @@
+"""What ``world.step`` hands back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lurker.geometry._frame import Point
+    from lurker.simulation.api._body import Body
+    from lurker.simulation.api._enemy import Enemy
+    from lurker.simulation.api._fixtures import Link
+    from lurker.simulation.systems.awareness._system import Alertness
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Event:
+    """Something that happened, at ``time`` on the world's clock."""
+
+    time: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Spotted(Event):
+    """An enemy has caught sight of a target."""
+
+    enemy: Enemy
+    target: Body
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Lost(Event):
+    """An enemy no longer sees a target. ``position`` is where it last did."""
+
+    enemy: Enemy
+    target: Body
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class AwarenessChanged(Event):
+    """An enemy with gradual awareness went up or down one stage, and never skips one.
+
+    The stages are ``"unaware"``, ``"suspicious"`` and ``"alert"``.
+    """
+
+    enemy: Enemy
+    target: Body
+    old: Alertness
+    new: Alertness
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Heard(Event):
+    """An enemy heard a noise, or the start of a spell of footsteps, made at ``position``.
+
+    ``loudness`` falls from 1 at the source to 0 at the limit of hearing, by the way that the
+    sound travelled.
+    """
+
+    enemy: Enemy
+    source: Body | None
+    position: Point
+    loudness: float = 1.0
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Shouted(Event):
+    """An enemy called out that ``target``, or something amiss, is at ``position``."""
+
+    enemy: Enemy
+    target: Body | None
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class BodyFound(Event):
+    """An enemy came upon a dead team-mate, at ``position``. Each group finds a body once."""
+
+    enemy: Enemy
+    body: Enemy
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class StateChanged(Event):
+    """An enemy's brain went from one state to another."""
+
+    enemy: Enemy
+    old: str
+    new: str
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Arrived(Event):
+    """An enemy reached the goal of an order."""
+
+    enemy: Enemy
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Spawned(Event):
+    """An enemy came into play, by ``spawn`` or from a pool."""
+
+    enemy: Enemy
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Despawned(Event):
+    """An enemy left play. Its handle takes no more orders."""
+
+    enemy: Enemy
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class AttackStarted(Event):
+    """An enemy began to wind up. ``aim`` is a unit vector from ``origin`` to the target."""
+
+    enemy: Enemy
+    target: Body
+    origin: Point
+    aim: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Attacked(Event):
+    """An enemy struck or fired along the unit vector ``aim``. A ``Hit`` follows if it landed."""
+
+    enemy: Enemy
+    target: Body
+    origin: Point
+    aim: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Hit(Event):
+    """An enemy or a target took damage."""
+
+    victim: Body
+    attacker: Body | None
+    damage: float
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Died(Event):
+    """An enemy's or a target's health reached 0."""
+
+    victim: Body
+    killer: Body | None
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class LinkStarted(Event):
+    """An enemy set off along a jump, drop or ladder, which will take ``duration`` seconds."""
+
+    enemy: Enemy
+    link: Link
+    start: Point
+    end: Point
+    duration: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class LinkFinished(Event):
+    """An enemy reached the far end of a link."""
+
+    enemy: Enemy
+    link: Link
+    position: Point

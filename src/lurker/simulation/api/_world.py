@@ -1,0 +1,602 @@
+"""The world: a level, the enemies and targets in it, and a clock."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lurker._checks import number, text, whole
+from lurker._errors import BadValueError, LurkerError
+from lurker._storage import AnyPath, read_bytes, write_bytes
+from lurker.brains import Node
+from lurker.geometry._frame import PointLike
+from lurker.geometry._layers import OPAQUE
+from lurker.levels._level import Level
+from lurker.navigation._path import Path
+from lurker.simulation import saving
+from lurker.simulation.api import _events
+from lurker.simulation.api._answers import Belief, Memory, RayHit, belief_from, ray_hit_from
+from lurker.simulation.api._body import Body, body_in, body_in_play, body_or_none
+from lurker.simulation.api._enemy import Enemy
+from lurker.simulation.api._events import Event
+from lurker.simulation.api._fixtures import Area, Door, HidingPlace, Link, Obstacle
+from lurker.simulation.api._handle import (
+    Delegating,
+    EntityHandle,
+    core_of,
+    recorded,
+    recorded_setter,
+)
+from lurker.simulation.api._light import Light
+from lurker.simulation.api._pool import Pool
+from lurker.simulation.api._target import Target
+from lurker.simulation.core._brain_table import BrainTable
+from lurker.simulation.core._core import Core
+from lurker.simulation.core._entities import EnemyState, Entity, TargetState, entity_of
+from lurker.simulation.core._route import (
+    Place,
+    RouteLike,
+    checked_point,
+    checked_route,
+    heading_along,
+)
+from lurker.simulation.core._schedule import Stats
+from lurker.simulation.core._stored import Arrays, Meta
+from lurker.simulation.profiles._body import STANDARD
+from lurker.simulation.profiles._profile import Profile, as_profile, reloaded
+from lurker.simulation.registry import Systems, required
+from lurker.simulation.systems.awareness._hiding import HidingPlaceState
+from lurker.simulation.systems.lighting._light import LightState
+from lurker.simulation.systems.pools._pool import PoolState, Tally, kinds_in
+from lurker.simulation.systems.targets._footsteps import Footsteps, checked_footsteps
+from lurker.simulation.systems.terrain._fixtures import (
+    AreaState,
+    Blocks,
+    DoorState,
+    FixtureState,
+    LinkState,
+    ObstacleState,
+    Outline,
+)
+
+HANDLES: dict[type[Entity], type[EntityHandle]] = {
+    EnemyState: Enemy,
+    TargetState: Target,
+    PoolState: Pool,
+    DoorState: Door,
+    ObstacleState: Obstacle,
+    AreaState: Area,
+    LinkState: Link,
+    LightState: Light,
+    HidingPlaceState: HidingPlace,
+}
+"""The public handle of each class of entity."""
+
+# The classes that systems may make, and that a save may hold, by their stored names.
+_RECORDS: dict[str, type] = {"Memory": Memory} | {
+    name: kind
+    for name, kind in vars(_events).items()
+    if isinstance(kind, type) and issubclass(kind, Event)
+}
+
+
+class World(Delegating):
+    """Everything that changes in one game. Call `step` once a frame.
+
+    Args:
+        level: Where it all happens. Many worlds can share one.
+        seed: The same seed and the same calls give the same game.
+        brains: The game's own trees and machines, by the names that profiles and saves use.
+        tick_rate: Fixed ticks a second.
+        threads: Threads for moving large crowds. The results are the same at any number.
+    """
+
+    def __init__(
+        self,
+        level: Level,
+        *,
+        seed: int = 0,
+        brains: Mapping[str, Node] | None = None,
+        tick_rate: float = 60,
+        threads: int = 1,
+    ) -> None:
+        if not isinstance(level, Level):
+            raise BadValueError(
+                f"level must be a Level, not {reprlib.repr(level)}. "
+                "Make one with lurker.load_level(path) or lurker.Level.from_grid(rows)."
+            )
+        seed, rate = whole(seed, "seed"), number(tick_rate, "tick_rate", least=10, most=1000)
+        self._core = Core(level, seed, rate, BrainTable(brains), _RECORDS, self._make_handle)
+        self._systems = Systems(self._core, whole(threads, "threads", least=1, most=256))
+
+    def __repr__(self) -> str:
+        enemies, targets = len(self._core.roster.enemies), len(self._core.roster.targets)
+        return f"<World at {self.time:.2f} s, enemies: {enemies}, targets: {targets}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise LurkerError("A world cannot be copied or pickled. Use world.save and World.load.")
+
+    # Time.
+
+    def step(self, dt: float) -> list[Event]:
+        """Move on by a frame of ``dt`` seconds, of which at most 0.25 count.
+
+        Returns what happened, including the events of calls made since the last step.
+
+        Raises:
+            BrainError: A brain's own code raised. The tick was finished, the world is usable,
+                and the events are kept for the next step.
+        """
+        return self._core.schedule.advance(self._core.clock.frame(dt))
+
+    def run(self, seconds: float) -> list[Event]:
+        """Move on by any length of time, as `step` does by a frame."""
+        return self._core.schedule.advance(number(seconds, "seconds", least=0))
+
+    @property
+    def time(self) -> float:
+        """The seconds that have been stepped."""
+        return self._core.clock.now
+
+    @property
+    def stats(self) -> Stats:
+        """What the latest step did, and how long each phase took."""
+        return self._core.schedule.stats
+
+    # Bodies.
+
+    @recorded
+    def add_target(
+        self,
+        at: Place,
+        *,
+        radius: float | None = None,
+        height: float | None = None,
+        health: float | None = None,
+        footsteps: Footsteps | bool = True,
+        team: str = "player",
+    ) -> Target:
+        """Add something for enemies to hunt, 0.3 m in radius and 1.8 m tall unless given.
+
+        With no ``health``, the game keeps the health itself, and sets ``alive``.
+        """
+        frame, roster = self._core.frame, self._core.roster
+        scale, point = frame.units_per_metre, checked_point(frame, at, "at")
+        radius = STANDARD.radius if radius is None else number(radius, "radius", least=0) / scale
+        height = STANDARD.height if height is None else number(height, "height", above=0) / scale
+        health = None if health is None else number(health, "health", above=0)
+        steps = checked_footsteps(footsteps)
+        roster.teams.number(text(team, "team"))
+
+        state = roster.new_target()
+        state.team, state.given, state.radius = team, point, radius
+        state.height = state.standing = height
+        state.health = state.max_health = health
+        roster.seat(state, frame.point_in(point, "at"))
+        self._systems.targets.set_footsteps(state, steps)
+        return cast(Target, state.handle)
+
+    @recorded
+    def spawn(
+        self,
+        profile: Profile | str,
+        at: Place,
+        *,
+        facing: PointLike | None = None,
+        route: RouteLike | None = None,
+        brain: Node | str | None = None,
+        target: Body | None = None,
+        group: str | None = None,
+    ) -> Enemy:
+        """Bring an enemy into play, on the nearest floor within 2 m plus its radius.
+
+        Args:
+            profile: A profile, or a preset's name.
+            at: A point or a marker.
+            facing: A direction. By default it faces along its route, or else along +x.
+            route: Waypoints: a list, a marker's line, or a dict from each point to its neighbours.
+            brain: A tree or a machine, or the name of one, in place of the profile's.
+            target: A body whose position it starts out knowing.
+            group: The name of the group whose blackboard it shares.
+        """
+        core, systems = self._core, self._systems
+        profile, place = as_profile(profile), core.space.place_in(at)
+        waypoints = checked_route(core.frame, route)
+        heading = None if facing is None else core.space.heading_in(facing)
+        known = None if target is None else body_in_play(core, target, "target")
+        group = None if group is None else text(group, "group")
+        if brain is None:
+            core.brains.check(profile)
+        own_brain = None if brain is None else core.brains.name_of(brain)
+        archetype = core.roster.archetype(profile)
+        place = systems.movement.mover_for(profile).snap(archetype, place, "The spawn point")
+
+        enemy = core.roster.spawn(
+            profile, place, heading or heading_along(core.frame, waypoints, place)
+        )
+        enemy.route, enemy.group = waypoints, group
+        systems.thinking.start(enemy, own_brain)
+        if known and known.alive:
+            systems.perception.inform([enemy], known, known.place())
+        return cast(Enemy, enemy.handle)
+
+    @recorded
+    def despawn(self, enemy_or_target: Body) -> None:
+        """Remove an enemy or a target at once. A pool's member goes back into its pool."""
+        self._core.roster.remove(body_in_play(self._core, enemy_or_target, "What to despawn"))
+
+    @recorded
+    def prepare(self, *profiles: Profile | str | Target) -> None:
+        """Bake ahead for these profiles, so that a first spawn never stalls a fight.
+
+        For a target, this bakes what its ``slide`` needs.
+        """
+        for each in profiles:
+            if isinstance(each, Target):
+                self._systems.targets.mesh_of(entity_of(each))
+            else:
+                self._core.roster.archetype(as_profile(each))
+
+    def reload_profiles(self) -> list[Enemy]:
+        """Read again the files that profiles came from, and return the enemies that changed.
+
+        If a file has a mistake in it, the error is raised and nothing changes.
+        """
+        living, pools = [enemy for enemy in self.enemies if enemy.alive], self.pools
+        holders: list[Enemy | Pool] = [*living, *pools]
+        old = {id(each.profile): each.profile for each in holders}
+        new = {key: reloaded(profile) for key, profile in old.items()}
+        changed = [each for each in living if new[id(each.profile)] != each.profile]
+        self._take_profiles(
+            [(enemy, new[id(enemy.profile)]) for enemy in changed],
+            [new[id(pool.profile)] for pool in pools],
+        )
+        return changed
+
+    @property
+    def enemies(self) -> list[Enemy]:
+        """The enemies in play, corpses too, in order of spawning."""
+        return [each.handle for each in self._core.roster.enemies.values()]
+
+    @property
+    def positions(self) -> NDArray[np.float64]:
+        """The positions of `enemies`, as a new array."""
+        slots = self._core.roster.enemy_slots()
+        return self._core.frame.points_out(self._systems.movement.shown(slots))
+
+    @property
+    def targets(self) -> list[Target]:
+        """The targets, in order of adding."""
+        return [each.handle for each in self._core.roster.targets.values()]
+
+    def find(self, id: int) -> Any:
+        """The enemy, target, pool, door or other handle with that id, or None if it has gone."""
+        found = self._core.roster.find(whole(id, "id"))
+        return found and found.handle
+
+    def enemies_within(self, at: PointLike, radius: float) -> list[Enemy]:
+        """The living enemies whose positions are within a radius, nearest first, walls or no."""
+        centre, slots = (
+            self._core.frame.point_in(at, "at"),
+            self._systems.perception.senses.listeners(),
+        )
+        offsets = self._systems.movement.shown(slots) - centre
+        ways = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        near = np.flatnonzero(ways <= self._core.space.length_in(radius, "radius") + 1e-9)
+        nearest_first = slots[near[np.argsort(ways[near], kind="stable")]].tolist()
+        return [each.handle for each in self._core.roster.enemies_at(nearest_first)]
+
+    # Telling enemies things.
+
+    def blackboard(self, group: str) -> dict[str, Any]:
+        """The notes that a group shares. They are saved, as an enemy's own are."""
+        return self._core.blackboards.setdefault(text(group, "group"), {})
+
+    @recorded
+    def noise(self, at: Place, radius: float, *, source: Body | None = None) -> None:
+        """Make a sound that carries ``radius`` round corners. It is heard in the next tick."""
+        place, radius = self._core.space.place_in(at), self._core.space.length_in(radius, "radius")
+        self._systems.perception.make_noise(
+            place, radius, body_or_none(self._core, source, "source")
+        )
+
+    @recorded
+    def alert(
+        self,
+        at: Place,
+        *,
+        radius: float | None = None,
+        team: str | None = None,
+        target: Body | None = None,
+    ) -> None:
+        """Report a position to every living enemy, and release the pools.
+
+        ``radius`` and ``team`` narrow who is told. With ``target``, they learn who is there.
+        """
+        place = self._core.space.place_in(at)
+        reach = math.inf if radius is None else self._core.space.length_in(radius, "radius")
+        team = None if team is None else text(team, "team")
+        about = body_or_none(self._core, target, "target")
+        self._systems.pools.alert(place, reach, team)
+        told = [
+            enemy
+            for enemy in self._core.roster.enemies.values()
+            if team in (None, enemy.team)
+            and (reach == math.inf or math.dist(enemy.place(), place) <= reach)
+        ]
+        self._systems.perception.inform(told, about, place)
+
+    @recorded
+    def send(self, event: str, *, group: str | None = None) -> None:
+        """Give one of the game's own events, by name, to every brain or to one group's."""
+        event = text(event, "event")
+        for enemy in self._core.roster.enemies.values():
+            if group in (None, enemy.group):
+                self._systems.thinking.post(enemy, event)
+
+    # Pools.
+
+    @recorded
+    def add_pool(
+        self,
+        profile: Profile | str,
+        *,
+        size: int,
+        home: Place | Enemy,
+        burst: int = 3,
+        interval: float = 3.0,
+        released_by: Iterable[Profile | str] | Profile | str = ("scout",),
+    ) -> Pool:
+        """Add reinforcements, which come out at ``home`` on an `alert` or a report.
+
+        A sighting releases ``burst`` at once, and one more for each ``interval`` seconds that it
+        lasts. ``released_by`` names the profiles whose reports count.
+        """
+        profile, carrier = as_profile(profile), None
+        if isinstance(home, Enemy):
+            carrier = cast(EnemyState, body_in_play(self._core, home, "home"))
+        tally = Tally(
+            size=whole(size, "size", least=1),
+            waiting=whole(size, "size"),
+            burst=whole(burst, "burst", least=0),
+            interval=number(interval, "interval", least=0, most=1e9),
+            released_by=kinds_in(released_by),
+            place=carrier.place() if carrier else self._core.space.place_in(home, "home"),
+        )
+        return cast(Pool, required(self._systems.pools).add(profile, tally, carrier).handle)
+
+    @property
+    def pools(self) -> list[Pool]:
+        """The pools, in order of adding."""
+        return self._handles(PoolState)
+
+    # The level, and changes to it.
+
+    @property
+    def level(self) -> Level:
+        """The level as it was made, without this world's doors and obstacles."""
+        return self._core.level
+
+    @recorded
+    def add_door(
+        self, outline: Outline, *, open: bool = False, height: float | None = None
+    ) -> Door:
+        """Add a door, shut at first, which blocks movement, sight and sound until it is opened.
+
+        Every ``outline`` is a list of corners, a marker, the two ends of a thin wall, or in 2D a
+        rectangle as (x, y, width, height). In 3D its points lie on the floor and it rises by
+        ``height``, 2.5 m unless given. The corners of an upright face or of a box will also do.
+        """
+        return cast(Door, self._add(DoorState(self._core.space, outline, height, open)))
+
+    @recorded
+    def add_obstacle(
+        self, outline: Outline, *, blocks: Blocks = "all", height: float | None = None
+    ) -> Obstacle:
+        """Add something that can be moved and removed. It may block just sight, or movement."""
+        return cast(Obstacle, self._add(ObstacleState(self._core.space, outline, height, blocks)))
+
+    @recorded
+    def add_area(self, outline: Outline, name: str, *, height: float | None = None) -> Area:
+        """Name some ground, for profiles' ``area_costs`` and ``banned_areas``."""
+        areas = self._systems.terrain.areas
+        return cast(Area, self._add(AreaState(self._core.space, areas, outline, height, name)))
+
+    @recorded
+    def add_link(
+        self, start: PointLike, end: PointLike, *, two_way: bool = True, kind: str = "jump"
+    ) -> Link:
+        """Join two places that the floor does not. ``LinkStarted`` tells the game to animate."""
+        terrain = self._systems.terrain
+        link = LinkState(self._core.space, terrain.areas, start, end, two_way, kind)
+        return cast(Link, terrain.add_link(link).handle)
+
+    @recorded
+    def set_cells(self, cells: Iterable[Iterable[int]], *, solid: bool) -> None:
+        """Build walls on cells of a grid or tile level, or dig them out. Each is (column, row)."""
+        self._systems.terrain.set_cells(cells, bool(solid))
+
+    @property
+    def doors(self) -> list[Door]:
+        """The doors, in order of making."""
+        return self._handles(DoorState)
+
+    @property
+    def obstacles(self) -> list[Obstacle]:
+        """The obstacles, in order of making."""
+        return self._handles(ObstacleState)
+
+    @property
+    def areas(self) -> list[Area]:
+        """The areas, in order of making."""
+        return self._handles(AreaState)
+
+    @property
+    def links(self) -> list[Link]:
+        """The links, in order of making."""
+        return self._handles(LinkState)
+
+    def line_of_sight(self, a: PointLike, b: PointLike) -> bool:
+        """Whether no wall, cover, shut door or obstacle lies between two points."""
+        ends = self._core.frame.point_in(a, "a"), self._core.frame.point_in(b, "b")
+        return self._systems.terrain.collision.is_clear(*ends, OPAQUE)
+
+    def path(self, start: PointLike, goal: PointLike, profile: Profile | str | None = None) -> Path:
+        """The way that a body of this profile would take now, by doors, links and areas."""
+        ends = self._core.frame.point_in(start, "start"), self._core.frame.point_in(goal, "goal")
+        walker = Profile() if profile is None else as_profile(profile)
+        return self._systems.movement.mover_for(walker).plan(walker, *ends)
+
+    def raycast(
+        self, a: PointLike, b: PointLike, *, ignore: Iterable[Body] | Body = (), bodies: bool = True
+    ) -> RayHit | None:
+        """The first wall, shut door, obstacle or living body on the way from a to b, or None.
+
+        A ray passes through cover, barriers, the bodies in ``ignore`` and any that it starts in.
+        """
+        ends = self._core.frame.point_in(a, "a"), self._core.frame.point_in(b, "b")
+        skipped = ignore if isinstance(ignore, Iterable) else (ignore,)
+        ignored = [body_in(self._core, each, "ignore") for each in skipped]
+        impact = self._systems.perception.sightlines.shoot(*ends, ignored, bodies)
+        return None if impact is None else ray_hit_from(self._core, impact)
+
+    # Light and hiding. Light matters to profiles that set sight.dark_range or awareness.gradual.
+
+    @property
+    def ambient_light(self) -> float:
+        """The light that is everywhere, from 0 to 1. It starts at 1: lower it for night."""
+        return self._systems.perception.light.ambient
+
+    @ambient_light.setter
+    @recorded_setter
+    def ambient_light(self, level: float) -> None:
+        self._systems.perception.light.ambient = number(level, "ambient_light", least=0, most=1)
+
+    @recorded
+    def add_light(
+        self,
+        at: Place | Body,
+        range: float,
+        *,
+        direction: PointLike | None = None,
+        angle: float | None = None,
+        intensity: float = 1.0,
+        on: bool = True,
+    ) -> Light:
+        """Add a light, which fades to nothing at ``range``, and casts shadows.
+
+        Args:
+            at: A point or a marker. Or a target, whose torch it is and whom it gives away. Or an
+                enemy, whose searchlight it is, and which points it where it looks.
+            range: How far it reaches.
+            direction: Makes it a spotlight.
+            angle: The full width of its beam in degrees: 50 for a spotlight or a searchlight
+                unless given, and otherwise 360.
+            intensity: The light that it adds close by, where 1 is full light.
+            on: Whether it starts switched on.
+        """
+        where = body_in_play(self._core, at, "at") if isinstance(at, Body) else at
+        light = required(self._systems.lighting).add(where, range, direction, angle, intensity, on)
+        return cast(Light, light.handle)
+
+    @property
+    def lights(self) -> list[Light]:
+        """The lights, torches and searchlights included, in order of making."""
+        return self._handles(LightState)
+
+    def light_at(self, at: Place | Body) -> float:
+        """How lit a point is, from 0 to 1. For a body: as enemies find it, its torch included."""
+        lighting = required(self._systems.lighting)
+        if isinstance(at, Body):
+            return lighting.level_on(body_in(self._core, at, "at"))
+        return float(lighting.levels(np.array([self._core.space.place_in(at)]))[0])
+
+    def light_levels(self, points: Iterable[PointLike]) -> NDArray[np.float64]:
+        """`light_at` for many points at once."""
+        return required(self._systems.lighting).levels(self._core.frame.points_in(points, "points"))
+
+    @recorded
+    def add_hiding_place(
+        self, outline: Outline, *, height: float | None = None, found_within: float | None = None
+    ) -> HidingPlace:
+        """Add a place that conceals a body from every enemy that did not see it go in.
+
+        The body's centre must be inside the outline, and its crown no higher than ``height``, so
+        that long grass can hide only those who crouch. A lit torch gives it away. So does an enemy
+        coming to a gap of ``found_within``, if that is given.
+        """
+        place = HidingPlaceState(self._core.space, outline, height, found_within)
+        return cast(HidingPlace, self._add(place))
+
+    @property
+    def hiding_places(self) -> list[HidingPlace]:
+        """The hiding places, in order of making."""
+        return self._handles(HidingPlaceState)
+
+    @property
+    def beliefs(self) -> list[Belief]:
+        """A copy of each map that enemies are searching by."""
+        return [belief_from(self._core, each) for each in self._systems.search.beliefs() or ()]
+
+    # Saving.
+
+    def save(self, path: AnyPath) -> None:
+        """Write all state, the level included. A failure leaves any older file as it was."""
+        self._core.schedule.need_between_steps("save")
+        write_bytes(path, saving.to_bytes(self._core))
+
+    @staticmethod
+    def load(path: AnyPath, *, brains: Mapping[str, Node] | None = None, threads: int = 1) -> World:
+        """Open a save. Hand over the game's own ``brains`` by name; presets need nothing."""
+        return world_from_bytes(read_bytes(path, saving.LARGEST_FILE), str(path), brains, threads)
+
+    def fingerprint(self) -> str:
+        """A hash of all state but the events not yet handed over. Equal worlds go on alike."""
+        self._core.schedule.need_between_steps("fingerprint")
+        return saving.fingerprint(self._core)
+
+    @recorded
+    def _take_profiles(self, enemies: list[tuple[Enemy, Profile]], pools: list[Profile]) -> None:
+        """The part of reloading that a recording can repeat without the files."""
+        roster = self._core.roster
+        for enemy, profile in enemies:
+            roster.check_profile(entity_of(enemy), profile)
+        for profile in pools:
+            self._systems.pools.make_ready(profile)
+        for pool, profile in zip(roster.of_type(PoolState), pools, strict=True):
+            pool.profile = profile
+        for enemy, profile in enemies:
+            roster.change_profile(entity_of(enemy), profile)
+
+    def _make_handle(self, entity: Entity) -> EntityHandle:
+        return HANDLES[type(entity)](self, entity)
+
+    def _handles(self, kind: type[Entity]) -> list[Any]:
+        return [each.handle for each in self._core.roster.of_type(kind)]
+
+    def _add(self, fixture: FixtureState) -> Any:
+        return self._systems.terrain.add(fixture).handle
+
+
+def world_from_bytes(
+    data: bytes, name: str, brains: Mapping[str, Node] | None = None, threads: int = 1
+) -> World:
+    """The world in a save's content. ``name`` is the file's, for errors."""
+    BrainTable(brains)  # A bad argument is not the file's fault, so it is refused first.
+    with saving.opened(data, name) as (meta, arrays):
+        return world_from_data(meta, arrays, brains, threads)
+
+
+def world_from_data(
+    meta: Meta, arrays: Arrays, brains: Mapping[str, Node] | None, threads: int
+) -> World:
+    """The world in a save's named fields. Damaged data raises one of Python's own errors."""
+    level, seed, rate = saving.level_in(meta, arrays), meta["seed"], meta["tick_rate"]
+    world = World(level, seed=seed, brains=brains, tick_rate=rate, threads=threads)
+    saving.restore(core_of(world), meta, arrays)
+    return world

@@ -1,0 +1,57 @@
+"""What a system is handed when a world is saved or loaded."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from numpy.typing import NDArray
+
+from lurker.simulation.profiles._profile import Profile
+
+Meta = dict[str, Any]
+"""Plain data that JSON can hold."""
+Arrays = dict[str, NDArray[Any]]
+
+
+class Writer(Protocol):
+    """A save that is being written. The keys of `meta` and `arrays` are the stored names."""
+
+    meta: Meta
+    arrays: Arrays
+
+    def value(self, value: Any, where: str) -> Any:
+        """A value that may hold handles and events, as JSON. ``where`` names it in errors."""
+
+    def profile(self, profile: Profile) -> int:
+        """The number under which a profile is stored."""
+
+
+class Reader(Protocol):
+    """A save that is being read. Looking up a name that it lacks refuses the whole save."""
+
+    meta: Meta
+    arrays: Arrays
+
+    def value(self, data: Any) -> Any:
+        """The reverse of `Writer.value`."""
+
+    def profile(self, number: int) -> Profile:
+        """The reverse of `Writer.profile`."""
+
+
+def under(prefix: str, arrays: Mapping[str, NDArray[Any]]) -> Arrays:
+    """Arrays, with their names moved into a folder."""
+    return {f"{prefix}/{name}": array for name, array in arrays.items()}
+
+
+def within(prefix: str, arrays: Arrays) -> Arrays:
+    """The arrays of one folder."""
+    start = f"{prefix}/"
+    return {name[len(start) :]: array for name, array in arrays.items() if name.startswith(start)}
+
+
+def inner(numbers: Any) -> tuple[float, float, float]:
+    """A stored point."""
+    x, y, z = map(float, numbers)
+    return x, y, z

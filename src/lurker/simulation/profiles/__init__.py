@@ -1,0 +1,1 @@
+"""`Profile`, assembled from the systems' sections, and its files."""

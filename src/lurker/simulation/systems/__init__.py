@@ -1,0 +1,1 @@
+"""One folder for each feature. `registry` lists them in the order in which they run."""

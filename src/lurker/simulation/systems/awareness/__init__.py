@@ -1,0 +1,1 @@
+"""Gradual awareness, sight in the dark, and hiding places."""

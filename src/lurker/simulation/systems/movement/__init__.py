@@ -1,0 +1,1 @@
+"""The pose table, and the ways of moving that share it."""

@@ -1,0 +1,159 @@
+"""Walking: the crowd, as a way of moving."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lurker._errors import BadValueError
+from lurker._jit import Floats
+from lurker.geometry._frame import Inner
+from lurker.navigation._dynamic_mesh import DynamicMesh
+from lurker.navigation._mesh import NONE
+from lurker.navigation._path import Path, PathContext
+from lurker.navigation.crowd import Crowd, Gait, Signal
+from lurker.simulation.core._archetype import Archetype, size_of
+from lurker.simulation.core._core import Core
+from lurker.simulation.core._entities import EnemyState
+from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.systems.movement._mover import Mover
+from lurker.simulation.systems.terrain._system import TerrainSystem
+
+_SECONDS_TO_TOP_SPEED = 0.25
+_AT_THE_GOAL = 0.05  # metres
+_STEP_SLACK = 0.1  # metres above its climb at which a point still counts as on the floor
+
+
+class Legs(NamedTuple):
+    """How an archetype walks. With no mesh, it goes straight through anything."""
+
+    gait: Gait
+    mesh: DynamicMesh | None
+    costs: Floats
+
+
+def gait_of(profile: Profile, costs: Iterable[float] = ()) -> Gait:
+    """A profile's numbers, as the crowd's tables take them."""
+    body, movement = profile.body, profile.movement
+    top_speed = max(movement.walk_speed, movement.run_speed, 1.0)
+    return Gait(
+        radius=body.radius,
+        height=body.height,
+        acceleration=movement.acceleration or top_speed / _SECONDS_TO_TOP_SPEED,
+        turn_speed=math.radians(movement.turn_speed),
+        priority=movement.priority,
+        personal_space=movement.personal_space,
+        link_speed=movement.link_speed,
+        yields=movement.yields,
+        costs=tuple(costs),
+    )
+
+
+class Walking(Mover):
+    """Moves every enemy that no other mover suits."""
+
+    def __init__(self, crowd: Crowd, core: Core, terrain: TerrainSystem) -> None:
+        super().__init__(crowd)
+        self._core = core
+        self._terrain = terrain
+
+    def legs(self, archetype: Archetype) -> Legs:
+        """How a walking archetype walks."""
+        legs: Legs = archetype.parts[self]
+        return legs
+
+    def suits(self, profile: Profile) -> bool:
+        return True
+
+    def prepare(self, archetype: Archetype) -> None:
+        profile = archetype.profile
+        if profile.body.radius == 0 and not self._core.flat:
+            raise BadValueError("body.radius must be more than 0 in a 3D level.")
+        costs = self._costs(profile)
+        mesh = self._terrain.mesh_for(archetype.size) if profile.movement.navmesh else None
+        archetype.parts[self] = Legs(gait_of(profile, costs.tolist()), mesh, costs)
+
+    def enter(self, enemy: EnemyState, old: Archetype | None) -> None:
+        gait, mesh, _ = self.legs(enemy.archetype)
+        self.crowd.configure(enemy.slot, gait, mesh)
+        if old is not None and (self not in old.parts or self.legs(old).mesh is not mesh):
+            self.warp(enemy, self.snap(enemy.archetype, enemy.place(), "The position"))
+
+    def leave(self, enemy: EnemyState) -> None:
+        """The next mover, or the crowd's own ``remove``, takes it off its mesh."""
+
+    def tick(self, tick: int) -> Iterable[tuple[int, Signal, int]]:
+        return self.crowd.tick(tick)
+
+    def snap(self, archetype: Archetype, place: Inner, name: str) -> Inner:
+        mesh = self.legs(archetype).mesh
+        return place if mesh is None else self._terrain.snap(mesh, place, name)
+
+    def place(self, enemy: EnemyState, place: Inner) -> None:
+        self.snap(enemy.archetype, place, "position")
+        self.crowd.place(enemy.slot, place)
+
+    def warp(self, enemy: EnemyState, place: Inner) -> None:
+        self.crowd.warp(enemy.slot, place)
+
+    def push(self, enemy: EnemyState, velocity: Inner) -> None:
+        self.crowd.push(enemy.slot, velocity)
+
+    def corners(self, enemy: EnemyState) -> list[Inner]:
+        return self.crowd.corners(enemy.slot)
+
+    def path(self, enemy: EnemyState, goal: Inner) -> Path:
+        _, mesh, costs = self.legs(enemy.archetype)
+        corners = [enemy.place(), *self.corners(enemy)]
+        context = PathContext(self._core.frame, None) if mesh is None else mesh.baked.context
+        length = sum(itertools.starmap(math.dist, itertools.pairwise(corners)))
+        complete = mesh is None or math.dist(corners[-1], goal) < _AT_THE_GOAL
+        complete = complete or bool(mesh and mesh.reachable(corners[0], goal, costs))
+        return Path(context, [(*corner, 0, NONE) for corner in corners], length, complete)
+
+    def plan(self, profile: Profile, start: Inner, goal: Inner) -> Path:
+        costs = self._costs(profile)
+        return self._terrain.mesh_for(size_of(profile)).path(start, goal, costs)
+
+    def can_reach(self, enemy: EnemyState, place: Inner) -> bool:
+        _, mesh, costs = self.legs(enemy.archetype)
+        if mesh is None:
+            return True
+        found = mesh.nearest(place, enemy.profile.body.climb + _STEP_SLACK)
+        if found is None or math.dist(found[1][:2], place[:2]) > 1e-6:
+            return False
+        return mesh.reachable(enemy.place(), found[1], costs)
+
+    def random_point(
+        self, archetype: Archetype, centre: Inner, least: float, most: float, seed: int
+    ) -> Inner | None:
+        _, mesh, costs = self.legs(archetype)
+        return None if mesh is None else mesh.random_point(centre, least, most, seed, costs)
+
+    def wander_point(
+        self, enemy: EnemyState, around: Inner | None, least: float, most: float
+    ) -> Inner | None:
+        _, mesh, costs = self.legs(enemy.archetype)
+        here = enemy.place()
+        x, y, z = centre = around or here
+        if mesh is None:
+            turn = enemy.random.uniform(0.0, math.tau)
+            out = math.sqrt(enemy.random.uniform(least * least, most * most))
+            return (x + out * math.cos(turn), y + out * math.sin(turn), z)
+        found = mesh.random_point(centre, least, most, enemy.random.seed(), costs)
+        return found if found and (around is None or mesh.reachable(here, found, costs)) else None
+
+    def nearest(self, archetype: Archetype, place: Inner) -> Inner | None:
+        if (mesh := self.legs(archetype).mesh) is None:
+            return place
+        found = mesh.nearest(place, math.inf)
+        return found[1] if found else None
+
+    def slide(self, archetype: Archetype, start: Inner, to: Inner) -> Inner:
+        mesh = self.legs(archetype).mesh
+        return to if mesh is None else mesh.slide(start, to)
+
+    def _costs(self, profile: Profile) -> Floats:
+        return self._terrain.areas.costs(profile.movement.area_costs, profile.movement.banned_areas)

@@ -1,0 +1,1 @@
+"""Orders to move, and who gave them: a brain or the game."""

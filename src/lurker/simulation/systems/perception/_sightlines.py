@@ -1,0 +1,91 @@
+"""Single rays and cones, asked for by the game, by ``explain`` or by a debug layer."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from lurker.geometry import _layers
+from lurker.geometry._collision_world import CollisionWorld
+from lurker.geometry._frame import Inner
+from lurker.geometry._vectors import Vec3
+from lurker.senses._bodies import first_body
+from lurker.senses._senses import Senses
+from lurker.simulation.core._core import Core
+from lurker.simulation.core._entities import BodyState, EnemyState
+
+Blocker = Literal["wall", "cover", "barrier", "door", "obstacle", "enemy"]
+
+_BLOCKERS: dict[int, Blocker] = {
+    _layers.COVER: "cover",
+    _layers.BARRIER: "barrier",
+    _layers.DOOR: "door",
+    _layers.OBSTACLE: "obstacle",
+}
+
+
+class Impact(NamedTuple):
+    """What a shot met: where, the unit normal there, how far it went, and any body."""
+
+    place: Inner
+    normal: Inner
+    distance: float
+    body: BodyState | None
+
+
+class Sightlines:
+    """Rays against the level and against bodies together. Asking changes nothing."""
+
+    def __init__(self, core: Core, collision: CollisionWorld, senses: Senses) -> None:
+        self._core = core
+        self._collision = collision
+        self._senses = senses
+
+    def shoot(
+        self, start: Inner, end: Inner, ignore: Iterable[BodyState], bodies: bool = True
+    ) -> Impact | None:
+        """The nearer of the first wall and the first body, with bodies as they are shown."""
+        core, ignored = self._core, np.array([each.slot for each in ignore], np.int32)
+        wall = self._collision.cast(start, end, _layers.SOLID)
+        slot, share = -1, math.inf
+        if bodies:
+            ray, shown = (Vec3(*start), Vec3(*end)), 1 - core.clock.ahead
+            slot, share = first_body(core.space.table, self._senses.bodies(), ignored, *ray, shown)
+        body = core.roster.body_at(slot)
+        if wall is not None and wall.share <= share:
+            place = _along(start, end, wall.share)
+            return Impact(place, wall.normal, math.dist(start, end) * wall.share, None)
+        if body is None:
+            return None
+        place = _along(start, end, share)
+        return Impact(place, self._normal(body, place), math.dist(start, end) * share, body)
+
+    def blockage(
+        self, enemy: EnemyState, other: BodyState, mask: int
+    ) -> tuple[Inner, Blocker] | None:
+        """Where the line from an enemy's eye to a body's chest is cut, and by what."""
+        core, (x, y, z) = self._core, enemy.place()
+        eye, chest = Vec3(x, y, z + enemy.archetype.eye_height), Vec3(*other.chest())
+        if hit := self._collision.cast(eye, chest, mask):
+            return _along(eye, chest, hit.share), _BLOCKERS.get(hit.layer, "wall")
+        if "enemies" not in enemy.profile.sight.blocked_by:
+            return None
+        a, b = (each._replace(z=0.0) if core.flat else each for each in (eye, chest))
+        both = np.array([enemy.slot, other.slot], np.int32)
+        _, share = first_body(core.space.table, self._senses.listeners(), both, a, b, 1.0)
+        return (_along(eye, chest, share), "enemy") if share <= 1.0 else None
+
+    def _normal(self, body: BodyState, point: Inner) -> Inner:
+        x, y, z = body.shown()
+        out = math.hypot(point[0] - x, point[1] - y)
+        if out < body.radius - 1e-6 and not self._core.flat:
+            return (0.0, 0.0, math.copysign(1.0, point[2] - z - body.height / 2))
+        return ((point[0] - x) / out, (point[1] - y) / out, 0.0) if out else (1.0, 0.0, 0.0)
+
+
+def _along(start: Inner, end: Inner, share: float) -> Inner:
+    x, y, z = (near + (far - near) * share for near, far in zip(start, end, strict=True))
+    return x, y, z

@@ -1,0 +1,1 @@
+"""Spawn pools, and the reports that release them."""

@@ -1,0 +1,1 @@
+"""Teamwork: shouts, finding bodies, and rings round a target."""

@@ -1,0 +1,1 @@
+"""Bodies that the game moves: their speed and their footsteps."""

@@ -1,0 +1,217 @@
+"""The terrain system: one world's level as it is now."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, TypeVar
+
+import numpy as np
+
+from lurker._errors import BadValueError
+from lurker._jit import Ints2, prepare
+from lurker.geometry._frame import Inner
+from lurker.geometry._shapes import Cells
+from lurker.navigation._dynamic_mesh import DynamicMesh
+from lurker.navigation._mesh import BodySize
+from lurker.navigation._navmesh import NavMesh
+from lurker.simulation.core._archetype import size_of
+from lurker.simulation.core._core import Core
+from lurker.simulation.core._entities import Entity
+from lurker.simulation.core._stored import Meta, Reader, Writer, under, within
+from lurker.simulation.core._system import Facts, Kernel, System
+from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.systems.terrain._areas import AreaNames
+from lurker.simulation.systems.terrain._fixtures import (
+    AreaState,
+    DoorState,
+    FixtureState,
+    LinkState,
+    ObstacleState,
+)
+
+F = TypeVar("F", bound=FixtureState)
+
+SNAP = 2.0
+"""How far beyond its own radius, in metres, a body is moved to put it on its mesh."""
+
+
+class TerrainSystem(System):
+    """Keeps the collision world, and a mesh for each size of body, in line with every change.
+
+    Each change is applied at once. Left for the next query, polygons would be numbered by when the
+    game happened to ask, and a mere question could change how a replay goes.
+
+    Attributes:
+        meshes: By the size of body that asked for each. Several sizes may share one.
+        cells: The grid cells that differ from the level's, and whether each is now solid.
+        makers: For each type of fixture, by its stored name, what makes one from its settings.
+        numbered_as_saved: False if loading found that a mesh now bakes differently.
+    """
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        self.collision = core.geometry.collision_world.fork()
+        self.meshes: dict[BodySize, DynamicMesh] = {}
+        self.areas = AreaNames()
+        self.cells: dict[tuple[int, int], bool] = {}
+        self.makers: dict[str, Callable[..., FixtureState]] = {
+            "door": partial(DoorState, core.space),
+            "obstacle": partial(ObstacleState, core.space),
+            "area": partial(AreaState, core.space, self.areas),
+            "link": partial(LinkState, core.space, self.areas),
+        }
+        self.numbered_as_saved = True
+        self._by_bake: dict[NavMesh, DynamicMesh] = {}
+
+    def kernels(self) -> Iterable[Kernel]:
+        return (*self.collision.kernels, *DynamicMesh.kernels)
+
+    def mesh_for(self, size: BodySize) -> DynamicMesh:
+        """The mesh for a size of body. The first call bakes it."""
+        if size not in self.meshes:
+            nav = self._core.geometry.navmesh(size)
+            if nav not in self._by_bake:
+                self._by_bake[nav] = self._bring_up_to_date(DynamicMesh(nav))
+            self.meshes[size] = self._by_bake[nav]
+        return self.meshes[size]
+
+    def finest_mesh(self) -> DynamicMesh:
+        """The mesh with the most floor of those in use, or else the standard body's."""
+        return self.mesh_for(min(self.meshes, default=size_of(Profile())))
+
+    def snap(self, mesh: DynamicMesh, place: Inner, name: str) -> Inner:
+        """The nearest point of a mesh, or an error if that is far away."""
+        limit = SNAP + mesh.size.radius
+        if found := mesh.nearest(place, limit):
+            return found[1]
+        frame, found = self._core.frame, mesh.nearest(place, math.inf)
+        hint = "There is no floor wide enough for this body."
+        if found:
+            hint = f"The nearest is at {_rounded(frame.point_out(*found[1]))}. Check the units"
+            hint += " and the axes." if frame.up else ", and which way y runs."
+        raise BadValueError(
+            f"{name}, {_rounded(frame.point_out(*place))}, is more than "
+            f"{limit * frame.units_per_metre:g} from any floor that it can stand on. {hint}"
+        )
+
+    def fixtures(self) -> list[FixtureState]:
+        """Every fixture, in order of making."""
+        return self._core.roster.of_type(FixtureState)
+
+    def add(self, fixture: F, id: int | None = None) -> F:
+        """Put a new or a loaded fixture in the level."""
+        if fixture.carves:
+            prepare(*DynamicMesh.edit_kernels)
+        self.update(self._core.roster.enter(fixture, id))
+        return fixture
+
+    def add_link(self, link: LinkState) -> LinkState:
+        """`add`, for a new link, whose ends must be near the floor."""
+        for place, name in zip(link.ends, ("start", "end"), strict=True):
+            self.snap(self.finest_mesh(), place, f"The link's {name}")
+        return self.add(link)
+
+    def update(self, fixture: FixtureState) -> None:
+        """Apply a change to a fixture."""
+        fixture.show(self.collision)
+        self._edit(fixture, fixture.lay)
+
+    def remove(self, fixture: FixtureState) -> None:
+        """Take a fixture out of the level."""
+        self._core.roster.leave(fixture)
+        self.collision.drop(fixture.id)
+        self._edit(fixture, fixture.lift)
+
+    def set_cells(self, given: Any, solid: bool) -> None:
+        """Build on or dig out cells."""
+        grid: Cells | None = getattr(self._core.geometry.shape, "cells", None)
+        if grid is None:
+            raise BadValueError(
+                "set_cells needs a level whose walls are a square grid: one from from_grid, or "
+                "from tiles or an IntGrid. For other levels, use add_obstacle."
+            )
+        cells = _checked_cells(given, grid)
+        prepare(*DynamicMesh.edit_kernels)
+        for column, row in cells.tolist():
+            if grid.solid[row, column] == solid:
+                self.cells.pop((column, row), None)
+            else:
+                self.cells[column, row] = solid
+        self.collision.set_cells(cells, solid)
+        self._edit(None, lambda mesh: mesh.set_cells(cells, solid))
+
+    def save(self, out: Writer) -> None:
+        out.meta["fixtures"] = [each.record() for each in self.fixtures()]
+        out.arrays["built_cells"] = self._changed_cells(True)
+        out.arrays["dug_cells"] = self._changed_cells(False)
+
+    def save_derived(self, out: Writer) -> None:
+        out.meta["areas"], out.meta["meshes"] = self.areas.names, []
+        for number, mesh in enumerate(self._by_bake.values()):
+            about, arrays = mesh.to_data()
+            out.meta["meshes"].append({"size": mesh.size._asdict(), "mesh": about})
+            out.arrays |= under(f"meshes/{number}", arrays)
+
+    def load_level(self, saved: Reader) -> None:
+        self.areas.names = list(saved.meta["areas"])
+        for name, solid in (("dug_cells", False), ("built_cells", True)):
+            if len(saved.arrays[name]):
+                self.set_cells(saved.arrays[name], solid)
+        for data in saved.meta["fixtures"]:
+            self.add(self.makers[data["type"]](**data["settings"]), data["id"])
+        for number, data in enumerate(saved.meta["meshes"]):
+            mesh, arrays = self.mesh_for(BodySize(**data["size"])), saved.arrays
+            self.numbered_as_saved &= mesh.restore(data["mesh"], within(f"meshes/{number}", arrays))
+
+    def load_departed(self, data: Meta) -> Entity | None:
+        maker = self.makers.get(data["type"])
+        return maker(**data["settings"]) if maker else None
+
+    def snapshot(self) -> Facts:
+        return {"cells": [(*cell, solid) for cell, solid in self.cells.items()]}
+
+    def _edit(self, fixture: FixtureState | None, change: Callable[[DynamicMesh], None]) -> None:
+        for mesh in self._by_bake.values():
+            change(mesh)
+            mesh.refresh()
+        for system in self._core.systems:
+            system.on_level_changed(fixture)
+
+    def _changed_cells(self, solid: bool) -> Ints2:
+        """The cells that have been built on, or those that have been dug out."""
+        chosen = sorted(cell for cell, state in self.cells.items() if state == solid)
+        return np.array(chosen, np.int32).reshape(-1, 2)
+
+    def _bring_up_to_date(self, mesh: DynamicMesh) -> DynamicMesh:
+        for solid in (False, True):
+            if len(cells := self._changed_cells(solid)):
+                mesh.set_cells(cells, solid)
+        for fixture in self.fixtures():
+            fixture.lay(mesh)
+        mesh.refresh()
+        return mesh
+
+
+def _rounded(point: Iterable[float]) -> str:
+    return f"({', '.join(f'{round(part, 2) + 0.0:.10g}' for part in point)})"
+
+
+def _checked_cells(given: Any, grid: Cells) -> Ints2:
+    try:
+        cells = np.array([tuple(cell) for cell in given])
+    except (TypeError, ValueError):
+        cells = np.zeros(1)
+    if not cells.size:
+        return np.zeros((0, 2), np.int32)
+    if cells.ndim != 2 or cells.shape[1] != 2 or cells.dtype.kind not in "iu":
+        raise BadValueError("cells must be a list of (column, row) pairs of whole numbers.")
+    rows, columns = grid.solid.shape
+    outside = ((cells < 0) | (cells >= (columns, rows))).any(axis=1)
+    if outside.any():
+        raise BadValueError(
+            f"The cell {tuple(cells[outside.argmax()].tolist())} is outside this grid of "
+            f"{columns} columns and {rows} rows."
+        )
+    return cells.astype(np.int32)

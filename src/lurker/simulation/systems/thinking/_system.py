@@ -1,0 +1,317 @@
+"""The thinking system: when brains think, and how they share control of a body with the game."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from lurker._errors import BrainError, warn
+from lurker.brains._brain import Brain
+from lurker.brains._instance import BrainInstance
+from lurker.senses._tables import WAKE_NOW
+from lurker.simulation.core._core import Core
+from lurker.simulation.core._entities import BodyState, EnemyState, Parts
+from lurker.simulation.core._events import NEVER
+from lurker.simulation.core._stored import Meta, Reader, Writer
+from lurker.simulation.core._system import Facts, System
+from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.systems.movement._system import MovementSystem
+
+POLL = 0.2
+"""Seconds between the thinks of a brain that has something to poll."""
+_FOR_EVER = 1e12  # seconds
+
+# Timers that were set together, as after a mass spawn, would all ring in one tick. So in a large
+# world a tick does the usual work and a little more, and the rest wait their turn. Those woken by
+# news go first, and count their short wait downwards from WAKE_NOW.
+_LONGEST_WAIT = 2  # ticks
+_RANKS = np.array([WAKE_NOW - _LONGEST_WAIT + 1, 0])
+_LARGE_WORLD = 500
+_SPARE_WORK = 1 / 50  # for each enemy
+_BACKLOG_WORK = 1 / 8  # for each brain that is waiting
+_AVERAGING = 1 / 40
+_POLL_WORK, _THINK_WORK, _ACTION_WORK = 1, 3, 15  # in the ratio of their times
+
+
+class Head:
+    """One enemy's brain, if it has one, and that brain's running state.
+
+    Attributes:
+        own: The brain was given to ``spawn``, so a change of profile leaves it be.
+        mail: The events for its next think.
+    """
+
+    __slots__ = ("brain", "enabled", "instance", "mail", "name", "own")
+
+    def __init__(self) -> None:
+        self.name: str | None = None
+        self.brain: Brain | None = None
+        self.instance: BrainInstance | None = None
+        self.own = False
+        self.enabled = True
+        self.mail: tuple[object, ...] = ()
+
+
+class ThinkingSystem(System):
+    """The brain scheduler: runs each brain when its senses change, its order ends or a timer rings.
+
+    Attributes:
+        woken: The enemies that were woken in the latest tick, which a recording looks at.
+    """
+
+    def __init__(self, core: Core, movement: MovementSystem) -> None:
+        self._core = core
+        self._clock, self._alarms, self._schedule = core.clock, core.alarms, core.schedule
+        self._movement = movement
+        self._heads = Parts[Head]()
+        self.woken: list[EnemyState] = []
+        self._usual_work = 0.0  # the running average of a tick's
+        self._ordered = False
+        self._period = core.clock.ticks(POLL)
+        self._edited: dict[str, int] = {}  # brains that differ from the saved ones, while loading
+        core.events.listeners.append(self.post)
+
+    def head(self, enemy: EnemyState) -> Head:
+        """Its brain. One that had left before the world was saved has none."""
+        return self._heads.find(enemy) or Head()
+
+    def start(self, enemy: EnemyState, own: str | None = None) -> None:
+        """Halt the brain that an enemy has, and start the named one, or else its profile's."""
+        head, name = self._heads[enemy], own or enemy.profile.brain
+        brain = None if name is None else self._core.brains.find(name)
+        self.halt(enemy)
+        head.name, head.brain, head.own = name, brain, own is not None
+        head.instance = None if brain is None else brain.start()
+        self._alarms.wake(enemy)
+
+    def enable(self, enemy: EnemyState, enabled: bool) -> None:
+        """Switch a brain on or off."""
+        self._heads[enemy].enabled = enabled
+        if enabled:
+            self._alarms.wake(enemy)
+        else:
+            self.halt(enemy)
+
+    def post(self, body: BodyState, event: object) -> None:
+        """Keep an event for a brain's next think, if the brain could react to it."""
+        head = self._heads.get(body)
+        if head is not None and head.brain is not None and body.alive and head.brain.listens(event):
+            head.mail += (event,)
+            self._alarms.cells[body.slot] = WAKE_NOW
+
+    def claim(self, enemy: EnemyState) -> bool:
+        """Note that the running brain is giving an order, and say whether to carry it out."""
+        instance, self._ordered = self._heads[enemy].instance, True
+        return not instance or instance.claim()
+
+    def halt(self, enemy: EnemyState, *, for_good: bool = False) -> None:
+        """Stop whatever a brain has running. If it may think, it starts afresh.
+
+        ``for_good`` is for the end of a life, which does not pass through ``idle``.
+        """
+        head, schedule = self._heads[enemy], self._schedule
+        brain, instance = head.brain, head.instance
+        if brain is None or instance is None:
+            return
+        if instance.thinking:
+            instance.aborted = True
+        elif instance.records:
+            outer, schedule.thinker = schedule.thinker, enemy
+            try:
+                brain.halt(instance, enemy.handle, self._clock.now)
+            except BrainError as error:
+                self._fail(enemy, error)
+            finally:
+                schedule.thinker = outer
+            if not for_good:
+                self._conclude(enemy, instance)
+        self._alarms.wake(enemy)
+
+    def think(self, tick: int) -> None:
+        self.woken.clear()
+        wake_at, population = self._alarms.at, len(self._heads)
+        due = (wake_at <= tick).nonzero()[0]
+        if population < _LARGE_WORLD:
+            for slot in due.tolist():
+                self._ring(slot, tick)
+            self._schedule.stats.thinks += len(due)
+            return
+
+        times = wake_at[due]
+        order = times.argsort(kind="stable")
+        overdue, woken = times[order].searchsorted(_RANKS).tolist()
+        queue = due[order].tolist()
+        allowed = self._usual_work + _SPARE_WORK * population + _BACKLOG_WORK * len(queue)
+        served = work = 0
+        while served < len(queue) and (work < allowed or served < overdue):
+            work += self._ring(queue[served], tick)
+            served += 1
+        alarms = self._alarms.cells
+        for slot in queue[served:woken]:
+            if alarms[slot] != NEVER:
+                alarms[slot] -= 1
+        self._usual_work += _AVERAGING * (min(work, allowed) - self._usual_work)
+        self._schedule.stats.thinks += served
+
+    def on_add(self, body: BodyState) -> None:
+        if isinstance(body, EnemyState):
+            self._heads[body] = Head()
+
+    def check_profile(self, enemy: EnemyState, profile: Profile) -> None:
+        if not self._heads[enemy].own:
+            self._core.brains.check(profile)
+
+    def on_profile_changed(self, enemy: EnemyState) -> None:
+        head = self._heads[enemy]
+        if not head.own and enemy.profile.brain != head.name:
+            self.start(enemy)
+        elif not (enemy.commanded or self._schedule.thinker is enemy):
+            self._alarms.wake(enemy)
+
+    def before_death(self, enemy: EnemyState) -> None:
+        self.halt(enemy, for_good=True)
+
+    def on_death(self, body: BodyState) -> None:
+        if isinstance(body, EnemyState):
+            self._heads[body].mail = ()
+            self._alarms.cells[body.slot] = NEVER
+
+    def on_remove(self, body: BodyState) -> None:
+        self._heads.retire(body)
+
+    def save(self, out: Writer) -> None:
+        out.meta["usual_thinks"] = self._usual_work
+
+    def save_body(self, body: BodyState, out: Writer) -> Meta:
+        if (head := self._heads.get(body)) is None:
+            return {}
+        data: Meta = {"brain_enabled": head.enabled, "own_brain": head.own}
+        data["mail"] = out.value(head.mail, f"{body!r}.mail")
+        if head.brain is not None and head.instance is not None:
+            running = out.value(head.instance.to_data(), f"The run.data of {body!r}")
+            data["brain"] = {"name": head.name, "digest": head.brain.digest, "mind": running}
+        return data
+
+    def load(self, saved: Reader) -> None:
+        self._usual_work = float(saved.meta["usual_thinks"])
+
+    def load_body(self, body: BodyState, data: Meta, saved: Reader) -> None:
+        if not isinstance(body, EnemyState):
+            return
+        head = self._heads[body]
+        head.enabled, head.own = data["brain_enabled"], data["own_brain"]
+        head.mail = saved.value(data["mail"])
+        if "brain" not in data:
+            return
+        name, digest = data["brain"]["name"], data["brain"]["digest"]
+        self._core.brains.recall(name, digest)
+        head.name, head.brain = name, self._core.brains.find(name)
+        if head.brain.digest == digest:
+            head.instance = head.brain.restore(saved.value(data["brain"]["mind"]))
+            return
+        head.instance, self._edited[name] = head.brain.start(), self._edited.get(name, 0) + 1
+        if body.alive and not body.commanded:
+            self._movement.stand(body)
+            self._alarms.wake(body)
+
+    def after_load(self) -> None:
+        for name, count in self._edited.items():
+            warn(
+                f"The brain {name!r} has changed since this game was saved, so it starts afresh "
+                f"in {count} of the enemies. They keep their memories and blackboards."
+            )
+
+    def snapshot_body(self, body: BodyState) -> Facts:
+        if not isinstance(body, EnemyState):
+            return {}
+        head = self._heads[body]
+        instance = head.instance
+        return {
+            "brain": head.brain and head.brain.digest,
+            "running": instance.running if instance else (),
+            "reason": instance and instance.reason,
+            "since": instance and instance.since,
+            "commanded": body.commanded or not head.enabled,
+        }
+
+    def explain(self, enemy: EnemyState, other: BodyState) -> Facts:
+        head = self.head(enemy)
+        if not enemy.alive:
+            reason = "it has died" if enemy.state == "dead" else "it has left the world"
+        elif head.instance is None:
+            reason = "it has no brain, and obeys orders"
+        elif not head.enabled:
+            reason = "the game has switched its brain off"
+        elif enemy.commanded:
+            reason = "the game has given it an order"
+        else:
+            plans = head.brain.plans(head.instance) if head.brain else ()
+            return {"reason": head.instance.reason, "since": head.instance.since, "plans": plans}
+        return {"reason": reason}
+
+    def _ring(self, slot: int, tick: int) -> int:
+        """Wake whoever is in a slot, and return the work that took."""
+        alarms = self._alarms.cells
+        by_news, alarms[slot] = alarms[slot] <= WAKE_NOW, NEVER
+        enemy = self._core.roster.bodies[slot]
+        if not (isinstance(enemy, EnemyState) and enemy.alive):
+            return 0
+        head = self._heads[enemy]
+        self.woken.append(enemy)
+        self._ordered = False
+        self._run(enemy, head, tick, by_news)
+        if head.instance is None or head.instance.watch:
+            return _POLL_WORK
+        return _ACTION_WORK if self._ordered else _THINK_WORK
+
+    def _run(self, enemy: EnemyState, head: Head, tick: int, by_news: bool) -> None:
+        brain, instance = head.brain, head.instance
+        if tick < enemy.stunned_until:
+            self._alarms.cells[enemy.slot] = enemy.stunned_until
+            if instance is not None:
+                instance.watch = ()  # What woke it meanwhile is still to be thought about.
+            return
+        mail, head.mail = head.mail, ()
+        if brain is None or instance is None or enemy.commanded or not head.enabled:
+            return
+        rate, schedule = self._clock.rate, self._schedule
+        now = tick / rate
+        # Polls keep to a beat of the enemy's own, so that those who woke together do not stay so.
+        # The quotient spreads the beats of one kind when kinds are spawned in turn.
+        beat = tick + enemy.id + enemy.id // self._period
+        poll = (self._period - beat % self._period) / rate
+        schedule.thinker = enemy
+        try:
+            when = brain.think(instance, enemy.handle, now, mail, poll, by_news)
+        except BrainError as error:
+            self._fail(enemy, error)
+            when = now + POLL
+        except BaseException:
+            self._alarms.wake(enemy)
+            raise
+        finally:
+            schedule.thinker = None
+        if instance.dropped or instance.state != enemy.state:
+            self._conclude(enemy, instance)
+        if tick < enemy.ready_at:
+            instance.wake = min(instance.wake, enemy.ready_at / rate)
+            when = min(when, instance.wake)
+        alarms = self._alarms.cells  # The brain may have spawned, and so replaced the table.
+        if when < _FOR_EVER and enemy.alive and alarms[enemy.slot] == NEVER:
+            alarms[enemy.slot] = max(math.ceil(when * rate - 1e-6), tick + 1)
+
+    def _conclude(self, enemy: EnemyState, instance: BrainInstance) -> None:
+        """Act on a think or a halt, which may have given the enemy another brain."""
+        if not enemy.alive:
+            return
+        if instance.dropped:
+            instance.dropped = False
+            self._movement.stand(enemy)
+        if instance.state != enemy.state:
+            self._core.roster.change_state(enemy, instance.state)
+
+    def _fail(self, enemy: EnemyState, error: BrainError) -> None:
+        """The step raises it once the tick is whole, so that the world stays usable."""
+        error.args = (f"In the brain of {enemy!r}, {error}",)
+        self._schedule.failures.append(error)
