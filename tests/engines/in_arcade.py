@@ -71,7 +71,8 @@ def test_a_level_has_the_sprites_hit_boxes():
     random, walls = np.random.default_rng(2), arcade.SpriteList()
     for x, y, angle in random.uniform(50, 350, (8, 3)):
         walls.append(arcade.SpriteSolidColor(90, 30, x, y, angle=angle))
-    bush = arcade.SpriteCircle(30, (0, 99, 0), center_x=450, center_y=200)
+    bush = arcade.SpriteCircle(30, (0, 99, 0))
+    bush.position = 450, 200
     level = level_from_sprites(
         [walls], cover=[bush], bounds=arcade.LRBT(0, 500, 0, 400), units_per_metre=32
     )

@@ -202,6 +202,7 @@ def test_xml_entities_are_never_expanded(tmp_path, entity, encoding):
     [
         (b"", "empty"),
         (b"PK\x03\x04", "binary data"),
+        (b'{"propertyTypes": []}', "Tiled project, not a map"),
         (b"<html></html>", "<html>"),
         (b'{"name": 1}', "JSON of another kind"),
         (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),

@@ -84,6 +84,8 @@ def find_beside(file: Path, reference: str, what: str) -> Path:
 
 def parse_json(text: str) -> Any:
     """The values in a JSON document."""
+    if not text or text.isspace():
+        raise damaged("it is empty")
     try:
         return json.loads(text)
     except ValueError as error:

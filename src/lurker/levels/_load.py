@@ -188,6 +188,8 @@ def _read_json(file: Path, text: str, options: Options) -> Reading | Scene:
     if document.get("type") == "map" or ("layers" in document and "tilewidth" in document):
         return read_tiled(file, document, options)
     kind = "tileset" if "tilecount" in document else str(document.get("type"))
+    if document.keys() & {"propertyTypes", "automappingRulesFile"}:
+        kind = "project"
     raise _not_a_map(kind, "JSON of another kind")
 
 
@@ -198,6 +200,6 @@ def _check_map_size(text: str) -> None:
 
 
 def _not_a_map(kind: str, otherwise: str) -> BadValueError:
-    if kind in ("tileset", "template", "world"):
+    if kind in ("tileset", "template", "world", "project"):
         return BadValueError(f"This is a Tiled {kind}, not a map. Load a map that belongs with it.")
     return BadValueError(f"This is not a level: it is {otherwise}. {_FORMATS}")

@@ -150,7 +150,7 @@ def _holds(file: Path, project: _Project, folder: Path) -> bool:
 
 
 def _classes_of(file: Path, project: _Project, budget: Budget) -> list[_Type]:
-    classes = [found for found in project.property_types if found.type == "class"]
+    classes = [found for found in project.property_types if found.type != "enum"]
     if project.object_types_file:
         try:
             with blaming(file):
