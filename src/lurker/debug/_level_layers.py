@@ -17,7 +17,10 @@ from lurker.geometry._frame import Point
 from lurker.geometry._shapes import Plan
 from lurker.levels._level import geometry_of
 from lurker.navigation._navmesh import baked_of
+from lurker.simulation.core._archetype import size_of
+from lurker.simulation.profiles._profile import Profile
 
+_STANDARD = size_of(Profile())
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _LOWEST_FIRST = ("area", "hiding_place", "obstacle", "door")
 _OBSTACLES = {"sight": _palette.COVER, "movement": _palette.BARRIER}
@@ -34,7 +37,7 @@ def changed_cells(scope: Scope) -> Iterator[Shape]:
 
 def navmesh(scope: Scope) -> Iterator[Shape]:
     """The polygons of the smallest body's mesh, as doors and obstacles have left them."""
-    mesh = scope.mesh or baked_of(scope.level.navmesh()).mesh
+    mesh = scope.mesh or baked_of(geometry_of(scope.level).navmesh(_STANDARD, quiet=True)).mesh
     used = mesh.polygons["count"] > 0
     first, counts = mesh.polygons["first"][used], mesh.polygons["count"][used]
     if not len(counts):

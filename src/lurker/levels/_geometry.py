@@ -67,7 +67,7 @@ class LevelGeometry:
         Give ``quiet`` if the game made no such body, as for the mesh that carries sound. The bake's
         warnings are then held until the mesh is wanted for a real one.
         """
-        key = (size.radius,) if self.frame.dimensions == 2 else tuple(size)
+        key = self._key(size)
         if key not in self._navmeshes:
             from lurker.navigation._bake import bake
 
@@ -76,9 +76,16 @@ class LevelGeometry:
             held = self._held_warnings[key] = []
             self._navmeshes[key] = bake(self.shape, self.frame, size, held.append)
         if not quiet:
-            for message in self._held_warnings.pop(key, ()):
-                warn(message)
+            self.give_warnings(size)
         return self._navmeshes[key]
+
+    def give_warnings(self, size: BodySize) -> None:
+        """Issue, once, the warnings that were held when this size was baked quietly."""
+        for message in self._held_warnings.pop(self._key(size), ()):
+            warn(message)
+
+    def _key(self, size: BodySize) -> tuple[float, ...]:
+        return (size.radius,) if self.frame.dimensions == 2 else tuple(size)
 
     def check_scale(self, radius: float, sight: float = 0.0) -> None:
         """Warn if a profile's radius and sight range, in metres, make no sense in this level."""

@@ -72,7 +72,7 @@ class Walking(Mover):
         if profile.body.radius == 0 and not self._core.flat:
             raise BadValueError("body.radius must be more than 0 in a 3D level.")
         costs = self._costs(profile)
-        mesh = self._terrain.mesh_for(archetype.size) if profile.movement.navmesh else None
+        mesh = self._terrain.mesh_for_body(archetype.size) if profile.movement.navmesh else None
         archetype.parts[self] = Legs(gait_of(profile, costs.tolist()), mesh, costs)
 
     def enter(self, enemy: EnemyState, old: Archetype | None) -> None:

@@ -55,7 +55,7 @@ class TargetSystem(System):
 
     def mesh_of(self, target: TargetState) -> DynamicMesh:
         """The mesh that it slides on. The first call bakes it."""
-        return self._terrain.mesh_for(size_of_target(target))
+        return self._terrain.mesh_for_body(size_of_target(target))
 
     def slide(self, target: TargetState, dx: float, dy: float) -> None:
         """Move it by an offset, along walls and over the ground."""

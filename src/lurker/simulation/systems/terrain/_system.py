@@ -71,11 +71,17 @@ class TerrainSystem(System):
     def mesh_for(self, size: BodySize) -> DynamicMesh:
         """The mesh for a size of body. The first call bakes it."""
         if size not in self.meshes:
-            nav = self._core.geometry.navmesh(size)
+            nav = self._core.geometry.navmesh(size, quiet=True)
             if nav not in self._by_bake:
                 self._by_bake[nav] = self._bring_up_to_date(DynamicMesh(nav))
             self.meshes[size] = self._by_bake[nav]
         return self.meshes[size]
+
+    def mesh_for_body(self, size: BodySize) -> DynamicMesh:
+        """`mesh_for`, for a body that the game made: only those are warned of narrow gaps."""
+        mesh = self.mesh_for(size)
+        self._core.geometry.give_warnings(mesh.size)
+        return mesh
 
     def finest_mesh(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""
