@@ -43,6 +43,7 @@ from lurker.navigation.crowd._state import (
     RESTING,
     UNYIELDING,
     WINDOW,
+    Bodies,
     Limit,
     Scratch,
     Sweep,
@@ -71,6 +72,7 @@ class Crowd(Orders):
         self._pool: ThreadPoolExecutor | None = None
         self._grounds: dict[DynamicMesh | None, Ground] = {}
         self._ground_of: dict[int, Ground] = {}
+        self._carried: set[int] = set()
         self._cost_rows: dict[tuple[float, ...], int] = {}
         self._radii: Counter[float] = Counter()
         self._numbers = itertools.count(1)
@@ -113,11 +115,28 @@ class Crowd(Orders):
         agent.minds[slot] = walker.leader[slot] = walker.link[slot] = walker.polygon[slot] = NONE
         walker.solid[slot] = walker.crowded[slot] = True
 
-    def configure(self, slot: int, gait: Gait, ground: DynamicMesh | None) -> None:
-        """Change how a body moves. It keeps its order."""
+    @property
+    def bodies(self) -> Bodies:
+        """The tables, for other ways of moving. ``reserve`` may replace them."""
+        return self._bodies
+
+    def carry(self, slot: int, gait: Gait) -> None:
+        """Leave a body to another way of moving, until `configure` takes it back.
+
+        The crowd still keeps its order, saves its rows, and has walkers avoid it.
+        """
+        self._set_gait(slot, gait)
+        self._leave_ground(slot)
+        self._carried.add(slot)
+        walker = self._walker
+        walker.mode[slot], walker.polygon[slot], walker.link[slot] = ON_GROUND, NONE, NONE
+        walker.head_x[slot] = walker.head_y[slot] = 0.0
+        walker.cornered[slot] = False
+        self._reroute(slot)
+
+    def _set_gait(self, slot: int, gait: Gait) -> None:
         agent, walker = self._agent, self._walker
-        home = self._ground_of.get(slot)
-        if home is not None:
+        if slot in self._ground_of or slot in self._carried:
             self._radii[agent.radius[slot]] -= 1
         self._radii[gait.radius] += 1
         self._resized = True
@@ -128,6 +147,12 @@ class Crowd(Orders):
         rank = min(max(gait.priority, -UNYIELDING), UNYIELDING - 1)
         walker.rank[slot] = rank if gait.yields else UNYIELDING
         walker.link_speed[slot], walker.costs[slot] = gait.link_speed, self._cost_row(gait.costs)
+
+    def configure(self, slot: int, gait: Gait, ground: DynamicMesh | None) -> None:
+        """Change how a body moves. It keeps its order."""
+        walker, home = self._walker, self._ground_of.get(slot)
+        self._set_gait(slot, gait)
+        self._carried.discard(slot)
         if home is None or home.live is not ground:
             self._leave_ground(slot)
             if ground not in self._grounds:
@@ -166,7 +191,8 @@ class Crowd(Orders):
 
     def remove(self, slot: int) -> None:
         """Take a body out of play. Its followers go on to where it was."""
-        if slot in self._ground_of:
+        if slot in self._ground_of or slot in self._carried:
+            self._carried.discard(slot)
             self._radii[self._agent.radius[slot]] -= 1
             self._resized = True
             self._leave_ground(slot)
@@ -220,7 +246,7 @@ class Crowd(Orders):
         bodies, snapshot, seconds = self._bodies, self._snapshot, self._seconds
         if self._resized:
             total = math.fsum(radius * count for radius, count in self._radii.items())
-            snapshot.summary["width"] = cell_width(total / max(len(self._ground_of), 1))
+            snapshot.summary["width"] = cell_width(total / max(self._radii.total(), 1))
             self._resized = False
         unchecked(take_snapshot)(
             bodies, snapshot, self._places[: self._used], self._scratch[0][0].found
@@ -310,7 +336,7 @@ class Crowd(Orders):
     def to_data(self) -> Data:
         """All state, by named fields, for the slots in use."""
         targets = self._bodies.walkers["target"].nonzero()[0]
-        slots = np.union1d(list(self._ground_of), targets).astype(np.int32)
+        slots = np.union1d([*self._ground_of, *self._carried], targets).astype(np.int32)
         arrays = write_bodies(self._bodies, slots)
         grounds = sorted(self._grounds.values(), key=lambda ground: min(ground.slots))
         meta: dict[str, Any] = {
@@ -327,7 +353,8 @@ class Crowd(Orders):
         """
         exact = exact and meta["window"] == WINDOW
         read_bodies(self._bodies, arrays)
-        self._leaders = {self._walker.leader[slot] for slot in self._ground_of} - {NONE}
+        followers = (*self._ground_of, *self._carried)
+        self._leaders = {self._walker.leader[slot] for slot in followers} - {NONE}
         if exact:
             read_corridors(self._bodies, arrays)
             for saved in meta["grounds"]:
