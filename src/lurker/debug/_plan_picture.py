@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from lurker._jit import Floats2
 from lurker.debug import _palette
+from lurker.debug._areas import tinted_areas
 from lurker.debug._view import View
 from lurker.geometry._shapes import Plan
 from lurker.levels._level import geometry_of
@@ -30,7 +31,7 @@ def plan_picture(plan: Plan, view: View, size: tuple[int, int]) -> Image.Image:
     metre = view.zoom * view.level.units_per_metre
     image = Image.new("RGB", whole, _palette.FLOOR[:3])
     _rule(image, view, metre)
-    for region, colour in ((plan.barriers, _palette.BARRIER), (plan.cover, _palette.COVER)):
+    for region, colour in tinted_areas(plan):
         if not region.is_empty and (mask := _mask(region, view, whole)).getbbox():
             image.paste(colour[:3], mask=mask)
             image.paste(tuple(min(part * 3 // 2, 255) for part in colour[:3]), mask=_rim(mask))
@@ -59,7 +60,7 @@ def _rule(image: Image.Image, view: View, metre: float) -> None:
 
 def _mask(region: BaseGeometry, view: View, size: tuple[int, int]) -> Image.Image:
     """How much of each pixel the region covers."""
-    frame = geometry_of(view.level).frame
+    frame = geometry_of(view.level).frame.flat
     corners = [(-_BLEED - 2, -_BLEED - 2), (size[0] - _BLEED + 2, size[1] - _BLEED + 2)]
     (x0, y0, _), (x1, y1, _) = (frame.point_in(view.to_point(each), "offset") for each in corners)
     part = shapely.clip_by_rect(region, min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1))

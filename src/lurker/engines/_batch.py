@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from lurker._errors import BadValueError
 from lurker._jit import Bytes2, Floats, Floats2
 from lurker.debug import Dot, Fan, Label, Line, Shape, _palette
+from lurker.debug._areas import tinted_areas
 from lurker.debug._shapes import Colour, not_a_shape
 from lurker.geometry._layers import BARRIER, COVER, WALL
 from lurker.geometry._shapes import Plan, Soup
@@ -80,7 +81,7 @@ def level_batch(level: Level) -> Batch:
             triangles, segments = _plan(shape)
         else:
             triangles, segments = _joined([])[0], _wireframe(shape)
-        out = geometry_of(level).frame.points_out
+        out = geometry_of(level).frame.flat.points_out
         _LEVELS[level] = batched([])._replace(
             triangles=triangles._replace(points=out(_spatial(triangles.points))),
             segments=segments._replace(points=out(_spatial(segments.points))),
@@ -140,8 +141,7 @@ def _plan(plan: Plan) -> tuple[Vertices, Vertices]:
     for area, colour in (
         (plan.outline, _palette.WALL),
         (plan.floor, _palette.FLOOR),
-        (plan.cover, _palette.COVER),
-        (plan.barriers, _palette.BARRIER),
+        *tinted_areas(plan),
     ):
         rings = shapely.get_coordinates(shapely.constrained_delaunay_triangles(area))
         fills.append(_Run(rings.reshape(-1, 4, 2)[:, :3].reshape(-1, 2), colour, 1.0))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import reprlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -12,15 +13,17 @@ import numpy as np
 from lurker._checks import number
 from lurker._errors import BadValueError
 from lurker._jit import Floats2
-from lurker.geometry._frame import Frame, Point
+from lurker.geometry._frame import Point
+from lurker.geometry._shapes import Plan, Track
 from lurker.levels import _limits
-from lurker.levels._drawing import NO_FLOOR
+from lurker.levels._drawing import NO_FLOOR, tracks_in
 from lurker.levels._level import Level, geometry_of
 from lurker.levels._marker import Marker
 
 T = TypeVar("T")
 
 _STEPS_IN_A_METRE = 1 << 14
+_HEADROOM = 4.0  # metres of air over a side view's highest part, if its bounds are not given
 
 
 def box(given: Any, name: str) -> Floats2:
@@ -55,16 +58,25 @@ def flat_level(
     bounds: Any,
     units_per_metre: float,
     markers: Iterable[Marker],
+    side: int = 0,
+    parts: Mapping[str, list[Floats2] | None] | None = None,
 ) -> Level:
-    """The level inside ``bounds``, or else inside the box round all of the outlines."""
+    """The level inside ``bounds``, or else inside the box round all of the outlines.
+
+    ``side`` is a ``Frame``'s, and ``parts`` holds a side view's outlines by their arguments' names.
+    """
     step = number(units_per_metre, "units_per_metre", least=1e-9, most=1e9) / _STEPS_IN_A_METRE
     # A power of two, so that whole numbers stay whole.
     step = 2.0 ** np.floor(np.log2(step))
     walls, cover, barriers = (_snapped(each, step) for each in (walls, cover, barriers))
+    more: dict[str, Any] = {
+        name: _snapped(each, step) for name, each in (parts or {}).items() if each is not None
+    }
     if bounds is not None:
         outline = np.round(box(bounds, "bounds") / step) * step
-    elif every := [*walls, *cover, *barriers]:
+    elif every := [*walls, *cover, *barriers, *itertools.chain(*more.values())]:
         points = np.concatenate(every)
+        points = np.concatenate([points, np.add(points, (0, side * _HEADROOM * units_per_metre))])
         outline = box((points.min(axis=0), np.ptp(points, axis=0)), "bounds")
     else:
         raise BadValueError("With no walls, the level's size is unknown. Give bounds=.")
@@ -78,6 +90,9 @@ def flat_level(
             cover=cover,
             barriers=barriers,
             markers=markers,
+            side_view=side != 0,
+            y_up=side > 0,
+            **more,
         )
     except BadValueError as error:
         if bounds is None and str(error) == NO_FLOOR:
@@ -92,12 +107,23 @@ def moved(level: Level, scaling: float, offset: tuple[float, float]) -> Level:
         return point[0] * scaling + offset[0], point[1] * scaling + offset[1]
 
     geometry = geometry_of(level)
-    frame = Frame(None, level.units_per_metre * scaling, (*place(geometry.frame.origin), 0.0))
+    origin = (*place(geometry.frame.origin), 0.0)
+    frame = replace(geometry.frame, units_per_metre=level.units_per_metre * scaling, origin=origin)
     markers = [
         replace(marker, position=place(marker.position), points=tuple(map(place, marker.points)))
         for marker in level.markers
     ]
     return Level(geometry.shape, frame, markers, in_pixels=True)
+
+
+def with_tracks(level: Level, tracks: Iterable[Track]) -> Level:
+    """The same side view with moving platforms, which are given in the game's units."""
+    geometry = geometry_of(level)
+    plan, frame = geometry.shape, geometry.frame
+    assert isinstance(plan, Plan)
+    assert plan.side is not None
+    side = replace(plan.side, tracks=tracks_in(frame, tracks))
+    return Level(replace(plan, side=side), frame, level.markers, in_pixels=geometry.in_pixels)
 
 
 def _snapped(outlines: list[Floats2], step: float) -> list[Floats2]:

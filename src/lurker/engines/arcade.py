@@ -25,12 +25,16 @@ from lurker.debug._layers import checked_layers, level_of
 from lurker.engines._arcade_layers import layer_offsets
 from lurker.engines._arcade_painter import painter
 from lurker.engines._batch import batched, level_batch
-from lurker.engines._flat_levels import each_of, flat_level, moved
+from lurker.engines._flat_levels import each_of, flat_level, moved, with_tracks
 from lurker.engines._heading import on_ground
 from lurker.geometry._frame import PointLike
+from lurker.geometry._shapes import Track
+from lurker.levels._drawing import side_of
 from lurker.levels._load import read_level
 from lurker.levels._parts import Choice
 from lurker.levels._reading import Options
+from lurker.levels._side_view_grids import need_side_view
+from lurker.levels._side_view_tracks import ARCADE_KEYS, arcade_track
 
 if TYPE_CHECKING:
     from lurker import Enemy, Level, Marker, World
@@ -48,21 +52,34 @@ def level_from_sprites(
     cover: _Sprites = (),
     barriers: _Sprites = (),
     markers: Iterable[Marker] = (),
+    side_view: bool = False,
+    one_way: _Sprites | None = None,
+    ladders: _Sprites | None = None,
+    hazards: _Sprites | None = None,
+    platforms: _Sprites | None = None,
 ) -> Level:
     """A level from the hit boxes of a sprite list, or of several, as they now stand.
 
     ``units_per_metre`` is how many pixels make a metre; a person is about 0.6 m wide. ``bounds`` is
     the floor: a Rect or (left, bottom, width, height), and by default the box round the sprites.
     ``cover`` blocks only sight, and ``barriers`` block only movement.
+
+    With ``side_view`` it is a platformer's level, and may have ``one_way`` platforms, ``ladders``,
+    ``hazards``, and ``platforms`` that move by their ``change_x``, ``change_y`` and boundaries.
     """
-    return flat_level(
+    need_side_view(side_view, {"platforms": platforms})
+    parts = {"one_way": one_way, "ladders": ladders, "hazards": hazards}
+    level = flat_level(
         _hit_boxes(walls, "walls"),
         _hit_boxes(cover, "cover"),
         _hit_boxes(barriers, "barriers"),
         bounds=bounds,
         units_per_metre=units_per_metre,
         markers=markers,
+        side=side_of(side_view, y_up=True),
+        parts={name: _hit_boxes(each, name) for name, each in parts.items() if each is not None},
     )
+    return level if platforms is None else with_tracks(level, _tracks(platforms, "platforms"))
 
 
 def level_from_tile_map(
@@ -72,6 +89,10 @@ def level_from_tile_map(
     cover: Choice | None = None,
     barriers: Choice | None = None,
     units_per_metre: float | None = None,
+    side_view: bool = False,
+    one_way: Choice | None = None,
+    ladders: Choice | None = None,
+    hazards: Choice | None = None,
 ) -> Level:
     """The level of a loaded tile map, where Arcade draws it: with y up, its scaling and offset.
 
@@ -98,6 +119,11 @@ def level_from_tile_map(
         barriers=barriers,
         y_up=True,
         units_per_metre=units_per_metre,
+        side_view=bool(side_view),
+        one_way=one_way,
+        ladders=ladders,
+        hazards=hazards,
+        arcade_scaling=scaling,
         arcade_offsets=layer_offsets(tile_map),
     )
     level = read_level(source.map_file, options).level
@@ -141,6 +167,13 @@ def draw(
 def draw_shapes(shapes: Iterable[debug.Shape]) -> None:
     """Draw shapes of your own through the camera that is in use: fans, lines, dots, then labels."""
     painter().paint(batched(shapes), lambda points: points[:, :2])
+
+
+def _tracks(given: Any, name: str) -> list[Track]:
+    if isinstance(given, arcade.BasicSprite):
+        values = {k: v for k in ARCADE_KEYS if (v := getattr(given, k, None)) is not None}
+        return [arcade_track((given.left, given.bottom, given.right, given.top), values)]
+    return [track for part in each_of(given, name, "sprites", _tracks) for track in part]
 
 
 def _hit_boxes(given: Any, name: str) -> list[Floats2]:

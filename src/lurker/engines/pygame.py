@@ -21,6 +21,7 @@ from lurker.engines._heading import on_ground
 from lurker.engines._pygame_painter import paint
 from lurker.engines._pygame_tiles import paint_level
 from lurker.geometry._frame import PointLike
+from lurker.levels._drawing import side_of
 
 if TYPE_CHECKING:
     from pygame.typing import RectLike
@@ -38,13 +39,19 @@ def level_from_rects(
     cover: Iterable[RectLike] = (),
     barriers: Iterable[RectLike] = (),
     markers: Iterable[Marker] = (),
+    side_view: bool = False,
+    one_way: Iterable[RectLike] | None = None,
+    ladders: Iterable[RectLike] | None = None,
+    hazards: Iterable[RectLike] | None = None,
 ) -> Level:
     """A level from rects, or from sprites that have them: a list, or a sprite group.
 
     ``units_per_metre`` is how many pixels make a metre; a person is about 0.6 m wide. ``bounds`` is
     the floor, such as ``screen.get_rect()``, and by default the box round all of the rects.
-    ``cover`` blocks only sight, and ``barriers`` block only movement.
+    ``cover`` blocks only sight, and ``barriers`` block only movement. With ``side_view`` it is a
+    platformer's level with y down, and may have ``one_way`` platforms, ``ladders`` and ``hazards``.
     """
+    parts = {"one_way": one_way, "ladders": ladders, "hazards": hazards}
     return flat_level(
         each_of(walls, "walls", "rects", _corners),
         each_of(cover, "cover", "rects", _corners),
@@ -52,6 +59,8 @@ def level_from_rects(
         bounds=bounds if bounds is None else _rect_of(bounds),
         units_per_metre=units_per_metre,
         markers=markers,
+        side=side_of(side_view, y_up=False),
+        parts={k: each_of(v, k, "rects", _corners) for k, v in parts.items() if v is not None},
     )
 
 

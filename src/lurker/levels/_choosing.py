@@ -11,12 +11,14 @@ from collections.abc import Callable, Iterable, Sequence
 from lurker._errors import BadValueError, suggest
 from lurker.geometry._layers import BARRIER, COVER, WALL
 from lurker.levels._conventions import layer_members
+from lurker.levels._drawing import HAZARD, LADDER, MOVING, ONE_WAY
 from lurker.levels._marker import folded
 from lurker.levels._parts import Choice, Piece
 from lurker.levels._reading import Options
 
 _LISTED = 30
 _ROLES = {0: "", WALL: "walls", COVER: "cover", BARRIER: "barriers"}
+_ROLES |= {ONE_WAY: "one-way", LADDER: "ladders", HAZARD: "hazards", MOVING: "moving platforms"}
 _NOUNS = {
     "tiles": "tile",
     "values": "cell",

@@ -51,7 +51,7 @@ def detect(pieces: Sequence[Piece]) -> list[bool]:
     if not any(verdicts[piece.layer] for piece in pieces if piece.count):
         # Platforms are the walls of a side view, but may be floor in a map that has walls as well.
         for layer in verdicts:
-            if verdicts[layer] is None and _words(layer.name) in (("platform",), ("platforms",)):
+            if verdicts[layer] is None and words_of(layer.name) in (("platform",), ("platforms",)):
                 verdicts[layer] = True
     return [
         _is_wall(piece, bool(verdicts[piece.layer]) and member)
@@ -86,7 +86,7 @@ def named_as_wall(piece: Piece) -> bool:
     """
     if not _class_outweighs_name(piece):
         return any(map(_name_verdict, (piece.name, piece.kind, *piece.aliases)))
-    return _ends_as_wall(piece) and all(map(_WALL.fullmatch, _words(piece.name)))
+    return _ends_as_wall(piece) and all(map(_WALL.fullmatch, words_of(piece.name)))
 
 
 def is_solid_shape(name: str, kind: str, properties: Mapping[str, Any]) -> bool:
@@ -97,7 +97,7 @@ def is_solid_shape(name: str, kind: str, properties: Mapping[str, Any]) -> bool:
     if (verdict := stated(properties)) is not None:
         return verdict
     label = kind or name
-    words = _words(label)
+    words = words_of(label)
     if _is_denial(label) or (words and _SENSOR.fullmatch(words[-1])):
         return False
     return any(map(_WALL.fullmatch, words)) or not any(map(_SENSOR.fullmatch, words))
@@ -139,7 +139,7 @@ def _ends_as_wall(piece: Piece) -> bool:
     """Whether its name is like "North wall", and its class is neutral, as "Stone" is."""
     if _is_not_scenery(piece.kind) or _name_verdict(piece.kind) is False:
         return False
-    return bool(_name_verdict(piece.name)) and all(map(_WALL.fullmatch, _words(piece.name)[-1:]))
+    return bool(_name_verdict(piece.name)) and all(map(_WALL.fullmatch, words_of(piece.name)[-1:]))
 
 
 def _may_be_wall(piece: Piece) -> bool:
@@ -167,7 +167,7 @@ def _is_wall(piece: Piece, by_layer: bool) -> bool:
 def _is_hit_box(piece: Piece) -> bool:
     """Whether a tile's collision shapes are those of a coin or an actor."""
     # A layer of floor or items may well hold water or furniture, so those names prove nothing.
-    words = [word for word in _words(piece.layer.name) if not word.startswith(("floor", "item"))]
+    words = [word for word in words_of(piece.layer.name) if not word.startswith(("floor", "item"))]
     return _is_not_scenery(piece.kind) or any(map(_NOT_SCENERY.fullmatch, words))
 
 
@@ -185,7 +185,7 @@ def _layer_verdict(layer: Layer) -> bool | None:
 @functools.lru_cache(maxsize=1024)
 def _name_verdict(name: str) -> bool | None:
     """True for "Walls_2", False for "non-blocking" and "wall shadows", None for "Trees"."""
-    words = _words(name)
+    words = words_of(name)
     if _is_denial(name) or any(map(_LOOKS.fullmatch, words)):
         return False
     if any(map(_WALL.fullmatch, (*words, name.lower()))):
@@ -194,15 +194,15 @@ def _name_verdict(name: str) -> bool | None:
 
 
 def _is_denial(name: str) -> bool:
-    return bool(_DENIAL.search(" ".join(_words(name))))
+    return bool(_DENIAL.search(" ".join(words_of(name))))
 
 
 def _is_not_scenery(*names: str) -> bool:
-    return any(_NOT_SCENERY.fullmatch(word) for name in names for word in _words(name))
+    return any(_NOT_SCENERY.fullmatch(word) for name in names for word in words_of(name))
 
 
 @functools.lru_cache(maxsize=1024)
-def _words(name: str) -> tuple[str, ...]:
+def words_of(name: str) -> tuple[str, ...]:
     """Split a name into lower-case words. Known words are split even in "wallobjects"."""
     words: list[str] = []
     for word in map(str.lower, _WORDS.findall(name[:200])):

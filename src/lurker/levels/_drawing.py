@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
@@ -15,11 +15,14 @@ from lurker._errors import BadValueError
 from lurker._jit import Bools2, Floats2
 from lurker.geometry._frame import Frame
 from lurker.geometry._layers import BARRIER, COVER, WALL
-from lurker.geometry._shapes import Cells, Plan
+from lurker.geometry._shapes import Cells, Plan, SideParts, Track
 from lurker.geometry._tracing import trace
 from lurker.levels import _limits
 
 Pair = tuple[float, float]
+
+ONE_WAY, LADDER, HAZARD, MOVING = 32, 64, 128, 256
+"""The roles that only the parts of a side view have, as bits beyond those of the layers."""
 
 NO_FLOOR = "The walls cover the whole level, so there is no floor. Check which parts are walls."
 
@@ -49,13 +52,16 @@ class Grid:
 
 @dataclass
 class Drawing:
-    """What a 2D reader found. ``shapes`` holds the polygons that are WALL, COVER and BARRIER."""
+    """What a 2D reader found. ``shapes`` holds the polygons that have each role."""
 
     outline: BaseGeometry
     grid: Grid | None = None
     shapes: dict[int, list[BaseGeometry]] = field(
-        default_factory=lambda: {WALL: [], COVER: [], BARRIER: []}
+        default_factory=lambda: {
+            role: [] for role in (WALL, COVER, BARRIER, ONE_WAY, LADDER, HAZARD)
+        }
     )
+    tracks: list[Track] = field(default_factory=list)
 
     def add(self, role: int, shapes: Sequence[BaseGeometry]) -> None:
         """Add shapes to each layer whose bit is in ``role``."""
@@ -69,6 +75,10 @@ class Drawing:
         grid = self.grid
         if role == WALL and grid is not None and grid.is_like(cells):
             np.logical_or(grid.solid, cells.solid, out=grid.solid)
+        elif role == ONE_WAY:
+            # Rows are kept apart, since one that lies on another has a top of its own.
+            odd = np.arange(len(cells.solid))[:, None] % 2 == 1
+            self.add(role, [cells.area(cells.solid & odd), cells.area(cells.solid & ~odd)])
         else:
             self.add(role, [cells.area(cells.solid)])
 
@@ -86,15 +96,16 @@ class Drawing:
             layer: list(shapely.transform(np.array(found, dtype=object), flip))
             for layer, found in self.shapes.items()
         }
-        return Drawing(shapely.transform(self.outline, flip), grid, shapes)
+        tracks = [_moved(track, flip) for track in self.tracks]
+        return Drawing(shapely.transform(self.outline, flip), grid, shapes, tracks)
 
 
 def make_plan(
-    drawing: Drawing, units_per_metre: float, *, needs_floor: bool = True
+    drawing: Drawing, units_per_metre: float, *, needs_floor: bool = True, side: int = 0
 ) -> tuple[Plan, Frame]:
-    """Convert to metres, and cut the walls out of the floor."""
+    """Convert to metres, and cut the walls out of the floor. ``side`` is a ``Frame``'s."""
     scale = number(units_per_metre, "units_per_metre", least=1e-9, most=1e9)
-    frame = _frame(drawing.outline, scale)
+    frame = replace(_frame(drawing.outline, scale), side=side)
     _limits.check_count(sum(map(len, drawing.shapes.values())), _limits.SHAPES, "wall shapes")
 
     def inward(points: Floats2) -> Floats2:
@@ -119,7 +130,35 @@ def make_plan(
     if floor.is_empty and needs_floor:
         raise BadValueError(NO_FLOOR)
     cover, barriers = merged(drawing.shapes[COVER]), merged(drawing.shapes[BARRIER])
-    return Plan(outline, floor, cover, barriers, cells), frame
+    parts = None
+    if side:
+        ledges = [
+            part for one in drawing.shapes[ONE_WAY] for part in shapely.get_parts(merged([one]))
+        ]
+        tracks = tracks_in(frame, drawing.tracks)
+        ladders, hazards = merged(drawing.shapes[LADDER]), merged(drawing.shapes[HAZARD])
+        parts = SideParts(shapely.GeometryCollection(ledges), ladders, hazards, tracks)
+    return Plan(outline, floor, cover, barriers, cells, parts), frame
+
+
+def side_of(side_view: bool, y_up: bool) -> int:
+    """A ``Frame``'s ``side``."""
+    return (1 if y_up else -1) if side_view else 0
+
+
+def tracks_in(frame: Frame, tracks: Iterable[Track]) -> tuple[Track, ...]:
+    """Tracks in the game's units, on the axes of a plan."""
+    scale = frame.units_per_metre
+    moved = (_moved(track, lambda ends: (ends - frame.origin[:2]) / scale) for track in tracks)
+    inner = tuple(t._replace(width=t.width / scale, speed=t.speed / scale) for t in moved)
+    way = sum(math.dist(track.a, track.b) + 1.0 for track in inner)
+    _limits.check_count(int(way), _limits.TRACK_METRES, "metres of moving platforms' tracks")
+    return inner
+
+
+def _moved(track: Track, move: Callable[[Floats2], Floats2]) -> Track:
+    a, b = map(tuple, move(np.array([track.a, track.b], np.float64)).tolist())
+    return track._replace(a=a, b=b)
 
 
 def _frame(outline: BaseGeometry, scale: float) -> Frame:

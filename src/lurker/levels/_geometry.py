@@ -46,13 +46,18 @@ class LevelGeometry:
         if isinstance(self.shape, Soup):
             return np.array([self.shape.vertices.min(axis=0), self.shape.vertices.max(axis=0)])
         left, low, right, high = self.shape.outline.bounds
+        if side := self.frame.side:
+            return np.sort([[left, 0.0, low * side], [right, 0.0, high * side]], axis=0)
         return np.array([[left, low, 0.0], [right, high, 0.0]])
 
     @functools.cached_property
     def collision_world(self) -> CollisionWorld:
         """What rays are cast against. A world changes a ``fork()`` of it, never this one."""
         from lurker.geometry._collision_world import CollisionWorld
+        from lurker.geometry._upright import UprightWorld
 
+        if self.frame.side and isinstance(self.shape, Plan):
+            return UprightWorld(self.shape, self.frame.side)
         return CollisionWorld(self.shape)
 
     @functools.cached_property
@@ -62,7 +67,7 @@ class LevelGeometry:
         return self.collision_world
 
     def navmesh(self, size: BodySize, *, quiet: bool = False) -> NavMesh:
-        """The navmesh for a size of body. The first call bakes it.
+        """The navmesh for a size of body. The first call bakes it. A side view's is of its air.
 
         Give ``quiet`` if the game made no such body, as for the mesh that carries sound. The bake's
         warnings are then held until the mesh is wanted for a real one.
@@ -74,7 +79,7 @@ class LevelGeometry:
             if isinstance(self.shape, Plan) and self.shape.floor.is_empty:
                 raise BadValueError(NO_FLOOR)
             held = self._held_warnings[key] = []
-            self._navmeshes[key] = bake(self.shape, self.frame, size, held.append)
+            self._navmeshes[key] = bake(self.shape, self.frame.flat, size, held.append)
         if not quiet:
             self.give_warnings(size)
         return self._navmeshes[key]

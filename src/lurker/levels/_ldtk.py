@@ -16,8 +16,8 @@ from lurker._errors import BadValueError, LurkerError, suggest, warn
 from lurker.geometry._frame import Point
 from lurker.geometry._layers import WALL
 from lurker.levels import _conventions, _limits
-from lurker.levels._choosing import choose, is_marker, summary
-from lurker.levels._drawing import Drawing, Grid
+from lurker.levels._choosing import is_marker, summary
+from lurker.levels._drawing import MOVING, Drawing, Grid
 from lurker.levels._files import (
     Budget,
     Count,
@@ -32,7 +32,9 @@ from lurker.levels._files import (
 )
 from lurker.levels._marker import Marker, folded
 from lurker.levels._parts import Layer, Piece
-from lurker.levels._reading import Options, Reading, map_level
+from lurker.levels._reading import FLAT_OPTIONS, Options, Reading, map_level
+from lurker.levels._side_view_roles import roles_of
+from lurker.levels._side_view_tracks import track_of
 
 
 class _Field(Struct, kw_only=True):
@@ -131,7 +133,7 @@ class _Project(_World):
 
 def read_ldtk(file: Path, document: dict[str, Any], options: Options) -> Reading:
     """One level of a project, in its own pixels, with (0, 0) at its top left corner."""
-    options.allow("an LDtk level", "walls", "cover", "barriers", "y_up", "level")
+    options.allow("an LDtk level", *FLAT_OPTIONS, "level")
     budget = Budget()
     if "layerInstances" in document:
         project = _Project((document,), _definitions_near(file, budget))
@@ -158,7 +160,9 @@ def read_ldtk(file: Path, document: dict[str, Any], options: Options) -> Reading
             for piece in _cell_pieces(layer, values, project.defs):
                 cells[piece] = layer, values
                 pieces.append(piece)
-    roles = choose(pieces, options, _detect, (layer.name for layer in level.layer_instances))
+    roles, remarks = roles_of(
+        pieces, options, _detect, (layer.name for layer in level.layer_instances)
+    )
     role_of = dict(zip(pieces, roles, strict=True))
 
     drawing = Drawing(shapely.box(0, 0, level.px_wid, level.px_hei))
@@ -175,13 +179,16 @@ def read_ldtk(file: Path, document: dict[str, Any], options: Options) -> Reading
 
     markers = [found for piece, (found, _) in entities.items() if is_marker(piece, role_of[piece])]
     tile = main.cell if main else 16
+    for piece, (marker, box) in entities.items():
+        if role_of[piece] == MOVING:
+            drawing.tracks.append(track_of(marker, box.bounds, tile, level.px_hei, 1.0))
     names = [entry.identifier or str(number) for number, entry in enumerate(listing)]
     notes = [f"Its levels are {', '.join(names)}. Choose one with level= (--level)."]
     return Reading(
         map_level(drawing, markers, options, tile=tile, height=level.px_hei),
         f"LDtk level {names[index]}",
         summary(pieces, roles),
-        notes if len(names) > 1 else [],
+        notes * (len(names) > 1) + remarks,
     )
 
 

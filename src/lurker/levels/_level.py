@@ -16,9 +16,10 @@ from lurker.geometry._frame import Frame, Point, PointLike
 from lurker.geometry._layers import OPAQUE
 from lurker.geometry._shapes import Plan, Soup
 from lurker.levels import _grids, _heightmap, _polygons, _saving, _triangles, _voxels
-from lurker.levels._drawing import make_plan
+from lurker.levels._drawing import make_plan, side_of
 from lurker.levels._geometry import LevelGeometry
 from lurker.levels._marker import Marker, checked_markers, folded
+from lurker.levels._side_view_grids import ROLES, draw_side_view, need_side_view
 
 if TYPE_CHECKING:
     from lurker.geometry._collision_world import CollisionWorld
@@ -69,6 +70,10 @@ class Level:
         cover: str | ArrayLike | None = None,
         barriers: str | ArrayLike | None = None,
         markers: Iterable[Marker] = (),
+        side_view: bool = False,
+        one_way: str | ArrayLike | None = None,
+        ladders: str | ArrayLike | None = None,
+        hazards: str | ArrayLike | None = None,
     ) -> Level:
         """A 2D level from strings with ``#`` for wall, or an array ``[y, x]`` with True for wall.
 
@@ -76,6 +81,10 @@ class Level:
         a metre. The outside is solid. With ``y_up``, the last row is at y = 0. Letters, digits and
         ``@`` become markers. ``cover`` blocks only sight and ``barriers`` only movement: each is a
         string of characters, or an array like ``rows``.
+
+        With ``side_view`` it is a platformer's level, with its first row at the top and open air
+        above and below. Unless others are given, ``-`` is a one-way platform, ``H`` a ladder and
+        ``^`` a hazard. A slash either way is a slope.
         """
         cell = number(cell, "cell", least=1e-9, most=1e9)
         cells = _grids.grid_cells(rows)
@@ -84,10 +93,14 @@ class Level:
         hides = _grids.chosen_cells(cells, cover, "cover")
         bars = _grids.chosen_cells(cells, barriers, "barriers")
         drawing = _grids.draw_grid(walls, hides, bars, cell, y_up)
-        plan, frame = make_plan(drawing, cell if units_per_metre is None else units_per_metre)
+        parts = {"one_way": one_way, "ladders": ladders, "hazards": hazards}
+        need_side_view(side_view, parts)
+        taken = hides | bars | (draw_side_view(drawing, cells, parts) if side_view else False)
+        scale = cell if units_per_metre is None else units_per_metre
+        plan, frame = make_plan(drawing, scale, side=side_of(side_view, y_up))
         found = list(checked_markers(markers, frame))
         if is_text:
-            found += _grids.letter_markers(cells.astype(np.uint32), hides | bars, cell, y_up)
+            found += _grids.letter_markers(cells.astype(np.uint32), taken, cell, y_up)
         return cls(plan, frame, found, in_pixels=cell >= _PIXELS_IN_A_SMALL_TILE)
 
     @classmethod
@@ -100,14 +113,25 @@ class Level:
         cover: Iterable[Outline] = (),
         barriers: Iterable[Outline] = (),
         markers: Iterable[Marker] = (),
+        side_view: bool = False,
+        y_up: bool = False,
+        one_way: Iterable[Outline] | None = None,
+        ladders: Iterable[Outline] | None = None,
+        hazards: Iterable[Outline] | None = None,
     ) -> Level:
         """A 2D level from point lists: the floor is ``outline`` less the ``obstacles``.
 
         Points may go either way round, and shapes may be concave, overlap or cross the outline.
-        ``cover`` blocks only sight, and ``barriers`` block only movement.
+        ``cover`` blocks only sight, and ``barriers`` block only movement. With ``side_view`` it is
+        a platformer's level, with the obstacles as its ground, and y runs down unless ``y_up``.
         """
         drawing = _polygons.draw_polygons(outline, obstacles, cover, barriers)
-        plan, frame = make_plan(drawing, units_per_metre)
+        parts = {"one_way": one_way, "ladders": ladders, "hazards": hazards}
+        need_side_view(side_view, parts)
+        for name, shapes in parts.items():
+            if shapes is not None:
+                drawing.add(ROLES[name], _polygons.areas(shapes, name))
+        plan, frame = make_plan(drawing, units_per_metre, side=side_of(side_view, y_up))
         return cls(plan, frame, markers, in_pixels=_polygons.looks_like_pixels(drawing))
 
     @classmethod
@@ -197,6 +221,11 @@ class Level:
         return self._frame.up
 
     @property
+    def side_view(self) -> bool:
+        """Whether it is a platformer's level, in which bodies stand, jump and fall."""
+        return self._frame.side != 0
+
+    @property
     def bounds(self) -> tuple[Point, Point]:
         """The least and the greatest corner of the box round the level."""
         corners = self._frame.points_out(self._geometry.box)
@@ -244,6 +273,11 @@ class Level:
         """
         from lurker.navigation._mesh import BodySize
 
+        if self.side_view:
+            raise BadValueError(
+                "A side view has no navmesh, since its bodies jump between surfaces. "
+                "Ask world.path or enemy.can_reach instead."
+            )
         size, scale = _body_of(profile), self.units_per_metre
         if radius is None:
             self._geometry.check_scale(size["radius"])

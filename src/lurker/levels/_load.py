@@ -19,6 +19,7 @@ from lurker.levels._meshes import _gltf, _gltf_data, _image, _obj, _ply, _stl
 from lurker.levels._meshes._scene import Scene, scene_level
 from lurker.levels._parts import Choice
 from lurker.levels._reading import Options, Reading
+from lurker.levels._side_view_grids import SIGNS, need_side_view
 from lurker.levels._tiled._reader import read_tiled
 from lurker.levels._tiled._xml import from_xml
 from lurker.levels._triangles import checked_up
@@ -45,6 +46,10 @@ def load_level(
     navmesh: AnyPath | None = None,
     cell: float | None = None,
     height: float | None = None,
+    side_view: bool = False,
+    one_way: Choice | None = None,
+    ladders: Choice | None = None,
+    hazards: Choice | None = None,
 ) -> Level:
     """Read a level. The format is found from the file's content, and no images are needed.
 
@@ -65,6 +70,10 @@ def load_level(
         navmesh: A mesh file, or a node of this one, to use in place of a bake.
         cell: The size of a text map's cells or a height map's pixels, in the game's units.
         height: How high white is in a height map. The default is a tenth of its width.
+        side_view: A 2D map is a platformer's, seen from the side, with ``walls`` as its ground.
+        one_way: Its platforms that a body jumps up through. Chosen as ``walls`` are.
+        ladders: What a body climbs. Chosen in the same way.
+        hazards: What a body never touches, such as spikes. Chosen in the same way.
     """
     options = Options(
         walls=walls,
@@ -77,6 +86,10 @@ def load_level(
         navmesh=navmesh,
         cell=cell,
         height=height,
+        side_view=bool(side_view),
+        one_way=one_way,
+        ladders=ladders,
+        hazards=hazards,
     )
     return read_level(path, options).level
 
@@ -95,7 +108,8 @@ def read_level(path: AnyPath, options: Options) -> Reading:
 def _checked(options: Options) -> Options:
     """Faults in the arguments are found first, so that the file is not blamed for them."""
     values = dict(vars(options))
-    for name in ("walls", "cover", "barriers"):
+    need_side_view(options.side_view, {name: values[name] for name in SIGNS})
+    for name in ("walls", "cover", "barriers", *SIGNS):
         if values[name] is not None and not callable(values[name]):
             values[name] = listed(values[name], name)
     for name in ("units_per_metre", "cell", "height"):

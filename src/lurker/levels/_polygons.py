@@ -32,7 +32,14 @@ def draw_polygons(outline: Any, obstacles: Any, cover: Any, barriers: Any) -> Dr
         COVER: _polygons(hides, "cover"),
         BARRIER: _polygons(bars, "barriers"),
     }
-    return Drawing(_polygon(outline, "outline"), None, shapes)
+    drawing = Drawing(_polygon(outline, "outline"))
+    drawing.shapes |= shapes
+    return drawing
+
+
+def areas(given: Any, name: str) -> list[BaseGeometry]:
+    """Check a user's list of point lists."""
+    return _polygons(_listed(given, name), name)
 
 
 def looks_like_pixels(drawing: Drawing) -> bool:

@@ -7,10 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from lurker._errors import BadValueError, warn
 from lurker._storage import AnyPath
-from lurker.levels._drawing import NO_FLOOR, Drawing, Pair, make_plan
+from lurker.levels._drawing import NO_FLOOR, Drawing, Pair, make_plan, side_of
 from lurker.levels._level import Level
 from lurker.levels._marker import Marker
 from lurker.levels._parts import Choice
+
+FLAT_OPTIONS = ("walls", "cover", "barriers", "y_up", "side_view", "one_way", "ladders", "hazards")
+"""Those that every 2D map takes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +30,12 @@ class Options:
     navmesh: AnyPath | None = None
     cell: float | None = None
     height: float | None = None
+    side_view: bool = False
+    one_way: Choice | None = None
+    ladders: Choice | None = None
+    hazards: Choice | None = None
+    arcade_scaling: float | None = None
+    """Internal: how large Arcade draws a map, which its platforms' boundaries depend on."""
     arcade_offsets: Mapping[str, Pair] | None = None
     """Internal: place a Tiled map's tiles as Arcade does, with these offsets for its layers."""
 
@@ -65,7 +74,10 @@ def map_level(
             )
             for marker in markers
         ]
-    plan, frame = make_plan(drawing, options.scale(tile), needs_floor=options.walls is None)
+    side = side_of(options.side_view, options.y_up)
+    plan, frame = make_plan(
+        drawing, options.scale(tile), needs_floor=options.walls is None, side=side
+    )
     if plan.floor.is_empty:
         warn(NO_FLOOR)
     return Level(plan, frame, markers, in_pixels=True)

@@ -12,7 +12,8 @@ from shapely.geometry.base import BaseGeometry
 
 from lurker.geometry._frame import Frame
 from lurker.geometry._layers import BARRIER, COVER, WALL
-from lurker.geometry._shapes import Cells, Plan, Soup
+from lurker.geometry._shapes import Cells, Plan, SideParts, Soup, Track
+from lurker.levels import _limits
 from lurker.levels._marker import Marker
 from lurker.levels._triangles import Triangles
 
@@ -20,6 +21,7 @@ Arrays = dict[str, NDArray[Any]]
 Meta = dict[str, Any]
 
 _AREAS = ("outline", "floor", "cover", "barriers")
+_SIDE_AREAS = ("one_way", "ladders", "hazards")
 
 
 def to_data(shape: Plan | Soup, frame: Frame, markers: tuple[Marker, ...]) -> tuple[Meta, Arrays]:
@@ -46,14 +48,24 @@ def to_data(shape: Plan | Soup, frame: Frame, markers: tuple[Marker, ...]) -> tu
     if (cells := shape.cells) is not None:
         meta["cells"] = {"corner": list(cells.corner), "step": list(cells.step)}
         arrays |= {"cells": cells.solid, "rest": _packed(cells.rest)}
+    if (side := shape.side) is not None:
+        tracks = [[*track.a, *track.b, *track[2:]] for track in side.tracks]
+        meta["side_view"] = {"y": frame.side, "tracks": tracks}
+        arrays |= {name: _packed(getattr(side, name)) for name in _SIDE_AREAS}
     return meta, arrays
 
 
 def from_data(meta: Meta, arrays: Arrays) -> tuple[Plan | Soup, Frame, list[Marker]]:
     """The reverse of ``to_data``. Damaged data raises KeyError, TypeError or ValueError."""
     x, y, z = map(float, meta["origin"])
-    frame = Frame(meta["up"], float(meta["units_per_metre"]), (x, y, z))
-    if frame.up not in (None, "y", "z") or not 0 < frame.units_per_metre < np.inf:
+    side = int(meta["side_view"]["y"]) if "side_view" in meta else 0
+    frame = Frame(meta["up"], float(meta["units_per_metre"]), (x, y, z), side)
+    sides = (0,) if frame.up or "side_view" not in meta else (-1, 1)
+    if (
+        frame.up not in (None, "y", "z")
+        or side not in sides
+        or not 0 < frame.units_per_metre < np.inf
+    ):
         raise ValueError("its axes or scale are impossible")
     markers = [Marker(**fields) for fields in meta["markers"]]
     return (_plan(meta, arrays) if frame.up is None else _soup(arrays)), frame, markers
@@ -68,7 +80,15 @@ def _plan(meta: Meta, arrays: Arrays) -> Plan:
             raise ValueError("its cells are not a grid")
         cells = Cells(solid, (x, y), (across, down), _unpacked(arrays["rest"]))
     outline, floor, cover, barriers = (_unpacked(arrays[name]) for name in _AREAS)
-    return Plan(outline, floor, cover, barriers, cells)
+    side = None
+    if "side_view" in meta:
+        rows = np.array(meta["side_view"]["tracks"], np.float64).reshape(-1, 7)
+        if not np.abs(rows[:, :2] - rows[:, 2:4]).sum() <= 2 * _limits.TRACK_METRES:
+            raise ValueError("its moving platforms are impossible")
+        tracks = tuple(Track((a, b), (c, d), *rest) for a, b, c, d, *rest in rows.tolist())
+        one_way, ladders, hazards = (_unpacked(arrays[name]) for name in _SIDE_AREAS)
+        side = SideParts(one_way, ladders, hazards, tracks)
+    return Plan(outline, floor, cover, barriers, cells, side)
 
 
 def _soup(arrays: Arrays) -> Soup:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from lurker.levels._files import damaged
 from lurker.levels._grids import Letters, among, letter_markers, letters_of
 from lurker.levels._level import Level
 from lurker.levels._parts import Choice, LevelPart
-from lurker.levels._reading import Options, Reading
+from lurker.levels._reading import FLAT_OPTIONS, Options, Reading
+from lurker.levels._side_view_grids import SIGNS
+from lurker.levels._side_view_roles import SUGGESTION
 
 MOVING_AI = re.compile(r"\s*(?:(?:type|height|width)[ \t]+\S+\s+){2,3}map[ \t]*(?:\n|$)", re.I)
 
@@ -75,38 +78,51 @@ def read_moving_ai(text: str, options: Options) -> Reading:
 def _reading(
     name: str, letters: Letters, usual_walls: str, options: Options, *, with_markers: bool
 ) -> Reading:
-    options.allow("a text map", "walls", "cover", "barriers", "y_up", "cell")
+    options.allow("a text map", *FLAT_OPTIONS, "cell")
     walls = _cells(letters, usual_walls if options.walls is None else options.walls, "walls")
     walls |= among(letters, _PADDING)
     hides = _cells(letters, options.cover, "cover")
     bars = _cells(letters, options.barriers, "barriers")
     cell = 1.0 if options.cell is None else options.cell
+    side = {}
+    for part, sign in SIGNS.items() if options.side_view else ():
+        choice = getattr(options, part)
+        side[part] = _cells(letters, sign if choice is None else choice, part)
     markers = []
     if with_markers:
         # In a grid of numbers, 0 is the floor.
         taken = walls | hides | bars | among(letters, "" if "." in _signs(letters) else "0")
+        taken = np.logical_or.reduce([taken, *side.values()])
         markers = letter_markers(letters, taken, cell, options.y_up)
         if options.walls is None and 2 * len(markers) > (~among(letters, " \0")).sum():
             raise BadValueError(
                 "This reads as writing, not as a map: most of it is letters. If it is a map, "
                 "name the walls' characters, as in walls='#'."
             )
+    rows: Any = walls
+    if options.side_view:
+        rows = np.where(walls, "#", np.where(letters == ord("/"), "/", "."))
+        rows[(letters == ord("\\")) & ~walls] = "\\"
     level = Level.from_grid(
-        walls,
+        rows,
         cell=cell,
         y_up=options.y_up,
         units_per_metre=options.units_per_metre,
         cover=hides,
         barriers=bars,
         markers=markers,
+        side_view=options.side_view,
+        **side,
     )
-    found = {"walls": walls & ~hides & ~bars, "cover": hides, "barriers": bars}
+    found = {"walls": walls & ~hides & ~bars, "cover": hides, "barriers": bars} | side
     parts = [
         (" ".join(_signs(letters[cells])), f"{cells.sum():,} cells as {role}")
         for role, cells in found.items()
         if cells.any()
     ]
-    return Reading(level, f"{name}, {letters.shape[1]} x {letters.shape[0]} cells", parts)
+    rungs = among(letters, SIGNS["ladders"])
+    notes = [SUGGESTION] * bool(not options.side_view and (rungs[1:] & rungs[:-1]).any())
+    return Reading(level, f"{name}, {letters.shape[1]} x {letters.shape[0]} cells", parts, notes)
 
 
 def _cells(letters: Letters, choice: Choice | None, argument: str) -> Bools2:

@@ -58,7 +58,12 @@ def _account(reading: Reading) -> list[str]:
         ("Size", f"{metres} m, at {scale:g} unit{'s' * (scale != 1)} per metre"),
         ("Bounds", f"{_point(low)} to {_point(high)}" + (f", {level.up} up" if level.up else "")),
     ]
-    if isinstance(plan := geometry_of(level).shape, Plan):
+    if isinstance(plan := geometry_of(level).shape, Plan) and plan.side is not None:
+        facts.append(
+            ("View", "from the side. The picture has one-way platforms in brown, ladders in")
+        )
+        facts.append(("", "teal, hazards in red and the tracks of moving platforms in violet"))
+    elif isinstance(plan, Plan):
         share = plan.floor.area / plan.outline.area
         facts.append(("Floor", f"{plan.floor.area:,.1f} square metres, {share:.0%} of the level"))
     lines = _table(facts)

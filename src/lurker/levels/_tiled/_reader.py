@@ -11,14 +11,17 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from lurker._errors import BadValueError
 from lurker._jit import Bools2, Floats2
 from lurker.geometry._layers import WALL
 from lurker.levels import _conventions, _limits
-from lurker.levels._choosing import choose, is_marker, summary
-from lurker.levels._drawing import Drawing, Grid, Pair
+from lurker.levels._choosing import is_marker, summary
+from lurker.levels._drawing import MOVING, Drawing, Grid, Pair
 from lurker.levels._files import Budget, shaped
 from lurker.levels._parts import Piece
-from lurker.levels._reading import Options, Reading, map_level
+from lurker.levels._reading import FLAT_OPTIONS, Options, Reading, map_level
+from lurker.levels._side_view_roles import roles_of
+from lurker.levels._side_view_tracks import track_of
 from lurker.levels._tiled._cells import Span, laid_out
 from lurker.levels._tiled._content import Content, TileLayer
 from lurker.levels._tiled._library import ID_BITS, Library
@@ -32,8 +35,10 @@ _MOSTLY = 0.75
 
 def read_tiled(file: Path, document: dict[str, Any], options: Options) -> Reading:
     """A map in the pixels that the editor shows it in."""
-    options.allow("a Tiled map", "walls", "cover", "barriers", "y_up", "arcade_offsets")
+    options.allow("a Tiled map", *FLAT_OPTIONS, "arcade_offsets", "arcade_scaling")
     header = shaped(document, Map, "Tiled map")
+    if options.side_view and header.orientation != "orthogonal":
+        raise BadValueError(f"This map is {header.orientation}, so it cannot be a side view.")
     if not header.infinite:
         _limits.check_cells(header.width, header.height)
     budget = Budget()
@@ -41,7 +46,7 @@ def read_tiled(file: Path, document: dict[str, Any], options: Options) -> Readin
     content = Content(projection_of(header), library, budget, options.arcade_offsets)
     content.gather(header.layers, None, (0.0, 0.0))
     painter = _Painter(content)
-    roles = choose(content.pieces, options, painter.detect)
+    roles, notes = roles_of(content.pieces, options, painter.detect)
     role_of = dict(zip(content.pieces, roles, strict=True))
 
     markers = [one.marker for one in content.things if is_marker(one.piece, role_of[one.piece])]
@@ -49,13 +54,18 @@ def read_tiled(file: Path, document: dict[str, Any], options: Options) -> Readin
     height = content.projection.outline(painter.span if header.infinite else declared).bounds[3]
     if header.orientation == "orthogonal":
         height = header.height * header.tileheight  # As Arcade does, even for an infinite map.
-    level = map_level(painter.draw(role_of), markers, options, tile=painter.tile, height=height)
+    drawing, scaling = painter.draw(role_of), options.arcade_scaling or 1.0
+    for thing in content.things:
+        if role_of[thing.piece] == MOVING:
+            box = shapely.MultiPoint(thing.marker.points).bounds
+            drawing.tracks.append(track_of(thing.marker, box, painter.tile, height, scaling))
+    level = map_level(drawing, markers, options, tile=painter.tile, height=height)
     rows, columns = painter.span.shape
     description = (
         f"Tiled map, {'infinite ' * header.infinite}{header.orientation}, "
         f"{columns} x {rows} tiles of {header.tilewidth} x {header.tileheight} pixels"
     )
-    return Reading(level, description, summary(content.pieces, roles), painter.notes)
+    return Reading(level, description, summary(content.pieces, roles), painter.notes + notes)
 
 
 class _Painter:
