@@ -7,6 +7,7 @@ from stages import field
 from support import python
 
 import lurker
+import lurker.debug
 from lurker import BadValueError, BrainError, brains
 from lurker.brains import (
     FAILURE,
@@ -357,6 +358,22 @@ def test_an_enemy_fights_by_a_plan_and_a_game_saved_in_mid_plan_goes_on_the_same
     assert list(map(repr, other.run(6))) == list(map(repr, events))
     assert [e.new for e in events if isinstance(e, lurker.StateChanged)] == ["close in", "shoot"]
     assert sum(isinstance(each, lurker.Hit) for each in events) >= 2
+
+
+def test_explain_and_recordings_give_the_plan_or_why_there_is_none(tmp_path):
+    world = lurker.World(field(), brains={"fighter": FIGHTER})
+    enemy = world.spawn("guard", (5, 5), facing=(1, 0), brain="fighter")
+    with lurker.debug.record(world, tmp_path / "game.lurk"):
+        world.run(0.5)
+        player = world.add_target((5, 15), footsteps=False)
+        world.run(0.5)
+        assert str(enemy.explain(player)).endswith("no plan for kill: it is met already")
+        player.warp((11, 5))
+        world.run(0.6)
+    recording = lurker.debug.Recording(tmp_path / "game.lurk")
+    (early,), (late,) = (recording.at(t).enemies[enemy.id].explanations for t in (0.9, 1.6))
+    assert early.endswith("no plan for kill: it is met already")
+    assert late.endswith("plan for kill: load (1), close in (3), shoot (1); 5 in all")
 
 
 def test_it_prints_its_goals_and_steps():

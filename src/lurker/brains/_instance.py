@@ -101,11 +101,6 @@ class BrainInstance:
         self._claimant = NO_NODE
         self._closing = False
 
-    def _abort(self, aborted: bool) -> None:
-        self.aborted = aborted
-
-    doomed = property(lambda self: self.aborted, _abort, doc="Another name for `aborted`.")
-
     @property
     def running(self) -> tuple[int, ...]:
         """The numbers of the running nodes, as in `Brain.outline`."""
