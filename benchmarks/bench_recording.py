@@ -12,7 +12,6 @@ from report import Row, show
 
 from lurker import debug
 from lurker.apps._demo import _maps
-from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._game import Game, Setting
 from lurker.apps._demo._scenes import SCENES
 
@@ -23,11 +22,12 @@ def play(path: Path | None) -> tuple[str, np.ndarray]:
     """The demo's bot in its small mansion, where the guards hardly ever stop chasing it."""
     scene = SCENES["guards"]
     game = Game(Setting(getattr(_maps, scene.map)(), scene, 1, ENEMIES))
-    bot, times = Bot(game), []
+    times = []
     recorder = path and debug.record(game.world, path)
     for _ in range(round(SECONDS / FRAME)):
-        controls, start = bot.controls(FRAME), time.perf_counter()
-        game.step(FRAME, controls)
+        game.play_bot(FRAME)
+        start = time.perf_counter()
+        game.step(FRAME)
         times.append(time.perf_counter() - start)
         if game.outcome:
             game.carry_on()

@@ -18,7 +18,7 @@ import lurker
 from lurker import debug, playtest
 from lurker.apps._cli import build
 from lurker.apps._demo._scenes import SCENES
-from lurker.playtest import _scenario_file
+from lurker.playtest import _keys, _scenario_file
 from lurker.simulation.profiles._files import preset_texts
 from lurker.simulation.profiles._keys import CUSTOM, NAMES
 from lurker.simulation.profiles._sections import SECTIONS
@@ -173,9 +173,12 @@ def profile_facts():
 
 def scenario_facts():
     """The keys that each table would accept, found while a file with every table is read."""
-    with mock.patch.object(_scenario_file, "read", wraps=_scenario_file.read) as read:
+    with (
+        mock.patch.object(_keys, "check_names", wraps=_keys.check_names) as check,
+        mock.patch.object(_scenario_file, "check_names", check),
+    ):
         playtest.Scenario.load(SCENARIO)
-    for _, where, checks, *_ in (call.args for call in read.call_args_list):
+    for _, where, checks in (call.args for call in check.call_args_list):
         table = re.sub(r"\[\d+\]", "", where)
         yield from (f"scenario key {table}{'.' if table else ''}{key}" for key in checks)
 
@@ -192,7 +195,10 @@ def json_facts(name, data):
 def report_facts():
     scenario = playtest.Scenario.load(SCENARIO)
     yield from json_facts("audit JSON ", playtest.audit(scenario, seconds=1).to_dict())
-    swept = playtest.sweep(scenario, "rush", runs=1, seconds=1, workers=1)
+    # The player is shot at once, so that every part of a run is filled in.
+    deadly = {"sight.angle": 360, "sight.range": 30, "player.latest_entry": 0}
+    deadly |= {"attack.ranged": True, "attack.reach": 30, "attack.damage": 500}
+    swept = playtest.sweep(scenario.vary(deadly), "rush", runs=1, seconds=3, workers=1)
     yield from json_facts("playtest JSON ", swept.to_dict())
 
 

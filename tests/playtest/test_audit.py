@@ -1,14 +1,11 @@
 import json
 import math
-import os
 import re
-import shutil
-import subprocess
-from html.parser import HTMLParser
 
 import numpy as np
 import pytest
 import shapely
+from browsers import parts_of, shown_in_browser
 from scenario_files import PATROL, SENTRY, YARD, command, loaded, written
 from support import ROOT
 
@@ -217,30 +214,15 @@ def page(tmp_path):
 
 
 def test_the_page_needs_nothing_else_and_names_stay_text(page):
-    tags, links, words = [], [], []
-
-    class Reader(HTMLParser):
-        def handle_starttag(self, tag, attributes):
-            tags.append(tag)
-            links.extend(value for name, value in attributes if name in ("src", "href"))
-
-        handle_data = staticmethod(words.append)
-
-    Reader().feed(page.read_text("utf-8"))
+    tags, links, words = parts_of(page)
     assert ("img" in tags, tags.count("script")) == (False, 2)
     assert {link[:5] for link in links} == {"data:"}
     assert sum(MARKUP in each for each in words) >= 4
 
 
-def test_the_pages_script_runs_in_a_browser(page, tmp_path):
-    if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom"
-    flags += " --disable-background-networking --disable-component-update"
-    flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
+def test_the_pages_script_runs_in_a_browser(page):
     page.write_text(page.read_text("utf-8").replace('"heat" checked', '"heat"'), "utf-8")
-    arguments = [browser, *flags.split(), f"--user-data-dir={tmp_path / 'user'}", page.as_uri()]
-    shown = subprocess.run(arguments, capture_output=True, encoding="utf-8", timeout=120).stdout
+    shown = shown_in_browser(page)
     assert '<g class="heat off">' in shown
     assert re.search("<title>(.*?)</title>", shown)[1].endswith("$name: audit")
 

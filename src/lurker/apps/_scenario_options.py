@@ -40,12 +40,13 @@ def opened(
 ) -> Scenario:
     """The scenario, after a line about whatever had to be made up for it."""
     from lurker.playtest import Scenario
-    from lurker.playtest._faults import written
+    from lurker.playtest._scenario import setup_of, with_random_guards
+    from lurker.playtest._text import written
 
     scenario = Scenario.load(file, brains=brains and importable(brains), **reading)
-    given = scenario._given
+    given = setup_of(scenario)
     if enemies is not None:
-        scenario = scenario._scattered(enemies)
+        scenario = with_random_guards(scenario, enemies)
     elif not given.spawns:
         _note("it has no enemies. Name markers for them, write a scenario, or pass --enemies N")
     for name, place in (("start", scenario.start), ("goal", scenario.goal)):

@@ -5,11 +5,14 @@ no player, for a heat map and a list of faults. `play` lets a bot try it once, a
 times, for rates of detection, death and escape.
 """
 
-from lurker.playtest._audit import Audit, BlindSpot, audit
+from lurker.playtest._audit import Audit, audit
 from lurker.playtest._faults import Fault
+from lurker.playtest._findings import BlindSpot
 from lurker.playtest._player import Player, Sighting
-from lurker.playtest._playing import Run, play
-from lurker.playtest._results import Rate, Result, Sweep
+from lurker.playtest._playing import play
+from lurker.playtest._rates import Rate, Result
+from lurker.playtest._results import Sweep
+from lurker.playtest._run import Encounter, Run, Wound
 from lurker.playtest._safest import Way
 from lurker.playtest._scenario import Scenario
 from lurker.playtest._sweep import sweep
@@ -17,6 +20,7 @@ from lurker.playtest._sweep import sweep
 __all__ = [
     "Audit",
     "BlindSpot",
+    "Encounter",
     "Fault",
     "Player",
     "Rate",
@@ -26,6 +30,7 @@ __all__ = [
     "Sighting",
     "Sweep",
     "Way",
+    "Wound",
     "audit",
     "play",
     "sweep",

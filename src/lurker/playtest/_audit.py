@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import json
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,34 +11,23 @@ from numpy.typing import NDArray
 
 from lurker._checks import number
 from lurker._storage import AnyPath, write_bytes
-from lurker.geometry._frame import Point, PointLike
+from lurker.geometry._frame import PointLike
 from lurker.playtest._doorways import narrow_doorways
 from lurker.playtest._faults import FAULT_KINDS, Fault, misplaced, unreachable_waypoints
+from lurker.playtest._findings import BlindSpot, blind_spots
 from lurker.playtest._keys import duration
 from lurker.playtest._safest import Crossing, Way
-from lurker.playtest._scenario import Scenario, checked_scenario
+from lurker.playtest._scenario import Scenario, checked_scenario, setup_of
 from lurker.playtest._setup import standing
-from lurker.playtest._sheet import printable
-from lurker.playtest._spots import Spots, components
+from lurker.playtest._spots import Spots
 from lurker.playtest._stuck import StuckWatch
 from lurker.playtest._survey import long_enough, watch
+from lurker.playtest._text import counted, printable
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.core._archetype import size_of
 from lurker.simulation.core._entities import entity_of
 
 _FINEST, _MOST_SPOTS, _MOST_ASKED = 0.5, 40_000, 1_000_000
-_SMALLEST_BLIND = 1.0  # square metres
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class BlindSpot:
-    """A connected piece of ground that no enemy ever watched.
-
-    ``position`` is a point in it, and ``area`` is in the game's square units.
-    """
-
-    position: Point
-    area: float
 
 
 class Audit:
@@ -72,7 +60,7 @@ class Audit:
     shortest: Way | None
 
     def __init__(self, scenario: Scenario, seconds: float | None, seed: int, spacing: Any) -> None:
-        setup, world = scenario._given, scenario._furnished(seed)
+        setup, world = setup_of(scenario), setup_of(scenario).furnished(seed)
         walker, metre = setup.player.as_profile(), setup.level.units_per_metre
         stuck = StuckWatch(world, setup.populate(world))
         self.scenario, self._world, self._seed = scenario, world, seed
@@ -84,15 +72,8 @@ class Audit:
             core_of(world).space.place_in(standing(world, end, walker))
             for end in (scenario.start, scenario.goal)
         )
-        around = [
-            start,
-            goal,
-            *(
-                entity_of(enemy).place()
-                for enemy in world.enemies
-                if enemy.profile.movement.navmesh
-            ),
-        ]
+        walkers = [enemy for enemy in world.enemies if enemy.profile.movement.navmesh]
+        around = [start, goal, *(entity_of(enemy).place() for enemy in walkers)]
         fineness = (spacing / metre, _MOST_ASKED) if spacing else (_FINEST, _MOST_SPOTS)
         self._spots = spots = Spots(
             systems_of(world).terrain.mesh_for(size_of(walker)), around, *fineness
@@ -102,7 +83,7 @@ class Audit:
         self.spacing = spots.spacing * metre
         self.blind_share = float(np.average(self.heat == 0, weights=spots.areas))
         self.mean_heat = float(np.average(self.heat, weights=spots.areas))
-        self.blind_spots = self._blind_spots()
+        self.blind_spots = blind_spots(spots, self.heat)
         ways = Crossing(spots, self.heat, setup.player.walk_speed).both(start, goal)
         self.safest = ways[0] if ways else None
         self.shortest = ways[1] if ways else None
@@ -128,7 +109,7 @@ class Audit:
             "units_per_metre": level.units_per_metre,
             "start": scenario.start,
             "goal": scenario.goal,
-            "enemies": len(scenario._given.spawns),
+            "enemies": len(setup_of(scenario).spawns),
             "faults": self.faults,
             "blind_share": self.blind_share,
             "mean_heat": self.mean_heat,
@@ -149,15 +130,15 @@ class Audit:
 
     def save_html(self, path: AnyPath) -> None:
         """Write one page, which needs no other file and no network."""
-        from lurker.playtest._page import page
+        from lurker.playtest._audit_page import audit_page
 
-        write_bytes(path, page(self).encode())
+        write_bytes(path, audit_page(self, self._world, self._spots).encode())
 
     def __repr__(self) -> str:
         return f"<Audit of {self.scenario.name!r}: {counted(len(self.faults), 'fault')}>"
 
     def __str__(self) -> str:
-        metre, count = self.scenario.level.units_per_metre, len(self.scenario._given.spawns)
+        metre, count = self.scenario.level.units_per_metre, len(setup_of(self.scenario).spawns)
         lines = [
             f"{self.scenario.name}: {counted(count, 'enemy', 'enemies')}, "
             f"watched for {self.seconds:g} s.",
@@ -170,18 +151,6 @@ class Audit:
         lines += [f"{counted(len(self.faults), 'fault')}:" if self.faults else "No faults."]
         lines += [f"  {fault.kind}: {fault.message}" for fault in self.faults]
         return "\n".join(map(printable, lines))
-
-    def _blind_spots(self) -> tuple[BlindSpot, ...]:
-        spots, blind = self._spots, self.heat == 0
-        labels = components(len(spots), spots.pairs[:, blind[spots.pairs].all(axis=0)])
-        areas, found = np.bincount(labels, spots.areas * blind), []
-        for label in np.flatnonzero(areas >= _SMALLEST_BLIND).tolist():
-            rows = np.flatnonzero(labels == label)
-            middle = np.average(spots.feet[rows], axis=0, weights=spots.areas[rows])
-            nearest = rows[np.square(spots.feet[rows] - middle).sum(axis=1).argmin()]
-            area = float(areas[label]) * self.scenario.level.units_per_metre**2
-            found.append(BlindSpot(position=tuple(self.points[nearest].tolist()), area=area))
-        return tuple(sorted(found, key=lambda spot: -spot.area))
 
 
 def audit(
@@ -200,8 +169,3 @@ def audit(
     seconds = None if seconds is None else duration(seconds, "seconds")
     spacing = None if spacing is None else number(spacing, "spacing", least=0.05 * metre)
     return Audit(scenario, seconds, seed, spacing)
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    """A number with its noun."""
-    return f"{count:,} {one if count == 1 else many or one + 's'}"

@@ -3,61 +3,33 @@
 from __future__ import annotations
 
 import math
-from typing import Literal, NamedTuple, get_args
+from typing import get_args
 
 import numpy as np
 
-from lurker.geometry._frame import Point
+from lurker.geometry._frame import Inner, Point
+from lurker.levels._level import geometry_of
+from lurker.playtest._schema import Abilities, Gait
+from lurker.senses._tables import CHEST
+from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
+from lurker.simulation.core._chance import Chance
 from lurker.simulation.core._entities import entity_of
-from lurker.simulation.profiles._body import STANDARD
-from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.targets._footsteps import Footsteps
 from lurker.simulation.systems.targets._system import size_of_target
 
-Gait = Literal["sneak", "walk", "run"]
 GAITS: tuple[Gait, ...] = get_args(Gait)
 _THROW_EVERY = 1.0
-
-
-class Abilities(NamedTuple):
-    """A scenario's numbers for the player, in metres and seconds."""
-
-    health: float = 100.0
-    radius: float = STANDARD.radius
-    height: float = STANDARD.height
-    sneak_height: float = 1.1
-    sneak_speed: float = 1.4
-    walk_speed: float = 2.5
-    run_speed: float = 5.8
-    sneak_noise: float = 1.0
-    walk_noise: float = 5.0
-    run_noise: float = 14.0
-    sight_range: float = 30.0
-    hearing_range: float = 8.0
-    throw_range: float = 10.0
-    throw_noise: float = 9.0
-    goal_radius: float = 1.0
-    latest_entry: float = 20.0
-
-    def speed(self, gait: Gait) -> float:
-        """Metres a second at a gait."""
-        return {"sneak": self.sneak_speed, "walk": self.walk_speed, "run": self.run_speed}[gait]
-
-    def noise(self, gait: Gait) -> float:
-        """How far footsteps carry at a gait."""
-        return {"sneak": self.sneak_noise, "walk": self.walk_noise, "run": self.run_noise}[gait]
-
-    def as_profile(self) -> Profile:
-        """A walker of the player's size, for finding its ground."""
-        return Profile(name="player", body={"radius": self.radius, "height": self.height})
+_EYE_HEIGHT = 0.9  # of its height
+_AIM_STREAM = -2  # Bodies' random streams go by id, so no body has this one.
 
 
 class Avatar:
     """The player in a world.
 
     Attributes:
+        mesh: The navmesh for its size, with the world's doors and obstacles.
         stone: Where the latest stone fell, and when.
     """
 
@@ -67,12 +39,27 @@ class Avatar:
         radius, height = abilities.radius * metre, abilities.height * metre
         self.target = world.add_target(at, radius=radius, height=height, health=abilities.health)
         self.stone: tuple[Point, float] | None = None
-        self._dress("walk")
+        self.profile, self._size = abilities.as_profile(), size_of_target(entity_of(self.target))
+        self.mesh = systems_of(world).terrain.mesh_for(self._size)
+        self._aim, self._attack_at = Chance(core_of(world).seed, _AIM_STREAM), 0.0
+        self._set_gait("walk")
+
+    @property
+    def feet(self) -> Inner:
+        """Its place, in inner coordinates."""
+        feet: Inner = entity_of(self.target).place()
+        return feet
+
+    @property
+    def eye(self) -> Inner:
+        """Where it sees from, in inner coordinates."""
+        x, y, z = self.feet
+        return (x, y, z + _EYE_HEIGHT * entity_of(self.target).height)
 
     def take_gait(self, gait: Gait) -> None:
         """Change speed, noise and stance."""
         if gait != self.gait:
-            self._dress(gait)
+            self._set_gait(gait)
 
     def metres_to(self, place: Point) -> float:
         """How far it is from a place."""
@@ -82,9 +69,8 @@ class Avatar:
         """Whether it is within some metres of the goal, and not just across a wall from it."""
         if self.metres_to(goal) > near:
             return False
-        ground = systems_of(self.world).terrain.mesh_for(size_of_target(entity_of(self.target)))
-        ends = np.array([entity_of(self.target).place(), core_of(self.world).space.place_in(goal)])
-        return bool(np.isfinite(ground.distances(ends[:1], ends[1:], np.array([2.0 * near]))[0]))
+        ends = np.array([self.feet, core_of(self.world).space.place_in(goal)])
+        return bool(np.isfinite(self.mesh.distances(ends[:1], ends[1:], np.array([2.0 * near]))[0]))
 
     def throw(self, aim: Point) -> bool:
         """Throw a stone, which makes a noise where it falls. False if it is too soon."""
@@ -100,14 +86,34 @@ class Avatar:
         place = hand + np.subtract(aim, target.position) / too_far
         if hit := world.raycast(hand, place, ignore=[target]):
             place = hand + (hit.point - hand) * 0.95
-        self.stone = (
-            world.level._navmesh(size_of_target(entity_of(target))).nearest(place),
-            world.time,
-        )
+        self.stone = (geometry_of(world.level).navmesh(self._size).nearest(place), world.time)
         world.noise(self.stone[0], self.abilities.throw_noise * self.metre)
         return True
 
-    def _dress(self, gait: Gait) -> None:
+    def can_reach(self, enemy: Enemy) -> bool:
+        """Whether a living enemy is within its attack's reach, with no wall or body in between."""
+        reach = self.abilities.attack_reach * self.metre + self.target.radius + enemy.radius
+        if not enemy.alive or math.dist(self.target.position, enemy.position) > reach:
+            return False
+        frame, (x, y, z) = core_of(self.world).frame, entity_of(enemy).place()
+        chest = frame.point_out(x, y, z + CHEST * entity_of(enemy).height)
+        hit = self.world.raycast(frame.point_out(*self.eye), chest, ignore=[self.target])
+        return hit is None or hit.body == enemy
+
+    def attack(self, enemy: Enemy) -> None:
+        """Strike or shoot once, if the cooldown is over and the enemy is within reach."""
+        able, now = self.abilities, self.world.time
+        if now < self._attack_at - 1e-6 or not self.can_reach(enemy):
+            return
+        self._attack_at = now + able.attack_cooldown
+        if able.attack_noise:
+            self.world.noise(
+                self.target.position, able.attack_noise * self.metre, source=self.target
+            )
+        if self._aim.random() < able.attack_accuracy:
+            enemy.damage(able.attack_damage, by=self.target)
+
+    def _set_gait(self, gait: Gait) -> None:
         able, reach = self.abilities, self.abilities.noise(gait) * self.metre
         self.gait, self.speed = gait, able.speed(gait)
         height = min(able.sneak_height, able.height) if gait == "sneak" else able.height

@@ -10,6 +10,8 @@ from typing import Any, cast
 
 from lurker._errors import BadValueError, suggest
 from lurker.playtest._code import imported
+from lurker.playtest._evading import Evade
+from lurker.playtest._fighting import Fight
 from lurker.playtest._player import Player
 from lurker.playtest._sneaking import Sneak
 
@@ -21,7 +23,7 @@ def rush(player: Player) -> None:
     player.go_to(player.goal, gait="run")
 
 
-BOTS: dict[str, Any] = {"sneak": Sneak, "rush": rush}
+BOTS: dict[str, Any] = {"sneak": Sneak, "rush": rush, "evade": Evade, "fight": Fight}
 
 
 def found(bot: Bot) -> Any:

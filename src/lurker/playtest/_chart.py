@@ -1,4 +1,4 @@
-"""What a player who has studied the map knows, which all runs of a scenario share."""
+"""The sneaking bot's knowledge of a level, worked out once for all runs of a scenario."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import weakref
 from typing import NamedTuple
 
 from lurker._jit import Floats
-from lurker.playtest._scenario import Scenario
+from lurker.playtest._scenario import Scenario, setup_of
 from lurker.playtest._spots import Spots
 from lurker.playtest._ways import Ways
 from lurker.senses._tables import CHEST
@@ -31,10 +31,10 @@ _charting = threading.Lock()
 
 
 def chart_of(scenario: Scenario) -> Chart:
-    """It is made from a world with no enemies in it."""
+    """A scenario's chart, made at first use from a world with no enemies in it."""
     with _charting:
         if scenario not in _charts:
-            world, able = scenario._furnished(0), scenario._given.player
+            world, able = setup_of(scenario).furnished(0), setup_of(scenario).player
             ground = systems_of(world).terrain.mesh_for(size_of(able.as_profile()))
             spots = Spots(
                 ground, [core_of(world).space.place_in(scenario.start)], _FINEST, _MOST_SPOTS

@@ -53,14 +53,14 @@ def brains_in(brains: Brains) -> Mapping[str, Node] | None:
 
 
 def brains_digest(brains: Brains) -> str:
-    """Of their structure, and of the source of the module that holds them if it is named."""
+    """A hash of the brains' structure, and of their module's source if they are given by name."""
     shapes = sorted((name, Brain(root).digest) for name, root in (brains_in(brains) or {}).items())
     module = importlib.import_module(brains.rpartition(":")[0]) if isinstance(brains, str) else None
     return _hashed(shapes, _source(module))
 
 
 def code_digest(thing: Any) -> str:
-    """Of a callable's name, its module's source, its own code and the values that it carries."""
+    """A hash of a callable's name, module source and code, and of the values that it carries."""
     if isinstance(thing, functools.partial):
         return _hashed(code_digest(thing.func), _values(thing.args, thing.keywords))
     if inspect.ismethod(thing):
@@ -79,7 +79,7 @@ def code_digest(thing: Any) -> str:
 
 
 def _values(*values: object) -> list[bytes | str]:
-    """What cannot be pickled goes by its repr, whose address makes it count as changed."""
+    """Each value pickled. Failing that its repr, whose address makes it count as changed."""
     found: list[bytes | str] = []
     for value in values:
         try:

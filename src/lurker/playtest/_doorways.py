@@ -19,10 +19,11 @@ from lurker.geometry._frame import Inner
 from lurker.geometry._layers import IMPASSABLE
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE, BodySize
-from lurker.playtest._faults import PLAYER, Fault, written
+from lurker.playtest._faults import PLAYER, Fault
 from lurker.playtest._safest import evenly
-from lurker.playtest._scenario import Scenario
+from lurker.playtest._scenario import Scenario, setup_of
 from lurker.playtest._spots import Indices, Spots
+from lurker.playtest._text import written
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
 from lurker.simulation.core._archetype import size_of
@@ -44,7 +45,7 @@ class _Gap(NamedTuple):
 
 def narrow_doorways(scenario: Scenario, world: World) -> Iterator[Fault]:
     """One fault for each doorway and size of body."""
-    setup = scenario._given
+    setup = setup_of(scenario)
     walkers = [(PLAYER, setup.player.as_profile(), scenario.start)]
     walkers += [(spawn.name, spawn.profile, spawn.at) for spawn in setup.spawns]
     homes = {spawn.name: spawn.at for spawn in setup.spawns}
@@ -56,12 +57,12 @@ def narrow_doorways(scenario: Scenario, world: World) -> Iterator[Fault]:
             ground = systems_of(world).terrain.mesh_for(size_of(profile))
             by_ground.setdefault(ground, {})[name] = core_of(world).space.place_in(at)
     for ground, starts in by_ground.items():
-        size, reported = ground.nav._size, list[Inner]()
+        size, reported = ground.size, list[Inner]()
         thin = size._replace(radius=_THIN, height=min(size.height, STANDARD.height))
         for gap in _gaps(ground, systems_of(world).terrain.mesh_for(thin), list(starts.values())):
             if any(math.dist(gap.place, other) < 2 * size.radius + 1 for other in reported):
                 continue
-            if trouble := _trouble(world, gap.place, size):
+            if trouble := _why_impassable(world, gap.place, size):
                 reported.append(gap.place)
                 yield _fault(world, gap, trouble, list(starts))
 
@@ -78,9 +79,9 @@ def _fault(world: World, gap: _Gap, trouble: str, names: list[str]) -> Fault:
 
 
 def _gaps(ground: DynamicMesh, thin: DynamicMesh, starts: list[Inner]) -> Iterator[_Gap]:
-    """Where neighbouring spots of the thin body stand for places far apart for the real one."""
+    """Where the thin body can step between two spots that the real one cannot, or only by far."""
     spots = Spots(thin, starts, _FINEST, _MOST_SPOTS)
-    polygons, places = _stand_ins(spots, ground)
+    polygons, places = _nearest_ground(spots, ground)
     rows = ground.mesh.polygons
     islands = np.where(polygons == NONE, NONE, rows["island"][polygons])
     areas = np.bincount(rows["island"][rows["count"] > 0], rows["size"][rows["count"] > 0])
@@ -96,15 +97,15 @@ def _gaps(ground: DynamicMesh, thin: DynamicMesh, starts: list[Inner]) -> Iterat
     matters[~cut_off] = np.isinf(ground.distances(here, there, limits))
     for a, b in zip(near[matters].tolist(), far[matters].tolist(), strict=True):
         way = thin.path(tuple(places[a]), tuple(places[b]))
-        line = thin.nav._frame.points_in(way.on_ground(), "way")
-        if (place := _squeeze(line, ground)) is not None:
+        line = thin.frame.points_in(way.on_ground(), "way")
+        if (place := _narrowest(line, ground)) is not None:
             yield _Gap(place, None if islands[a] == islands[b] else float(areas[islands[b]]))
 
 
-def _stand_ins(spots: Spots, ground: DynamicMesh) -> tuple[Indices, Floats2]:
+def _nearest_ground(spots: Spots, ground: DynamicMesh) -> tuple[Indices, Floats2]:
     """For each spot, the real body's polygon and place that are nearest by walking."""
     # No wall fits between two bodies whose centres are nearer than this.
-    within = ground.nav._size.radius + _THIN - 0.01
+    within = ground.size.radius + _THIN - 0.01
     polygons, places = np.full(len(spots), NONE), np.zeros((len(spots), 3))
     for spot, (x, y, z) in enumerate(spots.feet.tolist()):
         if found := ground.nearest((x, y, z), within):
@@ -120,7 +121,7 @@ def _stand_ins(spots: Spots, ground: DynamicMesh) -> tuple[Indices, Floats2]:
     return polygons, places
 
 
-def _squeeze(line: Floats2, ground: DynamicMesh) -> Inner | None:
+def _narrowest(line: Floats2, ground: DynamicMesh) -> Inner | None:
     """The point of a thin body's way that is farthest from any ground of the real one."""
     place, farthest = None, 0.0
     for x, y, z in evenly(line, _STEP)[0]:
@@ -130,28 +131,28 @@ def _squeeze(line: Floats2, ground: DynamicMesh) -> Inner | None:
     return place
 
 
-def _trouble(world: World, place: Inner, size: BodySize) -> str | None:
+def _why_impassable(world: World, place: Inner, size: BodySize) -> str | None:
     """What is wrong with a gap. None if no walls make it, as on a plank or a ledge."""
-    scenery, (x, y, z), needed = systems_of(world).terrain.collision, place, 2 * size.radius
+    collision, (x, y, z), needed = systems_of(world).terrain.collision, place, 2 * size.radius
     most = needed + (_ROUGH_EDGES if world.level.up else 0.01)
     heights = np.linspace(min(size.climb + 0.1, size.height), size.height, 3).tolist()
-    width = min(_width(scenery, (x, y, z + height), most) for height in heights[:2])
+    width = min(_width(collision, (x, y, z + height), most) for height in heights[:2])
     if width < most:
         room = " and needs a little room" if width >= needed else ""
         return f"it is {width:.2f} m wide, and the body is {needed:g} m{room}"
     knee, top = (x, y, z + heights[0]), (x, y, z + size.height + _ROUGH_EDGES)
-    if world.level.up and (hit := scenery.cast(knee, top, IMPASSABLE)):
+    if world.level.up and (hit := collision.cast(knee, top, IMPASSABLE)):
         headroom = knee[2] + hit.share * (top[2] - knee[2]) - z
         return f"it is {headroom:.2f} m high, and the body is {size.height:g} m"
     return None
 
 
-def _width(scenery: CollisionWorld, at: Inner, most: float) -> float:
+def _width(collision: CollisionWorld, at: Inner, most: float) -> float:
     """The shortest level line from wall to wall through a point."""
 
     def reach(turn: float) -> float:
         end = (at[0] + most * math.cos(turn), at[1] + most * math.sin(turn), at[2])
-        hit = scenery.cast(at, end, IMPASSABLE)
+        hit = collision.cast(at, end, IMPASSABLE)
         return most * hit.share if hit else most
 
     return min(reach(turn) + reach(turn + math.pi) for turn in _TURNS.tolist())

@@ -18,7 +18,7 @@ from typing import Any
 from lurker import _progress
 from lurker._errors import BadValueError, LurkerError, missing_extra, warn
 from lurker.playtest._jobs import Job
-from lurker.playtest._playing import Run
+from lurker.playtest._run import Run
 
 Task = tuple[Job, tuple[int, ...]]
 
@@ -35,7 +35,7 @@ def cores() -> int:
 
 @contextlib.contextmanager
 def local_processes(workers: int, jobs: Iterable[Job]) -> Iterator[Executor]:
-    """Spawned on every platform, since forking a process that has threads is not safe."""
+    """A process pool. It spawns, since forking a process that has threads is not safe."""
     for job in jobs:
         try:
             pickle.dumps((job.bot, job.brains))
@@ -72,7 +72,7 @@ def _end_with(sentinel: int) -> None:
 
 @contextlib.contextmanager
 def dask_cluster(address: str) -> Iterator[Executor]:
-    """Dask itself plays again whatever a lost worker had."""
+    """An executor on a Dask cluster, which itself replays a lost worker's runs."""
     try:
         import distributed
     except ImportError:

@@ -9,8 +9,9 @@ from typing import Literal, get_args
 
 from lurker.geometry._frame import Point
 from lurker.geometry._layers import IMPASSABLE
-from lurker.playtest._scenario import Scenario
+from lurker.playtest._scenario import Scenario, setup_of
 from lurker.playtest._setup import standing
+from lurker.playtest._text import written
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
 from lurker.simulation.core._archetype import size_of
@@ -46,14 +47,9 @@ class Fault:
     message: str
 
 
-def written(point: Point) -> str:
-    """A point for a message."""
-    return f"({', '.join(f'{round(part, 1) + 0.0:.10g}' for part in point)})"
-
-
 def misplaced(scenario: Scenario, world: World) -> Iterator[Fault]:
     """Spawns in walls, and a goal out of reach."""
-    setup, player = scenario._given, scenario._given.player.as_profile()
+    setup, player = setup_of(scenario), setup_of(scenario).player.as_profile()
     places = [(PLAYER, player, scenario.start)]
     places += [(spawn.name, spawn.profile, spawn.at) for spawn in setup.spawns]
     places += [(n, kind, home) for n, kind, home, _ in setup.reserves if not isinstance(home, str)]
@@ -76,7 +72,7 @@ def misplaced(scenario: Scenario, world: World) -> Iterator[Fault]:
 
 def unreachable_waypoints(scenario: Scenario, world: World) -> Iterator[Fault]:
     """Each waypoint that its enemy cannot walk to from where it starts."""
-    for name, profile, at, route, *_ in scenario._given.spawns:
+    for name, profile, at, route, *_ in setup_of(scenario).spawns:
         for point in dict.fromkeys(route.points if profile.movement.navmesh else ()):
             if point != at and (reason := _why_unreachable(world, at, point, profile)):
                 which = f"Waypoint {route.points.index(point) + 1} of {name}, {written(point)},"

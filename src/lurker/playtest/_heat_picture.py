@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw
 
 from lurker._jit import Floats
 from lurker.debug._view import View
+from lurker.levels._level import geometry_of
 from lurker.playtest._spots import Spots
 from lurker.playtest._storeys import Storey
 
@@ -30,11 +31,13 @@ def heat_pictures(
     pieces = np.flatnonzero(storey.shown[spots.owners])
     pieces = pieces[np.argsort(spots.feet[spots.owners[pieces], 2], kind="stable")]
     # A mesh stops a body's radius short of each wall, which would leave a dark rim.
-    rim = spots.ground.nav._size.radius
+    rim = spots.ground.size.radius
     wide = shapely.buffer(spots.pieces[pieces], rim, quad_segs=2)
     for shapes in (wide, spots.pieces[pieces]):
         corners, index = shapely.get_coordinates(shapes, return_index=True)
-        points = view.level._frame.points_out(np.column_stack([corners, np.zeros(len(corners))]))
+        points = geometry_of(view.level).frame.points_out(
+            np.column_stack([corners, np.zeros(len(corners))])
+        )
         flat = (view.to_pixels(points) - 0.5).round().ravel().tolist()
         ends = (2 * np.searchsorted(index, np.arange(len(pieces) + 1))).tolist()
         for number, spot in enumerate(spots.owners[pieces].tolist()):

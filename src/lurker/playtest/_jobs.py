@@ -7,6 +7,7 @@ import hashlib
 import pickle
 import warnings
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,8 +15,9 @@ from lurker._errors import LurkerError, LurkerWarning
 from lurker.levels._level import Level
 from lurker.playtest._bots import Bot, found
 from lurker.playtest._code import Brains, brains_digest, code_digest
-from lurker.playtest._playing import Run, play
-from lurker.playtest._scenario import Scenario
+from lurker.playtest._playing import play
+from lurker.playtest._run import Run
+from lurker.playtest._scenario import Scenario, scenario_from, setup_of
 from lurker.playtest._setup import Setup
 
 
@@ -43,7 +45,10 @@ class Job:
                 "Install the same one on every machine."
             )
         scenario = _scenario(self.key, self.level, self.setup)
-        scenario._brains = self.brains
+        if isinstance(table := setup_of(scenario).brains, dict) and isinstance(
+            self.brains, Mapping
+        ):
+            table.update(self.brains)
         # The sweep's own process has given each warning once already.
         warnings.filterwarnings("ignore", category=LurkerWarning, module=_WORKER_MODULES)
         return [play(scenario, self.bot, seed=seed, seconds=self.seconds) for seed in seeds]
@@ -53,12 +58,14 @@ _WORKER_MODULES = r"concurrent\.futures|distributed"
 
 
 def job_for(scenario: Scenario, bot: Bot, seconds: float, level: bytes) -> Job:
-    """``level`` is from `packed`, and is shared by all the jobs of a sweep."""
-    setup = scenario._given._replace(start=scenario.start, goal=scenario.goal, seconds=seconds)
-    parts = setup.digest(), brains_digest(scenario._brains), code_digest(found(bot))
+    """A scenario and a bot as a job. ``level`` is from `packed`, and all of a sweep's share it."""
+    setup = setup_of(scenario)._replace(start=scenario.start, goal=scenario.goal, seconds=seconds)
+    parts = setup.digest(), brains_digest(setup.brains), code_digest(found(bot))
     key = hashlib.sha256(repr((parts, lurker_digest())).encode()).hexdigest()[:24]
-    rest = pickle.dumps(setup._asdict() | {"level": None})
-    return Job(key, lurker_digest(), level, rest, scenario._brains, bot, seconds)
+    # A table of brains goes empty, and the worker fills it from the job's own.
+    brains: Brains = {} if isinstance(setup.brains, Mapping) else setup.brains
+    rest = pickle.dumps(setup._asdict() | {"level": None, "brains": brains})
+    return Job(key, lurker_digest(), level, rest, setup.brains, bot, seconds)
 
 
 def packed(level: Level) -> bytes:
@@ -68,7 +75,7 @@ def packed(level: Level) -> bytes:
 
 @functools.cache
 def lurker_digest() -> str:
-    """Of Lurker's own source, since a checkout changes without changing its version."""
+    """A hash of Lurker's own source, since a checkout changes without changing its version."""
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     files = [*package.rglob("*.py"), *package.rglob("*.toml")]
     for file in sorted(files, key=Path.as_posix):
@@ -84,4 +91,4 @@ def _level(data: bytes) -> Level:
 
 @functools.lru_cache(8)
 def _scenario(key: str, level: bytes, setup: bytes) -> Scenario:
-    return Scenario._of(Setup(**pickle.loads(setup) | {"level": _level(level)}), None)
+    return scenario_from(Setup(**pickle.loads(setup) | {"level": _level(level)}))

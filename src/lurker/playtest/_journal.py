@@ -12,16 +12,16 @@ import msgspec
 
 from lurker._errors import BadFileError
 from lurker._storage import MEGABYTE, read_bytes, write_bytes
-from lurker.playtest._playing import Run
+from lurker.playtest._run import Run
 
 _HEADER = b'{"format": "lurker-journal", "version": 1}\n'
 _LARGEST = 2048 * MEGABYTE
 
 
 class Journal:
-    """A line of JSON for each run, under a hash of all that settled it but the seed.
+    """A file with a line of JSON for each run, keyed by a hash of all its inputs but the seed.
 
-    So the runs of a scenario, a bot or a Lurker that has since changed are simply never found.
+    After a change to the scenario, the bot or Lurker the hash differs, so old runs are not reused.
     """
 
     def __init__(self, file: Path | None) -> None:

@@ -1,39 +1,140 @@
-"""Reading one table of a scenario file, with errors that name the key and the likely fix."""
+"""Checking a scenario's tables against the schema, with errors that name the key and the fix."""
 
 from __future__ import annotations
 
 import contextlib
+import functools
+import math
 import reprlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
-from lurker._checks import number
+import msgspec
+from msgspec import Struct, inspect
+
+from lurker._checks import number, text, whole
 from lurker._errors import BadValueError, suggest
 from lurker.geometry._frame import Point
-from lurker.levels._level import Level
-from lurker.playtest._avatar import Abilities
+from lurker.levels._level import Level, geometry_of
+from lurker.playtest._schema import Positive, Table
 from lurker.simulation.core._route import Route, checked_point, checked_route
 
-Check = Callable[[Any, str], Any]
-"""Takes a value and its key's full name, and returns the value as it is kept."""
+S = TypeVar("S", bound=Struct)
 
-_MAY_BE_ZERO = ("noise", "range", "entry")
-_LARGE = 1e6
-_LONGEST_WAIT = 3600.0
+
+class _Key(NamedTuple):
+    annotation: Any
+    required: bool
+    geometry: str | None  # the method of Geometry that checks it, if any
+
+
+@functools.cache
+def _keys_of(schema: type[Struct]) -> dict[str, _Key]:
+    keys = {}
+    for field in msgspec.structs.fields(schema):
+        extra = getattr(inspect.type_info(field.type), "extra", None) or {}
+        keys[field.name] = _Key(field.type, field.required, extra.get("geometry"))
+    return keys
 
 
 def read(
-    given: Any, where: str, checks: Mapping[str, Check], required: Iterable[str] = ()
-) -> dict[str, Any]:
-    """A table's keys, each put through its check. ``where`` is empty at the top of a file."""
-    prefix = f"{where}." if where else ""
-    for key in table(given, where):
-        if key not in checks:
-            raise BadValueError(f"{prefix}{key} is not a scenario key. {suggest(key, checks)}")
-    for key in required:
-        if key not in given:
-            raise BadValueError(f"{where} has no {key!r}. Add the line: {key} = ...")
-    return {key: checks[key](value, prefix + key) for key, value in given.items()}
+    given: Any,
+    where: str,
+    schema: type[S],
+    geometry: Geometry | None = None,
+    also: Iterable[str] = (),
+) -> S:
+    """One table, checked. ``where`` is its name, and is empty at the top of a file.
+
+    The keys in ``also`` are allowed as well, and are left to the caller.
+    """
+    keys, values = _keys_of(schema), {}
+    check_names(checked(given, where, Table), where, [*keys, *also])
+    for name, key in keys.items():
+        if name in given and key.geometry:
+            values[name] = getattr(geometry, key.geometry)(given[name], _joined(where, name))
+        elif name in given:
+            values[name] = checked(given[name], _joined(where, name), key.annotation)
+        elif key.required:
+            raise BadValueError(f"{where} has no {name!r}. Add the line: {name} = ...")
+    return schema(**values)
+
+
+def check_names(given: Iterable[str], where: str, known: Collection[str]) -> None:
+    """Refuse a key that a table does not take."""
+    for name in given:
+        if name not in known:
+            raise BadValueError(
+                f"{_joined(where, name)} is not a scenario key. {suggest(name, known)}"
+            )
+
+
+def _joined(where: str, name: str) -> str:
+    return f"{where}.{name}" if where else name
+
+
+def checked(value: Any, name: str, annotation: Any) -> Any:
+    """A value as its annotation has it. NumPy's numbers will do, as will one name for a list."""
+    shape = inspect.type_info(annotation)
+    if isinstance(shape, inspect.UnionType):
+        shape = next(each for each in shape.types if not isinstance(each, inspect.NoneType))
+    if (
+        isinstance(shape, inspect.FloatType)
+        and hasattr(value, "__float__")
+        and type(value) is not bool
+    ):
+        with contextlib.suppress(TypeError, OverflowError):
+            value = float(value)
+    elif isinstance(shape, inspect.VarTupleType) and not isinstance(value, list):
+        value = [value]
+    try:
+        return msgspec.convert(value, annotation)
+    except (msgspec.ValidationError, OverflowError) as error:
+        _explain(value, name, shape)
+        raise BadValueError(f"{name}: {error}.") from None
+
+
+def _explain(value: Any, name: str, shape: inspect.Type) -> None:
+    """Raise an error in a designer's terms, where msgspec's would be in a programmer's."""
+    shown = reprlib.repr(value)
+    match shape:
+        case inspect.FloatType(ge=least, gt=above, le=most):
+            limits = {"least": least, "above": above, "most": most}
+            number(value, name, **{key: at for key, at in limits.items() if at is not None})
+        case inspect.IntType(ge=least):
+            whole(
+                shown if type(value) is bool else value,
+                name,
+                least=-math.inf if least is None else least,
+            )
+        case inspect.StrType():
+            text(value, name)
+        case inspect.VarTupleType(item_type=item):
+            for each in value:
+                _explain(each, name, item)
+        case inspect.BoolType():
+            raise BadValueError(f"{name} must be true or false, with no quotes, not {shown}.")
+        case inspect.DictType():
+            raise BadValueError(
+                f"{name} must be a table of keys, not {shown}. "
+                f"Write [{name}], in single brackets, above its keys."
+            )
+        case inspect.ListType():
+            raise BadValueError(
+                f"{name} must be a list of tables. "
+                f"Write [[{name}]], in double brackets, above each."
+            )
+
+
+def duration(value: Any, name: str) -> float:
+    """The length of a game, in seconds."""
+    seconds: float = checked(value, name, Positive)
+    return seconds
+
+
+def numbered(name: str, tables: Iterable[Table]) -> list[tuple[str, Table]]:
+    """Each table of a list with what to call it: counting from 1, as a designer would."""
+    return [(f"{name}[{count}]", each) for count, each in enumerate(tables, 1)]
 
 
 @contextlib.contextmanager
@@ -43,62 +144,6 @@ def under(where: str) -> Iterator[None]:
         yield
     except BadValueError as error:
         raise BadValueError(f"{where}: {error}") from None
-
-
-def unchecked(value: Any, name: str) -> Any:
-    """For a value that whatever takes it will check."""
-    return value
-
-
-def table(value: Any, name: str) -> dict[str, Any]:
-    """One table."""
-    if not isinstance(value, dict):
-        raise BadValueError(
-            f"{name} must be a table of keys, not {reprlib.repr(value)}. "
-            f"Write [{name}], in single brackets, above its keys."
-        )
-    return value
-
-
-def tables(value: Any, name: str) -> list[tuple[str, dict[str, Any]]]:
-    """A list of tables, each with what to call it: counting from 1, as a designer would."""
-    if not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
-        raise BadValueError(
-            f"{name} must be a list of tables. Write [[{name}]], in double brackets, above each."
-        )
-    return [(f"{name}[{count}]", each) for count, each in enumerate(value, 1)]
-
-
-def flag(value: Any, name: str) -> bool:
-    """True or false."""
-    if not isinstance(value, bool):
-        raise BadValueError(f"{name} must be true or false, with no quotes, not {value!r}.")
-    return value
-
-
-def amount(value: Any, name: str) -> float:
-    """A number that is not negative."""
-    return number(value, name, least=0)
-
-
-def share(value: Any, name: str) -> float:
-    """A number from 0 to 1."""
-    return number(value, name, least=0, most=1)
-
-
-def duration(value: Any, name: str) -> float:
-    """The length of a game."""
-    return number(value, name, above=0, most=_LARGE)
-
-
-def _ability(value: Any, name: str) -> float:
-    most = _LONGEST_WAIT if name.endswith("entry") else _LARGE
-    if name.endswith(_MAY_BE_ZERO):
-        return number(value, name, least=0, most=most)
-    return number(value, name, above=0, most=most)
-
-
-ABILITIES: dict[str, Check] = dict.fromkeys(Abilities._fields, _ability)
 
 
 class Geometry:
@@ -111,7 +156,7 @@ class Geometry:
         """Two or three numbers."""
         if isinstance(value, list):
             value = [number(part, f"Each number of {name}") for part in value]
-        return checked_point(self._level._frame, value, name)
+        return checked_point(geometry_of(self._level).frame, value, name)
 
     def place(self, value: Any, name: str) -> Point:
         """A point, or a marker's position."""
@@ -132,10 +177,6 @@ class Geometry:
             )
         return tuple(self.place(each, f"{name}[{count}]") for count, each in enumerate(value, 1))
 
-    def route(self, value: Any, name: str) -> Route:
-        """Waypoints in order."""
-        return Route(self.line(value, name))
-
     def graph(self, value: Any, name: str) -> Route:
         """Lines that join wherever they share a point."""
         if not isinstance(value, list):
@@ -145,4 +186,4 @@ class Geometry:
             line = self.line(each, f"{name}[{count}]")
             for index, point in enumerate(line):
                 joined.setdefault(point, []).extend(line[index + 1 : index + 2])
-        return checked_route(self._level._frame, joined)
+        return checked_route(geometry_of(self._level).frame, joined)

@@ -1,4 +1,4 @@
-"""Reading who is who from the names of a level's markers."""
+"""Finding the player, the goal and the enemies by the names of a level's markers."""
 
 from __future__ import annotations
 

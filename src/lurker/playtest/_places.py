@@ -1,4 +1,4 @@
-"""Drawing places for whatever a level's markers leave open."""
+"""Random places for a start, a goal or enemies that a level's markers do not give."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lurker.geometry._frame import Point
-from lurker.navigation._navmesh import NavMesh
+from lurker.navigation._navmesh import NavMesh, baked_of
 from lurker.playtest._markers import Post
 
 _CHOICES = 96
@@ -23,7 +23,7 @@ class Places:
 
     def __init__(self, nav: NavMesh, seed: int) -> None:
         self.nav, self.chance = nav, random.Random(seed)
-        self._metre = nav._frame.units_per_metre
+        self._metre = baked_of(nav).frame.units_per_metre
 
     def near(self, around: Point | None, count: int, metres: float | None = None) -> list[Point]:
         """Places that can be reached from ``around``, or else on the largest island."""
@@ -54,7 +54,7 @@ class Places:
         ]
 
     def _along_the_way(self, count: int, start: Point, goal: Point) -> list[Point]:
-        """So that even a vast level has someone to meet."""
+        """Places near the player's shortest way, so that even a vast level has someone to meet."""
         corners = np.array(self.nav.path(start, goal, exact=False).points)
         walked = np.cumsum(np.linalg.norm(np.diff(corners, axis=0, prepend=corners[:1]), axis=1))
         stops = np.linspace(0, walked[-1], count + 1)[1:]

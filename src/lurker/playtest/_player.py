@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import math
+import reprlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from lurker._errors import BadValueError, suggest
-from lurker.geometry._frame import Inner, Point, PointLike
+from lurker.geometry._frame import Point, PointLike
 from lurker.geometry._layers import OPAQUE
 from lurker.levels._level import Level
 from lurker.navigation._path import Path
-from lurker.playtest._avatar import GAITS, Avatar, Gait
+from lurker.playtest._avatar import GAITS, Avatar
 from lurker.playtest._scenario import Scenario
+from lurker.playtest._schema import Gait
 from lurker.senses._tables import CHEST
 from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.core._chance import Chance
 from lurker.simulation.core._entities import entity_of
 from lurker.simulation.core._route import checked_point
-from lurker.simulation.systems.targets._system import size_of_target
 
-_EYES = 0.9
+_THINK_EVERY = 0.2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,18 +62,15 @@ class Player:
     game, and its latest order stands in between.
     """
 
-    def __init__(self, avatar: Avatar, goal: Point, scenario: Scenario) -> None:
+    def __init__(self, avatar: Avatar, goal: Point) -> None:
         self._avatar, self._world, self._goal = avatar, avatar.world, goal
-        self._scenario = scenario
-        self._ground = systems_of(self._world).terrain.mesh_for(
-            size_of_target(entity_of(avatar.target))
-        )
         self._random = Chance(core_of(self._world).seed, avatar.target.id)
         self._blackboard: dict[str, Any] = {}
         self._entered = self._world.time
         self._destination: Point | None = None
         self._way: list[Point] = []  # backwards
         self._complete = True
+        self._foe: Enemy | None = None
         self._sightings: tuple[float, tuple[Sighting, ...]] = (-1.0, ())
 
     @property
@@ -127,9 +126,8 @@ class Player:
 
     def path(self, to: PointLike) -> Path:
         """The shortest way from here."""
-        return self._ground.path(
-            entity_of(self._avatar.target).place(), core_of(self._world).space.place_in(to, "to")
-        )
+        goal = core_of(self._world).space.place_in(to, "to")
+        return self._avatar.mesh.path(self._avatar.feet, goal)
 
     def go_to(self, p: PointLike, *, gait: Gait = "walk") -> bool:
         """Take the shortest way to a point, or to as near as it can get, and say if it gets there.
@@ -153,25 +151,31 @@ class Player:
         """Throw a stone to draw enemies off. It is False if the last was under a second ago."""
         return self._avatar.throw(checked_point(core_of(self._world).frame, at, "at"))
 
+    def in_reach(self, enemy: Sighting) -> bool:
+        """Whether an attack could hit it from here: it is near enough, with nothing in between."""
+        found = self._still_sensed(enemy)
+        return found is not None and self._avatar.can_reach(found)
+
+    def attack(self, enemy: Sighting | None) -> None:
+        """Attack an enemy whenever it is in reach, moving or not, or with None hold fire.
+
+        The order ends by itself when the enemy dies, or is no longer among `enemies`.
+        """
+        self._foe = None if enemy is None else self._still_sensed(enemy)
+
+    def _still_sensed(self, enemy: Sighting) -> Enemy | None:
+        if not isinstance(enemy, Sighting):
+            raise BadValueError(f"enemy must be one of player.enemies, not {reprlib.repr(enemy)}.")
+        found = self._world.find(enemy.id) if self._senses(enemy.id) else None
+        return found if isinstance(found, Enemy) else None
+
+    def _senses(self, id: int) -> bool:
+        return any(each.id == id for each in self.enemies)
+
     def _take_gait(self, gait: Gait) -> None:
         if gait not in GAITS:
             raise BadValueError(f"There is no gait {gait!r}. {suggest(gait, GAITS)}")
         self._avatar.take_gait(gait)
-
-    def _advance(self, seconds: float) -> None:
-        if not (way := self._way):
-            return
-        here, stride = self.position, self._avatar.speed * self._avatar.metre * seconds
-        while way and (apart := math.dist(here, way[-1])) <= stride:
-            here, stride = way.pop(), stride - apart
-        if way:
-            share = stride / apart
-            here = tuple([a + (b - a) * share for a, b in zip(here, way[-1], strict=True)])
-        self._avatar.target.position = here
-
-    def _eye(self) -> Inner:
-        x, y, z = entity_of(self._avatar.target).place()
-        return (x, y, z + _EYES * entity_of(self._avatar.target).height)
 
     def _sensed(self) -> list[Enemy]:
         world, avatar = self._world, self._avatar
@@ -183,9 +187,9 @@ class Player:
         chests = np.array([entity_of(each).place() for each in near])
         chests[:, 2] += [CHEST * entity_of(each).height for each in near]
         clear = systems_of(world).terrain.collision.clear(
-            np.full_like(chests, self._eye()), chests, OPAQUE
+            np.full_like(chests, avatar.eye), chests, OPAQUE
         )
-        here = entity_of(avatar.target).place()
+        here = avatar.feet
         return [
             each
             for each, seen in zip(near, clear.tolist(), strict=True)
@@ -210,3 +214,49 @@ class Player:
             sight_angle=enemy.sight_angle,
             sees_player=enemy.sees(self._avatar.target),
         )
+
+
+class Pilot(Player):
+    """The side of a `Player` that users do not see: it calls a bot, and carries out its orders.
+
+    The playtest and the demo both play through one.
+    """
+
+    def __init__(
+        self, bot: Callable[[Player], object], avatar: Avatar, goal: Point, scenario: Scenario
+    ) -> None:
+        super().__init__(avatar, goal)
+        self.avatar, self.scenario = avatar, scenario
+        self._bot, self._since_thought = bot, _THINK_EVERY
+
+    def think(self) -> None:
+        """Call the bot, if it is due."""
+        if self._since_thought >= _THINK_EVERY - 1e-6:
+            self._since_thought = 0.0
+            if self._foe and not self._senses(self._foe.id):
+                self._foe = None
+            self._bot(self)
+
+    def act(self, seconds: float) -> None:
+        """Carry out the standing orders for one frame."""
+        self._since_thought += seconds
+        self._walk(seconds)
+        if self._foe:
+            self.avatar.attack(self._foe)
+
+    def _walk(self, seconds: float) -> None:
+        if not (way := self._way):
+            return
+        here, stride = self.position, self._avatar.speed * self._avatar.metre * seconds
+        while way and (apart := math.dist(here, way[-1])) <= stride:
+            here, stride = way.pop(), stride - apart
+        if way:
+            share = stride / apart
+            here = tuple([a + (b - a) * share for a, b in zip(here, way[-1], strict=True)])
+        self._avatar.target.position = here
+
+
+def pilot_of(player: Player) -> Pilot:
+    """For Lurker's own bots, which share its maps of the level to be quick."""
+    assert isinstance(player, Pilot)
+    return player

@@ -4,80 +4,17 @@ from __future__ import annotations
 
 import dataclasses
 import json
-import math
-import statistics
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lurker._errors import BadValueError
 from lurker._storage import AnyPath, write_bytes
-from lurker.playtest._playing import Run
-
-RATES = ("detection", "death", "escape")
-_Z = statistics.NormalDist().inv_cdf(0.975)
+from lurker.playtest._rates import RATES, Result, rate_table
+from lurker.playtest._scenario import Scenario
 
 
-@dataclass(frozen=True, slots=True)
-class Rate:
-    """``count`` out of ``total``, with its 95% confidence interval by Wilson's method."""
-
-    count: int
-    total: int
-
-    @property
-    def value(self) -> float:
-        """The share, from 0 to 1."""
-        return self.count / self.total
-
-    @property
-    def low(self) -> float:
-        """The bottom of the interval."""
-        return self._bound(-1) if self.count else 0.0
-
-    @property
-    def high(self) -> float:
-        """The top of the interval."""
-        return self._bound(1) if self.count < self.total else 1.0
-
-    def _bound(self, sign: int) -> float:
-        reach = _Z * math.sqrt(self.count * (1 - self.value) + _Z**2 / 4)
-        return (self.count + _Z**2 / 2 + sign * reach) / (self.total + _Z**2)
-
-    def __str__(self) -> str:
-        return f"{self.value:.0%} ({self.low * 100:.0f}-{self.high * 100:.0f})"
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Result:
-    """The runs of one bot with one choice of the varied values, in order of seed."""
-
-    bot: str
-    values: Mapping[str, Any]
-    runs: tuple[Run, ...]
-
-    @property
-    def detection(self) -> Rate:
-        """How often the player was spotted at all."""
-        return Rate(sum(run.detected for run in self.runs), len(self.runs))
-
-    @property
-    def death(self) -> Rate:
-        """How often the player died."""
-        return Rate(sum(run.outcome == "died" for run in self.runs), len(self.runs))
-
-    @property
-    def escape(self) -> Rate:
-        """How often the player reached the goal in time."""
-        return Rate(sum(run.outcome == "escaped" for run in self.runs), len(self.runs))
-
-    @property
-    def escape_seconds(self) -> float | None:
-        """The median time of the escapes, or None if there were none."""
-        times = [run.seconds for run in self.runs if run.outcome == "escaped"]
-        return statistics.median(times) if times else None
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Sweep:
     """All that `sweep` found. It is a sequence of `Result`, and prints as a table.
 
@@ -89,6 +26,11 @@ class Sweep:
     name: str
     seconds: float
     results: tuple[Result, ...]
+    # It is for the page's maps, and is no field, so sweeps compare and convert by their numbers.
+    _scenario: dataclasses.InitVar[Scenario | None] = None
+
+    def __post_init__(self, _scenario: Scenario | None) -> None:
+        vars(self)["_scenario"] = _scenario
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
@@ -100,18 +42,7 @@ class Sweep:
         return self.results[index]
 
     def __str__(self) -> str:
-        rows = [["bot", *self.results[0].values, "runs", *RATES, "timeout", "escape time"]]
-        for result in self:
-            timeouts = sum(run.outcome == "timeout" for run in result.runs) / len(result.runs)
-            median = result.escape_seconds
-            rows.append(
-                [
-                    *(result.bot, *map(shown, result.values.values()), str(len(result.runs))),
-                    *(str(getattr(result, name)) for name in RATES),
-                    *(f"{timeouts:.0%}", "-" if median is None else f"{median:.1f} s"),
-                ]
-            )
-        return _columns(rows)
+        return _columns(rate_table(self.results))
 
     def to_dict(self) -> dict[str, Any]:
         """Every rate and every run, as JSON values."""
@@ -126,14 +57,24 @@ class Sweep:
 
     def save_plot(self, path: AnyPath) -> None:
         """Draw the three rates, with their intervals, in a ``.png`` or ``.svg`` file."""
-        from lurker.playtest._plot import plot
+        from lurker.playtest._plot import LIGHT, plot
 
-        plot(self).save(path)
+        about = (
+            f"{len(self[0].runs):,} runs of up to {self.seconds:g} s for each point. "
+            "Bars are 95% confidence intervals."
+        )
+        plot(self.results, LIGHT, (self.name, about)).save(path)
 
+    def save_html(self, path: AnyPath) -> None:
+        """Write one page that needs no other file: the rates, and a map for each result.
 
-def shown(value: Any) -> str:
-    """A varied value as ``--vary`` takes it."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
+        A map shows where the player was first spotted and where it died, by whom and how.
+        """
+        from lurker.playtest._report_page import report_page
+
+        if (scenario := vars(self)["_scenario"]) is None:
+            raise BadValueError("This Sweep has no level to draw. Use one that sweep() returned.")
+        write_bytes(path, report_page(scenario, self.seconds, self.results).encode())
 
 
 def _as_data(result: Result) -> dict[str, Any]:

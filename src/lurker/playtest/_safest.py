@@ -37,7 +37,7 @@ class Crossing:
 
     def __init__(self, spots: Spots, heat: Floats, walk_speed: float) -> None:
         self._spots, self._heat, self._speed = spots, heat, walk_speed
-        self._frame = spots.ground.nav._frame
+        self._frame = spots.ground.frame
 
     def both(self, start: Inner, goal: Inner) -> tuple[Way, Way] | None:
         """The safest way and the shortest, or None if there is no way at all."""
@@ -55,7 +55,7 @@ class Crossing:
         return shortest, shortest
 
     def _pulled(self, stops: Floats2, risks: Floats) -> tuple[Floats2, float]:
-        """The line through the stops and its risk, with corners cut wherever that adds none."""
+        """String pulling: the line through the stops and its risk, with harmless corners cut."""
         straight = self._straight(tuple(stops[0]), tuple(stops[-1]))
         risk = self._summed(straight, risks)
         if len(stops) == 2 or not risk:

@@ -42,7 +42,7 @@ class Scenario:
                 f"level must be a Level, not {reprlib.repr(level)}. For a file, use Scenario.load."
             )
         brains_in(brains)
-        self._given, self._brains = from_markers(Setup(text(name, "name"), name, level)), brains
+        self._setup = from_markers(Setup(text(name, "name"), name, level, brains=brains))
 
     @classmethod
     def load(cls, path: AnyPath, *, brains: Brains = None, **options: Any) -> Scenario:
@@ -55,23 +55,17 @@ class Scenario:
         for name in options.keys() - known:
             raise BadValueError(f"{name} is not an option of load_level. {suggest(name, known)}")
         brains_in(brains)
-        return cls._of(read_setup(as_path(path), options), brains)
-
-    @classmethod
-    def _of(cls, setup: Setup, brains: Brains) -> Scenario:
-        scenario = cls.__new__(cls)
-        scenario._given, scenario._brains = setup, brains
-        return scenario
+        return scenario_from(read_setup(as_path(path), options)._replace(brains=brains), cls)
 
     @property
     def name(self) -> str:
         """What reports call it."""
-        return self._given.name
+        return self._setup.name
 
     @property
     def level(self) -> Level:
         """Its level."""
-        return self._given.level
+        return self._setup.level
 
     @property
     def start(self) -> Point:
@@ -85,8 +79,8 @@ class Scenario:
 
     def world(self, *, seed: int = 0) -> World:
         """A new world with all that the scenario holds but the player."""
-        world = self._furnished(seed)
-        self._given.populate(world)
+        world = self._setup.furnished(seed)
+        self._setup.populate(world)
         return world
 
     def vary(self, values: Mapping[str, Any]) -> Scenario:
@@ -96,26 +90,36 @@ class Scenario:
         name and a colon, as in ``"scout:sight.range"``; ``"player.health"`` and the like; or
         ``"ambient_light"``.
         """
-        return self._of(varied(self._given, values), self._brains)
-
-    def _scattered(self, count: int) -> Scenario:
-        """With guards at random, in place of its own enemies."""
-        count = whole(count, "--enemies", least=0, most=_MOST_ENEMIES)
-        empty = self._given._replace(spawns=(), reserves=())
-        places = empty.places(0)
-        start, goal = empty.ends(places)
-        posts = places.scattered(["guard"], count, places.nav.nearest(start), goal)
-        return self._of(empty._replace(start=start, goal=goal).with_posts(posts, start), None)
-
-    def _furnished(self, seed: int) -> World:
-        return self._given.furnished(seed, brains_in(self._brains))
+        return scenario_from(varied(self._setup, values), type(self))
 
     @functools.cached_property
     def _ends(self) -> tuple[Point, Point]:
-        return self._given.ends(self._given.places(0))
+        return self._setup.ends(self._setup.places(0))
 
     def __repr__(self) -> str:
-        return f"<Scenario {self.name!r}, enemies: {len(self._given.spawns)}>"
+        return f"<Scenario {self.name!r}, enemies: {len(self._setup.spawns)}>"
+
+
+def setup_of(scenario: Scenario) -> Setup:
+    """A scenario's contents, which users do not see."""
+    return scenario._setup  # noqa: SLF001
+
+
+def scenario_from(setup: Setup, kind: type[Scenario] = Scenario) -> Scenario:
+    """The reverse of `setup_of`."""
+    scenario = kind.__new__(kind)
+    scenario._setup = setup  # noqa: SLF001
+    return scenario
+
+
+def with_random_guards(scenario: Scenario, count: int) -> Scenario:
+    """A copy with guards at random places, and none of its own enemies."""
+    count = whole(count, "--enemies", least=0, most=_MOST_ENEMIES)
+    empty = setup_of(scenario)._replace(spawns=(), reserves=(), brains=None)
+    places = empty.places(0)
+    start, goal = empty.ends(places)
+    posts = places.scattered(["guard"], count, places.nav.nearest(start), goal)
+    return scenario_from(empty._replace(start=start, goal=goal).with_posts(posts, start))
 
 
 def checked_scenario(value: object) -> Scenario:

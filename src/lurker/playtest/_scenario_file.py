@@ -6,64 +6,52 @@ import inspect
 import os
 import textwrap
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lurker._checks import text, whole
+import msgspec
+
+from lurker._checks import text
 from lurker._errors import BadFileError, BadValueError, suggest
 from lurker._storage import MEGABYTE, decode_text, read_bytes
 from lurker.geometry._frame import Point
 from lurker.levels._level import Level
 from lurker.levels._load import load_level
-from lurker.playtest import _keys
-from lurker.playtest._avatar import Abilities
-from lurker.playtest._keys import Check, Geometry, amount, flag, read, tables, unchecked, under
+from lurker.playtest._keys import Geometry, check_names, checked, numbered, read, under
 from lurker.playtest._markers import read_cast
-from lurker.playtest._setup import Fitting, Reserve, Setup, Spawn, named_apart
-from lurker.simulation.core._route import NO_ROUTE
+from lurker.playtest._schema import (
+    FIXTURES,
+    VERSION,
+    Abilities,
+    Document,
+    EnemyTable,
+    PlayerTable,
+    PoolTable,
+    Table,
+)
+from lurker.playtest._setup import Fixture, Reserve, Setup, Spawn, named_apart
+from lurker.simulation.core._route import Route
 from lurker.simulation.profiles._files import parse_toml, preset_texts
 from lurker.simulation.profiles._keys import CUSTOM
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.profiles._sections import SECTIONS
 
-VERSION = 1
 _LARGEST_FILE = 16 * MEGABYTE
-_OVERRIDES = dict.fromkeys(("brain", "team", *SECTIONS, CUSTOM), unchecked)
+_OVERRIDES = ("brain", "team", *SECTIONS, CUSTOM)
 _MAKERS: dict[str, Any] = {
     "path": load_level,
     "rows": Level.from_grid,
     "outline": Level.from_polygons,
 }
-_FITTINGS = {
-    "doors": ("add_door", "outline", "open height"),
-    "obstacles": ("add_obstacle", "outline", "blocks height"),
-    "areas": ("add_area", "outline name", "height"),
-    "links": ("add_link", "start end", "two_way kind"),
-    "lights": ("add_light", "at range", "direction angle intensity on"),
-    "hiding_places": ("add_hiding_place", "outline", "height found_within"),
-}
-"""For each list of tables: the World's method, the keys that it needs, and those that it takes."""
-_TOP: dict[str, Check] = {
-    "version": unchecked,
-    "name": text,
-    "seconds": _keys.duration,
-    "ambient_light": _keys.share,
-    "markers": flag,
-    "level": unchecked,
-    "player": _keys.table,
-    "profiles": _keys.table,
-    **dict.fromkeys(("enemies", "pools", *_FITTINGS), tables),
-}
 
 
 def is_scenario(file: Path) -> bool:
-    """No level format is TOML."""
+    """Whether a file is a scenario and not a level. No level format is TOML."""
     return file.suffix.lower() == ".toml"
 
 
 def read_setup(file: Path, options: Mapping[str, Any]) -> Setup:
-    """``options`` are ``load_level``'s, and take the place of the file's own."""
+    """A scenario or a bare level. ``options`` are ``load_level``'s, and override the file's."""
     if not is_scenario(file):
         level = load_level(file, **options)
         return from_markers(Setup(file.stem, str(file), level, y_up=bool(options.get("y_up"))))
@@ -82,7 +70,7 @@ def from_markers(setup: Setup, enemies: bool = True) -> Setup:
 
 
 def _setup(file: Path, document: dict[str, Any], options: Mapping[str, Any]) -> Setup:
-    if (version := whole(document.get("version", VERSION), "version", least=1)) > VERSION:
+    if isinstance(version := document.get("version"), int) and version > VERSION:
         raise BadValueError(
             f"this is a version {version} scenario, and this Lurker reads up to version "
             f"{VERSION}. Upgrade Lurker."
@@ -91,38 +79,43 @@ def _setup(file: Path, document: dict[str, Any], options: Mapping[str, Any]) -> 
         raise BadValueError(
             'this is not a scenario, as it has no level. Begin it with: level = "my_map.tmx"'
         )
-    top = read(document, "", _TOP, ["level"])
-    level, y_up = _level(top["level"], file.parent, options)
-    geometry, profiles = Geometry(level), _Profiles(top.get("profiles", {}), file.parent)
-    ends: dict[str, Check] = {"start": geometry.place, "goal": geometry.place}
-    player = read(top.get("player", {}), "player", ends | _keys.ABILITIES)
-    spawns = _spawns(top.get("enemies", ()), geometry, profiles)
+    top = read(document, "", Document)
+    level, y_up = _level(top.level, file.parent, options)
+    geometry, profiles = Geometry(level), _Profiles(top.profiles, file.parent)
+    player = msgspec.structs.asdict(read(top.player, "player", PlayerTable, geometry))
+    spawns = named_apart(
+        [_spawn(*each, geometry, profiles) for each in numbered("enemies", top.enemies or ())]
+    )
     setup = Setup(
-        name=top.get("name", file.stem),
+        name=top.name or file.stem,
         source=str(file),
         level=level,
-        start=player.pop("start", None),
-        goal=player.pop("goal", None),
+        start=player.pop("start"),
+        goal=player.pop("goal"),
         player=Abilities(**player),
         spawns=spawns,
         reserves=tuple(
-            _reserve(where, keys, geometry, profiles, spawns)
-            for where, keys in top.get("pools", ())
+            _reserve(*each, geometry, profiles, spawns) for each in numbered("pools", top.pools)
         ),
-        fittings=tuple(
-            _fitting(kind, where, keys, geometry)
-            for kind in _FITTINGS
-            for where, keys in top.get(kind, ())
+        fixtures=tuple(
+            Fixture(where, method, _given(read(keys, where, schema, geometry)))
+            for kind, (method, schema) in FIXTURES.items()
+            for where, keys in numbered(kind, getattr(top, kind))
         ),
+        ambient_light=top.ambient_light,
+        seconds=top.seconds,
         y_up=y_up,
-        **{key: top[key] for key in ("ambient_light", "seconds") if key in top},
     )
-    return from_markers(setup, top.get("markers", "enemies" not in top))
+    return from_markers(setup, top.enemies is None if top.markers is None else top.markers)
+
+
+def _given(table: msgspec.Struct) -> dict[str, Any]:
+    return {key: each for key, each in msgspec.structs.asdict(table).items() if each is not None}
 
 
 def _level(given: Any, folder: Path, options: Mapping[str, Any]) -> tuple[Level, bool]:
     """The level, and whether its y runs upwards."""
-    given = {"path": given} if isinstance(given, str) else _keys.table(given, "level")
+    given = {"path": given} if isinstance(given, str) else checked(given, "level", Table)
     forms = [form for form in _MAKERS if form in given]
     if len(forms) != 1:
         raise BadValueError(
@@ -130,17 +123,17 @@ def _level(given: Any, folder: Path, options: Mapping[str, Any]) -> tuple[Level,
             f"and has: {', '.join(given) or 'no keys'}."
         )
     make = _MAKERS[forms[0]]
-    checks: dict[str, Check] = dict.fromkeys(inspect.signature(make).parameters, unchecked)
-    checks.pop("markers", None)
-    values = read(
-        given | dict(options), "level", checks | {"y_up": flag} if "y_up" in checks else checks
+    values = given | dict(options)
+    check_names(
+        values, "level", [key for key in inspect.signature(make).parameters if key != "markers"]
     )
+    y_up = checked(values.get("y_up", False), "level.y_up", bool)
     if "path" in values:
         values["path"] = _beside(folder, text(values["path"], "level.path"))
     if isinstance(rows := values.get("rows"), str):
         values["rows"] = textwrap.dedent(rows).strip("\n").split("\n")
     with under("level"):
-        return make(**values), values.get("y_up", False)
+        return make(**values), y_up
 
 
 def _beside(folder: Path, name: str) -> Path:
@@ -155,7 +148,7 @@ class _Profiles:
         self._own: dict[str, Profile] = {}
         for name, keys in given.items():
             where = f"profiles.{name}"
-            changes = {"name": name} | _keys.table(keys, where)
+            changes = {"name": name} | checked(keys, where, Table)
             parent = changes.pop("extends", None)
             base = Profile() if parent is None else self.named(parent, f"{where}.extends")
             self._own[name] = _changed(base, changes, where)
@@ -172,10 +165,10 @@ class _Profiles:
             + suggest(name, [*self._own, *presets])
         )
 
-    def taken_from(self, values: dict[str, Any], where: str, otherwise: str) -> Profile:
-        """The profile that a table names, with its overrides. Those keys are removed."""
-        base = self.named(values.pop("profile", otherwise), f"{where}.profile")
-        return _changed(base, {key: values.pop(key) for key in _OVERRIDES if key in values}, where)
+    def overridden(self, name: str, keys: Table, where: str) -> Profile:
+        """The profile that a table names, with those of its ``keys`` that are a profile's."""
+        base = self.named(name, f"{where}.profile")
+        return _changed(base, {key: keys[key] for key in _OVERRIDES if key in keys}, where)
 
 
 def _changed(base: Profile, changes: dict[str, Any], where: str) -> Profile:
@@ -185,60 +178,36 @@ def _changed(base: Profile, changes: dict[str, Any], where: str) -> Profile:
         return base.replace(**changes)
 
 
-def _spawns(given: Any, geometry: Geometry, profiles: _Profiles) -> tuple[Spawn, ...]:
-    checks: dict[str, Check] = {"name": text, "profile": unchecked, "group": _group}
-    checks |= {"at": geometry.place, "facing": geometry.vector}
-    checks |= {"route": geometry.route, "graph": geometry.graph}
-    spawns = []
-    for where, keys in given:
-        values = read(keys, where, _OVERRIDES | checks)
-        group = values.pop("group", None)  # its name here, and not the profile's section
-        profile = profiles.taken_from(values, where, "guard")
-        if "route" in values and "graph" in values:
-            raise BadValueError(f"{where} has both a route and a graph. Keep one.")
-        route = values.setdefault("route", values.pop("graph", NO_ROUTE))
-        if "at" not in values and not route.points:
-            raise BadValueError(f"{where} has no place. Add at = [x, y], or a route to start on.")
-        values = {"name": "", "at": next(iter(route.points), None)} | values
-        spawns.append(Spawn(profile=profile, group=group, **values))
-    return named_apart(spawns)
-
-
-def _group(value: Any, name: str) -> str:
-    if isinstance(value, dict):
+def _spawn(where: str, keys: Table, geometry: Geometry, profiles: _Profiles) -> Spawn:
+    # Here ``group`` is a name, and not the profile's section.
+    if isinstance(keys.get("group"), dict):
         raise BadValueError(
-            f"{name} is the name of its group. Put the keys of a profile's [group] in [profiles]."
+            f"{where}.group is the name of its group. "
+            "Put the keys of a profile's [group] in [profiles]."
         )
-    return text(value, name)
+    enemy = read(keys, where, EnemyTable, geometry, _OVERRIDES)
+    own = {key: value for key, value in keys.items() if key != "group"}
+    profile = profiles.overridden(enemy.profile, own, where)
+    if "route" in keys and "graph" in keys:
+        raise BadValueError(f"{where} has both a route and a graph. Keep one.")
+    route = enemy.graph or Route(enemy.route or ())
+    if enemy.at is None and not route.points:
+        raise BadValueError(f"{where} has no place. Add at = [x, y], or a route to start on.")
+    return Spawn(enemy.name, profile, enemy.at or route.points[0], route, enemy.facing, enemy.group)
 
 
 def _reserve(
-    where: str, keys: Any, geometry: Geometry, profiles: _Profiles, spawns: tuple[Spawn, ...]
+    where: str, keys: Table, geometry: Geometry, profiles: _Profiles, spawns: tuple[Spawn, ...]
 ) -> Reserve:
-    def home(value: Any, name: str) -> Point | str:
-        names = [spawn.name for spawn in spawns]
-        try:
-            return str(value) if value in names else geometry.place(value, name)
-        except BadValueError as error:
-            if not (names and isinstance(value, str)):
-                raise
-            raise BadValueError(f"{error} Nor is it an enemy. {suggest(value, names)}") from None
-
-    checks: dict[str, Check] = {"profile": unchecked, "home": home, "interval": amount}
-    checks |= {"size": partial(whole, least=1), "burst": partial(whole, least=0)}
-    values = read(keys, where, checks | {"released_by": _names} | _OVERRIDES, ["size", "home"])
-    return Reserve(where, profiles.taken_from(values, where, "chaser"), values.pop("home"), values)
+    options = _given(read(keys, where, PoolTable, geometry, _OVERRIDES))
+    home = _home(options.pop("home"), f"{where}.home", geometry, [each.name for each in spawns])
+    return Reserve(where, profiles.overridden(options.pop("profile"), keys, where), home, options)
 
 
-def _names(value: Any, name: str) -> tuple[str, ...]:
-    return tuple(text(each, name) for each in (value if isinstance(value, list) else [value]))
-
-
-def _fitting(kind: str, where: str, keys: Any, geometry: Geometry) -> Fitting:
-    checks: dict[str, Check] = {"outline": geometry.line, "direction": geometry.vector}
-    checks |= dict.fromkeys(("at", "start", "end"), geometry.place)
-    checks |= dict.fromkeys(("open", "on", "two_way"), flag)
-    checks |= dict.fromkeys(("name", "kind", "blocks"), text)
-    method, needed, optional = _FITTINGS[kind]
-    taken = {key: checks.get(key, amount) for key in f"{needed} {optional}".split()}
-    return Fitting(where, method, read(keys, where, taken, needed.split()))
+def _home(value: Any, where: str, geometry: Geometry, enemies: list[str]) -> Point | str:
+    try:
+        return str(value) if value in enemies else geometry.place(value, where)
+    except BadValueError as error:
+        if not (enemies and isinstance(value, str)):
+            raise
+        raise BadValueError(f"{error} Nor is it an enemy. {suggest(value, enemies)}") from None

@@ -7,16 +7,18 @@ import hashlib
 import json
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+import msgspec
+
 from lurker._errors import BadFileError, BadValueError
-from lurker.brains import Node
 from lurker.geometry._frame import Point
-from lurker.levels._level import Level
-from lurker.playtest._avatar import Abilities
+from lurker.levels._level import Level, level_to_data
+from lurker.playtest._code import Brains, brains_in
 from lurker.playtest._markers import ANY_ENEMY, Post
 from lurker.playtest._places import Places
+from lurker.playtest._schema import Abilities
 from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
@@ -47,7 +49,7 @@ class Reserve(NamedTuple):
     options: dict[str, Any]
 
 
-class Fitting(NamedTuple):
+class Fixture(NamedTuple):
     """A door, a light or the like: the World's method that adds it, and its arguments."""
 
     name: str
@@ -56,7 +58,10 @@ class Fitting(NamedTuple):
 
 
 class Setup(NamedTuple):
-    """``source`` is what errors blame. A start or a goal of None is yet to be chosen."""
+    """The contents of a scenario.
+
+    ``source`` is the file that errors name. A start or a goal of None is yet to be chosen.
+    """
 
     name: str
     source: str
@@ -66,13 +71,14 @@ class Setup(NamedTuple):
     player: Abilities = Abilities()
     spawns: tuple[Spawn, ...] = ()
     reserves: tuple[Reserve, ...] = ()
-    fittings: tuple[Fitting, ...] = ()
+    fixtures: tuple[Fixture, ...] = ()
     ambient_light: float = 1.0
     seconds: float = 120.0
     y_up: bool = False
+    brains: Brains = None
 
     def places(self, seed: int) -> Places:
-        """For drawing places that the player can stand on."""
+        """A source of random places that the player can stand on."""
         return Places(self.level.navmesh(self.player.as_profile()), seed)
 
     def ends(self, places: Places) -> tuple[Point, Point]:
@@ -100,11 +106,11 @@ class Setup(NamedTuple):
         ]
         return self._replace(spawns=spawns, reserves=self.reserves or tuple(pools))
 
-    def furnished(self, seed: int = 0, brains: Mapping[str, Node] | None = None) -> World:
+    def furnished(self, seed: int = 0) -> World:
         """A world with the doors, lights and so on, and nobody in it."""
-        world = World(self.level, seed=seed, brains=brains)
+        world = World(self.level, seed=seed, brains=brains_in(self.brains))
         world.ambient_light = self.ambient_light
-        for name, method, arguments in self.fittings:
+        for name, method, arguments in self.fixtures:
             with self._blaming(name):
                 getattr(world, method)(**arguments)
         return world
@@ -124,12 +130,13 @@ class Setup(NamedTuple):
         return enemies
 
     def digest(self) -> str:
-        """A hash of all that bears on how a game goes."""
-        meta, arrays = self.level._to_data()
+        """A hash of all that bears on how a game goes, but for the brains."""
+        meta, arrays = level_to_data(self.level)
         digest = hashlib.sha256()
         for name, array in sorted(arrays.items()):
             digest.update(f"{name}{array.shape}".encode() + array.tobytes())
-        rest = self._replace(name="", source="")._asdict() | {"level": meta}
+        rest = self._replace(name="", source="", brains=None)._asdict()
+        rest |= {"level": meta, "player": msgspec.structs.asdict(self.player)}
         digest.update(json.dumps(rest, sort_keys=True, default=Profile.to_toml).encode())
         return digest.hexdigest()
 

@@ -11,16 +11,16 @@ import numpy as np
 from lurker._jit import Bools, Floats, Floats2, table
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import OPAQUE
+from lurker.levels._level import geometry_of
 from lurker.navigation.crowd import Agent
-from lurker.playtest._avatar import Gait
 from lurker.playtest._chart import chart_of
 from lurker.playtest._cones import Cones
-from lurker.playtest._player import Player, Sighting
+from lurker.playtest._player import Player, Sighting, pilot_of
+from lurker.playtest._schema import Gait
 from lurker.playtest._spots import Indices
 from lurker.playtest._ways import Ways
 from lurker.senses._tables import SenseParameters
 from lurker.simulation.api._handle import systems_of
-from lurker.simulation.core._entities import entity_of
 
 _PLAN_EVERY = 0.59
 _FORESIGHT = (0.0, 1.5, 3.0)  # seconds
@@ -83,18 +83,13 @@ class Sneak:
             self._plan()
 
     def _begin(self, player: Player) -> None:
-        self._player, self._frame, self._chart = (
-            player,
-            player.level._frame,
-            chart_of(player._scenario),
-        )
-        self._spots = self._chart.spots
-        self._abilities, self._scenery = (
-            player._avatar.abilities,
-            systems_of(player._world).terrain.collision,
-        )
+        self._player, pilot = player, pilot_of(player)
+        self._avatar, self._chart = pilot.avatar, chart_of(pilot.scenario)
+        self._frame, self._spots = geometry_of(player.level).frame, self._chart.spots
+        self._abilities = self._avatar.abilities
+        self._collision = systems_of(self._avatar.world).terrain.collision
         self._cones = Cones(
-            self._scenery, self._spots.feet, self._chart.light, self._abilities.height
+            self._collision, self._spots.feet, self._chart.light, self._abilities.height
         )
         self._ways = Ways(self._spots)
         self._habits = np.zeros(len(self._spots))
@@ -119,17 +114,19 @@ class Sneak:
         )
 
     def _still_matters(self, known: _Known) -> bool:
-        """One that stood is taken to stand there still, until its place is seen empty."""
+        """Whether to remember an enemy. A sentry is kept until its place is seen empty."""
         age, (x, y, z) = self._player.time - known.seen_at, known.feet
         if age <= _WALKER_KEPT or math.hypot(*known.velocity) >= _STILL:
             return age <= _WALKER_KEPT
-        eye = self._player._eye()
+        eye = self._avatar.eye
         near = math.dist(eye, known.feet) < self._abilities.sight_range - 2
-        return not (near and self._scenery.is_clear(eye, (x, y, z + known.eye_height / 2), OPAQUE))
+        return not (
+            near and self._collision.is_clear(eye, (x, y, z + known.eye_height / 2), OPAQUE)
+        )
 
     def _plan(self) -> None:
         player, spots, now = self._player, self._spots, self._player.time
-        here = entity_of(player._avatar.target).place()
+        here = self._avatar.feet
         self._known = {id: known for id, known in self._known.items() if self._still_matters(known)}
         threats = sorted(self._known.values(), key=lambda known: math.dist(known.feet, here))
         hunted = now < self._calm_at
@@ -151,7 +148,7 @@ class Sneak:
         player.go_to(player.goal if len(leg) == len(way) else self._end_of(leg), gait=gait)
 
     def _retreat(self, spot: int, watched: Bools, prices: Floats) -> Indices:
-        """The way to deep shade if there is some near, or else just out of view."""
+        """The way to a spot well clear of the cones if one is near, or else just out of them."""
         starts, ends = self._spots.pairs
         fringed = watched.copy()
         fringed[ends[watched[starts]]] = True
@@ -169,7 +166,7 @@ class Sneak:
         return self._frame.point_out(*self._spots.feet[leg[-1]].tolist())
 
     def _quiet_gait(self, threats: list[_Known], here: Inner, exposed: bool) -> Gait:
-        """The fastest that nobody known would hear, though it runs only to get out of a cone."""
+        """The fastest gait that no known enemy would hear. It runs only to get out of a cone."""
         room = (math.dist(threats[0].feet, here) if threats else math.inf) - _FARTHER
         if exposed and room > self._abilities.run_noise:
             return "run"
@@ -181,18 +178,18 @@ class Sneak:
         dangers = np.zeros((len(_Danger), len(self._spots)))
         if poses:
             x, y, z, face_x, face_y, eye, reach, dark, angle, weight, kind = np.array(poses).T
-            agents, acuities = table(Agent, len(poses)), table(SenseParameters, len(poses))
+            agents, parameters = table(Agent, len(poses)), table(SenseParameters, len(poses))
             agents["x"], agents["y"], agents["z"] = x, y, z
             agents["face_x"], agents["face_y"] = face_x, face_y
-            acuities["range"] = acuities["vertical_range"] = reach
-            acuities["cosine"] = np.cos(np.radians(np.minimum(angle, 360.0)) / 2)
-            acuities["eye_height"], acuities["sight_mask"] = eye, OPAQUE
-            spots, rows = self._cones.seen(agents, acuities, dark)
+            parameters["range"] = parameters["vertical_range"] = reach
+            parameters["cosine"] = np.cos(np.radians(np.minimum(angle, 360.0)) / 2)
+            parameters["eye_height"], parameters["sight_mask"] = eye, OPAQUE
+            spots, rows = self._cones.seen(agents, parameters, dark)
             np.add.at(dangers, (kind.astype(np.int64)[rows], spots), weight[rows])
         return dangers
 
     def _poses(self, known: _Known, hunted: bool) -> list[tuple[float, ...]]:
-        """Its cone and the room round it, now and as it walks on. In flight only room counts."""
+        """An enemy's cone and a circle round it, now and predicted. If hunted, only the circle."""
         age, size = self._player.time - known.seen_at, math.hypot(*known.facing)
         facing = (known.facing[0] / size, known.facing[1] / size)
         (x, y, z), (vx, vy, _) = known.feet, known.velocity
@@ -214,10 +211,7 @@ class Sneak:
                 (*pose, *reach, 360.0 if at_a_wall else known.angle + _WIDER, 3 / (1 + ahead), kind)
             )
             if not stays and ahead == _FORESIGHT[walks]:
-                here, now = (
-                    entity_of(self._player._avatar.target).place(),
-                    (x + vx * age, y + vy * age, z),
-                )
+                here, now = self._avatar.feet, (x + vx * age, y + vy * age, z)
                 nearing = walks and math.dist(feet, here) < math.dist(now, here) + _FARTHER
                 turning = _Danger.PASSING if nearing else _Danger.POSSIBLE
                 poses.append((*pose, *reach, 360.0, _WARINESS, turning))

@@ -136,7 +136,7 @@ class Spots:
         self.graph = self.graph_of(self.pairs)
 
     def _merged(self, portals: Any) -> Indices:
-        """Pieces in one square are one spot if their polygons meet there."""
+        """Join the pieces of a square into one spot wherever their polygons meet in it."""
         ends = np.column_stack([portals[name] for name in ("ax", "ay", "bx", "by")])
         crossing, squares, _ = self._clipped(shapely.linestrings(ends.reshape(-1, 2, 2)))
         sides = [self._piece(portals[n][crossing], *squares.T) for n in ("polygon", "neighbour")]
@@ -164,13 +164,13 @@ class Spots:
 
 
 def spread(counts: NDArray[Any]) -> tuple[Indices, Indices]:
-    """Each index as often as its count says, and beside each 0, 1, 2 and so on."""
+    """Repeat each index by its count, and number the repeats: [2, 1] gives [0, 0, 1], [0, 1, 0]."""
     owners = np.repeat(np.arange(len(counts), dtype=np.int64), counts)
     return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
 def components(count: int, pairs: Indices) -> Indices:
-    """A number for each item, from 0, that is the same for those that pairs connect."""
+    """Connected components: each item's label, from 0, in the graph whose edges are ``pairs``."""
     roots = np.arange(count, dtype=np.int64)
     while ((ends := roots[pairs])[0] != ends[1]).any():
         np.minimum.at(roots, ends.max(axis=0), ends.min(axis=0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from lurker._jit import Bools
 from lurker.debug._view import HEADROOM, on_storey
-from lurker.levels._level import Level
+from lurker.levels._level import Level, geometry_of
 from lurker.playtest._spots import Spots
 
 _MOST, _MOST_TRIED = 12, 48
@@ -34,7 +34,7 @@ def storeys(level: Level, spots: Spots) -> list[Storey]:
     heights = np.bincount(bands, spots.areas * floors) / areas
     tried = []
     for floor in heights.tolist():
-        height = level._frame.point_out(0.0, 0.0, floor)["xyz".index(level.up)]
+        height = geometry_of(level).frame.point_out(0.0, 0.0, floor)["xyz".index(level.up)]
         shown = _one_for_each_square(spots, on_storey(level, spots.feet, height), floor + HEADROOM)
         # Ground is drawn best in a view that is cut just above it.
         tried.append((Storey(height, shown), shown / (1 + 0.1 * np.abs(floors - floor))))

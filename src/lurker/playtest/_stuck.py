@@ -9,7 +9,8 @@ import numpy as np
 
 from lurker.geometry._frame import Inner
 from lurker.navigation.crowd import Status
-from lurker.playtest._faults import Fault, written
+from lurker.playtest._faults import Fault
+from lurker.playtest._text import written
 from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.api._events import Event, StateChanged
 from lurker.simulation.api._handle import core_of
@@ -34,7 +35,7 @@ class _Progress:
 
 
 class StuckWatch:
-    """Give it each tick's events, and have it `measure` now and then."""
+    """Finds enemies that make no progress. Call `note` each tick, and `measure` less often."""
 
     def __init__(self, world: World, enemies: Mapping[str, Enemy]) -> None:
         self._world = world
@@ -45,7 +46,7 @@ class StuckWatch:
         self._blocked = np.zeros(len(enemies), np.bool_)
 
     def note(self, events: list[Event]) -> None:
-        """A patrol that is blocked goes on to its next waypoint at once, so look in every tick."""
+        """Count blocks, which last only a tick: a blocked patrol takes its next waypoint."""
         for event in events:
             wanders = isinstance(event, StateChanged) and event.new == "wander"
             if wanders and isinstance(event, StateChanged) and event.enemy in self._progress:
@@ -89,7 +90,7 @@ class StuckWatch:
 
 
 def _on_the_spot(enemy: Enemy) -> bool:
-    """Whether it is bound for somewhere so near that getting there would not show."""
+    """Whether its destination is too near for walking there to count as progress."""
     near = 2 * _TETHER * enemy.world.level.units_per_metre
     return enemy.destination is None or math.dist(enemy.destination, enemy.position) < near
 

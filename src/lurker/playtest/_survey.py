@@ -10,7 +10,7 @@ import numpy as np
 
 from lurker import _progress
 from lurker._jit import Floats
-from lurker.playtest._avatar import Abilities
+from lurker.playtest._schema import Abilities
 from lurker.playtest._setup import Spawn
 from lurker.playtest._spots import Spots
 from lurker.playtest._stuck import StuckWatch

@@ -22,9 +22,11 @@ from lurker.playtest._faults import misplaced
 from lurker.playtest._jobs import Job, job_for, packed
 from lurker.playtest._journal import Journal
 from lurker.playtest._keys import duration
-from lurker.playtest._playing import Run, play
-from lurker.playtest._results import Result, Sweep
-from lurker.playtest._scenario import Scenario, checked_scenario
+from lurker.playtest._playing import play
+from lurker.playtest._rates import Result
+from lurker.playtest._results import Sweep
+from lurker.playtest._run import Run
+from lurker.playtest._scenario import Scenario, checked_scenario, setup_of
 
 _MOST_RUNS = 5_000_000
 _BYTES_A_RUN = 100_000  # A larger level goes with more runs at a time.
@@ -67,7 +69,7 @@ def sweep(
     """
     scenario, seed = checked_scenario(scenario), whole(seed, "seed", least=-(2**62), most=2**62)
     seeds = range(seed, seed + whole(runs, "runs", least=1))
-    limit = scenario._given.seconds if seconds is None else duration(seconds, "seconds")
+    limit = setup_of(scenario).seconds if seconds is None else duration(seconds, "seconds")
     if executor is not None and not isinstance(executor, Executor):
         raise BadValueError(
             f"executor must be a concurrent.futures.Executor, not {reprlib.repr(executor)}. "
@@ -106,7 +108,7 @@ def sweep(
         Result(bot=name_of(bot), values=values, runs=tuple(kept.runs[job.key, s] for s in seeds))
         for bot, values, _, job in cases
     ]
-    return Sweep(name=scenario.name, seconds=limit, results=tuple(results))
+    return Sweep(name=scenario.name, seconds=limit, results=tuple(results), _scenario=scenario)
 
 
 def _choices(vary: Mapping[str, Iterable[Any]] | None, runs: int) -> list[dict[str, Any]]:
@@ -142,8 +144,8 @@ def _cases(
 
 
 def _check_places(scenario: Scenario) -> None:
-    """The rates of a broken scenario would mislead, so say that it is broken."""
-    for fault in misplaced(scenario, scenario._furnished(0)):
+    """Warn of spawns in walls and of a goal out of reach, with which the rates would mislead."""
+    for fault in misplaced(scenario, setup_of(scenario).furnished(0)):
         warn(f"{fault.message} `lurker audit` lists all faults.")
 
 

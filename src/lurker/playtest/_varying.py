@@ -6,9 +6,12 @@ import reprlib
 from collections.abc import Mapping
 from typing import Any
 
+import msgspec
+
 from lurker._checks import text
 from lurker._errors import BadValueError, suggest
-from lurker.playtest import _keys
+from lurker.playtest._keys import checked, read
+from lurker.playtest._schema import Abilities, Share
 from lurker.playtest._setup import Reserve, Setup, Spawn
 
 
@@ -21,10 +24,10 @@ def varied(setup: Setup, values: Mapping[str, Any]) -> Setup:
     for key, value in values.items():
         section, _, name = text(key, "A key to vary").partition(".")
         if key == "ambient_light":
-            setup = setup._replace(ambient_light=_keys.share(value, key))
+            setup = setup._replace(ambient_light=checked(value, key, Share))
         elif section == "player":
-            checked = _keys.read({name: value}, section, _keys.ABILITIES)
-            setup = setup._replace(player=setup.player._replace(**checked))
+            change = {name: getattr(read({name: value}, section, Abilities), name)}
+            setup = setup._replace(player=msgspec.structs.replace(setup.player, **change))
         else:
             setup = _with_profiles(setup, key, value)
     return setup

@@ -1,4 +1,4 @@
-"""The cheapest way over spots, when some cost more than others."""
+"""A* and Dijkstra over spots, with a price for each."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class _Quest(NamedTuple):
 
 
 class Ways:
-    """For one thread at a time. A price is for a metre, and is 1 or more."""
+    """Searches, for one thread at a time. A price is the cost of a metre, and is 1 or more."""
 
     def __init__(self, spots: Spots) -> None:
         prepare(_find)
@@ -43,7 +43,7 @@ class Ways:
         )
 
     def out_of(self, start: int, unwanted: Bools, prices: Floats) -> Indices:
-        """The cheapest way to any spot that is not among some."""
+        """The cheapest way out of a set of spots."""
         return self._found(_Quest(start, NONE, np.where(unwanted, _NUDGE, 0.0), 0.0), prices)
 
     def distances(self, spot: int) -> Floats:

@@ -60,13 +60,14 @@ def demo(
     from lurker.apps._demo._headless import play_headless
     from lurker.apps._demo._recordings import Recordings
     from lurker.playtest import Scenario
+    from lurker.playtest._scenario import setup_of
     from lurker.playtest._scenario_file import is_scenario
 
     chosen = MIXED if file and not scene else SCENES[scene or DEFAULT]
     if file and is_scenario(file):
         scenario = Scenario.load(file, brains=brains and importable(brains), **reading)
         setting = Setting(scenario.level, chosen, seed, enemies, scenario)
-        y_up = scenario._given.y_up
+        y_up = setup_of(scenario).y_up
     else:
         ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
         setting, y_up = Setting(ground, chosen, seed, enemies), "y_up" in reading

@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 _KINDS_OF_RUN = ("escaped", "died", "timeout", "detected")
 _INTERRUPTED = 130
-_BOT = "sneak, rush, or your own as MODULE:NAME or FILE.py:NAME. Repeat it. By default, both."
+_BOT = (
+    "sneak, rush, evade, fight, or your own as MODULE:NAME or FILE.py:NAME. Repeat it. "
+    "By default, the first two."
+)
 _WHICH = f"The run to record: a seed, or the first of: {', '.join(_KINDS_OF_RUN)}."
 
 
@@ -36,6 +39,10 @@ def playtest(
     ] = None,
     seconds: Annotated[
         float | None, typer.Option(help="A run's time limit: the scenario's, or 120.")
+    ] = None,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="PAGE", help="Write one page, with maps of sightings and deaths."),
     ] = None,
     json: Annotated[Path | None, typer.Option(metavar="DATA", help="Write it all as JSON.")] = None,
     plot: Annotated[
@@ -61,12 +68,12 @@ def playtest(
 ) -> None:
     """Let bots play many seeds, and report rates of detection, death and escape."""
     from lurker.playtest import sweep
+    from lurker.playtest._diagram import checked_suffix
     from lurker.playtest._executors import dask_cluster
-    from lurker.playtest._sheet import checked_suffix
 
     values = _varied(vary or [])
     _check_choice(record_run, record, range(seed, seed + runs))
-    check_writable(json, plot, record, journal)
+    check_writable(html, json, plot, record, journal)
     if plot:
         checked_suffix(plot)
     if scheduler and workers is not None:
@@ -94,7 +101,7 @@ def playtest(
     print(
         f"{found}\nIn brackets: 95% confidence intervals. A run lasts {found.seconds:g} s at most."
     )
-    for path, save in ((json, found.save_json), (plot, found.save_plot)):
+    for path, save in ((html, found.save_html), (json, found.save_json), (plot, found.save_plot)):
         if path:
             save(path)
             print(f"Wrote {path}")
@@ -139,7 +146,7 @@ def _check_choice(which: str | None, record: Path | None, seeds: range) -> None:
 
 def _record(scenario: Scenario, found: Sweep, which: str, file: Path) -> None:
     from lurker.playtest import play
-    from lurker.playtest._results import shown
+    from lurker.playtest._text import shown
 
     for result in found:
         for run in result.runs:

@@ -7,9 +7,13 @@ from typing import Literal, NamedTuple
 from lurker import Event, Level, Path
 from lurker.apps._demo._placement import Placement
 from lurker.apps._demo._scenes import Scene
-from lurker.geometry._frame import Point
+from lurker.geometry._frame import Point, PointLike
 from lurker.playtest import Scenario
-from lurker.playtest._avatar import Avatar, Gait
+from lurker.playtest._avatar import Avatar
+from lurker.playtest._evading import Evade
+from lurker.playtest._player import Pilot
+from lurker.playtest._scenario import setup_of
+from lurker.playtest._schema import Gait
 from lurker.playtest._setup import standing
 
 
@@ -31,6 +35,16 @@ class Setting(NamedTuple):
     scenario: Scenario | None = None
 
 
+class _QuickPilot(Pilot):
+    """It does without the exact search where it can, so that a first run need not compile that."""
+
+    def path(self, to: PointLike) -> Path:
+        world = self.avatar.world
+        if world.doors or world.obstacles or world.links:
+            return super().path(to)
+        return self.level.navmesh(self.avatar.profile).path(self.position, to, exact=False)
+
+
 class Game:
     """A player who must reach a goal alive."""
 
@@ -38,24 +52,29 @@ class Game:
         self.setting, self.level = setting, setting.level
         self.metre = self.level.units_per_metre
         self.placement = Placement(*setting)
-        self.abilities = self.placement.scenario._given.player
-        self.world = self.placement.scenario._furnished(setting.seed)
+        self.abilities = setup_of(self.placement.scenario).player
+        self.world = setup_of(self.placement.scenario).furnished(setting.seed)
         start = standing(self.world, self.placement.start, self.abilities.as_profile())
         self.avatar = Avatar(self.world, start, self.abilities)
         self.player = self.avatar.target
-        self.placement.scenario._given.populate(self.world)
+        setup_of(self.placement.scenario).populate(self.world)
         self._aim_at(self.placement.goal)
+        self._pilot: Pilot | None = None
         self.outcome: Literal["escaped", "caught"] | None = None
 
-    def step(self, seconds: float, controls: Controls) -> list[Event]:
-        """Play one frame. After the end the enemies carry on, but the player does not."""
+    def play_bot(self, seconds: float) -> None:
+        """Let the playtest's ``evade`` bot move the player, before a `step` with no controls."""
         if self.outcome is None:
-            self.avatar.take_gait(controls.gait)
-            if any(controls.heading):
-                stride = self.avatar.speed * self.metre * seconds
-                self.player.slide([part * stride for part in controls.heading])
-            if controls.throw_at:
-                self.avatar.throw(controls.throw_at)
+            scenario = self.placement.scenario
+            self._pilot = self._pilot or _QuickPilot(Evade(), self.avatar, self.goal, scenario)
+            self._pilot.think()
+            self._pilot.act(seconds)
+
+    def step(self, seconds: float, controls: Controls | None = None) -> list[Event]:
+        """Play one frame. After the end the enemies carry on, but the player does not."""
+        if self.outcome is None and controls:
+            self._pilot = None
+            self._obey(controls, seconds)
         events = self.world.step(seconds)
         if self.outcome is None and not self.player.alive:
             self.outcome = "caught"
@@ -70,17 +89,20 @@ class Game:
             self.player.warp(self.placement.places.away_from(dangers, self.placement.start))
         else:
             self._aim_at(self.placement.places.far_from(self.player.position))
+        self._pilot = None
         self.outcome, self.player.alive, self.player.health = None, True, self.abilities.health
 
     def metres_to(self, place: Point) -> float:
         """How far the player is from a place."""
         return self.avatar.metres_to(place)
 
-    def path_to(self, place: Point) -> Path:
-        """The player's way to a place."""
-        if not (self.world.doors or self.world.obstacles):  # This needs no exact search compiled.
-            return self.placement.places.nav.path(self.player.position, place, exact=False)
-        return self.world.path(self.player.position, place, self.abilities.as_profile())
+    def _obey(self, controls: Controls, seconds: float) -> None:
+        self.avatar.take_gait(controls.gait)
+        if any(controls.heading):
+            stride = self.avatar.speed * self.metre * seconds
+            self.player.slide([part * stride for part in controls.heading])
+        if controls.throw_at:
+            self.avatar.throw(controls.throw_at)
 
     def _aim_at(self, goal: Point) -> None:
         # In a tiny level the player would otherwise start at the goal.

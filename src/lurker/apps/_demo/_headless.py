@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import Counter
 
 import lurker
-from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._game import Game, Setting
 from lurker.apps._demo._recordings import Recordings
 from lurker.geometry._frame import Point
-from lurker.playtest._sheet import printable
+from lurker.playtest._text import printable
 
 _FRAME = 1 / 60
 
@@ -18,13 +17,14 @@ def play_headless(setting: Setting, seconds: float, recordings: Recordings) -> N
     """Play for a span of the world's time, as fast as the machine allows."""
     game = Game(setting)
     recordings.start(game.world)
-    bot, tally = Bot(game), Counter[str]()
+    tally = Counter[str]()
     kinds = Counter(enemy.profile.name for enemy in game.world.enemies)
     cast = ", ".join(f"{count} {kind}" for kind, count in kinds.items()) or "none"
     print(printable(f"Enemies, {game.placement.origin}: {cast}."))
     print(f"The player starts at {_place(game.player.position)}, bound for {_place(game.goal)}.")
     for _ in range(round(seconds / _FRAME)):
-        for event in game.step(_FRAME, bot.controls(_FRAME)):
+        game.play_bot(_FRAME)
+        for event in game.step(_FRAME):
             name = type(event).__name__
             tally[event.new if isinstance(event, lurker.StateChanged) else name] += 1
             if line := _describe(event):

@@ -10,7 +10,8 @@ from lurker.apps._demo._scenes import MIXED, Scene
 from lurker.geometry._frame import Point
 from lurker.playtest import Scenario
 from lurker.playtest._markers import Post, read_cast
-from lurker.playtest._setup import Fitting, Setup, Spawn
+from lurker.playtest._scenario import scenario_from, setup_of
+from lurker.playtest._setup import Fixture, Setup, Spawn
 
 _FEWEST, _MOST = 3, 40
 _LAMP, _LAMP_HEIGHT = 6.5, 1.8
@@ -30,7 +31,7 @@ class Placement:
         self, level: Level, scene: Scene, seed: int, enemies: int | None, scenario: Scenario | None
     ) -> None:
         start, goal, posts = read_cast(level)
-        setup = scenario._given if scenario else Setup("", "The level", level, start, goal)
+        setup = setup_of(scenario) if scenario else Setup("", "The level", level, start, goal)
         if enemies is not None:
             setup = setup._replace(spawns=(), reserves=())
         posts = posts if enemies is None and not scenario else []
@@ -51,10 +52,10 @@ class Placement:
             setup = setup._replace(spawns=tuple(self._turned(level, each) for each in setup.spawns))
         if scene.ambient_light < 1 and not scenario:
             setup = self._at_night(level, setup)
-        self.scenario = Scenario._of(setup, scenario._brains if scenario else None)
+        self.scenario = scenario_from(setup)
 
     def _with_kinds(self, posts: list[Post]) -> list[Post]:
-        """A scene puts its own family at the marked places. With none, the markers' names hold."""
+        """Put the scene's kinds of enemy at the markers. With no scene, their names decide."""
         if self._scene is MIXED:
             return posts
         kinds, kept = itertools.cycle(self._scene.kinds), {*self._scene.kinds, *self._giants()}
@@ -88,11 +89,11 @@ class Placement:
                 for each in setup.spawns[:_MOST]
                 for place in self.places.near(each.at, 2)
             ]
-        fittings = [
-            Fitting("a lamp", "add_light", {"at": at, "range": _LAMP * metre}) for at in lamps
+        fixtures = [
+            Fixture("a lamp", "add_light", {"at": at, "range": _LAMP * metre}) for at in lamps
         ]
-        fittings += [
-            Fitting(
+        fixtures += [
+            Fixture(
                 "a hiding place", "add_hiding_place", {"outline": each, "found_within": metre / 2}
             )
             for each in marked
@@ -103,7 +104,7 @@ class Placement:
             for each in setup.spawns
         )
         ambient = self._scene.ambient_light
-        return setup._replace(spawns=spawns, fittings=tuple(fittings), ambient_light=ambient)
+        return setup._replace(spawns=spawns, fixtures=tuple(fixtures), ambient_light=ambient)
 
     def _turned(self, level: Level, spawn: Spawn) -> Spawn:
         turn = self.places.chance.uniform(0, math.tau)

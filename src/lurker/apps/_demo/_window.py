@@ -9,7 +9,6 @@ from concurrent.futures import Future
 import pygame
 
 import lurker
-from lurker.apps._demo._bot import Bot
 from lurker.apps._demo._camera import Camera
 from lurker.apps._demo._characters import characters
 from lurker.apps._demo._game import Controls, Game, Setting
@@ -18,7 +17,7 @@ from lurker.apps._demo._recordings import Recordings
 from lurker.debug import LAYERS, View
 from lurker.engines.pygame import draw, draw_shapes
 from lurker.geometry._frame import Point
-from lurker.playtest._avatar import Gait
+from lurker.playtest._schema import Gait
 
 _SIZE = (1280, 800)
 _SMALLEST = (640, 400)
@@ -110,7 +109,7 @@ class Window:
         self._camera = Camera(game, self._screen.get_width(), self._y_up)
         self._view: View = self._camera.view(self._field().size, 0.0)
         self._heading: Point = (1.0, 0.0, 0.0)[: game.level.dimensions]
-        self._bot: Bot | None = None
+        self._bot_plays = False
         self._paused, self._flash = False, 0.0
 
     def frame(self, seconds: float) -> None:
@@ -120,15 +119,24 @@ class Window:
             self._handle(event)
         game, field = self.game, self._field()
         if not self._paused:
-            controls = self._bot.controls(seconds) if self._bot else self._controls()
-            if (pace := math.hypot(*controls.heading)) and not game.outcome:
-                self._heading = tuple(part / pace for part in controls.heading)
+            controls = None if self._bot_plays else self._controls()
+            if self._bot_plays:
+                game.play_bot(seconds)
+            self._turn_to(controls.heading if controls else game.player.velocity)
             self._flash -= seconds
             for news in game.step(seconds, controls):
                 if isinstance(news, lurker.Hit) and news.victim == game.player:
                     self._flash = _FLASH
         self._view = self._camera.view(field.size, seconds)
         self._draw(field)
+
+    def _turn_to(self, way: Point) -> None:
+        level = tuple(
+            0.0 if axis == self.game.level.up else part
+            for axis, part in zip("xyz", way, strict=False)
+        )
+        if (pace := math.hypot(*level)) and not self.game.outcome:
+            self._heading = tuple(part / pace for part in level)
 
     def _field(self) -> pygame.Rect:
         width, height = self._screen.get_size()
@@ -151,7 +159,7 @@ class Window:
             case "P":
                 self._paused = not self._paused
             case "B":
-                self._bot = None if self._bot else Bot(self.game)
+                self._bot_plays = not self._bot_plays
             case "M":
                 self._camera.whole = not self._camera.whole
             case "TAB":
@@ -195,7 +203,7 @@ class Window:
             ground, characters(game, view, self._heading, "states" not in self.layers), view
         )
         hud.wound(field, self._flash / _FLASH)
-        hud.meters(game, bot=self._bot is not None)
+        hud.meters(game, bot=self._bot_plays)
         hud.controls(storeys=game.level.up is not None)
         if self._menu:
             hud.layers(_LAYER_KEYS, self.layers)

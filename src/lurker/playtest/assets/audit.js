@@ -1,14 +1,6 @@
-"use strict";
-const maps = [...document.querySelectorAll(".map")];
-const tabs = [...document.querySelectorAll("nav button")];
 const readings = JSON.parse(document.getElementById("readings").textContent);
 const output = document.querySelector("output");
 const hint = output.textContent;
-
-function show(storey) {
-  for (const map of maps) map.classList.toggle("off", map.dataset.storey !== storey);
-  for (const tab of tabs) tab.setAttribute("aria-pressed", tab.dataset.storey === storey);
-}
 
 function reading(map, event) {
   const { reach, pixels, points, heat } = readings[map.dataset.storey];
@@ -32,17 +24,7 @@ function pointOut(item) {
   ring.setAttribute("cy", y);
 }
 
-for (const tab of tabs) tab.onclick = () => show(tab.dataset.storey);
 for (const map of maps) map.onpointermove = (event) => (output.textContent = reading(map, event));
 for (const item of document.querySelectorAll("aside li")) {
   item.onpointerenter = item.onfocus = () => pointOut(item);
 }
-for (const box of document.querySelectorAll("form input")) {
-  box.onchange = () => {
-    for (const layer of document.querySelectorAll(`.map > .${box.name}`)) {
-      layer.classList.toggle("off", !box.checked);
-    }
-  };
-  box.onchange();
-}
-show(document.body.dataset.storey);

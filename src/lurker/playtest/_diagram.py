@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import html
 import io
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from lurker._errors import BadFileError
 from lurker._storage import AnyPath, as_path, write_bytes
+from lurker.playtest._text import escaped, printable
 
 Pixel = tuple[float, float]
 Anchor = Literal["start", "middle", "end"]
@@ -47,22 +47,24 @@ class Words(NamedTuple):
     anchor: Anchor = "start"
 
 
-class Sheet(NamedTuple):
-    """Marks on white, from the bottom up."""
+class Diagram(NamedTuple):
+    """Marks on a plain background, from the bottom up."""
 
     width: int
     height: int
+    background: str
     marks: Sequence[Stroke | Disc | Words]
 
     def save(self, path: AnyPath) -> None:
         """Write it in the format that the file's ending names."""
-        write_bytes(path, self._svg() if checked_suffix(path) == ".svg" else self._png())
+        write_bytes(path, self.svg().encode() if checked_suffix(path) == ".svg" else self._png())
 
-    def _svg(self) -> bytes:
+    def svg(self) -> str:
+        """As a file's text, which can also stand in a page."""
         parts = [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width}" height="{self.height}"'
             f' viewBox="0 0 {self.width} {self.height}" font-family="system-ui, sans-serif">',
-            '<rect width="100%" height="100%" fill="#fff"/>',
+            f'<rect width="100%" height="100%" fill="{self.background}"/>',
         ]
         for mark in self.marks:
             match mark:
@@ -77,14 +79,14 @@ class Sheet(NamedTuple):
                 case Words((x, y), text, colour, size, anchor):
                     style = f'fill="{colour}" font-size="{size}" text-anchor="{anchor}" dy=".35em"'
                     parts.append(f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escaped(text)}</text>')
-        return "\n".join([*parts, "</svg>\n"]).encode()
+        return "\n".join([*parts, "</svg>\n"])
 
     def _png(self) -> bytes:
         from PIL import Image, ImageColor
 
         from lurker.debug._canvas import Canvas
 
-        canvas = Canvas(Image.new("RGB", (self.width, self.height), "white"), _FINE)
+        canvas = Canvas(Image.new("RGB", (self.width, self.height), self.background), _FINE)
         for mark in self.marks:
             ink = ImageColor.getrgb(mark.colour)
             match mark:
@@ -104,13 +106,3 @@ def checked_suffix(path: AnyPath) -> str:
     if (suffix := as_path(path).suffix.lower()) not in (".png", ".svg"):
         raise BadFileError(f"{path}: a plot's name must end in .png or .svg.")
     return suffix
-
-
-def printable(text: str) -> str:
-    """A user's text on one line, with nothing in it that a terminal or a parser would act on."""
-    return "".join(each if each.isprintable() else " " for each in text)
-
-
-def escaped(text: str) -> str:
-    """A user's text, for an element or a quoted attribute of HTML or SVG."""
-    return html.escape(printable(text))
