@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import I32, Floats3, Ints, Record, Table, helper, inline, kernel, table
+from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel, table
+from lurker.geometry._clipping import HalfPlane, box_of, clip, point_in_row
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec2, between, distance
 from lurker.navigation._locate import ground_height
@@ -29,7 +30,8 @@ _SQUARES_ACROSS = 64
 _MOST_CELLS = 8000
 _SKEW = 0.01371  # keeps the lattice's lines off the round numbers that walls lie on
 _LEAST_SIZE, _LEAST_LENGTH = 1e-4, 0.01
-_WHOLE, _BAND, _BOX, _HALF = range(4)  # the outlines in Scraps.corners
+_WHOLE, _BAND, _BOX, _HALF, _OUTLINES = range(5)  # the equal parts of _Scraps.corners
+_EAST, _NORTH = Vec2(1.0, 0.0), Vec2(0.0, 1.0)
 
 
 class _Piece(Record):
@@ -58,57 +60,26 @@ class _Scraps(NamedTuple):
     pieces: Table[_Piece]
     strips: Table[_Strip]
     strip_of: Ints  # for each polygon: its first strip, or NONE
-    corners: Floats3
+    corners: Floats2
 
 
 @helper
-def _clip(corners: Floats3, source: int, count: int, out: int, axis: int, limit: Vec2) -> int:
-    """Keep the part of a convex outline where ``limit.x * coordinate <= limit.y``."""
-    kept = 0
-    for index in range(count):
-        before = index - 1 if index else count - 1
-        a = limit.x * corners[source, before, axis] - limit.y
-        b = limit.x * corners[source, index, axis] - limit.y
-        if (a <= 0.0) != (b <= 0.0) and kept < corners.shape[1]:
-            for part in range(2):
-                start = corners[source, before, part]
-                corners[out, kept, part] = start + (corners[source, index, part] - start) * a / (
-                    a - b
-                )
-            kept += 1
-        if b <= 0.0 and kept < corners.shape[1]:
-            corners[out, kept, 0] = corners[source, index, 0]
-            corners[out, kept, 1] = corners[source, index, 1]
-            kept += 1
-    return kept
+def _slice(corners: Floats2, outline: int, count: int, axis: Vec2, low: float, step: float) -> int:
+    """Write the part of an outline between two lines across an axis as the next outline."""
+    room = len(corners) // _OUTLINES
+    count = clip(corners, outline * room, count, HalfPlane(-axis.x, -axis.y, -low), _HALF * room)
+    below = HalfPlane(axis.x, axis.y, low + step)
+    return clip(corners, _HALF * room, count, below, (outline + 1) * room)
 
 
 @helper
-def _slice(corners: Floats3, source: int, count: int, axis: int, low: float, step: float) -> int:
-    """Write the part of an outline between two lines as the next outline."""
-    count = _clip(corners, source, count, _HALF, axis, Vec2(-1.0, -low))
-    return _clip(corners, _HALF, count, source + 1, axis, Vec2(1.0, low + step))
-
-
-@helper
-def _extent(corners: Floats3, outline: int, count: int, axis: int) -> Vec2:
-    low, high = math.inf, -math.inf
-    for index in range(count):
-        low, high = (
-            min(low, corners[outline, index, axis]),
-            max(high, corners[outline, index, axis]),
-        )
-    return Vec2(low, high)
-
-
-@helper
-def _measure(corners: Floats3, count: int, piece: _Piece) -> None:
-    x = y = twice = 0.0
-    for index in range(count):
-        before = index - 1 if index else count - 1
-        x, y = x + corners[_BOX, index, 0], y + corners[_BOX, index, 1]
-        width = corners[_BOX, before, 0] - corners[_BOX, index, 0]
-        twice += width * (corners[_BOX, before, 1] + corners[_BOX, index, 1])
+def _measure(corners: Floats2, count: int, piece: _Piece) -> None:
+    first = _BOX * (len(corners) // _OUTLINES)
+    before, x, y, twice = point_in_row(corners, first + count - 1), 0.0, 0.0, 0.0
+    for row in range(first, first + count):
+        here = point_in_row(corners, row)
+        x, y, twice = x + here.x, y + here.y, twice + (before.x - here.x) * (before.y + here.y)
+        before = here
     piece.x, piece.y, piece.size = x / count, y / count, max(abs(twice) / 2, _LEAST_SIZE)
 
 
@@ -120,11 +91,8 @@ def _cut(
     shape, corners, (strips, pieces) = mesh.polygons[polygon], scraps.corners, used
     for index in range(shape.count):
         edge = mesh.edges[shape.first + index]
-        corners[_WHOLE, index, 0], corners[_WHOLE, index, 1] = (
-            edge.ax - lattice.x,
-            edge.ay - lattice.y,
-        )
-    south, north = _extent(corners, _WHOLE, shape.count, 1)
+        corners[index, 0], corners[index, 1] = edge.ax - lattice.x, edge.ay - lattice.y
+    (_, south), (_, north) = box_of(corners, 0, shape.count)
     low, high = max(line_at(lattice, south), 0), min(line_at(lattice, north), lattice.side - 1)
     if strips + lattice.side >= len(scraps.strips):
         return NONE, NONE
@@ -134,13 +102,13 @@ def _cut(
     for row in range(low, high + 1):
         if pieces + lattice.side > len(scraps.pieces):
             return NONE, NONE
-        band = _slice(corners, _WHOLE, shape.count, 1, row * lattice.step, lattice.step)
-        west, east = _extent(corners, _BAND, band, 0)
+        band = _slice(corners, _WHOLE, shape.count, _NORTH, row * lattice.step, lattice.step)
+        (west, _), (east, _) = box_of(corners, _BAND * (len(corners) // _OUTLINES), band)
         margin = int(middle - math.sqrt(middle * middle - (row + 0.5 - middle) ** 2))
         strip = scraps.strips[strips + row - low]
         strip.column, strip.first = max(line_at(lattice, west), margin), pieces
         for column in range(strip.column, min(line_at(lattice, east) + 1, lattice.side - margin)):
-            count = _slice(corners, _BAND, band, 0, column * lattice.step, lattice.step)
+            count = _slice(corners, _BAND, band, _EAST, column * lattice.step, lattice.step)
             if count == 0:
                 break
             piece = scraps.pieces[pieces]
@@ -300,7 +268,7 @@ def assemble(mesh: Mesh, scraps: _Scraps, count: int, pairs: Ints, patch: Patch)
 def patch_of(mesh: Mesh, centre: Inner, radius: float) -> Patch:
     """The ground within a radius of a point, on every storey."""
     step, room = max(_FINEST, 2 * radius / _SQUARES_ACROSS), 2 * _MOST_CELLS
-    corners = np.zeros((4, int(mesh.polygons["count"].max()) + 8, 2))
+    corners = np.zeros((_OUTLINES * (int(mesh.polygons["count"].max()) + 8), 2))
     while True:
         half = math.ceil(radius / step) + 1
         x, y = ((round(part / step) - half + _SKEW) * step for part in centre[:2])

@@ -15,12 +15,13 @@ from lurker.geometry._frame import Inner
 from lurker.geometry._layers import IMPASSABLE
 from lurker.geometry._vectors import Vec2, Vec3
 from lurker.navigation._dynamic_mesh import DynamicMesh
+from lurker.navigation._heap import new_heap
 from lurker.navigation._mesh import EVEN, NONE
 from lurker.senses._beams import beams, traced
 from lurker.senses._exposure import AwarenessParameters
 from lurker.senses._lookout import Sighting
 from lurker.senses.belief._cutting import assemble, cut, empty_patch, patch_of
-from lurker.senses.belief._patch import WAYS, Heap, Lattice, Limits, Patch, Routes
+from lurker.senses.belief._patch import WAYS, Lattice, Limits, Patch, Routes
 from lurker.senses.belief._planning import (
     BEAMS,
     LOOKS_AT,
@@ -80,7 +81,7 @@ class Workshop:
         return self._desk
 
     def _made(self, cells: int) -> Desk:
-        heap = Heap(np.zeros((WAYS + 1) * cells), np.zeros((WAYS + 1) * cells, np.int32))
+        heap = new_heap((WAYS + 1) * cells)
         return Desk(_routes(cells), heap, np.zeros(cells), table(Spot, SPOTS), beams(BEAMS))
 
 

@@ -23,6 +23,7 @@ from lurker._jit import (
     inline,
 )
 from lurker.geometry._vectors import Vec3
+from lurker.navigation._heap import Slot, pop, push
 from lurker.navigation._mesh import NONE, span
 from lurker.senses._beams import point_at
 
@@ -70,13 +71,6 @@ class Routes(NamedTuple):
     parents: Ints
 
 
-class Heap(NamedTuple):
-    """Room for a queue of cells, the nearest first."""
-
-    keys: Floats
-    cells: Ints
-
-
 @inline
 def line_at(lattice: Lattice, offset: float) -> int:
     """The row or column at an offset from the corner. Beyond the lattice it is -1 or ``side``."""
@@ -104,32 +98,6 @@ def cells_near(patch: Patch, point: Vec3, found: Ints) -> int:
     return count
 
 
-@inline
-def push(heap: Heap, size: int, key: float, cell: int) -> int:
-    place = size
-    while place > 0 and heap.keys[(place - 1) >> 1] > key:
-        parent = (place - 1) >> 1
-        heap.keys[place], heap.cells[place] = heap.keys[parent], heap.cells[parent]
-        place = parent
-    heap.keys[place], heap.cells[place] = key, cell
-    return size + 1
-
-
-@inline
-def _pop(heap: Heap, size: int) -> int:
-    size -= 1
-    key, cell, place = heap.keys[size], heap.cells[size], 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
-        child += child + 1 < size and heap.keys[child + 1] < heap.keys[child]
-        if heap.keys[child] >= key:
-            break
-        heap.keys[place], heap.cells[place] = heap.keys[child], heap.cells[child]
-        place = child
-    heap.keys[place], heap.cells[place] = key, cell
-    return size
-
-
 class Limits(NamedTuple):
     """A flood stops at a distance, or once it has covered enough of the chance."""
 
@@ -139,17 +107,17 @@ class Limits(NamedTuple):
 
 
 @helper
-def flood(patch: Patch, routes: Routes, heap: Heap, limits: Limits) -> int:
-    """Find walking distances from the cells whose distance is 0. Returns how many it reached."""
+def flood(patch: Patch, routes: Routes, heap: Table[Slot], limits: Limits) -> int:
+    """Dijkstra's algorithm from the cells whose distance is 0. Returns how many it reached."""
     size = count = 0
     for cell in range(len(patch.cells)):
         if routes.distances[cell] == 0.0:
             routes.parents[cell] = cell
-            size = push(heap, size, 0.0, cell)
+            size = push(heap, size, cell, 0.0)
     covered = 0.0
     while size > 0 and covered < limits.chance:
-        distance, cell = heap.keys[0], heap.cells[0]
-        size = _pop(heap, size)
+        distance, cell = heap[1].key, heap[1].node
+        size = pop(heap, size)
         if distance > routes.distances[cell]:
             continue
         routes.order[count] = cell
@@ -162,5 +130,5 @@ def flood(patch: Patch, routes: Routes, heap: Heap, limits: Limits) -> int:
                 area = patch.cells[other].area
                 if area == here.area or math.isfinite(limits.costs[area]):
                     routes.distances[other], routes.parents[other] = onward, cell
-                    size = push(heap, size, onward, other)
+                    size = push(heap, size, other, onward)
     return count

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from lurker._jit import Bools, Floats, Floats2, Record, Table, helper, inline, kernel
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec2, Vec3, dot, length
+from lurker.navigation._heap import Slot
 from lurker.navigation._mesh import NONE, span
 from lurker.senses._beams import Beams, point_at, put_beam
-from lurker.senses.belief._patch import Heap, Limits, Patch, Routes, flood
+from lurker.senses.belief._patch import Limits, Patch, Routes, flood
 
 SPOTS = 24
 """How many places are drawn from the map, to stand both for it and for where to go."""
@@ -50,7 +51,7 @@ class Desk(NamedTuple):
     """Room to plan in."""
 
     routes: Routes
-    heap: Heap
+    heap: Table[Slot]
     weights: Floats
     spots: Table[Spot]
     rays: Beams

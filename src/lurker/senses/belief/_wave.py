@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 from lurker._jit import Floats, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, dot, length
+from lurker.navigation._heap import Slot
 from lurker.navigation._mesh import span
 from lurker.senses._beams import point_at
 from lurker.senses._exposure import AwarenessParameters
 from lurker.senses._lookout import Sighting
-from lurker.senses.belief._patch import Heap, Limits, Patch, Routes, cells_near, flood
+from lurker.senses.belief._patch import Limits, Patch, Routes, cells_near, flood
 
 _HEADING_PULL = 1.0  # a trip straight on is e to this power likelier than one to the side
 _HEADING_HOLDS = 4.0  # the metres of a trip that count as its start
@@ -55,7 +56,7 @@ def _slope(patch: Patch, distances: Floats, cell: int, way: int) -> float:
 
 
 @kernel
-def launch(patch: Patch, wave: Wave, heap: Heap, limits: Limits, heading: Vec2) -> int:
+def launch(patch: Patch, wave: Wave, heap: Table[Slot], limits: Limits, heading: Vec2) -> int:
     """Plan a wave from wherever chance is moving. Returns how many cells it will reach."""
     routes, flows = wave
     for cell in range(len(patch.cells)):
