@@ -19,6 +19,7 @@ from mesh_oracles import (
 
 import lurker
 from lurker.navigation._dynamic_mesh import DynamicMesh
+from lurker.navigation._editor import Editor
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*cuts the level apart")
 
@@ -358,3 +359,38 @@ def test_islands_stay_right_through_many_small_edits(seed):
         used = mesh.polygons["count"] > 0
         true, ours = lowest[used].tolist(), mesh.polygons["island"][used].tolist()
         assert len(set(true)) == len(set(ours)) == len(set(zip(true, ours, strict=True)))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_edits_one_at_a_time_leave_the_same_polygons_as_all_at_once(seed):
+    rng, level, final = np.random.default_rng(seed), room(90, 60), {}
+    stepwise, at_once = Ground(level, 0.3), Ground(level, 0.3)
+
+    def put(ground, key, corners):
+        ground.paint(key, corners, 1) if key % 5 == 0 else ground.block(key, corners)
+
+    for key in rng.integers(0, 40, 150).tolist():
+        if rng.random() < 0.2:
+            stepwise.live.unblock(key), stepwise.live.unpaint(key), final.pop(key, None)
+        else:
+            final[key] = corners_of(random_shape(rng, 60)) + np.array([rng.uniform(0, 30), 0])
+            put(stepwise, key, final[key])
+        stepwise.live.refresh()
+    for key, corners in final.items():
+        put(at_once, key, corners)
+    assert stepwise.shape().area == pytest.approx(at_once.shape().area)
+    polygons = (ground.live.mesh.polygons for ground in (stepwise, at_once))
+    one, other = (sorted(rows["mark"][rows["count"] > 0]) for rows in polygons)
+    assert one == other
+
+
+def test_an_edit_carves_only_its_own_surroundings(monkeypatch):
+    ground, carved = Ground(room(200, 200), 0.3), []
+    for key in range(400):
+        ground.block(key, box(5, 5, 5.5, 5.5) + 9.7 * np.array(divmod(key, 20)))
+    ground.live.refresh()
+    carve = Editor._carve
+    monkeypatch.setattr(Editor, "_carve", lambda *args: carved.append(carve(*args)) or carved[-1])
+    ground.block(400, box(100, 100, 100.5, 100.5))
+    assert ground.count() > 5000
+    assert 0 < len(carved[0][0].polygons) < 100

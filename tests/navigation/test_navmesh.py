@@ -141,3 +141,30 @@ def test_a_level_of_very_many_walls_has_floor_in_just_its_open_cells(radius):
     assert np.array_equal(found, ~solid[::3])
     if radius == 0:
         assert nav.area == pytest.approx((~solid).sum())
+
+
+@pytest.mark.parametrize("origin", [0, 300, 20_000])
+def test_points_on_the_rim_are_contained_after_rounding_to_32_bits(origin):
+    ring = np.array([(0, 0), (17.3, 1.1), (15.9, 12.7), (0.7, 9.9)]) + origin
+    nav = lurker.Level.from_polygons(ring).navmesh()
+    for turn in np.linspace(0, math.tau, 60):
+        outwards = np.array([math.cos(turn), math.sin(turn)])
+        point = nav.nearest(origin + 7 + 40 * outwards)
+        assert nav.contains(np.float32(point))
+        assert not nav.contains(point + 0.02 * outwards)
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_ready_navmesh_is_crossed_straight_where_polygons_share_several_edges(turns):
+    plan = np.array([(x, y) for x in (0, 6, 12) for y in (0, 3, 6, 9)], float)
+    turned = plan @ np.linalg.matrix_power([[0, 1], [-1, 0]], turns)
+    vertices = np.column_stack([turned, np.maximum(plan[:, 0] - 6, 0) / 4])
+    quads = [(n, n + 4, n + 5, n + 1) for n in (0, 1, 2, 4, 5, 6)]
+    triangles = [(a, *rest) for a, b, c, d in quads for rest in ((b, c), (c, d))]
+    level = lurker.Level.from_triangles(vertices, triangles, up="z", navmesh=(vertices, triangles))
+    for row in range(4):
+        start, goal = (
+            vertices[row] * 0.9 + vertices[5] * 0.1,
+            vertices[8 + row] * 0.9 + vertices[6] * 0.1,
+        )
+        assert len(level.navmesh().path(start, goal).points) == 2

@@ -85,7 +85,7 @@ def _shambling_goal(enemy: Enemy) -> Point | None:
             if up is not None:
                 steps[up] = rise
             goal = tuple(at + step * metre for at, step in zip(here, steps, strict=True))
-            if enemy.can_reach(goal):
+            if enemy.can_reach(goal, exactly=True):
                 return goal
     return None
 

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import copy
 import math
+import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -81,6 +82,13 @@ class CollisionWorld:
             size = -size
         return RayHit(share, (x / size + 0.0, y / size + 0.0, z / size + 0.0), layer)
 
+    def meets_a_back(self, a: Inner, b: Inner, mask: int) -> bool:
+        """Whether the first triangle of a 3D level on the way from a to b is met from behind."""
+        ends, hits = np.array((a, b), np.float64), table(Hit, 1)
+        if self._trace(ends[:1], ends[1:], mask, hits)[0]:
+            return False
+        return bool(np.dot(hits.item(0)[2:], ends[1] - ends[0]) > 0.0)
+
     def view_outline(
         self, eye: Inner, facing: tuple[float, float], angle: float, reach: float, mask: int
     ) -> Floats2:
@@ -141,3 +149,13 @@ class CollisionWorld:
         probes[:, :2] += (spokes[:-1] + spokes[1:]) * _STEP_OFF
         free = self.clear(np.full_like(probes, eye), probes, mask)
         return np.hstack([spokes[:-1] * TOUCH, spokes[1:] * TOUCH])[~free]
+
+
+_BUILT: weakref.WeakKeyDictionary[Plan | Soup, CollisionWorld] = weakref.WeakKeyDictionary()
+
+
+def collision_world_of(shape: Plan | Soup) -> CollisionWorld:
+    """A level's own collision world, built at first use. Edit only a ``fork`` of it."""
+    if shape not in _BUILT:
+        _BUILT[shape] = CollisionWorld(shape)
+    return _BUILT[shape]

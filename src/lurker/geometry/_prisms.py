@@ -125,7 +125,7 @@ class Prisms:
 
     def fork(self) -> Prisms:
         """An independent copy."""
-        return copy.deepcopy(self)
+        return copy.deepcopy(self) if self.row_of else Prisms(flat=self._flat)
 
     def put(self, key: int, outline: Floats2, bottom: float, top: float, layer: int) -> None:
         """Add a prism, or move the one with this key."""
@@ -196,6 +196,10 @@ class Prisms:
                 return int(first)
             self.drop(key)
         self.row_of[key] = len(self._rows)
-        self._rows = grown(self._rows, len(self._rows) + 1)
+        # By bytes, since NumPy copies a table one field at a time.
+        size = self._rows.itemsize
+        self._rows = grown(self._rows.view(np.uint8), (len(self._rows) + 1) * size).view(
+            self._rows.dtype
+        )
         self._corners = grown(self._corners, len(self._corners) + corners)
         return len(self._corners) - corners

@@ -53,12 +53,12 @@ class LevelGeometry:
     @functools.cached_property
     def collision_world(self) -> CollisionWorld:
         """What rays are cast against. A world changes a ``fork()`` of it, never this one."""
-        from lurker.geometry._collision_world import CollisionWorld
+        from lurker.geometry._collision_world import collision_world_of
         from lurker.geometry._upright import UprightWorld
 
         if self.frame.side and isinstance(self.shape, Plan):
             return UprightWorld(self.shape, self.frame.side)
-        return CollisionWorld(self.shape)
+        return collision_world_of(self.shape)
 
     @functools.cached_property
     def prepared_collision_world(self) -> CollisionWorld:

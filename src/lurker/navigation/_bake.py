@@ -35,13 +35,13 @@ def bake(shape: Plan | Soup, frame: Frame, size: BodySize, warn: Warn = warn) ->
     if isinstance(shape, Plan):
         return _bake_plan(shape, frame, size, warn)
     if shape.ready is not None:
-        return NavMesh(BakedMesh(ready_surface(*shape.ready, size.climb), frame, size))
+        return NavMesh(BakedMesh(ready_surface(*shape.ready, size.climb), frame, size, shape))
     from lurker.navigation.voxels import bake_surface
 
     surface, cut_off = bake_surface(shape, size)
     if len(cut_off):
         warn(_gaps(frame, size, len(cut_off), cut_off[0]))
-    return NavMesh(BakedMesh(surface, frame, size))
+    return NavMesh(BakedMesh(surface, frame, size, shape))
 
 
 def _bake_plan(plan: Plan, frame: Frame, size: BodySize, warn: Warn) -> NavMesh:

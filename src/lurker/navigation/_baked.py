@@ -8,25 +8,30 @@ from typing import Any
 import numpy as np
 
 from lurker.geometry._frame import Frame
-from lurker.geometry._shapes import Plan
+from lurker.geometry._shapes import Plan, Soup
 from lurker.navigation._assemble import assemble, is_flat
+from lurker.navigation._build_order import BuildOrder
 from lurker.navigation._mesh import BodySize, Surface
+from lurker.navigation._obstructions import Obstructions
 from lurker.navigation._path import PathContext
+from lurker.navigation._placement import Placer
 from lurker.navigation._queries import Queries
+from lurker.navigation._reach import tolerances_for
 
 
 class BakedMesh:
     """The mesh of one level for one size of body. It never changes, and any thread may use it.
 
     Attributes:
-        plan: The level, if it is 2D.
+        shape: The level that it was baked from.
         flat: Whether all the ground is at one height.
     """
 
-    def __init__(
-        self, surface: Surface, frame: Frame, size: BodySize, plan: Plan | None = None
-    ) -> None:
-        self.surface, self.frame, self.size, self.plan = surface, frame, size, plan
+    def __init__(self, surface: Surface, frame: Frame, size: BodySize, shape: Plan | Soup) -> None:
+        self.surface, self.frame, self.size, self.shape = surface, frame, size, shape
+        self.plan = plan = shape if isinstance(shape, Plan) else None
+        eroded = isinstance(shape, Plan) or shape.ready is None
+        self.tolerances = tolerances_for(size, flat=plan is not None, eroded=eroded)
         extent = None if plan is None else np.reshape(plan.outline.bounds, (2, 2))
         self.mesh, self.flat = assemble(surface, extent), is_flat(surface)
         self.context = PathContext(frame, None if self.flat else self.mesh)
@@ -37,7 +42,9 @@ class BakedMesh:
         try:
             queries: Queries = self._local.queries
         except AttributeError:
-            queries = self._local.queries = Queries(self.mesh, self.context, self.size)
+            walls = Obstructions(self.shape, self.size, BuildOrder())
+            placer = Placer(self.mesh, self.tolerances, walls)
+            queries = self._local.queries = Queries(placer, self.context)
         return queries
 
     def __getstate__(self) -> dict[str, Any]:

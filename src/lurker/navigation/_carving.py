@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel
+from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline
 from lurker.geometry._clipping import (
     HalfPlane,
     box_of,
@@ -65,13 +65,21 @@ def _roundest(low: float, high: float) -> float:
         step /= 2.0
 
 
+@inline
+def halving_line(low: Vec2, high: Vec2) -> HalfPlane:
+    """The line that halves a box across its longer side."""
+    if high.x - low.x > high.y - low.y:
+        return HalfPlane(1.0, 0.0, _roundest(low.x, high.x))
+    return HalfPlane(0.0, 1.0, _roundest(low.y, high.y))
+
+
 @helper
-def _overlaps(
+def overlaps(
     shapes: Mesh,
     source: int,
     tables: CutterTables,
     cutter: int,
-    scratch: CarvingScratch,
+    points: Floats2,
     first: int,
     count: int,
 ) -> bool:
@@ -79,10 +87,10 @@ def _overlaps(
     shape = tables.cutters[cutter]
     for number in range(shape.count):
         line = _line(tables, cutter, number)
-        first, count = first + count, clip(scratch.points, first, count, line, first + count)
+        first, count = first + count, clip(points, first, count, line, first + count)
     lowest, highest = math.inf, -math.inf
     for row in range(first, first + count):
-        height = ground_height(shapes, source, point_in_row(scratch.points, row))
+        height = ground_height(shapes, source, point_in_row(points, row))
         lowest, highest = min(lowest, height), max(highest, height)
     return count > 0 and lowest <= shape.high and highest >= shape.low
 
@@ -129,7 +137,7 @@ def _hashed(mark: int, number: float) -> int:
 
 
 @helper
-def _queue(
+def queue_task(
     scratch: CarvingScratch, size: int, first: int, count: int, cutters: tuple[int, int]
 ) -> int:
     task = scratch.tasks[size]
@@ -138,55 +146,51 @@ def _queue(
 
 
 @inline
-def _misses(shape: Cutter, low: Vec2, high: Vec2) -> bool:
+def misses(shape: Cutter, low: Vec2, high: Vec2) -> bool:
     return (
         max(shape.west - high.x, low.x - shape.east, shape.south - high.y, low.y - shape.north) > 0
     )
 
 
 @helper
-def _borders(
-    tables: CutterTables, cutter: int, scratch: CarvingScratch, first: int, count: int
-) -> bool:
-    """Whether a cutter's outline may run through a polygon."""
-    crossed = False
-    for number in range(tables.cutters[cutter].count):
+def widest_piece(tables: CutterTables, cutter: int, points: Floats2, task: Task) -> float:
+    """How wide a task may be, with a cutter near it, before it is halved.
+
+    Pieces along the border of an area are kept small, since a path can turn onto or off a road
+    only where they meet.
+    """
+    shape, crossed = tables.cutters[cutter], False
+    if shape.area == BLOCKED:
+        return _LEAF + 2.0 * max(shape.east - shape.west, shape.north - shape.south)
+    for number in range(shape.count):
         line, outside = _line(tables, cutter, number), 0
-        for row in range(first, first + count):
-            outside += distance_outside(line, point_in_row(scratch.points, row)) > 0.0
-        if outside == count:
-            return False
+        for row in range(task.first, task.first + task.count):
+            outside += distance_outside(line, point_in_row(points, row)) > 0.0
+        if outside == task.count:
+            return math.inf
         crossed |= outside > 0
-    return crossed
+    return _LEAF if crossed else math.inf
 
 
 @inline
 def _nearby(
     tables: CutterTables, scratch: CarvingScratch, task: Task, low: Vec2, high: Vec2
 ) -> tuple[int, float]:
-    """Copy the task's cutters that reach a box. Returns the copy's end, and how wide it may be.
-
-    Pieces along the border of an area are kept small, since a path can turn onto or off a road
-    only where they meet.
-    """
+    """Copy the task's cutters that reach a box. Returns the copy's end, and how wide it may be."""
     stop, widest = task.stop_cutter + 0, math.inf
     for row in range(task.first_cutter, task.stop_cutter):
         cutter = scratch.cutters[row]
-        shape = tables.cutters[cutter]
-        if not _misses(shape, low, high):
+        if not misses(tables.cutters[cutter], low, high):
             scratch.cutters[stop], stop = cutter, stop + 1
-            if shape.area == BLOCKED:
-                width = max(shape.east - shape.west, shape.north - shape.south)
-                widest = min(widest, _LEAF + 2.0 * width)
-            elif _borders(tables, cutter, scratch, task.first, task.count):
-                widest = _LEAF
+            widest = min(widest, widest_piece(tables, cutter, scratch.points, task))
     return stop, widest
 
 
 @inline
-def _has_room(scratch: CarvingScratch, task: Task, size: int) -> bool:
-    """Whether one cutter can be applied to a task: each plane copies the polygon twice."""
-    points = task.first + (2 * MOST_PLANES + 2) * (task.count + MOST_PLANES)
+def has_room(scratch: CarvingScratch, task: Task, size: int, corners: int) -> bool:
+    """Whether one cutter can be applied to a task, or to a polygon of so many corners."""
+    # Each plane copies the polygon twice.
+    points = task.first + (2 * MOST_PLANES + 2) * (max(task.count, corners) + MOST_PLANES)
     cutters = 2 * task.stop_cutter - task.first_cutter
     tasks = size + MOST_PLANES + 2
     return (
@@ -197,79 +201,38 @@ def _has_room(scratch: CarvingScratch, task: Task, size: int) -> bool:
 
 
 @inline
-def _cut(
-    shapes: Mesh, source: int, tables: CutterTables, scratch: CarvingScratch, made: int
+def carve(
+    shapes: Mesh, source: int, tables: CutterTables, scratch: CarvingScratch, base: int, made: int
 ) -> int:
-    """Work through the stack of tasks, which starts with one."""
-    size = 1
-    while size and made != NONE:
+    """Add the pieces of the task at row ``base`` to the ``made``. NONE if there is no room."""
+    size, points = base + 1, scratch.points
+    while size > base and made != NONE:
         size -= 1
         task = scratch.tasks[size]
-        if not _has_room(scratch, task, size):
+        if not has_room(scratch, task, size, 0):
             return NONE
         first, count, start = task.first + 0, task.count + 0, task.stop_cutter + 0
-        low, high = box_of(scratch.points, first, count)
+        low, high = box_of(points, first, count)
         stop, widest = _nearby(tables, scratch, task, low, high)
-        top, cutter, width, depth = (
-            first + count,
-            scratch.cutters[start],
-            high.x - low.x,
-            high.y - low.y,
-        )
+        top, cutter, others = first + count, scratch.cutters[start], (start + 1, stop)
         if stop == start:
             made = _emit(shapes, source, scratch, made, first, count, 0)
-        elif max(width, depth) > widest:
-            line = (
-                HalfPlane(1.0, 0.0, _roundest(low.x, high.x))
-                if width > depth
-                else HalfPlane(0.0, 1.0, _roundest(low.y, high.y))
-            )
+        elif max(high.x - low.x, high.y - low.y) > widest:
+            line = halving_line(low, high)
             for half in (line, other_half(line)):
-                corners = clip(scratch.points, first, count, half, top)
-                size, top = _queue(scratch, size, top, corners, (start, stop)), top + corners
-        elif not _overlaps(shapes, source, tables, cutter, scratch, first, count):
-            size = _queue(scratch, size, first, count, (start + 1, stop))
+                corners = clip(points, first, count, half, top)
+                size, top = queue_task(scratch, size, top, corners, (start, stop)), top + corners
+        elif not overlaps(shapes, source, tables, cutter, points, first, count):
+            size = queue_task(scratch, size, first, count, others)
         else:
-            for number in range(tables.cutters[cutter].count):
-                line = _line(tables, cutter, number)
-                outside = clip(scratch.points, first, count, other_half(line), top)
-                if outside:
-                    size, top = (
-                        _queue(scratch, size, top, outside, (start + 1, stop)),
-                        top + outside,
-                    )
-                    first, count = top, clip(scratch.points, first, count, line, top)
-                    top += count
-            if tables.cutters[cutter].area != BLOCKED:
-                made = _emit(
-                    shapes, source, scratch, made, first, count, tables.cutters[cutter].area
-                )
-    return made
-
-
-@kernel
-def carve_polygons(
-    shapes: Mesh, sources: Ints, tables: CutterTables, scratch: CarvingScratch, made: int
-) -> int:
-    """Add the pieces of some polygons to the ``made`` in the scratch, or NONE if it is full."""
-    for source in sources:
-        whole, listed = shapes.polygons[source], 0
-        _queue(scratch, 0, 0, whole.count, (0, len(tables.order)))
-        if not _has_room(scratch, scratch.tasks[0], 0):
-            return NONE
-        for corner in range(whole.count):
-            edge = shapes.edges[whole.first + corner]
-            scratch.points[corner, 0], scratch.points[corner, 1] = edge.ax, edge.ay
-        low, high = box_of(scratch.points, 0, whole.count)
-        for cutter in tables.order:
             shape = tables.cutters[cutter]
-            if _misses(shape, low, high) or (shape.baked_only and whole.mark == NONE):
-                continue
-            if _overlaps(shapes, source, tables, cutter, scratch, 0, whole.count):
-                scratch.cutters[listed], listed = cutter, listed + 1
-        scratch.tasks[0].stop_cutter = listed
-        made = _cut(shapes, source, tables, scratch, made)
+            for number in range(shape.count):
+                line = _line(tables, cutter, number)
+                outside = clip(points, first, count, other_half(line), top)
+                if outside:
+                    size, top = queue_task(scratch, size, top, outside, others), top + outside
+                    first, count = top, clip(points, first, count, line, top)
+                    top += count
+            if shape.area != BLOCKED:
+                made = _emit(shapes, source, scratch, made, first, count, shape.area)
     return made
-
-
-KERNELS = (carve_polygons,)

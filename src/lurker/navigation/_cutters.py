@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import math
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ Ring = list[tuple[float, float]]
 
 
 class Cutter(Record):
-    """A convex shape that blocks or paints the ground between two heights. Unused at count 0."""
+    """A convex shape that blocks or paints the ground between two heights."""
 
     west: float
     south: float
@@ -33,7 +34,6 @@ class Cutter(Record):
     high: float
     rank: int  # lower ranks cut first
     key: int
-    part: I32
     count: I32
     area: I32
     baked_only: bool
@@ -71,6 +71,8 @@ class CutterSet:
         self._cutters, self._planes = table(Cutter, 0), table2(Plane, 0, MOST_PLANES)
         self._rows: dict[tuple[int, int], list[int]] = {}
         self._unused: list[int] = []
+        self._order: Ints = np.zeros(0, np.int32)
+        self._names: list[tuple[int, int]] = []  # of each row in that order
 
     def put(self, name: tuple[int, int], outline: Floats2, margin: float, effect: Effect) -> Box:
         """Add an outline grown by a margin, under a name that is not in use. Returns its bounds."""
@@ -79,25 +81,39 @@ class CutterSet:
             rings, margin = _segments(outline), max(margin, _THINNEST)
         rows = self._rows[name] = [self._new_row() for _ in rings]
         area, low, high, baked_only = effect
-        for part, (row, ring) in enumerate(zip(rows, rings, strict=True)):
+        for row, ring in zip(rows, rings, strict=True):
             planes = _planes(ring, margin)
             self._planes[row][: len(planes)] = planes
             box = bounds_of(ring, margin)
-            self._cutters[row] = (*box, low, high, *name, part, len(planes), area, baked_only)
+            self._cutters[row] = (*box, low, high, *name, len(planes), area, baked_only)
+        first = bisect.bisect(self._names, name)
+        self._names[first:first] = [name] * len(rows)
+        parts = [self._order[:first], np.array(rows, np.int32), self._order[first:]]
+        self._order = np.concatenate(parts)
         return bounds_of(outline.tolist(), margin)
 
     def drop(self, name: tuple[int, int]) -> list[Box]:
         """Remove a shape, if there is one. Returns the bounds of its parts."""
         rows = self._rows.pop(name, [])
-        self._cutters["count"][rows] = 0
-        self._unused += rows
+        if rows:
+            first = bisect.bisect_left(self._names, name)
+            del self._names[first : first + len(rows)]
+            self._order = np.concatenate([self._order[:first], self._order[first + len(rows) :]])
+            self._unused += rows
         return [self._cutters.item(row)[:4] for row in rows]
 
     def tables(self) -> CutterTables:
         """The present shapes. Their order does not depend on the order in which they were put."""
-        cutters = self._cutters
-        order = np.lexsort([cutters["part"], cutters["key"], cutters["rank"]]).astype(np.int32)
-        return CutterTables(cutters, self._planes, order[cutters["count"][order] > 0])
+        return CutterTables(self._cutters, self._planes, self._order)
+
+    def keys_in(self, rank: int, box: Box) -> list[int]:
+        """The keys of one rank whose shapes may reach into a box."""
+        if not self._names:
+            return []
+        cutters, (west, south, east, north) = self._cutters, box
+        near = (cutters["west"] <= east) & (cutters["east"] >= west) & (cutters["rank"] == rank)
+        near &= (cutters["south"] <= north) & (cutters["north"] >= south)
+        return list(dict.fromkeys(cutters["key"][self._order[near[self._order]]].tolist()))
 
     def _new_row(self) -> int:
         if not self._unused:
@@ -150,6 +166,12 @@ def _planes(ring: Ring, margin: float) -> list[tuple[float, float, float]]:
             nx, ny = math.cos(angle), math.sin(angle)
             (bevels if step else sides).append((nx, ny, nx * x + ny * y + margin))
     return sides + bevels
+
+
+def meets(box: Box, others: list[Box]) -> bool:
+    """Whether a box touches any of some others."""
+    west, south, east, north = box
+    return any(w <= east and e >= west and s <= north and n >= south for w, s, e, n in others)
 
 
 def bounds_of(ring: Ring, margin: float) -> Box:

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import hashlib
 import math
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from lurker._errors import BadValueError
-from lurker._jit import Floats, Floats2, Ints2, Table, prepare, table
+from lurker._jit import Floats, Floats2, Ints2, prepare
 from lurker.geometry._frame import Inner
-from lurker.navigation import _assemble, _editor, _merge, _points, _trips
+from lurker.navigation import _assemble, _editor, _exits, _merge, _points, _trips
 from lurker.navigation._assemble import tables_of
-from lurker.navigation._cutters import BLOCKED, Box, CutterSet, Effect, bounds_of
+from lurker.navigation._build_order import BuildOrder
+from lurker.navigation._cutters import BLOCKED, Box, CutterSet, Effect, bounds_of, meets
 from lurker.navigation._digging import Digs
-from lurker.navigation._editor import Editor, Shapes
-from lurker.navigation._links import Anchor
-from lurker.navigation._mesh import EVEN, NONE, Link, Mesh
+from lurker.navigation._editor import Editor, Patch
+from lurker.navigation._link_set import LinkSet
+from lurker.navigation._mesh import EVEN, NONE, TOUCH, Mesh
 from lurker.navigation._navmesh import NavMesh, baked_of
+from lurker.navigation._obstructions import Blocker, Obstructions
 from lurker.navigation._open_list import Search
 from lurker.navigation._path import Path
+from lurker.navigation._placement import Arrival, Goal, Placed, Placer
 from lurker.navigation._queries import Queries
 
 Arrays = dict[str, np.ndarray[Any, Any]]
@@ -30,20 +33,10 @@ Arrays = dict[str, np.ndarray[Any, Any]]
 _TILE, _BLOCKER, _PAINT = range(3)
 # How far baked ground may be from the height at which a game puts things on it.
 _LEEWAY = 0.3
-_LINK_REACH = 1.0
 _RANDOM_TRIES = 12
-
-
-class _Jump(NamedTuple):
-    start: tuple[float, float, float, float]  # with how far from there it may be moved
-    end: tuple[float, float, float, float]
-    two_way: bool
-    area: int
-
-
-class _Patch(NamedTuple):
-    shapes: Shapes
-    box: Box
+# A written position this near, in metres beyond the body's width, is a step and not a teleport.
+_LONGEST_STEP = 0.5
+_EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 
 
 class DynamicMesh:
@@ -53,20 +46,27 @@ class DynamicMesh:
     in force, but polygon numbers depend on when it was refreshed.
     """
 
-    kernels = (*_trips.KERNELS, *_points.KERNELS, *_assemble.KERNELS, *_merge.KERNELS)
+    kernels = (
+        *_trips.KERNELS,
+        *_points.KERNELS,
+        *_exits.KERNELS,
+        *_assemble.KERNELS,
+        *_merge.KERNELS,
+    )
     edit_kernels = _editor.KERNELS
 
-    def __init__(self, nav: NavMesh) -> None:
+    def __init__(self, nav: NavMesh, build_order: BuildOrder | None = None) -> None:
         self.nav, self.baked = nav, baked_of(nav)
         self.size, self.frame = self.baked.size, self.baked.frame
         self.revision = self.links_revision = 0
-        self._queries = Queries(self.baked.mesh, self.baked.context, self.size)
+        self._cutters, self._links = CutterSet(), LinkSet(self.size.radius)
+        self._things = Obstructions(self.baked.shape, self.size, build_order or BuildOrder())
+        blockers_in = partial(self._cutters.keys_in, _BLOCKER)
+        self._placer = Placer(self.baked.mesh, self.baked.tolerances, self._things, blockers_in)
+        self._queries = Queries(self._placer, self.baked.context)
         self._editor: Editor | None = None
-        self._cutters = CutterSet()
-        self._jumps: dict[int, _Jump] = {}
-        self._anchors = table(Anchor, 0)
         self._paints: dict[int, int] = {}
-        self._patches: dict[int, _Patch] = {}
+        self._patches: dict[int, Patch] = {}
         self._stale_boxes: list[Box] = []
         self._stale_tiles: set[int] = set()
         self._stale_links = False
@@ -86,17 +86,53 @@ class DynamicMesh:
         """Whether ``refresh`` has anything to do."""
         return bool(self._stale_boxes or self._stale_tiles or self._stale_links)
 
-    def nearest(self, point: Inner, within: float) -> tuple[int, Inner] | None:
-        """The nearest polygon and its nearest point, preferring the storey beneath."""
+    @cached_property
+    def arrival(self) -> Arrival:
+        """Tells ``place`` that a point is a body which has been walking on this mesh."""
+        return Arrival(self.baked.mesh, self.size.radius)
+
+    def nearest(self, point: Inner, within: float) -> Placed | None:
+        """The nearest polygon and its nearest point, walls or no. To move a body, use ``place``."""
         self.refresh()
         return self._queries.nearest(point, within)
+
+    def place(
+        self, point: Inner, within: float, came_by: DynamicMesh | None = None
+    ) -> Placed | None:
+        """The nearest ground on a point's own side of every wall, door and obstacle, or None.
+
+        For a body that is already in the level, ``came_by`` is the mesh that it has walked on.
+        """
+        self.refresh()
+        return self._placer.place(point, within, came_by.arrival if came_by else None)
+
+    def place_after_move(self, was: Inner, point: Inner, within: float) -> Placed | None:
+        """``place``, for a body that the game has moved from ``was``.
+
+        A point on the mesh is the game's decision. But physics may also push a body into a wall, or
+        just through a thin one, and it then stays on the side that it came from.
+        """
+        placed = self.place(point, within)
+        if placed and math.dist(placed[1][:2], point[:2]) <= TOUCH:
+            return placed
+        is_step = math.dist(was, point) <= 2.0 * self.size.radius + _LONGEST_STEP
+        if self._placer.is_buried(point) or (is_step and self._placer.are_parted(was, point)):
+            stop = self.slide(was, point)
+            if math.dist(stop, point) <= within:
+                return self.place(stop, within, self)
+        return placed
+
+    def place_goal(self, goal: Inner, island: int) -> Goal:
+        """Where a body on an island should head for a goal, and whether it then has reached it."""
+        self.refresh()
+        return self._placer.place_goal(goal, island)
 
     def path(self, start: Inner, goal: Inner, costs: Floats | None = None) -> Path:
         """Exactly shortest where the ground is flat and of even cost, and there are no links."""
         self.refresh()
         costs = EVEN if costs is None else costs
         even = all(costs[area] == costs[0] for area in self._paints.values())
-        return self._queries.path(start, goal, costs, self.baked.flat and even and not self._jumps)
+        return self._queries.path(start, goal, costs, self.baked.flat and even and not self._links)
 
     def distances(self, starts: Floats2, ends: Floats2, limits: Floats) -> Floats:
         """The length of each walk, or infinity if there is none within its limit."""
@@ -129,19 +165,22 @@ class DynamicMesh:
         )
 
     def slide(self, start: Inner, to: Inner) -> Inner:
-        """Where a move ends that slides along the walls in its way."""
+        """Where a move ends that slides along the walls in its way. With no room, it stays."""
         self.refresh()
-        return self._queries.slide(start, to)
+        return self._queries.slide(start, to, self.arrival)
 
     def block(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
         """Keep bodies clear of a prism. Using a key again moves it."""
         # What reaches up only to a floor is under it, and what is above the head is passed under.
         low, high = bottom - self.size.height, max(top - _LEEWAY, bottom + _LEEWAY)
         self._put((_BLOCKER, key), outline, self.size.radius, Effect(BLOCKED, low, high))
+        heights = (-math.inf, math.inf) if self._things.flat else (low, high)
+        self._things.blockers[key] = Blocker(outline, *heights)
 
     def unblock(self, key: int) -> None:
         """Remove a prism, if it is there."""
         self._stale_boxes += self._cutters.drop((_BLOCKER, key))
+        self._things.blockers.pop(key, None)
 
     def paint(self, key: int, outline: Floats2, bottom: float, top: float, area: int) -> None:
         """Give the ground in a prism an area number. Where they overlap, the higher key wins."""
@@ -157,36 +196,37 @@ class DynamicMesh:
     def link(self, key: int, start: Inner, end: Inner, two_way: bool, area: int) -> None:
         """Join two places. The link is shut for as long as either has no ground."""
         self._edited()
-        self._jumps[key] = _Jump(self._anchor(start), self._anchor(end), two_way, area)
+        self._links.put(key, (start, end), two_way, area, self.baked.queries().placer)
         self._stale_links = True
 
     def unlink(self, key: int) -> None:
         """Remove a link, if it is there."""
-        self._stale_links |= self._jumps.pop(key, None) is not None
+        self._stale_links |= self._links.drop(key)
 
     def set_cells(self, cells: Ints2, solid: bool) -> None:
         """Build or dig out the walls of a grid, given as (column, row)."""
         self._stale_tiles.update(self._digs.set(cells, solid))
+        self._things.set_cells(cells, solid)
         self._edited()
 
     def refresh(self) -> None:
         """Apply the edits that are waiting. If the mesh changes, so does ``revision``."""
         if not (self._stale_boxes or self._stale_tiles or self._stale_links):
             return
-        editor, tiles = self._edited(), self._stale_tiles
-        self._rebake_tiles()
-        boxes = self._stale_boxes
-        tiles |= {tile for tile, patch in self._patches.items() if _meets(patch.box, boxes)}
-        baked, first_patch = editor.baked_near(boxes), len(editor.baked.polygons)
-        sources = [*baked.tolist(), *(first_patch + tile for tile in sorted(tiles))]
-        shapes = [Shapes(editor.baked, baked)]
-        shapes += [self._patches[tile].shapes for tile in sorted(tiles) if tile in self._patches]
-        changed = editor.replace(sources, shapes, self._cutters.tables(), self.revision + 1)
+        editor, boxes = self._edited(), self._stale_boxes
+        patches = self._rebake_tiles()
+        patches |= {tile: patch for tile, patch in self._patches.items() if meets(patch.box, boxes)}
+        changed = bool(boxes) and editor.recarve(
+            boxes,
+            [patches[tile] for tile in sorted(patches)],
+            self._cutters.tables(),
+            self.revision + 1,
+        )
         if changed or self._stale_links:
             self.revision += 1
             if self._stale_links:
                 self.links_revision = self.revision
-            self._reconnect(editor, self._link_table() if self._stale_links else editor.mesh.links)
+            self._reconnect(editor, boxes, retie=changed)
         self._stale_boxes, self._stale_tiles, self._stale_links = [], set(), False
 
     def to_data(self) -> tuple[dict[str, Any], Arrays]:
@@ -210,7 +250,7 @@ class DynamicMesh:
         editor = self._edited()
         self._rebake_tiles()
         editor.restore(arrays)
-        self._reconnect(editor, self._link_table())
+        self._reconnect(editor, [_EVERYWHERE], retie=True)
         self.revision, self.links_revision = meta["revision"], meta["links_revision"]
         self._stale_boxes = list(map(tuple, arrays["stale_boxes"].tolist()))
         self._stale_tiles, self._stale_links = set(meta["stale_tiles"]), meta["stale_links"]
@@ -247,53 +287,31 @@ class DynamicMesh:
         self._stale_boxes += self._cutters.drop(name)
         self._stale_boxes.append(self._cutters.put(name, outline, margin, effect))
 
-    def _rebake_tiles(self) -> None:
+    def _rebake_tiles(self) -> dict[int, Patch]:
         """A patch takes the place of the baked ground, which a cutter removes, in its tile."""
+        rebaked = {}
         for tile in sorted(self._stale_tiles):
-            outline = self._digs.outline(tile)
-            box = bounds_of(outline.tolist(), 0.0)
-            self._stale_boxes.append(box)
+            outline, source = self._digs.outline(tile), len(self.baked.mesh.polygons) + tile
+            rebaked[tile] = patch = Patch(None, bounds_of(outline.tolist(), 0.0), source)
+            self._stale_boxes.append(patch.box)
             self._cutters.drop((_TILE, tile))
             self._patches.pop(tile, None)
             if (surface := self._digs.bake(tile)) is not None:
                 effect = Effect(BLOCKED, -math.inf, math.inf, baked_only=True)
                 self._cutters.put((_TILE, tile), outline, 0.0, effect)
                 polygons, edges = tables_of(surface)
-                polygons["source"], polygons["mark"] = len(self.baked.mesh.polygons) + tile, NONE
-                mesh = self.baked.mesh._replace(polygons=polygons, edges=edges)
-                shapes = Shapes(mesh, np.arange(len(polygons), dtype=np.int32))
-                self._patches[tile] = _Patch(shapes, box)
+                polygons["source"], polygons["mark"] = source, NONE
+                ground = self.baked.mesh._replace(polygons=polygons, edges=edges)
+                rebaked[tile] = self._patches[tile] = patch._replace(ground=ground)
+        return rebaked
 
-    def _anchor(self, point: Inner) -> tuple[float, float, float, float]:
-        """A link's end on the baked mesh, and how far edits may move it: never past a door."""
-        radius = self.size.radius
-        found = self.baked.queries().nearest(point, _LINK_REACH + 1.5 * radius)
-        if found is None or math.dist(found[1][:2], point[:2]) > 1.5 * radius + _LEEWAY:
-            return (*point, _LINK_REACH + 1.5 * radius)
-        return (*found[1], max(0.9 * radius, 1e-6))
-
-    def _link_table(self) -> Table[Link]:
-        links, self._anchors = (
-            table(Link, 2 * len(self._jumps)),
-            table(Anchor, 2 * len(self._jumps)),
-        )
-        for number, (key, jump) in enumerate(sorted(self._jumps.items())):
-            both = slice(2 * number, 2 * number + 2)
-            links["key"][both], links["area"][both] = key, jump.area
-            self._anchors[both] = [(*jump.start, True), (*jump.end, jump.two_way)]
-        return links
-
-    def _reconnect(self, editor: Editor, links: Table[Link]) -> None:
-        editor.reconnect(links, self._anchors)
+    def _reconnect(self, editor: Editor, edited: list[Box], *, retie: bool) -> None:
+        self._queries.adopt(editor.mesh)
+        self._links.place_loose_ends(self._placer, edited)
+        editor.reconnect(self._links.links, self._links.anchors, retie=retie)
         self._queries.adopt(editor.mesh)
 
     def _splits_islands(self, costs: Floats) -> bool:
         """Whether a ban or a one-way link may keep a body from part of its island."""
-        return any(costs[area] == math.inf for area in self._paints.values()) or any(
-            costs[jump.area] == math.inf or not jump.two_way for jump in self._jumps.values()
-        )
-
-
-def _meets(box: Box, others: list[Box]) -> bool:
-    west, south, east, north = box
-    return any(w <= east and e >= west and s <= north and n >= south for w, s, e, n in others)
+        banned = any(costs[area] == math.inf for area in self._paints.values())
+        return banned or self._links.has_one_way_or_banned(costs)

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from lurker._jit import Ints, Table, grown, table
-from lurker.navigation import _carving, _islands, _links, _merge, _stitching
-from lurker.navigation._carving import CarvingScratch, Task, carve_polygons
+from lurker._jit import Floats2, Ints, Table, grown, table, unchecked
+from lurker.navigation import _islands, _links, _merge, _recarving, _stitching
+from lurker.navigation._carving import CarvingScratch, Task
 from lurker.navigation._cutters import Box, CutterTables
 from lurker.navigation._free_list import SIZE_CLASSES, Contact, FreeList, Ledger
 from lurker.navigation._islands import inherit_islands, label_islands
 from lurker.navigation._links import Anchor, tie_links
 from lurker.navigation._mesh import NONE, Edge, Link, Mesh, Polygon
+from lurker.navigation._recarving import Region, pieces_in, recarve
 from lurker.navigation._stitching import polygons_near, stitch, swap_polygons
 
 KERNELS = (
-    *_carving.KERNELS,
+    *_recarving.KERNELS,
     *_stitching.KERNELS,
     *_links.KERNELS,
     *_islands.KERNELS,
@@ -27,15 +27,17 @@ KERNELS = (
 
 _TABLES = ("polygons", "edges", "entries")
 _HEADROOM = 1024
+_EVERYWHERE = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
 
 A = TypeVar("A", bound=np.ndarray[Any, Any])
 
 
-class Shapes(NamedTuple):
-    """Some polygons of the baked mesh or of a patch, which are to be cut."""
+class Patch(NamedTuple):
+    """Ground that stands in for the baked mesh in one tile, or None if it no longer does."""
 
-    mesh: Mesh
-    polygons: Ints
+    ground: Mesh | None
+    box: Box
+    source: int
 
 
 class Editor:
@@ -43,9 +45,9 @@ class Editor:
 
     def __init__(self, baked: Mesh) -> None:
         self.baked = self.mesh = baked
-        self._pieces: dict[int, list[int]] = {}
+        self._linked: Ints = np.zeros(0, np.int32)  # the polygons that have links
         self._unused: list[int] = []
-        self._scratch = _carving_scratch(1)
+        self._make_scratch(_HEADROOM)
         self._islands_hold = True
         ledger, nothing = table(Ledger, 1), np.zeros(0, np.int32)
         ledger["edges"], ledger["spare_entry"] = len(baked.edges), NONE
@@ -58,21 +60,16 @@ class Editor:
         self._grow_edges(0)
         self._grow_entries(0)
 
-    def baked_near(self, boxes: list[Box]) -> Ints:
-        """The baked polygons that may reach into any of some boxes."""
-        seen, found = self._free_list.seen, self._free_list.near
-        count = polygons_near(self.baked, np.array(boxes, float).reshape(-1, 4), seen, found)
-        return np.sort(found[:count])
-
-    def replace(
-        self, sources: list[int], shapes: Iterable[Shapes], tables: CutterTables, revision: int
+    def recarve(
+        self, boxes: list[Box], patches: list[Patch], tables: CutterTables, revision: int
     ) -> bool:
-        """Give sources the pieces that their shapes now have. Returns whether any changed."""
-        pieces = self._cut(list(shapes), tables)
-        baked = len(self.baked.polygons)
-        present = [
-            row for each in sources for row in self._pieces.get(each, [each] * (each < baked))
-        ]
+        """Carve again the baked ground in some boxes, and some patches. True if any changed."""
+        pieces, regions = self._carve(np.array(boxes, float).reshape(-1, 4), patches, tables)
+        free_list = self._free_list
+        count = unchecked(pieces_in)(
+            self.mesh, regions, free_list.seen, free_list.near, free_list.queue
+        )
+        present = free_list.queue[:count].tolist()
         kept = dict(zip(self.mesh.polygons["mark"][present].tolist(), present, strict=True))
         rows = np.array(
             [kept.pop(mark, NONE) for mark in pieces.polygons["mark"].tolist()], np.int32
@@ -85,20 +82,18 @@ class Editor:
         if len(self._unused) < len(new):
             self._grow_polygons(len(new))
         rows[new] = [self._unused.pop() for _ in new]
-        self._pieces.update({source: [] for source in sources})
-        for source, row in zip(pieces.polygons["source"].tolist(), rows.tolist(), strict=True):
-            self._pieces[source].append(row)
         pieces.polygons["born"] = revision
         self._swap(old, pieces, new.astype(np.int32), rows[new], revision)
         return True
 
-    def reconnect(self, links: Table[Link], anchors: Table[Anchor]) -> None:
-        """Tie links to the present polygons, and number the islands again if they changed."""
+    def reconnect(self, links: Table[Link], anchors: Table[Anchor], *, retie: bool) -> None:
+        """Tie new links, or all with ``retie``, and renumber islands if need be."""
         if len(links) or len(self.mesh.links):
             before = self.mesh.links["polygon"].copy()
-            self.mesh.polygons["link"][before[before != NONE]] = NONE
+            self.mesh.polygons["link"][self._linked] = NONE
             same_links, self.mesh = links is self.mesh.links, self.mesh._replace(links=links)
-            tie_links(self.mesh, anchors)
+            unchecked(tie_links)(self.mesh, anchors, retie)
+            self._linked = links["polygon"][links["polygon"] != NONE]
             self._islands_hold &= same_links and np.array_equal(before, links["polygon"])
         if not self._islands_hold:
             label_islands(self.mesh, self._free_list.near)
@@ -135,34 +130,56 @@ class Editor:
                 tables[name][field][arrays[name]] = arrays[f"{name}.{field}"]
         self.mesh = self.baked._replace(**tables)
         self.mesh.polygons["link"], self._islands_hold = NONE, False
+        self._linked = self._linked[:0]
         self._free_list.ledger["edges"], self._free_list.ledger["spare_entry"] = edges, spare_entry
         self._free_list.blocks[:], self._unused = arrays["blocks"], arrays["unused"].tolist()
         self._fit_scratch()
 
-        rows, polygons = arrays["polygons"], self.mesh.polygons
-        self._pieces = {row: [] for row in rows[rows < len(self.baked.polygons)].tolist()}
-        rows = rows[polygons["count"][rows] > 0]
-        for source, row in zip(polygons["source"][rows].tolist(), rows.tolist(), strict=True):
-            self._pieces.setdefault(source, []).append(row)
-
-    def _cut(self, shapes: list[Shapes], tables: CutterTables) -> Mesh:
+    def _carve(
+        self, boxes: Floats2, patches: list[Patch], tables: CutterTables
+    ) -> tuple[Mesh, Table[Region]]:
+        """The new pieces, and the regions that they fill."""
+        found = self._free_list.near
+        sources = found[: unchecked(polygons_near)(self.baked, boxes, self._free_list.seen, found)]
+        sources.sort()
         while True:
-            made = 0
-            for mesh, polygons in shapes:
-                made = carve_polygons(mesh, polygons, tables, self._scratch, made)
-            if made != NONE:
-                pieces, edges = self._scratch.pieces[:made], self._scratch.edges
-                return self.baked._replace(polygons=pieces, edges=edges)
-            self._scratch = _carving_scratch(2 * len(self._scratch.pieces) // _HEADROOM)
+            scratch, regions, spare = self._scratch, *self._regions
+            made, noted = unchecked(recarve)(
+                self.baked, sources, tables, boxes, scratch, regions, 0
+            )
+            for patch in patches:
+                if patch.ground is not None:
+                    every = np.arange(len(patch.ground.polygons), dtype=np.int32)
+                    made, _ = recarve(
+                        patch.ground, every, tables, _EVERYWHERE, scratch, spare, made
+                    )
+            if made != NONE and noted + len(patches) <= len(regions):
+                for row, patch in enumerate(patches, noted):
+                    regions[row] = (*patch.box, patch.source)
+                pieces = self.baked._replace(polygons=scratch.pieces[:made], edges=scratch.edges)
+                return pieces, regions[: noted + len(patches)]
+            self._make_scratch(2 * len(scratch.pieces))
+
+    def _make_scratch(self, rows: int) -> None:
+        self._scratch = CarvingScratch(
+            table(Task, rows),
+            np.zeros((16 * rows, 2)),
+            np.zeros(4 * rows, np.int32),
+            table(Polygon, rows),
+            table(Edge, 6 * rows),
+        )
+        self._regions = table(Region, rows), table(Region, rows)
 
     def _swap(self, old: Ints, pieces: Mesh, new: Ints, rows: Ints, revision: int) -> None:
         wanted = 2 * int(pieces.polygons["count"][new].sum())
         if self._free_list.ledger["edges"][0] + wanted > len(self.mesh.edges):
             self._grow_edges(wanted)
         baked, linked = len(self.baked.edges), (self.mesh.polygons["link"][old] != NONE).any()
-        while wanted := swap_polygons(self.mesh, self._free_list, baked, old, pieces, new, rows):
+        while wanted := unchecked(swap_polygons)(
+            self.mesh, self._free_list, baked, old, pieces, new, rows
+        ):
             self._grow_entries(wanted)
-        while wanted := stitch(self.mesh, self.baked, self._free_list, revision):
+        while wanted := unchecked(stitch)(self.mesh, self.baked, self._free_list, revision):
             if wanted != NONE:
                 self._grow_edges(wanted)
             else:
@@ -170,7 +187,9 @@ class Editor:
                 contacts, draft = table(Contact, rows_now), table(Edge, 2 * rows_now)
                 self._free_list = self._free_list._replace(contacts=contacts, draft=draft)
         free_list = self._free_list
-        self._islands_hold = not linked and inherit_islands(self.mesh, free_list, revision)
+        self._islands_hold = not linked and unchecked(inherit_islands)(
+            self.mesh, free_list, revision
+        )
         touched = np.concatenate([old, free_list.queue[: free_list.ledger["queued"][0]]])
         free_list.place[touched], free_list.seen[touched], free_list.groups[touched] = 0, 0, touched
         free_list.ledger["queued"] = free_list.ledger["stitched"] = 0
@@ -197,17 +216,6 @@ class Editor:
         self._free_list = self._free_list._replace(
             queue=queue, place=place, near=near, seen=seen, groups=groups
         )
-
-
-def _carving_scratch(scale: int) -> CarvingScratch:
-    rows = scale * _HEADROOM
-    return CarvingScratch(
-        table(Task, rows),
-        np.zeros((16 * rows, 2)),
-        np.zeros(4 * rows, np.int32),
-        table(Polygon, rows),
-        table(Edge, 6 * rows),
-    )
 
 
 def _with_room(rows: A, wanted: int) -> A:

@@ -31,6 +31,20 @@ def portal(mesh: Mesh, polygon: int, neighbour: int) -> int:
 
 
 @inline
+def _opening(mesh: Mesh, polygon: int, number: int) -> tuple[Vec3, Vec3]:
+    """The right and left ends of a ``portal``, and of the edges in line that lead the same way."""
+    shape, right = mesh.polygons[polygon], mesh.edges[number]
+    left, last, neighbour = right, shape.first + shape.count - 1, right.neighbour
+    back = last if number == shape.first else number
+    while number < last and mesh.edges[number + 1].neighbour == neighbour:
+        number += 1
+        left = mesh.edges[number]
+    while back > number and mesh.edges[back].neighbour == neighbour:
+        right, back = mesh.edges[back], back - 1
+    return Vec3(right.ax, right.ay, right.az), Vec3(left.bx, left.by, left.bz)
+
+
+@inline
 def put_corner(corner: Corner, point: Vec3, index: int, link: int) -> None:
     corner.x, corner.y, corner.z, corner.index, corner.link = point.x, point.y, point.z, index, link
 
@@ -68,8 +82,7 @@ def pull_string(mesh: Mesh, corridor: Ints, start: Vec3, end: Vec3, corners: Tab
             number = portal(mesh, corridor[index], onward)
             if number == NONE:
                 break
-            edge = mesh.edges[number]
-            a, b = Vec3(edge.ax, edge.ay, edge.az), Vec3(edge.bx, edge.by, edge.bz)
+            a, b = _opening(mesh, corridor[index], number)
         index += 1
 
         if fresh:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from lurker._jit import helper, inline
+from lurker._jit import Ints, helper, inline
 from lurker.navigation._mesh import NONE, Mesh, column_at, row_at
 
 # A polygon is listed in every cell that it comes this near, so that rounding cannot hide it.
@@ -37,6 +37,18 @@ def cells_of(mesh: Mesh, polygon: int, row: int) -> tuple[int, int]:
             low, high = min(low, a, b), max(high, a, b)
     first = row * grid.columns
     return first + column_at(grid, low - _MARGIN), first + column_at(grid, high + _MARGIN) + 1
+
+
+@helper
+def gather(mesh: Mesh, first: int, stop: int, seen: Ints, found: Ints, count: int) -> int:
+    """Add to ``found`` the polygons of a run of cells that are not yet ``seen``."""
+    for cell in range(first, stop):
+        entry = cell
+        while entry != NONE and mesh.entries[entry].polygon != NONE:
+            polygon, entry = mesh.entries[entry].polygon, mesh.entries[entry].next
+            if not seen[polygon]:
+                seen[polygon], found[count], count = 1, polygon, count + 1
+    return count
 
 
 @helper

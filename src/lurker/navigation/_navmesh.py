@@ -21,7 +21,10 @@ from lurker.navigation._baked import BakedMesh
 from lurker.navigation._mesh import EVEN
 from lurker.navigation._path import Path, Paths
 
-_ON_MESH = 1e-6
+_ON_MESH = 1e-6  # metres
+# Engines keep points in 32 bits, which moves one on the mesh's rim by this share of its distance
+# from the origin. That is forgiven up to a centimetre, as it is 80 km out.
+_SINGLE_PRECISION, _MOST_ROUNDING = 2.0**-23, 0.01
 _LEAST_LEEWAY = 0.25
 _MOST_POINTS = 50_000_000
 
@@ -52,7 +55,7 @@ class NavMesh:
     def __init__(self, baked: BakedMesh) -> None:
         self._baked, self._frame, self._size = baked, baked.frame, baked.size
         self._mesh, self._surface = baked.mesh, baked.surface
-        self._terrain, self._queries = baked.context, baked.queries
+        self._queries = baked.queries
 
     @property
     def area(self) -> float:
@@ -80,9 +83,9 @@ class NavMesh:
     def path(self, start: PointLike, goal: PointLike, *, exact: bool = True) -> Path:
         """The shortest way from ``start`` to ``goal``.
 
-        Both are first moved to the nearest points of the mesh. The path is ``complete`` if it
-        gets as near to the goal as the body's size allows; if the goal is sealed off or in a wall,
-        it leads to the nearest point that can be reached.
+        Each is first moved to the nearest point of the mesh on its own side of the walls. The path
+        is ``complete`` if it gets as near to the goal as the body's size allows; if the goal is
+        sealed off or in a wall, it leads to the nearest point that can be reached.
 
         On a flat level it is exactly shortest. Elsewhere, or with ``exact=False``, a faster search
         finds one that is on average under 1% longer.
@@ -106,9 +109,11 @@ class NavMesh:
     def contains(self, p: PointLike) -> bool:
         """Whether a body can stand here. In 3D its feet may be a step above or below the ground."""
         x, y, _ = inner = self._frame.point_in(p, "The point")
-        leeway = _ON_MESH if self._frame.up is None else max(self._size.climb, _LEAST_LEEWAY)
+        largest = max(map(abs, self._frame.point_out(*inner))) / self._frame.units_per_metre
+        aside = min(max(largest * _SINGLE_PRECISION, _ON_MESH), _MOST_ROUNDING)
+        leeway = aside if self._frame.up is None else max(self._size.climb, _LEAST_LEEWAY)
         found = self._queries().nearest(inner, leeway)
-        return found is not None and math.dist(found[1][:2], (x, y)) <= _ON_MESH
+        return found is not None and math.dist(found[1][:2], (x, y)) <= aside
 
     def nearest(self, p: PointLike) -> Point:
         """The nearest place to stand. Between two storeys, it prefers the one beneath."""
@@ -120,7 +125,7 @@ class NavMesh:
     def slide(self, start: PointLike, to: PointLike) -> Point:
         """Where a body ends up that tries to move straight to a point, sliding along walls."""
         a, b = self._frame.point_in(start, "start"), self._frame.point_in(to, "to")
-        return self._frame.point_out(*self._queries().slide(a, b))
+        return self._frame.point_out(*self._queries().slide(a, b, None))
 
     def random_point(
         self,
@@ -183,4 +188,4 @@ class NavMesh:
 
 def baked_of(nav: NavMesh) -> BakedMesh:
     """What a public mesh is made of, for the rest of Lurker."""
-    return nav._baked
+    return nav._baked  # noqa: SLF001

@@ -45,9 +45,9 @@ def node_count(mesh: Mesh) -> int:
     return len(mesh.edges) + len(mesh.links) + 1
 
 
-def new_search(mesh: Mesh) -> Search:
-    """Scratch that is large enough for a mesh."""
-    return Search(table(Node, node_count(mesh)), new_heap(node_count(mesh)))
+def new_search(nodes: int) -> Search:
+    """Scratch for searches of up to so many nodes."""
+    return Search(table(Node, nodes), new_heap(nodes))
 
 
 @inline

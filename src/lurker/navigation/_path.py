@@ -27,9 +27,6 @@ class PathContext(NamedTuple):
     mesh: Mesh | None
 
 
-Terrain = PathContext
-
-
 class Path:
     """A way from a start to a goal, or to as near the goal as a body can get.
 

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import I32, U64, Floats, Floats2, Ints, Table, helper, inline, kernel
+from lurker._jit import I32, U64, Floats, Floats2, Ints, Table, helper, inline, kernel, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec2, Vec3, between, distance, side
 from lurker.navigation._heap import Slot
 from lurker.navigation._locate import holds, nearest, nearest_in, spot_at
 from lurker.navigation._mesh import (
+    EVEN,
     NONE,
     Mesh,
     Spot,
@@ -27,6 +28,8 @@ from lurker.navigation._mesh import (
 )
 from lurker.navigation._surface_raycast import slide
 
+_STILL = (0.0, 0.0)
+_NO_TRAIL = np.zeros(0, np.int32)
 _DARTS = 48
 _FIRST_DRAWS = 512
 _LATER_DRAWS = 100_000
@@ -43,13 +46,32 @@ class _Ring(NamedTuple):
 
 @kernel
 def snap_and_slide(
-    mesh: Mesh, point: Inner, within: float, move: tuple[float, float], costs: Floats, trail: Ints
+    mesh: Mesh,
+    point: Inner,
+    within: float,
+    island: int,
+    move: tuple[float, float],
+    costs: Floats,
+    trail: Ints,
 ) -> tuple[int, Inner]:
     """The ground nearest to a point, or where a move from there ends."""
-    spot = nearest(mesh, Vec3(*point), within, NONE)
+    spot = nearest(mesh, Vec3(*point), within, island)
     if spot.polygon != NONE and (move[0] != 0.0 or move[1] != 0.0):
         spot = slide(mesh, spot, Vec2(spot.x + move[0], spot.y + move[1]), costs, trail).end
     return spot.polygon, (spot.x, spot.y, spot.z)
+
+
+def nearest_ground(
+    mesh: Mesh, point: Inner, within: float, island: int = NONE
+) -> tuple[int, Inner] | None:
+    """The nearest polygon and its nearest point, walls or no. It prefers the storey beneath."""
+    found = unchecked(snap_and_slide)(mesh, point, within, island, _STILL, EVEN, _NO_TRAIL)
+    return None if found[0] == NONE else found
+
+
+def slide_from(mesh: Mesh, start: Inner, move: tuple[float, float]) -> Inner:
+    """Where a move from a point of the mesh ends, sliding along the walls in its way."""
+    return unchecked(snap_and_slide)(mesh, start, math.inf, NONE, move, EVEN, _NO_TRAIL)[1]
 
 
 @helper
@@ -127,16 +149,14 @@ def draw_points(
     mesh: Mesh,
     scratch: Table[Slot],
     around: Inner,
+    home: int,
     ranges: tuple[float, float],
     costs: Floats,
     seed: U64,
     points: Floats2,
 ) -> int:
-    """Fill ``points`` from the island nearest to ``around``. Returns how many could be found."""
-    home = nearest(mesh, Vec3(*around), math.inf, NONE)
-    if home.polygon == NONE:
-        return 0
-    ring = _Ring(Vec3(*around), ranges[0], ranges[1], mesh.polygons[home.polygon].island)
+    """Fill ``points`` from the island of the polygon ``home``. Returns how many could be found."""
+    ring = _Ring(Vec3(*around), ranges[0], ranges[1], mesh.polygons[home].island)
     slots, listed, draw, found, misses = scratch[1:], 0, 0, 0, 0
     bounded = ring.most < math.inf
     # Darts are quick where the ring is mostly ground, and a list of the ground is where it is not.

@@ -32,8 +32,17 @@ from lurker.navigation._mesh import (
     row_at,
 )
 from lurker.navigation._open_list import Node, Search, new_stamp
+from lurker.navigation._reach import Tolerances
 from lurker.navigation._search import on_island_of
-from lurker.navigation._trips import Trip, first_corner, goal_of, is_at_goal, measure, start_of
+from lurker.navigation._trips import (
+    OUT_OF_REACH,
+    Trip,
+    first_corner,
+    goal_of,
+    measure,
+    needs_placing,
+    start_of,
+)
 
 _IN_LINE = 1e-9
 _SAME_LENGTH = 1e-9
@@ -293,6 +302,7 @@ def _ends(mesh: Mesh, trip: Trip) -> tuple[Spot, Spot]:
 def find_exact_paths(
     mesh: Mesh,
     search: Search,
+    tolerances: Tolerances,
     windows: Windows,
     trips: Table[Trip],
     done: int,
@@ -302,6 +312,8 @@ def find_exact_paths(
     for number in range(done, len(trips)):
         trip, first = trips[number], first_corner(trips, number)
         start, goal = _ends(mesh, trip)
+        if needs_placing(trip, tolerances, start, goal):
+            return number
         end = start if start.polygon == NONE else on_island_of(mesh, start, goal)
         query = _Query(search.nodes, windows.rows, windows.heap, new_stamp(search), plan_of(end))
         root, bend = _search(mesh, query, plan_of(start))
@@ -312,7 +324,7 @@ def find_exact_paths(
             return number
         trip.stop, trip.length = first + count, measure(corners, first, first + count)
         arrives = root != NONE and distance(plan_of(end), plan_of(goal)) <= TOUCH
-        trip.complete = arrives and is_at_goal(trip, goal)
+        trip.complete = arrives and trip.ends != OUT_OF_REACH
     return len(trips)
 
 

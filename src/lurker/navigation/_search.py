@@ -14,7 +14,6 @@ from lurker.navigation._astar import astar, crossing_share
 from lurker.navigation._locate import nearest, nearest_in, remoteness
 from lurker.navigation._mesh import NONE, Mesh, Spot, along, plan_of, point_of
 from lurker.navigation._open_list import Search as Search
-from lurker.navigation._open_list import new_search as new_search
 
 
 class Route(NamedTuple):

@@ -9,7 +9,7 @@ from __future__ import annotations
 from lurker._jit import Floats2, Ints, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, between, distance, dot, minus, nearest_share, side
 from lurker.navigation._free_list import FreeList, free_edges, give_edges
-from lurker.navigation._index import cells_of, delist, enlist, entries_needed, rows_of
+from lurker.navigation._index import cells_of, delist, enlist, entries_needed, gather, rows_of
 from lurker.navigation._islands import unite
 from lurker.navigation._mesh import (
     NONE,
@@ -76,18 +76,6 @@ def swap_polygons(
     return 0
 
 
-@helper
-def _gather(mesh: Mesh, first: int, stop: int, seen: Ints, found: Ints, count: int) -> int:
-    """Add the polygons of a run of cells that are not yet ``seen``."""
-    for cell in range(first, stop):
-        entry = cell
-        while entry != NONE and mesh.entries[entry].polygon != NONE:
-            polygon, entry = mesh.entries[entry].polygon, mesh.entries[entry].next
-            if not seen[polygon]:
-                seen[polygon], found[count], count = 1, polygon, count + 1
-    return count
-
-
 @kernel
 def polygons_near(mesh: Mesh, boxes: Floats2, seen: Ints, found: Ints) -> int:
     """List the polygons that share a cell with any box (west, south, east, north)."""
@@ -96,7 +84,7 @@ def polygons_near(mesh: Mesh, boxes: Floats2, seen: Ints, found: Ints) -> int:
         west, east = column_at(grid, boxes[box, 0]), column_at(grid, boxes[box, 2]) + 1
         for row in range(row_at(grid, boxes[box, 1]), row_at(grid, boxes[box, 3]) + 1):
             first = row * grid.columns
-            count = _gather(mesh, first + west, first + east, seen, found, count)
+            count = gather(mesh, first + west, first + east, seen, found, count)
     for number in range(count):
         seen[found[number]] = 0
     return count
@@ -174,15 +162,35 @@ def _split_last(draft: Table[Edge], count: int, at: Vec2) -> int:
     return count + 1
 
 
+@helper
+def _bounds(mesh: Mesh, polygon: int) -> tuple[Vec2, Vec2]:
+    shape = mesh.polygons[polygon]
+    low = high = right_end(mesh.edges[shape.first])
+    for number in range(shape.first + 1, shape.first + shape.count):
+        x, y = right_end(mesh.edges[number])
+        low, high = Vec2(min(low.x, x), min(low.y, y)), Vec2(max(high.x, x), max(high.y, y))
+    return low, high
+
+
+@inline
+def _keep_touching(mesh: Mesh, free_list: FreeList, near: int, polygon: int) -> int:
+    """Cut the list of those near a polygon down to those whose boxes touch its own."""
+    (low, high), kept = _bounds(mesh, polygon), 0
+    for other in free_list.near[:near]:
+        free_list.seen[other], free_list.near[kept] = 0, other
+        least, most = _bounds(mesh, other)
+        kept += max(least.x - high.x, low.x - most.x, least.y - high.y, low.y - most.y) <= TOUCH
+    return kept
+
+
 @inline
 def _draft_edges(mesh: Mesh, baked: Mesh, free_list: FreeList, polygon: int) -> int:
     """Work out a polygon's edges and their neighbours. NONE if the scratch is too small."""
     near, (low, high), shape = 0, rows_of(mesh, polygon), mesh.polygons[polygon]
     for row in range(low, high):
         first_cell, stop_cell = cells_of(mesh, polygon, row)
-        near = _gather(mesh, first_cell, stop_cell, free_list.seen, free_list.near, near)
-    for other in free_list.near[:near]:
-        free_list.seen[other] = 0
+        near = gather(mesh, first_cell, stop_cell, free_list.seen, free_list.near, near)
+    near = _keep_touching(mesh, free_list, near, polygon)
 
     count, number = 0, shape.first + 0
     while number < shape.first + shape.count:

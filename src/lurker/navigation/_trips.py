@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 
-from lurker._jit import Floats, Ints, Record, Table, inline, kernel
-from lurker.geometry._vectors import Vec2, Vec3, distance
+from lurker._jit import I8, Floats, Ints, Record, Table, inline, kernel
+from lurker.geometry._vectors import Vec3
 from lurker.navigation._funnel import Corner, pull_string, put_corner
 from lurker.navigation._locate import nearest
-from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of, point_of, span
+from lurker.navigation._mesh import NONE, Mesh, Spot, point_of, span
 from lurker.navigation._open_list import Search
+from lurker.navigation._reach import Tolerances, encloses
 from lurker.navigation._search import find_corridor_within
+
+# Trip.ends. A kernel stops at a trip whose ends may lie beyond a wall from their nearest ground.
+UNCHECKED, DOUBTFUL, PLACED, OUT_OF_REACH = range(4)
 
 
 class Trip(Record):
@@ -23,8 +27,7 @@ class Trip(Record):
     goal_y: float
     goal_z: float
     limit: float  # if finite, only a complete path that is no longer than this is of interest
-    aside: float  # how far from the mesh a goal may be, and still count as reached
-    above: float
+    ends: I8  # UNCHECKED, DOUBTFUL, or what placement made of them
     length: float
     stop: int  # the row after its last corner
     complete: bool
@@ -41,10 +44,13 @@ def goal_of(trip: Trip) -> Vec3:
 
 
 @inline
-def is_at_goal(trip: Trip, end: Spot) -> bool:
-    """Whether a body that stands at ``end`` is as near to the goal as its size allows."""
-    aside = distance(plan_of(end), Vec2(trip.goal_x, trip.goal_y))
-    return aside <= trip.aside and abs(end.z - trip.goal_z) <= trip.above
+def needs_placing(trip: Trip, tolerances: Tolerances, start: Spot, goal: Spot) -> bool:
+    """Mark a trip as doubtful unless the ground nearest to each end will clearly do."""
+    if trip.ends == UNCHECKED and not (
+        encloses(tolerances, start, start_of(trip)) and encloses(tolerances, goal, goal_of(trip))
+    ):
+        trip.ends = DOUBTFUL
+    return trip.ends == DOUBTFUL
 
 
 @inline
@@ -74,19 +80,22 @@ def _is_hopeless(mesh: Mesh, start: Spot, goal: Spot, limit: float) -> bool:
 def find_paths(
     mesh: Mesh,
     search: Search,
+    tolerances: Tolerances,
     costs: Floats,
     corridor: Ints,
     trips: Table[Trip],
     done: int,
     corners: Table[Corner],
 ) -> int:
-    """Answer the trips from ``done`` on. Returns how many are done when room for corners ends."""
+    """Answer the trips from ``done`` on. Stops at a doubtful one, or when room for corners ends."""
     for number in range(done, len(trips)):
         trip, first = trips[number], first_corner(trips, number)
         if first + 2 >= len(corners):
             return number
         start = nearest(mesh, start_of(trip), math.inf, NONE)
         goal = nearest(mesh, goal_of(trip), math.inf, NONE)
+        if needs_placing(trip, tolerances, start, goal):
+            return number
         put_corner(corners[first], point_of(start), 0, NONE)
         trip.length, trip.stop, trip.complete = 0.0, first + 1, False
         if _is_hopeless(mesh, start, goal, trip.limit):
@@ -97,7 +106,7 @@ def find_paths(
         if trip.stop == len(corners):
             return number
         trip.length = measure(corners, first, trip.stop)
-        trip.complete = route.complete and is_at_goal(trip, goal)
+        trip.complete = route.complete and trip.ends != OUT_OF_REACH
     return len(trips)
 
 

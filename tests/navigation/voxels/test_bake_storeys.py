@@ -262,3 +262,11 @@ def test_every_bedroom_of_a_village_can_be_reached():
     assert paths.complete.all()
     assert np.array([path.points[-1] for path in paths]) == pytest.approx(bedrooms, abs=0.03)
     assert len(nav.polygons) < 60 * len(bedrooms)
+
+
+@pytest.mark.parametrize("uphill", [(0.1, 0), (0, 0.15), (0.12, 0.12)])
+def test_there_is_no_floor_inside_overlapping_boxes_on_a_hillside(uphill):
+    hill = terrain(lambda x, y: uphill[0] * x + uphill[1] * y, 36, 36, 6)
+    pair = box(2, 2, -1, 8, 8, 6), box(6, 6, -1, 12, 12, 7)
+    farther_up = box(20, 4, 0, 24, 10, 9), box(4, 20, 0, 10, 24, 9)
+    assert floors_at(bake(hill, *pair, *farther_up), 7, 7) == [7]

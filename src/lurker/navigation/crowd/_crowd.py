@@ -35,11 +35,13 @@ from lurker.navigation.crowd._saving import (
 )
 from lurker.navigation.crowd._snapshot import cell_width, new_snapshot, take_snapshot
 from lurker.navigation.crowd._state import (
+    ARRIVED,
     LINK_STARTED,
     LOST,
     MOVING,
     NO_ORDER,
     ON_GROUND,
+    ON_LINK,
     RESTING,
     UNYIELDING,
     WINDOW,
@@ -237,7 +239,9 @@ class Crowd(Orders):
         """Take a position from the game's own physics, as near to it as the mesh allows."""
         home, walker = self._ground_of.get(slot), self._walker
         if home is not None and home.live is not None and walker.mode[slot] == ON_GROUND:
-            walker.polygon[slot], at = home.live.nearest(at, math.inf) or (NONE, at)
+            if walker.polygon[slot] == NONE:  # It was wedged, and so has no route.
+                self._reroute(slot)
+            walker.polygon[slot], at = home.live.place(at, math.inf, home.live) or (NONE, at)
             walker.needs_aim[slot] = True
         self._set_position(slot, at)
 
@@ -311,6 +315,10 @@ class Crowd(Orders):
             points[row] = self.shown(int(slots[row]), share)
         return points
 
+    def is_on_link(self, slot: int) -> bool:
+        """Whether a body is crossing a link."""
+        return bool(self._walker.mode[slot] == ON_LINK)
+
     def crossing(self, slot: int) -> tuple[Inner, float]:
         """Where a body that has just started on a link will land, and in how many seconds."""
         walker = self._walker
@@ -320,12 +328,16 @@ class Crowd(Orders):
 
     def corners(self, slot: int) -> list[Inner]:
         """The corners still ahead of a body, ending where it will. Empty if it is not walking."""
+        return self.route(slot)[0]
+
+    def route(self, slot: int) -> tuple[list[Inner], bool]:
+        """``corners``, and whether the body will have arrived at the end of them."""
         agent, home = self._agent, self._ground_of[slot]
         under_way = self._walker.order[slot] != NO_ORDER and self._walker.phase[slot] != RESTING
         if agent.status[slot] != MOVING and not under_way:
-            return []
+            return [], agent.status[slot] == ARRIVED
         if home.live is None:
-            return [(agent.goal_x[slot], agent.goal_y[slot], agent.goal_z[slot])]
+            return [(agent.goal_x[slot], agent.goal_y[slot], agent.goal_z[slot])], True
         return home.preview(home.live, self._bodies, slot)
 
     def remaining(self, slot: int) -> float:

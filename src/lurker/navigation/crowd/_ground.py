@@ -6,23 +6,27 @@ import math
 
 import numpy as np
 
-from lurker._jit import Ints, Table, table, table2, unchecked
+from lurker._jit import Ints, Table, Table2, table, table2, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import NONE
-from lurker.navigation._open_list import node_count
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._path_repair import check_routes
-from lurker.navigation.crowd._planning import FLOW_FIELDS, FlowField, Planner, plan_routes
+from lurker.navigation.crowd._planning import (
+    FLOW_FIELDS,
+    FlowField,
+    PlacedGoal,
+    Planner,
+    plan_routes,
+)
 from lurker.navigation.crowd._route import string_of
-from lurker.navigation.crowd._state import DRIFT, HEADROOM, LOST, ON_LINK, Bodies, Walker
+from lurker.navigation.crowd._state import COMPLETE, HEADROOM, LOST, ON_LINK, WINDOW, Bodies, Walker
 
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
-_BEARINGS = [(math.cos(n * math.tau / 12), math.sin(n * math.tau / 12)) for n in range(12)]
 _FIRST_ROW = np.zeros(1, np.int32)
 
 
@@ -55,26 +59,35 @@ class Ground:
     def plan(self, live: DynamicMesh, bodies: Bodies, tick: int) -> None:
         """Catch up with edits to the mesh, and find this tick's routes."""
         live.refresh()
-        members = self.members(bodies)
-        if live.revision != self.seen or self.unplanted:
-            uprooted = np.empty(len(members), np.int32)
-            count = check_routes(live.mesh, bodies, members, self.seen, uprooted)
-            for slot in uprooted[:count].tolist():
-                replant(live, bodies, slot)
-            self.seen, self.unplanted, self._planner = live.revision, False, None
-            self.flow_fields = table(FlowField, FLOW_FIELDS)
-        if self._planner is None:
-            leads = table2(Lead, FLOW_FIELDS, node_count(live.mesh))
-            portals = int(live.mesh.polygons["count"].sum()) // 4
-            self._planner = Planner(
-                live.search, self.flow_fields, leads, max(portals, _BUDGET // 8)
-            )
-        unchecked(plan_routes)(
-            live.mesh, self._planner, bodies, members, tick, _BUDGET + len(members)
-        )
+        members, edited = self.members(bodies), live.revision != self.seen or self.unplanted
+        if edited:
+            self._planner = self._planner_for(live, self._repair(live, bodies, members))
+        elif self._planner is None:
+            self._planner = self._planner_for(live, int(live.mesh.polygons["count"].sum()))
+        _plan(live, self._planner, bodies, members, tick, edited, _BUDGET + len(members))
 
-    def preview(self, live: DynamicMesh, bodies: Bodies, slot: int) -> list[Inner]:
-        """The corners of a body's route to its goal, worked out on a copy if it has none yet."""
+    def _repair(self, live: DynamicMesh, bodies: Bodies, members: Ints) -> int:
+        """Mend routes, and evict those that an edit came down on. Returns the number of edges."""
+        uprooted, new_links = np.empty(len(members), np.int32), live.links_revision > self.seen
+        count, edges = unchecked(check_routes)(
+            live.mesh, bodies, members, self.seen, new_links, uprooted
+        )
+        for slot in uprooted[:count].tolist():
+            replant(live, bodies, slot)
+        self.seen, self.unplanted = live.revision, False
+        # What searches cost still counts, or a horde could never share one while a crate moves.
+        self.flow_fields["active"] = False
+        return edges
+
+    def _planner_for(self, live: DynamicMesh, edges: int) -> Planner:
+        flood_work = max(edges // 4, _BUDGET // 8)
+        if self._planner is not None and self._planner.search is live.search:
+            return self._planner._replace(flood_work=flood_work)
+        leads = table2(Lead, FLOW_FIELDS, len(live.search.nodes))
+        return _new_planner(live, self.flow_fields, leads, WINDOW, flood_work)
+
+    def preview(self, live: DynamicMesh, bodies: Bodies, slot: int) -> tuple[list[Inner], bool]:
+        """The corners of a body's route and whether it arrives, found on a copy if need be."""
         live.refresh()
         row = slice(slot, slot + 1)
         agents, walkers = bodies.agents[row].copy(), bodies.walkers[row].copy()
@@ -89,9 +102,10 @@ class Ground:
             if live.revision != self.seen or self.unplanted:
                 replant(live, copy, 0)
             if walkers["polygon"][0] == NONE:
-                return []
-            planner = Planner(live.search, table(FlowField, 0), table2(Lead, 0, 0), 0)
-            plan_routes(live.mesh, planner, copy, _FIRST_ROW, 0, 1)
+                return [], False
+            longest = corridors.shape[1] if walkers["within"][0] else 0
+            planner = _new_planner(live, table(FlowField, 0), table2(Lead, 0, 0), longest, 0)
+            _plan(live, planner, copy, _FIRST_ROW, 0, False, 1)
             corridor = corridors[0]
         corridor = corridor[walkers["first"][0] : walkers["last"][0]]
         start = footing(agents, walkers, 0)
@@ -99,7 +113,38 @@ class Ground:
         corners = table(Corner, len(corridor) + 2)
         count = string_of(live.mesh, corridor, Vec3(*start), end, corners)
         landing = [start] if walkers["mode"][0] == ON_LINK else []
-        return [*landing, *corners[["x", "y", "z"]][:count].tolist()]
+        ahead = corners[["x", "y", "z"]][:count].tolist()
+        return [*landing, *ahead], bool(walkers["reach"][0] == COMPLETE)
+
+
+def _new_planner(
+    live: DynamicMesh, flow_fields: Table[FlowField], leads: Table2[Lead], longest: int, work: int
+) -> Planner:
+    """A planner for corridors up to ``longest``, to which a flood costs so much ``work``."""
+    placed, corners = table(PlacedGoal, 1), table(Corner, longest + 2)
+    return Planner(live.search, flow_fields, leads, placed, corners, live.baked.tolerances, work)
+
+
+def _plan(
+    live: DynamicMesh,
+    planner: Planner,
+    bodies: Bodies,
+    members: Ints,
+    tick: int,
+    edited: bool,
+    budget: int,
+) -> None:
+    """Run the planning kernel, placing each goal that it stops for."""
+    progress = (NONE, budget)
+    while True:
+        progress = unchecked(plan_routes)(
+            live.mesh, planner, bodies, members, tick, edited, progress
+        )
+        if progress[0] == NONE:
+            return
+        x, y, z, island = planner.placed.item()[:4]
+        polygon, point, reached, enclosed = live.place_goal((x, y, z), island)
+        planner.placed[0] = (x, y, z, island, polygon, *point, reached, enclosed)
 
 
 def footing(agents: Table[Agent], walkers: Table[Walker], slot: int) -> Inner:
@@ -110,32 +155,18 @@ def footing(agents: Table[Agent], walkers: Table[Walker], slot: int) -> Inner:
 
 
 def replant(live: DynamicMesh, bodies: Bodies, slot: int) -> None:
-    """Find the polygon under a body, moving the body to the nearest ground if there is none."""
+    """Find the polygon under a body, or else move it to ground on its own side of every wall.
+
+    With no room there, it stays where it is, with no polygon, until an edit makes room.
+    """
     agents, walkers = bodies.agents, bodies.walkers
     was = footing(agents, walkers, slot)
-    polygon, point = _way_out(live, was)
+    polygon, point = live.place(was, math.inf, live) or (NONE, was)
     walkers["polygon"][slot] = polygon
+    if polygon == NONE:
+        for axis in "xyz":
+            agents[f"want_{axis}"][slot] = 0.0
     if math.dist(was, point) > 1e-9:
         rows, prefix = (walkers, "land_") if walkers["mode"][slot] == ON_LINK else (agents, "")
         for axis, value in zip("xyz", point, strict=True):
             rows[prefix + axis][slot] = value
-
-
-def _way_out(live: DynamicMesh, at: Inner) -> tuple[int, Inner]:
-    """The nearest ground that a buried body could have stepped to, so never one beyond a wall."""
-    nearest = live.nearest(at, math.inf) or (NONE, at)
-    distance, level = math.dist(at, nearest[1]), live.nav._queries()
-    if distance < DRIFT or level.nearest(at, DRIFT) is None:
-        return nearest
-
-    def in_reach(found: tuple[int, Inner] | None) -> bool:
-        return found is not None and math.dist(level.slide(at, found[1]), found[1]) < DRIFT
-
-    if in_reach(nearest):
-        return nearest
-    for reach in (distance * 2.0**doubling for doubling in range(1, 7)):
-        tries = [(at[0] + reach * x, at[1] + reach * y, at[2]) for x, y in _BEARINGS]
-        found = [live.nearest(level.slide(at, point), math.inf) for point in tries]
-        if exits := [each for each in found if each and in_reach(each)]:
-            return min(exits, key=lambda each: math.dist(at, each[1]))
-    return nearest

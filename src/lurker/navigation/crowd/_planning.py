@@ -12,8 +12,11 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Floats, Ints, Record, Table, Table2, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, distance
+from lurker.navigation._approach import Zone, stop_short
+from lurker.navigation._funnel import Corner
 from lurker.navigation._locate import nearest
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
+from lurker.navigation._reach import Tolerances, encloses
 from lurker.navigation._search import (
     Lead,
     Route,
@@ -23,16 +26,18 @@ from lurker.navigation._search import (
     follow_field,
     on_island_of,
 )
-from lurker.navigation._surface_raycast import walk
+from lurker.navigation._surface_raycast import raycast
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
+    BLOCKED,
     COMPLETE,
     CUT_OFF,
-    DRIFT,
     FOLLOW,
+    GO_TO,
     HEADROOM,
     IMPROVE,
     LOST,
+    MOVING,
     NEW_ORDER,
     NO_ORDER,
     NO_REQUEST,
@@ -55,6 +60,7 @@ _SAME_CROWD = 6.0  # metres between goals whose searches are charged together
 _STALE_SHARE = 0.1  # of its way to go, by which a follower's field may miss its goal
 _IDLE_TICKS = 120  # unused for this long, an active flow field may be given to another goal
 _LEAST_WORK = 6  # charged for any route, in the unit of a node searched
+_PLACING_WORK = 150  # and for a goal that Python must place
 
 
 class FlowField(Record):
@@ -78,24 +84,83 @@ class FlowField(Record):
     flooded: bool  # its leads are filled in. Not saved: they are simply made again
 
 
+class PlacedGoal(Record):
+    """The latest goal that was put on the mesh in this tick.
+
+    The kernel places a goal that is plainly on the mesh. For any other it stops, so that Python can
+    ask ``DynamicMesh.place_goal`` and fill in the rest, and is then called again.
+    """
+
+    goal_x: float
+    goal_y: float
+    goal_z: float
+    island: int
+    polygon: int
+    x: float
+    y: float
+    z: float
+    reached: bool
+    enclosed: bool
+
+
 class Planner(NamedTuple):
     """What one mesh's bodies share for finding routes."""
 
     search: Search
     flow_fields: Table[FlowField]
     leads: Table2[Lead]  # a row for each flow field
+    placed: Table[PlacedGoal]  # one row
+    corners: Table[Corner]  # as many as a corridor can have
+    tolerances: Tolerances
     flood_work: int
 
 
+@inline
+def _place_goal(mesh: Mesh, planner: Planner, start: Spot, goal: Vec3) -> bool:
+    """Make ``planner.placed`` describe a goal. False if only Python can."""
+    placed, island = planner.placed[0], mesh.polygons[start.polygon].island
+    if placed.island == island and goal == Vec3(placed.goal_x, placed.goal_y, placed.goal_z):
+        return True
+    ground = nearest(mesh, goal, _ANYWHERE, NONE)
+    placed.goal_x, placed.goal_y, placed.goal_z = goal
+    placed.polygon, placed.x, placed.y, placed.z = ground
+    placed.island, placed.reached, placed.enclosed = island, True, False
+    return encloses(planner.tolerances, ground, goal)
+
+
+@inline
+def _adopt_placed(
+    mesh: Mesh, planner: Planner, bodies: Bodies, slot: int, route: Route, costs: Floats
+) -> None:
+    """Take up a route to the placed goal, stopping short of it if the order says so."""
+    agent, walker, placed = bodies.agents[slot], bodies.walkers[slot], planner.placed[0]
+    goal, height = (
+        Vec3(placed.goal_x, placed.goal_y, placed.goal_z),
+        max(agent.height, walker.within),
+    )
+    gap = distance(Vec2(placed.x, placed.y), Vec2(goal.x, goal.y))
+    near_enough = gap <= walker.within and abs(placed.z - goal.z) <= height
+    arrives, stop = (
+        route.complete and (placed.reached or near_enough),
+        max(walker.within - gap, 0.0),
+    )
+    # A follower of someone beside a wall is spared the work, and stops a little nearer than told.
+    exact = placed.enclosed or (arrives and gap > (0.0 if walker.order == GO_TO else agent.radius))
+    if exact and route.whole and walker.within > 0.0:
+        zone = Zone(goal, walker.within, height, planner.tolerances.clear, placed.enclosed)
+        start, corridor = footing_of(agent, walker), bodies.corridors[slot]
+        short = stop_short(mesh, start, route, corridor[HEADROOM:], zone, costs, planner.corners)
+        if short.count > 0:
+            route, arrives, stop = short, True, 0.0
+    _adopt(walker, route, goal, arrives, stop)
+
+
 @helper
-def _adopt(agent: Agent, walker: Walker, route: Route, aimed: Vec3, ground: Spot) -> None:
-    """Take up a route whose corridor has been written. ``ground`` is the nearest to ``aimed``."""
-    end, gap = route.end, distance(plan_of(ground), Vec2(aimed.x, aimed.y))
-    # A goal against a wall, or in a corner, is as good as reached from a radius away.
-    beside = gap <= max(walker.within, 1.5 * agent.radius + DRIFT)
-    level = abs(ground.z - aimed.z) <= max(agent.height, walker.within)
-    if route.complete and beside and level:
-        walker.reach, walker.stop = COMPLETE, max(walker.within - gap, 0.0)
+def _adopt(walker: Walker, route: Route, aimed: Vec3, arrives: bool, stop: float) -> None:
+    """Take up a route whose corridor is written. If it arrives, that is ``stop`` from its end."""
+    end = route.end
+    if arrives:
+        walker.reach, walker.stop = COMPLETE, stop
     else:
         had_a_way = walker.reach == COMPLETE or walker.reach == CUT_OFF
         walker.reach, walker.stop = CUT_OFF if had_a_way else PARTIAL, 0.0
@@ -165,63 +230,96 @@ def _activate(flow: FlowField, mesh: Mesh, start: Spot, goal: Vec3, end: Spot) -
 
 
 @inline
-def _find_route(mesh: Mesh, planner: Planner, bodies: Bodies, slot: int, tick: int) -> int:
-    """Give one body a route, and return the work that it took."""
+def _from_flow_field(
+    mesh: Mesh, planner: Planner, index: int, start: Spot, costs: Floats, corridor: Ints
+) -> Route:
+    flow, field = planner.flow_fields[index], planner.leads[index]
+    end = Spot(flow.polygon + 0, flow.end_x, flow.end_y, flow.end_z)
+    if not flow.flooded:
+        flood(mesh, planner.search, end, costs, field)
+        flow.flooded = True
+    route = follow_field(mesh, field, start, end, costs, corridor)
+    return Route(route.end, flow.complete, route.count, route.whole, route.length, route.count // 4)
+
+
+@inline
+def _find_route(
+    mesh: Mesh, planner: Planner, bodies: Bodies, slot: int, tick: int, edited: bool
+) -> tuple[bool, int]:
+    """Give one body a route, unless its goal must be placed first. Also returns the work done."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     start, goal = footing_of(agent, walker), goal_of(agent)
     costs, corridor = bodies.costs[walker.costs], bodies.corridors[slot][HEADROOM:]
 
-    line = walk(mesh, start, Vec2(goal.x, goal.y), costs, corridor)
+    line = raycast(mesh, start, Vec2(goal.x, goal.y), costs, corridor)
+    route = Route(line.end, True, line.count, True, distance(plan_of(start), plan_of(line.end)), 0)
     there = line.wall == NONE and abs(line.end.z - goal.z) <= _SAME_STOREY
     if there and line.count < len(corridor) and _all_cheapest(mesh, costs, corridor[: line.count]):
-        way = distance(plan_of(start), plan_of(line.end))
-        _adopt(agent, walker, Route(line.end, True, line.count, True, way, 0), goal, line.end)
-        return line.count // 4
+        _adopt(walker, route, goal, True, walker.within)
+        return True, line.count // 4
 
     index = _flow_field_for(planner.flow_fields, agent, walker)
     if index != NONE:
-        flow, field = planner.flow_fields[index], planner.leads[index]
-        end = Spot(flow.polygon + 0, flow.end_x, flow.end_y, flow.end_z)
-        if not flow.flooded:
-            flood(mesh, planner.search, end, costs, field)
-            flow.flooded = True
-        route = follow_field(mesh, field, start, end, costs, corridor)
-        if route.count > 0:
-            flow.used = tick
-            route = Route(route.end, flow.complete, route.count, route.whole, route.length, 0)
-            _adopt(agent, walker, route, Vec3(flow.goal_x, flow.goal_y, flow.goal_z), end)
-            return route.count // 4
-
-    end = nearest(mesh, goal, _ANYWHERE, NONE)
-    route = find_corridor(mesh, planner.search, start, end, costs, corridor)
-    _adopt(agent, walker, route, goal, end)
-    index = _charge(planner.flow_fields, goal, walker.costs, route.work, tick)
-    if index != NONE and planner.flow_fields[index].spent > planner.flood_work:
-        _activate(planner.flow_fields[index], mesh, start, goal, end)
-    return route.work
+        route = _from_flow_field(mesh, planner, index, start, costs, corridor)
+    shared = index != NONE and route.count > 0
+    if shared:
+        flow = planner.flow_fields[index]
+        goal, flow.used = Vec3(flow.goal_x, flow.goal_y, flow.goal_z), tick
+    if not _place_goal(mesh, planner, start, goal):
+        return False, _PLACING_WORK
+    work = route.work
+    if not shared:
+        placed = planner.placed[0]
+        end = Spot(placed.polygon, placed.x, placed.y, placed.z)
+        route = find_corridor(mesh, planner.search, start, end, costs, corridor)
+        work, index = route.work, _charge(planner.flow_fields, goal, walker.costs, route.work, tick)
+        if index != NONE and planner.flow_fields[index].spent > planner.flood_work:
+            _activate(planner.flow_fields[index], mesh, start, goal, end)
+            # Where something keeps moving, a field lasts one tick, so many must use it at once.
+            work -= planner.flood_work * edited
+    _adopt_placed(mesh, planner, bodies, slot, route, costs)
+    return True, work
 
 
 @kernel
 def plan_routes(
-    mesh: Mesh, planner: Planner, bodies: Bodies, members: Ints, tick: int, budget: int
-) -> None:
-    """Serve those with no usable route, then those who would like a better one."""
-    count = len(members)
+    mesh: Mesh,
+    planner: Planner,
+    bodies: Bodies,
+    members: Ints,
+    tick: int,
+    edited: bool,
+    progress: tuple[int, int],
+) -> tuple[int, int]:
+    """Serve those with no usable route, then those who would like a better one.
+
+    ``progress`` is the turn to go on from, NONE at first, and the work that may yet be done. It is
+    returned with NONE when done, and otherwise when ``planner.placed`` must be filled in.
+    """
+    (first, budget), count = progress, len(members)
+    if first == NONE:
+        first, planner.placed[0].island = 0, NONE
     # Starting somewhere else each tick keeps any slot from always being last.
-    index = int(tick * 0.6180339887 % 1.0 * count)
-    for turn in range(2 * count):
+    index = (int(tick * 0.6180339887 % 1.0 * count) + first) % max(count, 1)
+    for turn in range(first, 2 * count):
         index = index + 1 if index + 1 < count else 0
         slot = members[index]
         ask = bodies.asks[slot]
         if ask < (LOST if turn < count else IMPROVE):
             continue
-        walker = bodies.walkers[slot]
+        agent, walker = bodies.agents[slot], bodies.walkers[slot]
         if ask == NEW_ORDER:
             if walker.phase == RESTING:
                 walker.phase, walker.stall = TRAVELLING, 0.0
             walker.reach, walker.span = UNPLANNED, 0.0
         if walker.order != NO_ORDER and walker.polygon != NONE:
-            budget -= _LEAST_WORK + _find_route(mesh, planner, bodies, slot, tick)
+            served, work = _find_route(mesh, planner, bodies, slot, tick, edited)
+            budget -= _LEAST_WORK + work
+            if not served:
+                return turn, budget
+        elif agent.status == MOVING:  # It is wedged, with no ground to stand on.
+            agent.status = bodies.signals[slot] = BLOCKED
         bodies.asks[slot] = NO_REQUEST
         if budget <= 0:
-            return
+            break
+    return NONE, budget

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from lurker._jit import I32, Floats, Floats2, Longs, Record, Table, inline, kernel, table
+from lurker._jit import I32, Bools, Floats, Floats2, Longs, Record, Table, inline, kernel, table
 from lurker.geometry._vectors import Vec2, cross
 from lurker.navigation.voxels._facets import Facet
 from lurker.navigation.voxels._lattice import X, Y, Z
@@ -28,6 +28,7 @@ class Ray(Record):
     last_back: float
     fronts: I32
     backs: I32
+    slopes: I32  # the fronts less the backs of those that lean upwards, as open ground does
 
 
 def look_around(facets: Table[Facet], places: Floats2) -> Table[Ray]:
@@ -49,6 +50,15 @@ def depths(rays: Table[Ray]) -> Longs:
     return np.asarray(rays["backs"] - rays["fronts"] + indoors, np.int64)
 
 
+def may_be_deeper(rays: Table[Ray]) -> Bools:
+    """Which rays went into a hillside and then on through solids, so that ``depths`` is one short.
+
+    Ground is no closed solid, so nothing marks the way out of it. A ramp looks much the same.
+    """
+    ends_by_leaving = rays["last_front"] <= rays["last_back"] + TOUCHING
+    return np.asarray((rays["slopes"] > 0) & ends_by_leaving)
+
+
 @inline
 def _first_from(values: Floats, least: float) -> int:
     low, high = 0, len(values)
@@ -59,12 +69,14 @@ def _first_from(values: Floats, least: float) -> int:
 
 
 @inline
-def _note(ray: Ray, distance: float, is_back: bool, is_shell: bool) -> None:
+def _note(ray: Ray, distance: float, is_back: bool, facet: Facet) -> None:
     ray.wall = min(ray.wall, distance)
-    if is_shell:
+    if facet.shell:
         ray.shell += 1 if is_back else -1
         return
     ray.first, ray.second = min(ray.first, distance), min(ray.second, max(ray.first, distance))
+    if facet.facing > 0:
+        ray.slopes += -1 if is_back else 1
     if is_back:
         ray.backs, ray.last_back = ray.backs + 1, max(ray.last_back, distance)
     else:
@@ -93,4 +105,4 @@ def pierce(
                 hit = (u * ahead[0] + v * ahead[1] + w * ahead[2]) / (u + v + w)
                 offset = hit - places[place, along]
                 ray = rays[4 * place + 2 * along + (offset < 0)]
-                _note(ray, abs(offset), offset * normal > 0, facet.shell)
+                _note(ray, abs(offset), offset * normal > 0, facet)

@@ -14,7 +14,7 @@ from lurker._jit import Bools, Floats, Floats2, Floats3, Ints2, Longs, Table
 from lurker.navigation._mesh import Surface
 from lurker.navigation.voxels._facets import Facet
 from lurker.navigation.voxels._lattice import Body, Z
-from lurker.navigation.voxels._probes import TOUCHING, depths, look_around
+from lurker.navigation.voxels._probes import TOUCHING, depths, look_around, may_be_deeper
 
 CLUES = 8
 COVERED = 1
@@ -140,7 +140,8 @@ def _surroundings(
     strict = (rays["backs"] - rays["fronts"] + rays["shell"]).reshape(depth.shape)
     if len(inner) and rays["shell"].any() and not strict[areas[covered].argmax()].any():
         depth = strict
-    found.depth[covered] = np.where(np.ptp(depth, axis=1) == 0, depth[:, 0], 0)
+    deepest, at_most = depth.max(axis=1), depth + may_be_deeper(rays).reshape(depth.shape)
+    found.depth[covered] = np.where(deepest <= at_most.min(axis=1), deepest, 0)
     first = rays["first"].reshape(-1, 2)
     limit = np.minimum(first.sum(axis=1, keepdims=True) / _ROOM_TO_WALL, thickest)
     second, even = rays["second"].reshape(-1, 2), (rays["fronts"] + rays["backs"]) % 2 == 0

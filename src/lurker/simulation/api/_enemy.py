@@ -333,9 +333,15 @@ class Enemy(Body):
         """The length of the rest of its way."""
         return self._systems.movement.remaining(self._state) * self._core.frame.units_per_metre
 
-    def can_reach(self, p: PointLike) -> bool:
-        """Whether a point is on floor that it can walk to."""
-        return self._mover().can_reach(self._state, self._core.frame.point_in(p, "p"))
+    def can_reach(self, p: PointLike, *, exactly: bool = False) -> bool:
+        """Whether `go_to` a point would arrive.
+
+        A point against a wall or in a corner counts, unless it must stand there ``exactly``.
+        """
+        mover, place = self._mover(), self._core.frame.point_in(p, "p")
+        if exactly and not mover.fits(self._state, place):
+            return False
+        return mover.can_reach(self._state, place)
 
     @recorded
     def random_point(

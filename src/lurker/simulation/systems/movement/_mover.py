@@ -63,6 +63,10 @@ class Mover(ABC):
     def snap(self, archetype: Archetype, place: Inner, name: str) -> Inner:
         """The nearest place where such a body can be, or an error that starts with ``name``."""
 
+    def refit(self, archetype: Archetype, old: Archetype, place: Inner, name: str) -> Inner:
+        """`snap`, for a body that is at a place already as another archetype."""
+        return self.snap(archetype, place, name)
+
     @abstractmethod
     def place(self, enemy: EnemyState, place: Inner) -> None:
         """Take a position from the game's own physics."""
@@ -90,6 +94,10 @@ class Mover(ABC):
     @abstractmethod
     def can_reach(self, enemy: EnemyState, place: Inner) -> bool:
         """Whether it could get to a place."""
+
+    def fits(self, enemy: EnemyState, place: Inner) -> bool:
+        """Whether it could be at the very place. Override it if `can_reach` allows near misses."""
+        return True
 
     @abstractmethod
     def random_point(

@@ -197,7 +197,8 @@ class MovementSystem(System):
 
     def check_profile(self, enemy: EnemyState, profile: Profile) -> None:
         archetype = self._core.roster.archetype(profile)
-        self.mover_for(profile).snap(archetype, enemy.place(), f"The position of {enemy!r}")
+        name = f"The position of {enemy!r}"
+        self.mover_for(profile).refit(archetype, enemy.archetype, enemy.place(), name)
 
     def on_configure(self, enemy: EnemyState, old: Archetype | None) -> None:
         self.hand_over(enemy, self.mover_for(enemy.profile), old)

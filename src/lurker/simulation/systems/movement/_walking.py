@@ -19,10 +19,10 @@ from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.movement._mover import Mover
-from lurker.simulation.systems.terrain._system import TerrainSystem
+from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _SECONDS_TO_TOP_SPEED = 0.25
-_AT_THE_GOAL = 0.05  # metres
+_ON_THE_MESH = 1e-6  # metres
 _STEP_SLACK = 0.1  # metres above its climb at which a point still counts as on the floor
 
 
@@ -77,9 +77,12 @@ class Walking(Mover):
 
     def enter(self, enemy: EnemyState, old: Archetype | None) -> None:
         gait, mesh, _ = self.legs(enemy.archetype)
-        self.crowd.configure(enemy.slot, gait, mesh)
+        moved = None
         if old is not None and (self not in old.parts or self.legs(old).mesh is not mesh):
-            self.warp(enemy, self.snap(enemy.archetype, enemy.place(), "The position"))
+            moved = self.refit(enemy.archetype, old, enemy.place(), "The position")
+        self.crowd.configure(enemy.slot, gait, mesh)
+        if moved is not None:
+            self.warp(enemy, moved)
 
     def leave(self, enemy: EnemyState) -> None:
         """The next mover, or the crowd's own ``remove``, takes it off its mesh."""
@@ -91,8 +94,21 @@ class Walking(Mover):
         mesh = self.legs(archetype).mesh
         return place if mesh is None else self._terrain.snap(mesh, place, name)
 
+    def refit(self, archetype: Archetype, old: Archetype, place: Inner, name: str) -> Inner:
+        mesh = self.legs(archetype).mesh
+        came_by = self.legs(old).mesh if self in old.parts else None
+        if mesh is None or mesh is came_by:
+            return place
+        return self._terrain.snap(mesh, place, name, came_by)
+
     def place(self, enemy: EnemyState, place: Inner) -> None:
-        self.snap(enemy.archetype, place, "position")
+        if (mesh := self.legs(enemy.archetype).mesh) is not None:
+            was, limit = enemy.place(), SNAP + mesh.size.radius
+            if math.dist(was, place) > limit:
+                self._terrain.check_near_floor(mesh, place, "position")
+            if not self.crowd.is_on_link(enemy.slot):
+                found = mesh.place_after_move(was, place, limit)
+                place = found[1] if found else was
         self.crowd.place(enemy.slot, place)
 
     def warp(self, enemy: EnemyState, place: Inner) -> None:
@@ -106,11 +122,11 @@ class Walking(Mover):
 
     def path(self, enemy: EnemyState, goal: Inner) -> Path:
         _, mesh, costs = self.legs(enemy.archetype)
-        corners = [enemy.place(), *self.corners(enemy)]
+        ahead, arrives = self.crowd.route(enemy.slot)
+        corners = [enemy.place(), *ahead]
         context = PathContext(self._core.frame, None) if mesh is None else mesh.baked.context
         length = sum(itertools.starmap(math.dist, itertools.pairwise(corners)))
-        complete = mesh is None or math.dist(corners[-1], goal) < _AT_THE_GOAL
-        complete = complete or bool(mesh and mesh.reachable(corners[0], goal, costs))
+        complete = arrives or mesh is None or mesh.reachable(corners[0], goal, costs)
         return Path(context, [(*corner, 0, NONE) for corner in corners], length, complete)
 
     def plan(self, profile: Profile, start: Inner, goal: Inner) -> Path:
@@ -119,12 +135,13 @@ class Walking(Mover):
 
     def can_reach(self, enemy: EnemyState, place: Inner) -> bool:
         _, mesh, costs = self.legs(enemy.archetype)
-        if mesh is None:
+        return mesh is None or mesh.reachable(enemy.place(), place, costs)
+
+    def fits(self, enemy: EnemyState, place: Inner) -> bool:
+        if (mesh := self.legs(enemy.archetype).mesh) is None:
             return True
         found = mesh.nearest(place, enemy.profile.body.climb + _STEP_SLACK)
-        if found is None or math.dist(found[1][:2], place[:2]) > 1e-6:
-            return False
-        return mesh.reachable(enemy.place(), found[1], costs)
+        return found is not None and math.dist(found[1][:2], place[:2]) <= _ON_THE_MESH
 
     def random_point(
         self, archetype: Archetype, centre: Inner, least: float, most: float, seed: int
@@ -148,7 +165,7 @@ class Walking(Mover):
     def nearest(self, archetype: Archetype, place: Inner) -> Inner | None:
         if (mesh := self.legs(archetype).mesh) is None:
             return place
-        found = mesh.nearest(place, math.inf)
+        found = mesh.place(place, math.inf)
         return found[1] if found else None
 
     def slide(self, archetype: Archetype, start: Inner, to: Inner) -> Inner:

@@ -15,7 +15,7 @@ from lurker.simulation.profiles._body import STANDARD
 from lurker.simulation.systems.perception._system import PerceptionSystem
 from lurker.simulation.systems.targets._footsteps import STANDARD_LENGTHS, Footsteps
 from lurker.simulation.systems.targets._pace import Pace
-from lurker.simulation.systems.terrain._system import TerrainSystem
+from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _STORED_STEPS = ("growth", "run_boost", "run_speed", "walk_radius", "run_radius", "decay")
 _STILL: Inner = (0.0, 0.0, 0.0)
@@ -60,7 +60,10 @@ class TargetSystem(System):
     def slide(self, target: TargetState, dx: float, dy: float) -> None:
         """Move it by an offset, along walls and over the ground."""
         mesh = self.mesh_of(target)
-        x, y, z = start = self._terrain.snap(mesh, target.place(), "The target's position")
+        x, y, z = start = target.place()
+        # One that an obstacle has come down on may be far from the mesh, but not from the level's.
+        if not mesh.baked.queries().nearest(start, SNAP + mesh.size.radius):
+            self._terrain.check_near_floor(mesh, start, "The target's position")
         self.put(target, end := mesh.slide(start, (x + dx, y + dy, z)))
         target.given = self._core.frame.point_out(*end)
 

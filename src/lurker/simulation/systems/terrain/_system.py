@@ -13,9 +13,11 @@ from lurker._errors import BadValueError
 from lurker._jit import Ints2, prepare
 from lurker.geometry._frame import Inner
 from lurker.geometry._shapes import Cells
+from lurker.navigation._build_order import BuildOrder
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import BodySize
 from lurker.navigation._navmesh import NavMesh
+from lurker.navigation._placement import SNAP as SNAP
 from lurker.simulation.core._archetype import size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import Entity
@@ -32,9 +34,6 @@ from lurker.simulation.systems.terrain._fixtures import (
 )
 
 F = TypeVar("F", bound=FixtureState)
-
-SNAP = 2.0
-"""How far beyond its own radius, in metres, a body is moved to put it on its mesh."""
 
 
 class TerrainSystem(System):
@@ -62,6 +61,7 @@ class TerrainSystem(System):
             "area": partial(AreaState, core.space, self.areas),
             "link": partial(LinkState, core.space, self.areas),
         }
+        self.build_order = BuildOrder()
         self.numbered_as_saved = True
         self._by_bake: dict[NavMesh, DynamicMesh] = {}
 
@@ -73,7 +73,7 @@ class TerrainSystem(System):
         if size not in self.meshes:
             nav = self._core.geometry.navmesh(size, quiet=True)
             if nav not in self._by_bake:
-                self._by_bake[nav] = self._bring_up_to_date(DynamicMesh(nav))
+                self._by_bake[nav] = self._bring_up_to_date(DynamicMesh(nav, self.build_order))
             self.meshes[size] = self._by_bake[nav]
         return self.meshes[size]
 
@@ -87,11 +87,28 @@ class TerrainSystem(System):
         """The mesh with the most floor of those in use, or else the standard body's."""
         return self.mesh_for(min(self.meshes, default=size_of(Profile())))
 
-    def snap(self, mesh: DynamicMesh, place: Inner, name: str) -> Inner:
-        """The nearest point of a mesh, or an error if that is far away."""
-        limit = SNAP + mesh.size.radius
-        if found := mesh.nearest(place, limit):
+    def snap(
+        self, mesh: DynamicMesh, place: Inner, name: str, came_by: DynamicMesh | None = None
+    ) -> Inner:
+        """The nearest point of a mesh on a place's own side of the walls, or an error.
+
+        For a body that is in the level already, ``came_by`` is the mesh that it has walked on.
+        """
+        if found := mesh.place(place, SNAP + mesh.size.radius, came_by):
             return found[1]
+        self.check_near_floor(mesh, place, name)
+        radius = mesh.size.radius * self._core.frame.units_per_metre
+        raise BadValueError(
+            f"{name}, {_rounded(self._core.frame.point_out(*place))}, has no room for a body of "
+            f"radius {radius:g} on its side of the walls, doors and obstacles round it. "
+            "Choose a more open place, or a smaller body."
+        )
+
+    def check_near_floor(self, mesh: DynamicMesh, place: Inner, name: str) -> None:
+        """Raise if a place is far from a mesh, as a mistake in units or axes would put it."""
+        limit = SNAP + mesh.size.radius
+        if mesh.nearest(place, limit):
+            return
         frame, found = self._core.frame, mesh.nearest(place, math.inf)
         hint = "There is no floor wide enough for this body."
         if found:
@@ -116,7 +133,7 @@ class TerrainSystem(System):
     def add_link(self, link: LinkState) -> LinkState:
         """`add`, for a new link, whose ends must be near the floor."""
         for place, name in zip(link.ends, ("start", "end"), strict=True):
-            self.snap(self.finest_mesh(), place, f"The link's {name}")
+            self.check_near_floor(self.finest_mesh(), place, f"The link's {name}")
         return self.add(link)
 
     def update(self, fixture: FixtureState) -> None:
@@ -140,7 +157,13 @@ class TerrainSystem(System):
             )
         cells = _checked_cells(given, grid)
         prepare(*DynamicMesh.edit_kernels)
-        for column, row in cells.tolist():
+        listed = [(column, row) for column, row in cells.tolist()]
+        if solid:
+            fresh = [at for at in listed if not self.cells.get(at, grid.solid[at[1], at[0]])]
+            self.build_order.note_built(fresh, self._core.clock.tick)
+        else:
+            self.build_order.note_dug(listed)
+        for column, row in listed:
             if grid.solid[row, column] == solid:
                 self.cells.pop((column, row), None)
             else:
@@ -152,6 +175,8 @@ class TerrainSystem(System):
         out.meta["fixtures"] = [each.record() for each in self.fixtures()]
         out.arrays["built_cells"] = self._changed_cells(True)
         out.arrays["dug_cells"] = self._changed_cells(False)
+        if len(order := self.build_order.to_array()):
+            out.arrays["build_order"] = order
 
     def save_derived(self, out: Writer) -> None:
         out.meta["areas"], out.meta["meshes"] = self.areas.names, []
@@ -165,6 +190,8 @@ class TerrainSystem(System):
         for name, solid in (("dug_cells", False), ("built_cells", True)):
             if len(saved.arrays[name]):
                 self.set_cells(saved.arrays[name], solid)
+        if "build_order" in saved.arrays:
+            self.build_order.restore(saved.arrays["build_order"])
         for data in saved.meta["fixtures"]:
             self.add(self.makers[data["type"]](**data["settings"]), data["id"])
         for number, data in enumerate(saved.meta["meshes"]):
