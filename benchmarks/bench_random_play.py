@@ -1,0 +1,42 @@
+"""100 enemy-hours of random calls, in which no body may cross a wall and all saves must match.
+
+``python benchmarks/bench_random_play.py [HOURS [FIRST_SEED]]`` plays more, less or other games.
+"""
+
+from __future__ import annotations
+
+import itertools
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+from report import ROOT, Row, show
+
+sys.path.append(str(ROOT / "tests"))
+
+from random_play.game import Game
+from random_play.sites import SITES
+
+ENEMIES, SIZE, SECONDS = 150, 44, 60
+
+
+def measure(hours: float = 100, first_seed: int = 1) -> list[Row]:
+    games = ((site, seed) for seed in itertools.count(first_seed) for site in SITES)
+    played, count, calls, faults = 0.0, 0, 0, 0
+    while played < hours:
+        with tempfile.TemporaryDirectory() as folder:
+            game = Game(*next(games), Path(folder), enemies=ENEMIES, size=SIZE)
+            try:
+                game.play(SECONDS)
+            except Exception:
+                traceback.print_exc()
+                faults += 1
+        played, count = played + game.enemy_seconds / 3600, count + 1
+        calls += game.made.total()
+    work = f"Random play: {played:.0f} enemy-hours, in {count} games with {calls:,} calls"
+    return [Row(work, f"{faults} faults", goal="none", met=faults == 0)]
+
+
+if __name__ == "__main__":
+    show(measure(*map(int, sys.argv[1:])))

@@ -1,0 +1,112 @@
+"""Random levels, each with its walls as shapely knows them. Units are metres, and z is up."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+import lurker
+
+DECK = 3.0
+"""The height of the upper storey of a 3D site."""
+
+
+class Solid(NamedTuple):
+    """A shape that stops the bodies whose feet are between two heights."""
+
+    shape: shapely.Geometry
+    low: float = -math.inf
+    high: float = math.inf
+
+
+class Site(NamedTuple):
+    """A square level. ``cells`` is its grid of walls by [row, column], if it has one."""
+
+    level: lurker.Level
+    size: int
+    walls: list[Solid]
+    cells: np.ndarray | None = None
+
+    def point(self, chance, near=None, spread=3.0):
+        """A point at the height of a floor, in a wall or not."""
+        if near is None:
+            x, y = chance.uniform(0.01, self.size - 0.01), chance.uniform(0.01, self.size - 0.01)
+        else:
+            x, y = (part + chance.uniform(-spread, spread) for part in near[:2])
+            x, y = (min(max(part, 0.01), self.size - 0.01) for part in (x, y))
+        if self.level.dimensions == 2:
+            return (x, y)
+        upstairs = chance.random() < 0.4 if near is None else near[2] > DECK / 2
+        return (x, y, DECK if upstairs and x > self.size / 2 else 0.0)
+
+    def vector(self, chance, longest):
+        turn, length = chance.uniform(0, math.tau), chance.uniform(0.05, 1) * longest
+        return (length * math.cos(turn), length * math.sin(turn), 0.0)[: self.level.dimensions]
+
+
+def grid(chance, size):
+    """Rooms of wall cells, with gaps, and some loose cells."""
+    cells = np.array([[chance.random() < 0.06 for _ in range(size)] for _ in range(size)])
+    for line in range(6, size - 2, 7):
+        cells[line, :] = [chance.random() < 0.7 for _ in range(size)]
+        cells[:, line] = [chance.random() < 0.7 for _ in range(size)]
+    return Site(lurker.Level.from_grid(cells), size, [_outside(size)], cells)
+
+
+def slanted(chance, size):
+    """Walls 2 to 15 cm thick at any angle, many of them in sharp corners."""
+    walls = _thin_walls(chance, shapely.box(0, 0, size, size), size * size // 45)
+    level = lurker.Level.from_polygons(
+        _corners(shapely.box(0, 0, size, size)), map(_corners, walls)
+    )
+    return Site(level, size, [_outside(size), *map(Solid, walls)])
+
+
+def storeys(chance, size):
+    """A deck over half of the floor, a ramp up to it, and thin walls on both storeys."""
+    half, ramp = size / 2, shapely.box(size / 2 - 8, 0, size / 2, 3)
+    faces = [
+        [(0, 0, 0), (size, 0, 0), (size, size, 0), (0, size, 0)],
+        [(half, 0, DECK), (size, 0, DECK), (size, size, DECK), (half, size, DECK)],
+        [(half - 8, 0, 0), (half, 0, DECK), (half, 3, DECK), (half - 8, 3, 0)],
+    ]
+    solids = [_outside(size)]
+    for z, west in ((0.0, 0), (DECK, half)):
+        area = shapely.box(west, 0, size, size)
+        for wall in _thin_walls(chance, area, int(area.area) // 70):
+            if wall.distance(ramp) > 1 and area.covers(wall):
+                ring, top = _corners(shapely.orient_polygons(wall)), z + 2.6
+                faces.append([(*corner, top) for corner in ring])
+                for a, b in zip(ring, [*ring[1:], ring[0]], strict=True):
+                    faces.append([(*a, z), (*b, z), (*b, top), (*a, top)])
+                solids.append(Solid(wall, z - 0.5, z + 1.0))
+    first = 4 * np.arange(len(faces))[:, None]
+    triangles = np.vstack([first + np.array([0, 1, 2]), first + np.array([0, 2, 3])])
+    level = lurker.Level.from_triangles(np.reshape(faces, (-1, 3)), triangles, up="z")
+    return Site(level, size, solids)
+
+
+SITES = {"grid": grid, "slanted": slanted, "storeys": storeys}
+
+
+def _thin_walls(chance, area, count):
+    west, south, east, north = area.bounds
+    walls = []
+    for _ in range(count):
+        x, y = chance.uniform(west, east), chance.uniform(south, north)
+        turn, half = chance.uniform(0, math.tau), chance.uniform(0.01, 0.075)
+        for angle in (turn, turn + chance.uniform(0.2, 2.0))[: chance.randint(1, 2)]:
+            length = chance.uniform(2, 7)
+            end = (x + length * math.cos(angle), y + length * math.sin(angle))
+            wall = shapely.LineString([(x, y), end]).buffer(half, cap_style="square")
+            walls.append(wall.minimum_rotated_rectangle)
+    return walls
+
+
+def _outside(size):
+    return Solid(shapely.box(-1, -1, size + 1, size + 1).difference(shapely.box(0, 0, size, size)))
+
+
+def _corners(polygon):
+    return list(polygon.exterior.coords)[:-1]
