@@ -87,7 +87,7 @@ def cache_folder() -> Path:
 
 
 def trim_cache(newest: Path, most_bytes: int, most_files: int) -> None:
-    """Drop the least lately changed files of ``newest``'s kind and folder, to within the limits."""
+    """Delete the oldest files with ``newest``'s suffix and folder, until within the limits."""
     stored = []
     for file in newest.parent.glob(f"*{newest.suffix}"):
         # Another process may be trimming too.

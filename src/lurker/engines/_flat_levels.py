@@ -27,7 +27,7 @@ _HEADROOM = 4.0  # metres of air over a side view's highest part, if its bounds 
 
 
 def box(given: Any, name: str) -> Floats2:
-    """The corners of (x, y, width, height), or of a rectangle that knows its sides."""
+    """The corners of (x, y, width, height), or of an object with left, right, top and bottom."""
     try:
         if hasattr(given, "left"):
             left, right, low, high = given.left, given.right, given.bottom, given.top

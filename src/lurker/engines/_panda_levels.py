@@ -1,4 +1,4 @@
-"""Levels from a Panda3D scene graph, which Ursina's is too."""
+"""Levels from a Panda3D scene graph. Ursina uses the same graph."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def nodes_of(given: Any, name: str) -> list[Any]:
 
 
 class Survey:
-    """Gathers triangles in the space of the scene's root. A node hands its role down."""
+    """Gathers a scene's triangles in world space. Children inherit their parent's role."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class Survey:
         self._planes: list[tuple[Role, Any]] = []
         self._geoms: dict[Any, Floats3] = {}
         self.places: list[Any] = []
-        """The nodes that hold nothing, or have tags: what an author marks a place with."""
+        """The named nodes that are empty or have tags. They become markers."""
         for path, role in self._walk():
             node = path.node()
             if isinstance(node, core.GeomNode | core.CollisionNode) and wanted(path):
@@ -63,7 +63,7 @@ class Survey:
     def level(
         self, *, plane: Plane | None, bounds: Any, units_per_metre: float, markers: Iterable[Marker]
     ) -> Level:
-        """A 3D level, or with ``plane`` a 2D one, of the shadows that things cast on it."""
+        """A 3D level, or with ``plane`` a 2D one, from the triangles projected onto it."""
         if plane is not None:
             walls, cover, barriers = (self._shadows(role, plane) for role in _ROLES)
             return flat_level(
@@ -108,7 +108,7 @@ class Survey:
             waiting += [(child, role) for child in _shown(path)[::-1] if child not in self._roles]
 
     def _role_of(self, path: Any) -> Role:
-        """A list of walls may name the parts of something that is cover, or is to be ignored."""
+        """A node's role. An ancestor that is cover, a barrier or ignored overrules "walls"."""
         roles = (self._roles.get(each, "walls") for each in path.get_ancestors())
         return next((role for role in roles if role != "walls"), "walls")
 
@@ -129,7 +129,7 @@ class Survey:
         self._faces[role] += [(part @ rows[:3, :3] + rows[3, :3])[:, ::turn] for part in parts]
 
     def _lay_planes(self) -> None:
-        """An endless plane reaches as far as everything else does."""
+        """Turn each infinite collision plane into a quad as large as the rest of the scene."""
         points = np.concatenate([faces for role in _ROLES for faces in self._faces[role]])
         low, high = points.min(axis=(0, 1)), points.max(axis=(0, 1))
         for role, plane in self._planes:
@@ -167,7 +167,7 @@ def _is_no_scenery(node: Any) -> bool:
 
 
 def _shown(path: Any) -> list[Any]:
-    """A node's children, or the one that it shows from close by if it shows only one."""
+    """A node's children. Of a LOD, switch or sequence node, only the finest or current one."""
     node, children = path.node(), list(path.get_children())
     if isinstance(node, core.LODNode) and node.get_num_switches():
         index = node.get_highest_switch()

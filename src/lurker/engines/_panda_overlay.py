@@ -1,4 +1,4 @@
-"""Shapes in a Panda3D scene graph, which Ursina's is too."""
+"""Debug drawing in a Panda3D scene graph. Ursina uses the same graph."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Plane = Literal["xy", "xz"]
 
 TAG = "lurker-overlay"
-"""The Python tag of a node that holds drawing, which is no part of a level."""
+"""The Python tag on debug nodes, so that they are left out of levels made from the scene."""
 
 _VERTEX = np.dtype([("point", np.float32, 3), ("colour", np.uint8, 4)])
 _OVERRIDE = 1000
@@ -32,7 +32,7 @@ _LIFT = 0.03
 
 
 def checked_node(node: Any, name: str) -> Any:
-    """``node``, if it is a NodePath that leads somewhere."""
+    """Check that an argument is a NodePath, and not an empty one."""
     if not isinstance(node, core.NodePath) or core.NodePath.is_empty(node):
         given = "an empty one" if isinstance(node, core.NodePath) else reprlib.repr(node)
         raise BadValueError(f"{name} must be a NodePath, such as render, not {given}.")
@@ -41,7 +41,7 @@ def checked_node(node: Any, name: str) -> Any:
 
 
 def checked_plane(plane: Plane) -> Plane:
-    """``plane``, if it is one."""
+    """Check that an argument names a plane."""
     if plane not in ("xy", "xz"):
         raise BadValueError(f'plane must be "xy" or "xz", not {reprlib.repr(plane)}.')
     return plane
@@ -73,7 +73,7 @@ def show_layers(
 def show(
     parent: Any, name: str, batch: Batch, *, under: Batch | None = None, plane: Plane, on_top: bool
 ) -> Any:
-    """Replace the drawing of this name, and return its node. ``under`` seldom changes."""
+    """Replace the drawing of this name, and return its node. ``under`` is a static backdrop."""
     parent = checked_node(parent, "parent")
     checked_plane(plane)
     key = f"{TAG}:{text(name, 'name')}"

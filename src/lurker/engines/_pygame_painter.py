@@ -45,7 +45,7 @@ def paint(surface: pygame.Surface, shapes: Iterable[Shape], view: View) -> None:
 
 
 class _Sheet:
-    """A clear layer over a surface. A run of lines, or of fans of one colour, gathers on it."""
+    """A transparent layer that batches consecutive lines, or fans of one colour, into one blit."""
 
     def __init__(self, surface: pygame.Surface) -> None:
         self._surface, self._clear = surface, _clear_sheet(surface.get_size())

@@ -1,4 +1,4 @@
-"""A level's picture on a pygame surface, made in squares as the camera comes to them."""
+"""A tile cache of the level's picture for pygame. Tiles are rendered as they come into view."""
 
 from __future__ import annotations
 

@@ -115,7 +115,7 @@ def _checked(surface: pygame.Surface) -> pygame.Surface:
 
 
 def _rect_of(thing: Any) -> Any:
-    """As pygame does, look for a ``rect`` attribute, which may be a method."""
+    """An object's ``rect`` attribute, called if it is a method, or else the object itself."""
     rect = getattr(thing, "rect", thing)
     return rect() if callable(rect) else rect
 

@@ -127,7 +127,7 @@ def _matching(word: str, known: set[str]) -> set[str]:
 
 
 def _likeliest(word: str, known: set[str]) -> list[str]:
-    """The names worth offering, where a file has too many to list."""
+    """The known names most like ``word``, for an error's suggestion."""
     letters = set(word.casefold())
     ranked = sorted(known, key=lambda name: (len(letters ^ set(name.casefold())), name))
     return [name for name in ranked if name.isdigit() == word.isdigit()][:_LISTED]

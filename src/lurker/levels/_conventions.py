@@ -1,4 +1,4 @@
-"""How level authors usually mark their walls."""
+"""Wall detection: the names, classes and properties with which authors usually mark walls."""
 
 from __future__ import annotations
 
@@ -165,7 +165,7 @@ def _is_wall(piece: Piece, by_layer: bool) -> bool:
 
 
 def _is_hit_box(piece: Piece) -> bool:
-    """Whether a tile's collision shapes are those of a coin or an actor."""
+    """Whether a tile's collision shapes are a hit box, as of a coin or an actor, and no wall."""
     # A layer of floor or items may well hold water or furniture, so those names prove nothing.
     words = [word for word in words_of(piece.layer.name) if not word.startswith(("floor", "item"))]
     return _is_not_scenery(piece.kind) or any(map(_NOT_SCENERY.fullmatch, words))

@@ -30,7 +30,7 @@ _REMOTE = re.compile(r"//|[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 
 
 class Budget:
-    """What is left of the limit on all that one level reads and unpacks."""
+    """Counts the bytes that loading one level reads and unpacks, and enforces their limit."""
 
     def __init__(self) -> None:
         self._left = _limits.UNPACKED_BYTES

@@ -106,7 +106,7 @@ def read_level(path: AnyPath, options: Options) -> Reading:
 
 
 def _checked(options: Options) -> Options:
-    """Faults in the arguments are found first, so that the file is not blamed for them."""
+    """Check the arguments before reading, so that their errors do not name the file."""
     values = dict(vars(options))
     need_side_view(options.side_view, {name: values[name] for name in SIGNS})
     for name in ("walls", "cover", "barriers", *SIGNS):
@@ -123,7 +123,7 @@ def _checked(options: Options) -> Options:
 
 
 def _navmesh_file(beside: Path, navmesh: AnyPath | None) -> Scene | None:
-    """The meshes of ``navmesh``, unless it is the name of a node."""
+    """Read the file that ``navmesh=`` names. None if it names a node instead."""
     if navmesh is None:
         return None
     file = Path(navmesh)

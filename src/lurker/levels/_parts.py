@@ -1,4 +1,4 @@
-"""The parts of a level file that may or may not be walls."""
+"""The layers, tiles, objects and meshes of a level file, as wall detection sees them."""
 
 from __future__ import annotations
 

@@ -63,7 +63,7 @@ class Reading:
 def map_level(
     drawing: Drawing, markers: Sequence[Marker], options: Options, *, tile: float, height: float
 ) -> Level:
-    """The level of an editor's map, in pixels. ``height`` is the y that ``y_up`` turns into 0."""
+    """Make a level from a Tiled or LDtk drawing. ``y_up`` flips it about y = ``height``."""
     if options.y_up:
         drawing = drawing.flipped(height)
         markers = [

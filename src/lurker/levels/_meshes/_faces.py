@@ -43,7 +43,7 @@ def _blades(faces: Floats3) -> Floats3:
 
 
 def _fan_folds(faces: Floats3) -> np.typing.NDArray[np.bool_]:
-    """Whether a fan would turn back on itself, and so cover ground outside the face."""
+    """Whether a triangle fan would cover ground outside the face, as it can if that is concave."""
     with np.errstate(all="ignore"):
         blades = _blades(faces)
         normals = blades.sum(axis=1, keepdims=True)

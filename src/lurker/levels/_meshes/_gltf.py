@@ -182,7 +182,7 @@ class _Flattener:
 
 
 def _copies(shape: Triangles, matrices: Floats3) -> Triangles:
-    """The shape under each matrix. A mirror turns faces inside out, so those are wound back."""
+    """A transformed copy of the mesh for each matrix. Mirrored copies get their winding fixed."""
     vertices, triangles = shape
     linear = matrices[:, :3, :3]
     moved = vertices @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3]

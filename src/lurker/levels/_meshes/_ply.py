@@ -50,7 +50,7 @@ class _Element:
 
 
 def read_ply(data: bytes) -> Scene:
-    """One nameless mesh."""
+    """Read a PLY file as one unnamed mesh."""
     end = _END_OF_HEADER.search(data)
     if end is None:
         raise damaged("its header has no end")

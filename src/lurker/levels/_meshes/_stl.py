@@ -18,12 +18,12 @@ _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute
 
 
 def is_binary_stl(data: bytes) -> bool:
-    """The format has no signature, but its length follows from its count of triangles."""
+    """Whether the file's length matches its count of triangles. Binary STL has no signature."""
     return len(data) == _HEADER + _FACET.itemsize * _count(data)
 
 
 def read_binary_stl(data: bytes) -> Scene:
-    """One nameless mesh."""
+    """Read a binary STL file as one unnamed mesh."""
     if len(data) < _HEADER + _FACET.itemsize * _count(data):
         raise damaged(f"it is too short for the {_count(data):,} triangles that it promises")
     scene = Scene("STL mesh")
@@ -36,7 +36,7 @@ def read_binary_stl(data: bytes) -> Scene:
 
 
 def read_text_stl(text: str) -> Scene:
-    """A mesh for each ``solid``."""
+    """Read a text STL file, as a mesh for each ``solid``."""
     scene = Scene("STL mesh")
     _, *solids = re.split(r"^[ \t]*solid\b", text, flags=re.M | re.I)
     for solid in solids:

@@ -75,7 +75,7 @@ def blocks_of(layer: MapLayer, header: Map, budget: Budget) -> list[Block]:
 
 
 def laid_out(blocks: list[Block], span: Span, budget: Budget) -> Gids:
-    """The blocks in one array, which covers a span that holds them all."""
+    """Copy the blocks into one array that covers ``span``."""
     # Two chunks far apart are small in the file, but make every layer as large as the span.
     budget.spend(span.shape[0] * span.shape[1])
     gids = np.zeros(span.shape, dtype=np.uint32)

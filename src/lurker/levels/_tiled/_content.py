@@ -1,4 +1,4 @@
-"""A map's layers, flattened into the pieces that may be walls."""
+"""Flattening a map's tree of layers into lists of tile layers and objects."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The tilesets and templates that a map draws on."""
+"""Resolving the tilesets, templates and classes that a map refers to."""
 
 from __future__ import annotations
 
@@ -116,7 +116,7 @@ class Library:
         return self._tilesets[self._firsts[index]][number - self._firsts[index]]
 
     def placed(self, values: dict[str, Any]) -> Placed:
-        """An object of the map. What it does not say itself comes from its template."""
+        """Parse an object of the map, and fill in what it inherits from its template."""
         what = f"Tiled object (id {values.get('id', 'unknown')})"
         own = shaped(values, Object, what)
         tile = self.tile(own.gid) if own.gid else None
