@@ -15,6 +15,7 @@ from recast import Recast, library
 from report import ROOT, Row, real_level, show
 
 import lurker
+from lurker.levels._level import geometry_of
 from lurker.navigation import voxels
 from lurker.navigation._bake import bake
 from lurker.navigation._mesh import BodySize
@@ -34,7 +35,7 @@ def _ours(level: lurker.Level, size: BodySize, cell: float, cores: int) -> None:
         mock.patch.multiple(voxels, cell_for=lambda _: cell),
         mock.patch.multiple(os, cpu_count=lambda: cores),
     ):
-        bake(level._shape, level._frame, size)
+        bake(geometry_of(level).shape, geometry_of(level).frame, size)
 
 
 def _in_turns(*works: Callable[[], object], repeats: int) -> list[float]:
@@ -51,10 +52,10 @@ def _in_turns(*works: Callable[[], object], repeats: int) -> list[float]:
 def _against_recast(
     name: str, level: lurker.Level, size: BodySize, cell: float, repeats: int
 ) -> list[Row]:
-    y_up = level._shape.vertices[:, [0, 2, 1]] * (1, 1, -1)
+    y_up = geometry_of(level).shape.vertices[:, [0, 2, 1]] * (1, 1, -1)
     own_cell, cores = voxels.cell_for(size), os.cpu_count() or 1
     theirs, alike, default = _in_turns(
-        partial(Recast, y_up, level._shape.triangles, **size._asdict(), cell=cell),
+        partial(Recast, y_up, geometry_of(level).shape.triangles, **size._asdict(), cell=cell),
         partial(_ours, level, size, cell, 1),
         partial(_ours, level, size, own_cell, cores),
         repeats=repeats,

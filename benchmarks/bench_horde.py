@@ -13,6 +13,7 @@ from recast import library
 from report import Row, UnavailableError, real_level
 
 import lurker
+from lurker.levels._level import geometry_of
 from lurker.simulation.api._handle import systems_of
 from lurker.simulation.core._entities import entity_of
 
@@ -142,7 +143,9 @@ def _zombies() -> list[Row]:
             routed_at.append(world.time)
 
     ours = watch(world, between)
-    floor = shapely.transform(level._shape.floor, lambda points: points + level._frame.origin[:2])
+    floor = shapely.transform(
+        geometry_of(level).shape.floor, lambda points: points + geometry_of(level).frame.origin[:2]
+    )
     rows = _beside_detour(name, ours, watch_detour(floor, ours, profile.movement.run_speed), 4)
     last = routed_at[-1]
     return [*rows, Row(f"{name}: all have a route", f"{last:.2f} s", "", "0.5 s", last <= 0.5)]

@@ -4,6 +4,7 @@ import numpy as np
 
 import lurker
 from lurker import debug
+from lurker.levels._level import geometry_of
 
 ROWS = ["." * 20] * 4 + ["........##" + "." * 10] * 3 + ["." * 20] * 4
 DIRECTIONS = [(np.cos(turn), np.sin(turn)) for turn in np.radians([0, 30, 90, 135, 180, 250])]
@@ -44,7 +45,7 @@ def check_shapes(colour_at):
 
 def volume(level):
     """What a 3D level's triangles enclose: negative if they face inwards."""
-    a, b, c = level._shape.vertices[level._shape.triangles.T]
+    a, b, c = geometry_of(level).shape.vertices[geometry_of(level).shape.triangles.T]
     return (np.cross(a, b) * c).sum() / 6
 
 

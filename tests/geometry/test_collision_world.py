@@ -19,13 +19,14 @@ from ray_levels import (
 
 import lurker
 from lurker.geometry._layers import BARRIER, COVER, DOOR, OBSTACLE, OPAQUE, WALL
+from lurker.levels._level import geometry_of
 
 SQUARE = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)])
 
 
 def scenery_of(level):
     """A level's own scenery, and the offset that takes its points inside."""
-    return level._scenery.fork(), -np.array(level._frame.origin)
+    return geometry_of(level).collision_world.fork(), -np.array(geometry_of(level).frame.origin)
 
 
 def flat(points):
@@ -187,8 +188,10 @@ def test_the_outline_in_3d_agrees_with_rays(data):
     mesh = trimesh.load(data / "meshes" / "dungeon.obj", force="mesh")
     level = lurker.Level.from_triangles(mesh.vertices, mesh.faces)
     floors = random.choice(np.flatnonzero(mesh.face_normals[:, 1] > 0.9), 40)
-    eyes = level._frame.points_in(mesh.triangles_center[floors] + (0, 1.6, 0), "eyes")
-    assert all(check_outline(level._scenery, random, eye, 25) > 0 for eye in eyes)
+    eyes = geometry_of(level).frame.points_in(mesh.triangles_center[floors] + (0, 1.6, 0), "eyes")
+    assert all(
+        check_outline(geometry_of(level).collision_world, random, eye, 25) > 0 for eye in eyes
+    )
 
 
 @pytest.mark.parametrize("height", [0.5, 1, 1.5, 2, 2.5])

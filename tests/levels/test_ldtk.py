@@ -7,6 +7,7 @@ from level_files import assert_walls, cell_boxes, ldtk_layer, ldtk_level, write_
 
 import lurker
 from lurker import load_level
+from lurker.levels._level import geometry_of
 
 VALUES = np.random.default_rng(6).integers(0, 4, (6, 8))
 
@@ -65,7 +66,7 @@ def test_which_values_are_walls(file, layer, names, walls, solid):
     write_ldtk(file, ldtk_level("A", ldtk_layer(layer, values=VALUES)), names={layer: names})
     level = load_level(file, walls=walls)
     assert_walls(level, cell_boxes(np.isin(VALUES, solid), 16))
-    assert (level._shape.cells.solid == np.isin(VALUES, solid)).all()
+    assert (geometry_of(level).shape.cells.solid == np.isin(VALUES, solid)).all()
     assert level.units_per_metre == 16
 
 

@@ -9,6 +9,7 @@ from level_files import assert_walls, cell_boxes
 import lurker
 from lurker import Level, Marker
 from lurker.geometry._tracing import trace
+from lurker.levels._level import geometry_of, level_from_data, level_to_data
 
 SQUARE = [(0, 0), (10, 0), (10, 10), (0, 10)]
 FLOOR = [(0, 0, 0), (0, 0, 10), (10, 0, 10), (10, 0, 0)], [(0, 1, 2), (0, 2, 3)]
@@ -52,7 +53,7 @@ def test_a_level_keeps_its_own_copy_of_an_array():
     level = Level.from_grid(cells)
     cells[:] = True
     assert_walls(level, [])
-    assert not level._shape.cells.solid.any()
+    assert not geometry_of(level).shape.cells.solid.any()
 
 
 def test_letters_become_markers():
@@ -94,7 +95,7 @@ def test_a_level_moved_by_a_million_is_the_same_inside():
     shape = np.array([(2.25, 2), (7, 3.5), (4, 8)])
     near, far = (Level.from_polygons(np.add(SQUARE, by), [shape + by]) for by in (0, 1e6))
     assert far.bounds == ((1e6, 1e6), (1e6 + 10, 1e6 + 10))
-    assert far._shape.floor.equals_exact(near._shape.floor, 0)
+    assert geometry_of(far).shape.floor.equals_exact(geometry_of(near).shape.floor, 0)
 
 
 @pytest.mark.parametrize("up", ["y", "z"])
@@ -110,7 +111,7 @@ def test_a_height_map_faces_up_and_has_holes_where_it_is_masked(up):
     assert level.line_of_sight(point(3, 1, 9), point(3, 1, 0.76))
     assert not level.line_of_sight(point(3, 1, 9), point(3, 1, 0.74))
     assert level.line_of_sight(point(8.1, 4.2, 9), point(8.1, 4.2, -9))
-    a, b, c = level._shape.vertices[level._shape.triangles.T]
+    a, b, c = geometry_of(level).shape.vertices[geometry_of(level).shape.triangles.T]
     assert (np.cross(b - a, c - a)[:, 2] > 0).all()
 
 
@@ -135,7 +136,7 @@ def test_a_scale_that_looks_wrong_gets_a_warning():
     with pytest.warns(lurker.LurkerWarning, match="smaller than a pixel.*units_per_metre"):
         Level.from_polygons(*screen).navmesh()
     with pytest.warns(lurker.LurkerWarning, match="far beyond"):
-        Level.from_polygons(SQUARE)._check_scale(0.3, 400)
+        geometry_of(Level.from_polygons(SQUARE)).check_scale(0.3, 400)
     with pytest.warns(lurker.LurkerWarning, match="only 0.01 m across"):
         Level.from_triangles(*FLOOR, units_per_metre=1000)
 
@@ -157,17 +158,17 @@ def test_a_sound_scale_gets_no_warning():
     ids=repr,
 )
 def test_a_level_survives_saving_exactly(level):
-    meta, arrays = level._to_data()
+    meta, arrays = level_to_data(level)
     for copy in (
-        Level._from_data(json.loads(json.dumps(meta)), arrays),
+        level_from_data(json.loads(json.dumps(meta)), arrays),
         pickle.loads(pickle.dumps(level)),
     ):
-        again, again_arrays = copy._to_data()
+        again, again_arrays = level_to_data(copy)
         assert (again, copy.markers, copy.bounds) == (meta, level.markers, level.bounds)
         np.testing.assert_equal(again_arrays, arrays)
     for lost in arrays.keys() - {"ready_vertices"}:
         with pytest.raises(lurker.BadValueError, match="damaged"):
-            Level._from_data(meta, {name: arrays[name] for name in arrays if name != lost})
+            level_from_data(meta, {name: arrays[name] for name in arrays if name != lost})
 
 
 @pytest.mark.parametrize(

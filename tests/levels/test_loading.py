@@ -29,6 +29,7 @@ from PIL import Image
 
 import lurker
 from lurker import load_level
+from lurker.levels._level import level_to_data
 
 CELLS = np.eye(6, 8, dtype=int)
 TEXT = ["tmx", "tmj", "ldtk", "txt", "map", "obj", "gltf", "text.stl", "text.ply"]
@@ -81,7 +82,7 @@ def test_however_text_is_saved_and_named_it_is_the_same_level(tmp_path, kind, sa
     file = sample(tmp_path, kind)
     copy = tmp_path / "Niveau d'été [2].DAT"
     copy.write_bytes(save(file.read_text(encoding="utf-8")))
-    np.testing.assert_equal(load_level(str(copy))._to_data(), load_level(file)._to_data())
+    np.testing.assert_equal(level_to_data(load_level(str(copy))), level_to_data(load_level(file)))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from PIL import Image
 
 import lurker
 from lurker import load_level
+from lurker.levels._level import geometry_of
 
 FLOOR = [(0, 0, 0), (0, 0, 4), (6, 0, 4), (6, 0, 0)], [(0, 1, 2), (0, 2, 3)]
 FENCE = [(0, 0, 0), (0, 0, 4), (0, 3, 4), (0, 3, 0)], FLOOR[1]
@@ -16,7 +17,9 @@ U_SHAPE = [(0, 0), (0, 5), (2, 5), (2, 1), (4, 1), (4, 5), (6, 5), (6, 0)]
 
 
 def triangles_of(level):
-    return level._frame.points_out(level._shape.vertices)[level._shape.triangles]
+    return geometry_of(level).frame.points_out(geometry_of(level).shape.vertices)[
+        geometry_of(level).shape.triangles
+    ]
 
 
 def upward_areas(level):

@@ -8,6 +8,7 @@ from level_files import assert_walls
 
 import lurker
 from lurker import load_level
+from lurker.levels._level import geometry_of
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -67,7 +68,10 @@ def test_twins_in_xml_and_json_are_one_level(data):
     folder = data / "tiled/excalibur/orthogonal-infinite"
     one, other = (load_level(folder / f"orthogonal-infinite.{kind}") for kind in ("tmx", "tmj"))
     assert one.bounds == other.bounds
-    assert one._shape.floor.symmetric_difference(other._shape.floor).area < 1e-4
+    assert (
+        geometry_of(one).shape.floor.symmetric_difference(geometry_of(other).shape.floor).area
+        < 1e-4
+    )
     positions = [[marker.position for marker in level.markers] for level in (one, other)]
     np.testing.assert_allclose(*positions, atol=1e-3)
 
@@ -87,7 +91,9 @@ def test_meshes_agree_with_trimesh(data, name):
     level = load_level(data / "meshes" / name)
     theirs = trimesh.load(data / "meshes" / name, force="mesh", process=False)
     np.testing.assert_allclose(level.bounds, theirs.bounds, atol=1e-4)
-    ours = trimesh.Trimesh(level._shape.vertices, level._shape.triangles, process=False)
+    ours = trimesh.Trimesh(
+        geometry_of(level).shape.vertices, geometry_of(level).shape.triangles, process=False
+    )
     assert len(ours.faces) == len(theirs.faces)
     # trimesh splits concave faces wrongly, so an OBJ's area comes from its polygons themselves.
     area = area_of_faces(data / "meshes" / name) if name.endswith(".obj") else theirs.area

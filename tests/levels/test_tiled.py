@@ -20,6 +20,7 @@ from level_files import (
 from shapely import affinity
 
 from lurker import BadFileError, Profile, World, load_level
+from lurker.levels._level import geometry_of
 
 FLIP_X, FLIP_Y, FLIP_DIAGONAL, TURN_120 = 1 << 31, 1 << 30, 1 << 29, 1 << 28
 LOPSIDED = [(1, 2), (13, 3), (3, 7)]
@@ -274,7 +275,9 @@ def test_turned_rectangles_that_meet_leave_no_crack(file):
 def test_whole_tiles_are_cells_and_other_walls_are_not(file, y_up):
     tiles = tileset(LOPSIDED_TILE, tile(1, rectangle(0, 0, 16, 16)))
     layers = one_tile(1), one_tile(2, (5, 1)), one_tile(3, (0, 4), name="Walls")
-    cells = load_level(write_map(file, *layers, tilesets=[tiles]), y_up=y_up)._shape.cells
+    cells = geometry_of(
+        load_level(write_map(file, *layers, tilesets=[tiles]), y_up=y_up)
+    ).shape.cells
     assert np.argwhere(cells.solid).tolist() == [[1, 5], [4, 0]]
     assert (cells.corner, cells.step) == (((0, 6), (1, -1)) if y_up else ((0, 0), (1, 1)))
     assert cells.rest.area == pytest.approx(shapely.Polygon(LOPSIDED).area / 256)

@@ -10,6 +10,7 @@ from mesh_oracles import random_level
 from lurker._jit import Floats, Ints, Table, kernel, table
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
+from lurker.levels._level import geometry_of
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._locate import nearest
 from lurker.navigation._mesh import EVEN, NONE, Mesh
@@ -41,7 +42,9 @@ def route_between(
 def test_corridors_are_unbroken_however_little_room_they_have(flooding):
     level = random_level(3)[0]
     live = DynamicMesh(level.navmesh())
-    places = level._frame.points_in(live.nav.random_points(120, seed=3), "places").tolist()
+    places = (
+        geometry_of(level).frame.points_in(live.nav.random_points(120, seed=3), "places").tolist()
+    )
     live.block(0, np.array([(9.8, -1), (10.2, -1), (10.2, 21), (9.8, 21)]), 0, 0)
     live.link(0, (9.2, 13.0, 0.0), (10.8, 13.0, 0.0), False, 0)
     live.refresh()

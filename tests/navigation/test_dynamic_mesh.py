@@ -18,6 +18,7 @@ from mesh_oracles import (
 )
 
 import lurker
+from lurker.levels._level import geometry_of
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._editor import Editor
 
@@ -33,7 +34,7 @@ class Ground:
 
     def __init__(self, level, radius):
         self.live = DynamicMesh(level.navmesh(radius=radius))
-        self.frame = level._frame
+        self.frame = geometry_of(level).frame
         self.shift = np.array(self.frame.origin[:2])
 
     def at(self, *point):
@@ -315,7 +316,7 @@ def test_a_road_is_taken_if_it_is_cheap_enough(price, by_road):
 def test_cutting_up_a_real_level_opens_and_shuts_no_way(data, name):
     level = lurker.load_level(data / "meshes" / name)
     live = DynamicMesh(level.navmesh())
-    places = level._frame.points_in(live.nav.random_points(40, seed=1), "places")
+    places = geometry_of(level).frame.points_in(live.nav.random_points(40, seed=1), "places")
 
     def walls():
         live.refresh()
