@@ -22,8 +22,6 @@ from lurker.levels._marker import Marker, checked_markers, folded
 from lurker.levels._side_view_grids import ROLES, draw_side_view, need_side_view
 
 if TYPE_CHECKING:
-    from lurker.geometry._collision_world import CollisionWorld
-    from lurker.navigation._mesh import BodySize
     from lurker.navigation._navmesh import NavMesh
 
 Outline = Iterable[PointLike]
@@ -304,33 +302,6 @@ class Level:
     def _from_data(cls, meta: _saving.Meta, arrays: _saving.Arrays) -> Level:
         """Pickled levels name this method, so it must stay."""
         return level_from_data(meta, arrays)
-
-    # Older names for the parts of geometry_of(level).
-
-    @property
-    def _shape(self) -> Plan | Soup:
-        return self._geometry.shape
-
-    @property
-    def _box(self) -> NDArray[np.float64]:
-        return self._geometry.box
-
-    @property
-    def _scenery(self) -> CollisionWorld:
-        return self._geometry.collision_world
-
-    @property
-    def _prepared_scenery(self) -> CollisionWorld:
-        return self._geometry.prepared_collision_world
-
-    def _navmesh(self, size: BodySize) -> NavMesh:
-        return self._geometry.navmesh(size)
-
-    def _check_scale(self, radius: float, sight: float = 0.0) -> None:
-        self._geometry.check_scale(radius, sight)
-
-    def _to_data(self) -> tuple[_saving.Meta, _saving.Arrays]:
-        return level_to_data(self)
 
 
 def geometry_of(level: Level) -> LevelGeometry:
