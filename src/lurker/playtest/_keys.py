@@ -85,6 +85,8 @@ def checked(value: Any, name: str, annotation: Any) -> Any:
     ):
         with contextlib.suppress(TypeError, OverflowError):
             value = float(value)
+    elif isinstance(shape, inspect.IntType) and isinstance(value, bool):
+        value = int(value)  # Files of version 1 may have this.
     elif isinstance(shape, inspect.VarTupleType) and not isinstance(value, list):
         value = [value]
     try:
@@ -102,11 +104,7 @@ def _explain(value: Any, name: str, shape: inspect.Type) -> None:
             limits = {"least": least, "above": above, "most": most}
             number(value, name, **{key: at for key, at in limits.items() if at is not None})
         case inspect.IntType(ge=least):
-            whole(
-                shown if type(value) is bool else value,
-                name,
-                least=-math.inf if least is None else least,
-            )
+            whole(value, name, least=-math.inf if least is None else least)
         case inspect.StrType():
             text(value, name)
         case inspect.VarTupleType(item_type=item):
