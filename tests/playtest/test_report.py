@@ -131,3 +131,18 @@ def test_the_command_writes_the_page(tmp_path, capsys):
     assert (status, "Wrote" in out) == (0, True)
     assert "<b>1.0</b> kills a run" in (tmp_path / "a.html").read_text("utf-8")
     assert "does not exist" in command(capsys, *basic, "--html", tmp_path / "no" / "a.html")[2]
+
+
+def test_deaths_are_told_apart_by_attack(tmp_path):
+    found = sweep(loaded(tmp_path, YARD + SENTRY + DEADLY), "rush", runs=4, workers=1)
+    runs = [
+        dataclasses.replace(run, killed=dataclasses.replace(run.killed, attack=attack))
+        for run, attack in zip(found[0].runs, ["slam", "rock", "slam", "slam"], strict=True)
+    ]
+    result = dataclasses.replace(found[0], runs=tuple(runs))
+    _, (case,) = cases_of(dataclasses.replace(found, results=(result,)), tmp_path)
+    assert listed(case, "Killed by") == {"sentry (slam)": "75%", "sentry (rock)": "25%"}
+    assert [caption.partition(" near")[0] for caption, *_ in marks(case, "killed")] == [
+        "3 runs killed by sentry (slam)",
+        "1 run killed by sentry (rock)",
+    ]

@@ -13,6 +13,7 @@ from scenario_files import PATROL, SENTRY, YARD, command, dawdler, loaded, writt
 from support import ROOT
 
 import lurker
+from lurker.brains import RUNNING, action
 from lurker.playtest import Rate, Scenario, play, sweep
 
 pytestmark = pytest.mark.usefixtures("usual_progress")
@@ -142,6 +143,19 @@ def test_nor_are_those_of_a_changed_bot_or_time_limit(file, tmp_path):
     counts = [played(scenario, at(gait), **options)[1] for gait in ("run", "walk", "run")]
     assert counts == [2, 2, 0]
     assert played(scenario, at("run"), seconds=1, **options)[1] == 2
+
+
+def test_each_sweep_uses_the_brains_that_it_was_given(tmp_path):
+    def stinging(damage):
+        @action
+        def sting(enemy):
+            for each in enemy.world.targets:
+                each.damage(damage)
+            return RUNNING
+
+        return loaded(tmp_path, YARD + SENTRY + 'brain = "own"', brains={"own": sting})
+
+    assert [played(stinging(each), runs=1)[0][0].death.count for each in (0, 500)] == [0, 1]
 
 
 def test_a_file_that_is_no_journal_is_left_alone(file):
