@@ -22,7 +22,10 @@ def told_of(level, at, post, profile):
     """A world in which one enemy has just been told where a target is, which then vanishes."""
     world = lurker.World(level)
     target = world.add_target(at, footsteps=False)
-    return world, world.spawn(profile, post, target=target), target
+    enemy = world.spawn(profile, post, target=target)
+    if at == post:  # Or the enemy would feel it there.
+        target.warp((at[0] + 2, at[1]))
+    return world, enemy, target
 
 
 def chance_where(enemy, test):

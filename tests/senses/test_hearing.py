@@ -142,10 +142,10 @@ def test_sound_follows_a_door():
         assert len(only(world.run(0.25), lurker.Heard)) == is_open
 
 
-def test_a_friends_noise_draws_an_enemy_without_making_the_friend_a_target():
+def test_a_friends_noise_is_heard_but_does_not_draw_an_enemy():
     world = lurker.World(field())
     listener, shooter = world.spawn(blind(), (50, 50)), world.spawn(blind(), (55, 50))
     world.noise(shooter.position, 20, source=shooter)
     (heard,) = only(world.run(0.25), lurker.Heard)
     assert (heard.enemy, heard.source) == (listener, shooter)
-    assert (listener.last_known, listener.target) == ((55, 50), None)
+    assert (listener.last_known, listener.target) == (None, None)

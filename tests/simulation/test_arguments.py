@@ -55,7 +55,8 @@ def test_an_engines_vector_is_saved_as_a_point(tmp_path):
     pygame = pytest.importorskip("pygame")
     world = lurker.World(field())
     world.spawn("guard", (5, 5)).blackboard["post"] = pygame.Vector2(1, 2)
-    world.save(tmp_path / "game")
+    with pytest.warns(lurker.LurkerWarning, match="Vector2, which will be a plain tuple"):
+        world.save(tmp_path / "game")
     twin = lurker.World.load(tmp_path / "game")
     assert twin.enemies[0].blackboard == {"post": (1, 2)}
     assert twin.fingerprint() == world.fingerprint()
@@ -64,7 +65,8 @@ def test_an_engines_vector_is_saved_as_a_point(tmp_path):
 def test_a_presets_brain_given_as_a_node_need_not_be_handed_over(tmp_path):
     world = lurker.World(field())
     world.spawn(lurker.Profile(), (5, 5), brain=guard)
-    world.save(tmp_path / "game")
+    with pytest.warns(lurker.LurkerWarning, match="Vector2, which will be a plain tuple"):
+        world.save(tmp_path / "game")
     assert lurker.World.load(tmp_path / "game").fingerprint() == world.fingerprint()
 
 

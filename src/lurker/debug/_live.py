@@ -38,7 +38,7 @@ def fill(scope: Scope, world: World, enemies: Iterable[Enemy], layers: Collectio
     scope.facts = _snapshots.of_world(core) | _snapshots.of_motion(core)
     scope.fixtures = [facts for each in core.roster.others.values() if (facts := each.snapshot())]
     scope.collision = terrain.collision
-    if "navmesh" in layers and terrain.meshes:
+    if "navmesh" in layers and terrain.meshes.in_use():
         scope.mesh = terrain.finest_mesh().mesh
     if "light" in layers:
         scope.lights = [

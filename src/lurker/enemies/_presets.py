@@ -38,6 +38,7 @@ _LEADS = {
     "glimpse": "it glimpsed something",
     "report": "a report came",
     "hurt": "it was hurt",
+    "touch": "it bumped into somebody",
     "body": "it found a body",
 }
 

@@ -40,6 +40,7 @@ class Avatar:
         self.target = world.add_target(at, radius=radius, height=height, health=abilities.health)
         self.stone: tuple[Point, float] | None = None
         self.profile, self._size = abilities.as_profile(), size_of_target(entity_of(self.target))
+        world.prepare(self.target)  # So that its mesh is kept, and follows doors.
         self.mesh = systems_of(world).terrain.mesh_for(self._size)
         self._aim, self._attack_at = Chance(core_of(world).seed, _AIM_STREAM), 0.0
         self._set_gait("walk")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lurker._jit import Ints, Table, helper, inline, kernel
 from lurker.geometry._layers import SOLID
 from lurker.geometry._vectors import Vec2, Vec3, distance
+from lurker.navigation.crowd import Agent
 from lurker.senses._bins import Bins, Spread, fill, in_row, line_of
 from lurker.senses._reach import compiled_gap
 from lurker.senses._sight import chest_of, eye_of, glimpse, passes
@@ -17,6 +18,7 @@ GLANCE_TICKS = 3
 """How often an enemy checks on a target that is close, so that it strikes without delay."""
 _CLOSE = 3.0  # metres beyond its reach
 _OFF_THE_FLOOR = 0.3  # A noise on the floor must not be stopped by that floor.
+_TOUCHING = 0.1  # metres between bodies, which come to rest just short of contact
 EVERYONE = -1
 """In place of a tick: every watcher scans and listens, whether it is due or not."""
 
@@ -52,6 +54,9 @@ def _put(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
         if ask.question == Question.STRIKE:
             starts[count, 2] = chest_of(agent).z
             probes.masks[count] = acuity.strike_mask
+        elif ask.question == Question.TOUCH:
+            starts[count, 2] = chest_of(agent).z
+            probes.masks[count] = SOLID
         else:
             probes.masks[count] = acuity.sight_mask if ask.question < Question.STRIKE else SOLID
     return count + 1
@@ -81,7 +86,8 @@ def _overhear(scene: Scene, probes: Probes, count: int, slot: int, noise: Noise)
     if noise.who == slot:
         return count
     feet, aim = Vec3(noise.x, noise.y, noise.z), Vec3(noise.x, noise.y, noise.z + _OFF_THE_FLOOR)
-    ask = _Ask(Question.NOISE.value, slot, noise.who, feet, aim, 0.0, noise.radius)
+    question = Question.REPEAT.value if noise.repeat else Question.NOISE.value
+    ask = _Ask(question, slot, noise.who, feet, aim, 0.0, noise.radius)
     return _listen(scene, probes, count, ask)
 
 
@@ -102,6 +108,15 @@ def _glance(scene: Scene, probes: Probes, count: int, slot: int) -> int:
     if gap > acuity.reach:
         return count
     return _put(scene, probes, count, _about(scene, Question.STRIKE.value, slot, trace.who))
+
+
+@inline
+def _touches(agent: Agent, other: Agent) -> bool:
+    radii, east, north = agent.radius + other.radius, other.x - agent.x, other.y - agent.y
+    if east * east + north * north > (radii + _TOUCHING) ** 2:
+        return False
+    apart = math.hypot(east, north)
+    return compiled_gap(apart, radii, other.z - agent.z, agent.height, other.height) <= _TOUCHING
 
 
 class _Sweep(NamedTuple):
@@ -126,6 +141,8 @@ def _sweep(scene: Scene, bins: Bins, probes: Probes, count: int, slot: int, swee
             ask = _about(scene, Question.SIGHT.value, slot, who)
             if sweep.scanning and passes(glimpse(agent, acuity, seeing, scene.agents[who])):
                 count = _put(scene, probes, count, ask)
+            if sweep.scanning and _touches(agent, scene.agents[who]):
+                count = _put(scene, probes, count, _about(scene, Question.TOUCH.value, slot, who))
             if sweep.listening and presence.noise > 0.0:
                 steps = Question.FOOTSTEPS.value
                 ask = _Ask(steps, slot, ask.who, ask.feet, ask.aim, 0.0, presence.noise)
@@ -142,9 +159,10 @@ def gather(
     Returns how many turns there are, how many probes, and how many of those are for sounds.
     """
     spread = fill(sources.quarry, scene.agents)
-    loudest = 0.0
+    loudest = widest = 0.0
     for who in sources.quarry.members:
         loudest = max(loudest, scene.presences[who].noise)
+        widest = max(widest, scene.agents[who].radius)
 
     turn_count = count = 0
     for slot in slots:
@@ -158,7 +176,8 @@ def gather(
         if glancing:
             count = _glance(scene, probes, count, slot)
         if (scanning or listening) and math.isfinite(spread.x):
-            radius = max(acuity.range, loudest * acuity.sensitivity + scene.agents[slot].radius)
+            beyond_its_body = max(loudest * acuity.sensitivity, widest + _TOUCHING)
+            radius = max(acuity.range, beyond_its_body + scene.agents[slot].radius)
             sweep = _Sweep(spread, scanning, listening, radius + 1e-6)
             count = _sweep(scene, sources.quarry, probes, count, slot, sweep)
         for index in range(len(sources.noises)):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 
 from lurker._jit import (
     Bools,
-    Floats,
-    Floats2,
     Ints,
     Longs,
     Table,
@@ -25,6 +23,7 @@ from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.crowd import Agent
+from lurker.senses._air import Air
 from lurker.senses._bins import bins_for
 from lurker.senses._bodies import block_by_bodies
 from lurker.senses._gather import EVERYONE, Sources, gather
@@ -53,9 +52,6 @@ if TYPE_CHECKING:
     from lurker.senses._noticing import Noticing
 
 KERNELS = (gather, settle, revise, view_of)
-
-Air = Callable[[Floats2, Floats2, Floats], Floats]
-"""The lengths of the ways round walls from starts to ends, or infinity past the limits."""
 
 _NO_NOISES = table(Noise, 0)
 _NO_RAYS = np.zeros(0, np.bool_)
@@ -91,12 +87,11 @@ class Senses:
         self.watchers: dict[str, NDArray[Any]] = {}  # the tables by field, which is quicker to read
         self.traces: dict[str, NDArray[Any]] = {}
         self.presences: dict[str, NDArray[Any]] = {}
-        self.airs: list[Air] = []
+        self.airs: dict[int, Air] = {}
         self.noises: list[tuple[float, float, float, float, int]] = []
         self.bodies_block = False
         self.noticing: Noticing | None = None
         self._present = np.zeros(0, np.bool_)
-        self._hunted = 0
         self._probes, self._detours = _probes(64), new_detours(64)
         self._turns = table(Turn, 0)
         self._notices = table(Notice, 0)
@@ -148,7 +143,6 @@ class Senses:
         """Give an enemy the senses in a table of one row, and a team."""
         self.scene.acuities[slot : slot + 1] = acuity
         self.scene.presences["team"][slot] = team
-        self._hunted |= acuity["hunts"].item(0)
         self._stale = True
 
     def wake(self, slot: int, phase: int) -> None:
@@ -185,9 +179,13 @@ class Senses:
         self._refresh()
         return self._of_teams(self._sources.quarry.members, hunts)
 
-    def tell(self, slots: Ints, who: int, place: Inner, source: Source, tick: int) -> None:
+    def tell(
+        self, slots: Ints, who: int, place: Inner, source: Source, tick: int, strength: float = 1.0
+    ) -> None:
         """Let enemies know where somebody is."""
-        revise(self.scene, slots, Knowledge(who, Vec3(*place), int(source), 1.0, tick), self._lost)
+        revise(
+            self.scene, slots, Knowledge(who, Vec3(*place), int(source), strength, tick), self._lost
+        )
 
     def forget(self, slots: Ints, who: int, tick: int) -> list[int]:
         """Have enemies drop what they know of somebody. Returns those that had it in sight."""
@@ -195,12 +193,16 @@ class Senses:
         lost: list[int] = self._lost[: revise(self.scene, slots, nothing, self._lost)].tolist()
         return lost
 
-    def tick(self, tick: int) -> list[Any]:
-        """Scan and listen. Returns the notices, as tuples."""
+    def tick(self, tick: int, repeats: Container[int] = ()) -> list[Any]:
+        """Scan and listen. Returns the notices, as tuples.
+
+        ``repeats`` are the places in `noises` of those that are heard but not put in memory.
+        """
         self._refresh()
         sources = self._sources
         if self.noises:
-            noises: Any = np.array(self.noises, dtype_of(Noise))
+            rows = [(*noise, number in repeats) for number, noise in enumerate(self.noises)]
+            noises: Any = np.array(rows, dtype_of(Noise))
             sources, self.noises = Sources(sources.quarry, noises), []
         turns, clear = self._ask(self._listeners, sources, tick)
         if len(self._notices) < (most := 2 * len(clear) + TRACES * turns):
@@ -255,9 +257,9 @@ class Senses:
     def _carry(self, clear: Bools) -> None:
         """Find how far each sound with a wall in its way has to go."""
         rows, (starts, ends, limits, listed) = self._probes.rows, self._detours
-        for number, air in enumerate(self.airs):
+        for number, air in self.airs.items():
             if count := unchecked(list_detours)(self.scene, rows, clear, number, self._detours):
-                lengths = air(starts[:count], ends[:count], limits[:count])
+                lengths = air.lengths(starts[:count], ends[:count], limits[:count])
                 unchecked(take_shorter)(self.scene, rows, listed, lengths)
 
     def _refresh(self) -> None:
@@ -268,7 +270,8 @@ class Senses:
         self._bodies: Ints = np.flatnonzero(self._present).astype(np.int32)
         self._listeners: Ints = self._bodies[self.scene.watchers["active"][self._bodies]]
         self._walkers: Ints = self._bodies[presences["growth"][self._bodies] > 0.0]
-        self._sources = Sources(bins_for(self._of_teams(self._bodies, self._hunted)), _NO_NOISES)
+        hunted = np.bitwise_or.reduce(self.scene.acuities["hunts"][self._listeners])
+        self._sources = Sources(bins_for(self._of_teams(self._bodies, int(hunted))), _NO_NOISES)
 
     def _of_teams(self, slots: Ints, teams: int) -> Ints:
         chosen: Ints = slots[(teams >> self.presences["team"][slots].astype(np.int64)) & 1 == 1]

@@ -135,10 +135,12 @@ def _hear(scene: Scene, answers: Answers, count: int, probe: Probe) -> int:
     slot, tick = probe.slot, answers.tick
     place, loudness = Vec3(probe.x, probe.y, probe.z), 1.0 - probe.way / probe.radius
     sound = Knowledge(probe.who, place, Source.NOISE.value, loudness, tick)
-    # A friend's noise is something to look into, but the friend is not to be hunted.
-    who = sound.who
+    who, is_lead = sound.who, probe.question != Question.REPEAT
     if who != NOBODY and not (scene.acuities[slot].hunts >> scene.presences[who].team) & 1:
-        who = NOBODY
+        # A team-mate's noise is no lead. A stranger's is, but the stranger is not to be hunted.
+        who, is_lead = NOBODY, scene.presences[who].team != scene.presences[slot].team
+    if not is_lead:
+        return _announce(answers, count, slot, News.HEARD.value, sound)
     learn(scene, slot, Knowledge(who, place, sound.source, loudness, tick))
     row = row_for(scene, slot, who)
     if row != NOBODY and scene.traces[slot, row].who == who:
@@ -152,6 +154,18 @@ def _hear(scene: Scene, answers: Answers, count: int, probe: Probe) -> int:
         if same_spell:
             return count
     return _announce(answers, count, slot, News.HEARD.value, sound)
+
+
+@inline
+def _feel(scene: Scene, slot: int, tick: int) -> None:
+    """What an enemy is touching is within its reach, though it cannot see it."""
+    watcher, touching = scene.watchers[slot], False
+    if watcher.focus != NOBODY:
+        record = scene.traces[slot, watcher.focus]
+        touching = record.source == Source.TOUCH and record.tick == tick
+    if watcher.in_reach != touching:
+        watcher.in_reach = touching
+        scene.wake_at[slot] = WAKE_NOW
 
 
 @inline
@@ -181,14 +195,16 @@ def settle(
             continue
         if turn.scanning:
             count = _review(scene, answers, count, turn)
-        in_view = can_strike = heard = False
+        in_view = can_strike = renewed = False
         for index in range(turn.first, turn.end):
             probe, clear = answers.probes[index], answers.clear[index]
             if probe.question >= Question.FOOTSTEPS:
                 if probe.way <= probe.radius:
-                    count, heard = _hear(scene, answers, count, probe), True
+                    count, renewed = _hear(scene, answers, count, probe), True
             elif probe.question == Question.STRIKE:
                 can_strike = clear
+            elif probe.question == Question.TOUCH:
+                renewed |= clear and learn(scene, slot, _found(probe, Source.TOUCH.value, tick))
             elif clear and probe.question == Question.SIGHT:
                 count = _see(scene, answers, count, probe)
             elif clear:
@@ -198,7 +214,9 @@ def settle(
         if turn.glancing and watcher.in_reach != (in_view and can_strike):
             watcher.in_reach = in_view and can_strike
             scene.wake_at[slot] = WAKE_NOW
-        refocus(scene, slot, tick, heard)
+        refocus(scene, slot, tick, renewed)
+        if turn.scanning and not watcher.seeing:
+            _feel(scene, slot, tick)
 
     for slot in walkers:
         _tread(scene.presences[slot], tick, seconds)

@@ -27,6 +27,7 @@ class Source(enum.IntEnum):
     RELENTLESS = 5
     GLIMPSE = 6  # by an enemy that is only suspicious
     BODY = 7  # a team-mate's corpse
+    TOUCH = 8
 
 
 class Question(enum.IntEnum):
@@ -35,8 +36,10 @@ class Question(enum.IntEnum):
     SIGHT = 0
     GLANCE = 1  # between scans: is the near target still in view?
     STRIKE = 2
-    FOOTSTEPS = 3
-    NOISE = 4
+    TOUCH = 3
+    FOOTSTEPS = 4
+    NOISE = 5
+    REPEAT = 6  # a noise that some have heard before, so not to be put in memory here
 
 
 class News(enum.IntEnum):
@@ -127,6 +130,7 @@ class Noise(Record):
     z: float
     radius: float
     who: int
+    repeat: bool
 
 
 class Probe(Record):

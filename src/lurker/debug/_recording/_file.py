@@ -22,7 +22,7 @@ from lurker._errors import BadFileError, LurkerError
 from lurker._storage import MEGABYTE, AnyPath, as_path, read_bytes
 
 SIGNATURE = b"\x89lurker-recording\r\n\x1a\n"
-VERSION = 1
+VERSION = 2
 
 HEADER, LEVEL, SNAPSHOT = b"HEAD", b"LEVL", b"SNAP"
 INPUTS, TRACE, INDEX = b"INPT", b"TRCE", b"INDX"

@@ -1,17 +1,17 @@
 """Inputs that no call announces, found by comparing the world with a copy of those parts.
 
 A game may hold on to a blackboard, a list inside one, or an enemy's random stream, and use it at
-any time. And a mere question, such as ``world.path``, can bake a mesh.
+any time. And a mere question, such as ``world.path``, can give an area its number.
 """
 
 from __future__ import annotations
 
 import marshal
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
 from lurker.debug._recording._values import Decoder, Encoder
-from lurker.navigation._mesh import BodySize
 from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
@@ -37,7 +37,7 @@ class Shadows:
         }
         self._boards.update((name, self._seal(board, name)) for name, board in groups.items())
         self._chances = {id: enemy.random.state for id, enemy in enemies.items()}
-        self._known_bakes = self._baked()
+        self._known_areas = len(self._terrain.areas.names)
 
     def note_all(self) -> None:
         """Journal whatever the game has changed."""
@@ -49,9 +49,9 @@ class Shadows:
         self._note([each for each in named if each.in_play and each.space is self._core.space])
 
     def _note(self, enemies: Iterable[EnemyState]) -> None:
-        if self._baked() != self._known_bakes:
-            self._known_bakes, terrain = self._baked(), self._terrain
-            self._entries.append(["$terrain", list(terrain.meshes), list(terrain.areas.names)])
+        if len(areas := self._terrain.areas.names) != self._known_areas:
+            self._known_areas = len(areas)
+            self._entries.append(["$terrain", [], list(areas)])
         for name, board in self._core.blackboards.items():
             self._note_board(name, board)
         for enemy in enemies:
@@ -64,9 +64,6 @@ class Shadows:
         if (seal := self._seal(board, owner)) != self._boards.get(owner, _EMPTY):
             self._entries.append(["$board", owner, self._written(board, owner)])
             self._boards[owner] = seal
-
-    def _baked(self) -> tuple[int, int]:
-        return len(self._terrain.meshes), len(self._terrain.areas.names)
 
     def _seal(self, board: dict[str, Any], owner: int | str) -> bytes | str:
         """Something that changes when the board does, even from 1 to 1.0. It is never loaded."""
@@ -84,11 +81,9 @@ class Shadows:
 def apply(world: World, decoder: Decoder, entry: list[Any]) -> None:
     """Carry out an entry that `Shadows` wrote."""
     match entry:
-        case ["$terrain", sizes, areas]:
+        case ["$terrain", _, areas]:
             for name in areas:
                 systems_of(world).terrain.areas.number(name)
-            for size in sizes:
-                systems_of(world).terrain.mesh_for(BodySize(*size))
         case ["$chance", id, state]:
             entity_of(decoder.handle(id)).random.state = state
         case ["$board", owner, text]:
@@ -99,6 +94,10 @@ def apply(world: World, decoder: Decoder, entry: list[Any]) -> None:
             board.clear()
             for key, value in decoder.note(text).items():
                 was, old = kept.get(key, ("", None))
-                board[key] = old if isinstance(value, list | dict) and was == repr(value) else value
+                board[key] = (
+                    old
+                    if isinstance(value, list | dict | set | deque) and was == repr(value)
+                    else value
+                )
         case _:
             raise ValueError(f"there is no such input as {entry[0]!r}")

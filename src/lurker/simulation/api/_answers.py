@@ -52,7 +52,7 @@ class Memory:
     position: Point
     velocity: Point
     time: float
-    source: Literal["sight", "glimpse", "noise", "report", "hurt", "body", "relentless"]
+    source: Literal["sight", "glimpse", "noise", "report", "hurt", "body", "relentless", "touch"]
     target: Body | None
 
 

@@ -543,7 +543,7 @@ class Enemy(Body):
 
     @property
     def in_reach(self) -> bool:
-        """Whether it sees its target within its attack's reach, with a clear line."""
+        """Whether it sees its target within its attack's reach with a clear line, or touches it."""
         state, watchers = self._state, self._systems.perception.memories.watchers
         return state.alive and bool(watchers.in_reach[state.slot])
 

@@ -14,6 +14,7 @@ _KNOWN_BY = {
     "hurt": "struck from",
     "body": "a body found",
     "relentless": "tracked",
+    "touch": "touched",
 }
 
 

@@ -52,6 +52,7 @@ from lurker.simulation.profiles._profile import Profile, as_profile, reloaded
 from lurker.simulation.registry import Systems, required
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.lighting._light import LightState
+from lurker.simulation.systems.movement._system import MoveStatus
 from lurker.simulation.systems.pools._pool import PoolState, Tally, kinds_in
 from lurker.simulation.systems.targets._footsteps import Footsteps, checked_footsteps
 from lurker.simulation.systems.terrain._fixtures import (
@@ -78,7 +79,7 @@ HANDLES: dict[type[Entity], type[EntityHandle]] = {
 """The public handle of each class of entity."""
 
 # The classes that systems may make, and that a save may hold, by their stored names.
-_RECORDS: dict[str, type] = {"Memory": Memory} | {
+_RECORDS: dict[str, type] = {"Memory": Memory, "MoveStatus": MoveStatus} | {
     name: kind
     for name, kind in vars(_events).items()
     if isinstance(kind, type) and issubclass(kind, Event)
@@ -234,13 +235,14 @@ class World(Delegating):
     def prepare(self, *profiles: Profile | str | Target) -> None:
         """Bake ahead for these profiles, so that a first spawn never stalls a fight.
 
+        Their meshes are then kept for good. Others are freed when the last body on them leaves.
         For a target, this bakes what its ``slide`` needs.
         """
         for each in profiles:
             if isinstance(each, Target):
                 self._systems.targets.mesh_of(entity_of(each))
             else:
-                self._core.roster.archetype(as_profile(each))
+                self._core.roster.keep_prepared(as_profile(each))
 
     def reload_profiles(self) -> list[Enemy]:
         """Read again the files that profiles came from, and return the enemies that changed.
@@ -569,7 +571,7 @@ class World(Delegating):
         for profile in pools:
             self._systems.pools.make_ready(profile)
         for pool, profile in zip(roster.of_type(PoolState), pools, strict=True):
-            pool.profile = profile
+            self._systems.pools.change_profile(pool, profile)
         for enemy, profile in enemies:
             roster.change_profile(entity_of(enemy), profile)
 

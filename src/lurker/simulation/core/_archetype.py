@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from lurker._errors import BadValueError
@@ -16,16 +17,22 @@ _EYE = 0.9  # the share of its height at which a profile that sets none has its 
 class Teams:
     """Numbers the teams, so that a set of them fits in the bits of one integer."""
 
-    def __init__(self) -> None:
+    def __init__(self, in_use: Callable[[], set[str]]) -> None:
         self._numbers: dict[str, int] = {}
+        self._in_use = in_use
 
-    def number(self, name: str) -> int:
-        """A team's number."""
-        if name not in self._numbers and len(self._numbers) == MOST_TEAMS:
-            raise BadValueError(
-                f"A world has at most {MOST_TEAMS} teams, and {name!r} is one more."
-            )
-        return self._numbers.setdefault(name, len(self._numbers))
+    def number(self, name: str, beside: Iterable[str] = ()) -> int:
+        """A team's number. If there is none left, it takes that of a team that has gone."""
+        if name not in self._numbers:
+            if len(self._numbers) == MOST_TEAMS:
+                kept = self._in_use().union(beside)
+                self._numbers = {team: n for team, n in self._numbers.items() if team in kept}
+            if len(self._numbers) == MOST_TEAMS:
+                raise BadValueError(
+                    f"A world has at most {MOST_TEAMS} teams at once, and {name!r} is one more."
+                )
+            self._numbers[name] = min(set(range(MOST_TEAMS)).difference(self._numbers.values()))
+        return self._numbers[name]
 
 
 class Archetype:
@@ -34,6 +41,7 @@ class Archetype:
     Attributes:
         team: Its team's number.
         hunted: A bit for each team that it hunts.
+        users: How many enemies in play, pools and calls of ``world.prepare`` need it.
         parts: What each system has worked out for it in `System.prepare`, keyed by that system.
     """
 
@@ -43,17 +51,19 @@ class Archetype:
         self.size = size_of(profile)
         self.eye_height = _EYE * body.height if body.eye_height is None else body.eye_height
         self.sight_range = _WIDTHS_SEEN * 2 * body.radius if sight.range is None else sight.range
-        self.team = teams.number(profile.team)
+        self.teams_named = (profile.team, *(sight.targets or ()))
+        self.team, *hunted = (teams.number(name, self.teams_named) for name in self.teams_named)
         if sight.targets is None:
             self.hunted = (1 << MOST_TEAMS) - 1 - (1 << self.team)
         else:
-            self.hunted = sum({1 << teams.number(name) for name in sight.targets})
+            self.hunted = sum({1 << number for number in hunted})
+        self.users = 0
         self.parts: dict[object, Any] = {}
-        self._teams = teams
 
     def hunts(self, team: str) -> bool:
         """Whether it hunts a team."""
-        return bool(self.hunted >> self._teams.number(team) & 1)
+        targets = self.profile.sight.targets
+        return team != self.profile.team if targets is None else team in targets
 
 
 def size_of(profile: Profile) -> BodySize:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,6 +21,7 @@ from lurker.simulation.profiles._profile import Profile
 
 MOST_BODIES = 2_000_000
 _FIRST_CAPACITY = 16
+_MOST_IDLE = 32  # archetypes
 
 E = TypeVar("E", bound=Entity)
 
@@ -32,6 +33,9 @@ class Roster:
         bodies: The body in each slot.
         others: The entities in play that are not bodies, by id.
         promised: Slots kept free for the members waiting in pools.
+        prepared: The profiles that the game has asked to keep ready.
+        preparing: The archetype that the systems are preparing now, if any.
+        loading: A save is being read, so what seems unused may yet be wanted.
     """
 
     def __init__(
@@ -48,7 +52,7 @@ class Roster:
         self._seed = seed
         self._make_handle = make_handle
         self.alarms = Alarms()
-        self.teams = Teams()
+        self.teams = Teams(self._teams_in_use)
         self.bodies: list[BodyState | None] = []
         self.enemies: dict[int, EnemyState] = {}
         self.targets: dict[int, TargetState] = {}
@@ -57,6 +61,10 @@ class Roster:
         self.promised = 0
         self.next_id = 1
         self._archetypes: dict[Profile, Archetype] = {}
+        self.prepared: dict[Profile, None] = {}
+        self.preparing: Archetype | None = None
+        self.loading = False
+        self._idle: dict[Archetype, None] = {}
         self._free: list[int] = []
         self._enemy_slots: Ints | None = None
 
@@ -92,10 +100,49 @@ class Roster:
         if archetype is None:
             archetype = Archetype(profile, self.teams)
             prepare(*(each for system in self._systems for each in system.kernels_for(profile)))
-            for system in self._systems:
-                system.prepare(archetype)
-            self._archetypes[profile] = archetype
+            outer, self.preparing = self.preparing, archetype
+            try:
+                for system in self._systems:
+                    system.prepare(archetype)
+            except BaseException:
+                self._drop(archetype)
+                raise
+            finally:
+                self.preparing = outer
+            self._archetypes[profile], self._idle[archetype] = archetype, None
         return archetype
+
+    def hold(self, archetype: Archetype) -> None:
+        """Note one more user of an archetype, so that it and its meshes are kept."""
+        archetype.users += 1
+        self._idle.pop(archetype, None)
+
+    def release(self, archetype: Archetype) -> None:
+        """The reverse of `hold`."""
+        archetype.users -= 1
+        if not archetype.users:
+            self._idle[archetype] = None
+            if len(self._idle) > _MOST_IDLE:
+                self.drop_idle_archetypes()
+            for system in self._systems:
+                system.on_archetype_idle(archetype)
+
+    def keep_prepared(self, profile: Profile) -> None:
+        """Hold a profile's archetype for good."""
+        if profile not in self.prepared:
+            self.hold(self.archetype(profile))
+            self.prepared[profile] = None
+
+    def idle_archetypes(self) -> Collection[Archetype]:
+        """Those that nothing uses. They are kept only to save working them out again."""
+        return self._idle
+
+    def drop_idle_archetypes(self) -> None:
+        """Forget them."""
+        idle, self._idle = self._idle, {}
+        for archetype in idle:
+            del self._archetypes[archetype.profile]
+            self._drop(archetype)
 
     def reserve(self, slots: int) -> None:
         """Make sure that every table has this many rows."""
@@ -160,6 +207,7 @@ class Roster:
             self.targets[body.id] = body
         elif isinstance(body, EnemyState):
             self.enemies[body.id], self._enemy_slots = body, None
+            self.hold(body.archetype)
         for system in self._systems:
             system.on_add(body)
         if isinstance(body, EnemyState):
@@ -178,9 +226,11 @@ class Roster:
         old, new = enemy.archetype, self.check_profile(enemy, profile)
         enemy.health *= profile.body.max_health / old.profile.body.max_health
         enemy.take_profile(profile, new)
+        self.hold(new)
         for system in self._systems:
             system.on_configure(enemy, old)
-        for system in self._systems if old.team != new.team else ():
+        self.release(old)
+        for system in self._systems if old.profile.team != profile.team else ():
             system.on_team_changed(enemy)
         for system in self._systems if old.hunted != new.hunted else ():
             system.on_hostility_changed(enemy)
@@ -226,6 +276,17 @@ class Roster:
             self._enemy_slots = None
         body.slot, body.in_play, self.bodies[slot] = GONE, False, None
         heapq.heappush(self._free, slot)
+        if isinstance(body, EnemyState):
+            self.release(body.archetype)
+
+    def _drop(self, archetype: Archetype) -> None:
+        for system in self._systems:
+            system.on_archetype_dropped(archetype)
+
+    def _teams_in_use(self) -> set[str]:
+        self.drop_idle_archetypes()
+        named = {team for each in self._archetypes.values() for team in each.teams_named}
+        return named | {target.team for target in self.targets.values()}
 
     def _take(self) -> tuple[int, int]:
         """A new id, and the lowest free slot."""

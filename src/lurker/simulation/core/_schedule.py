@@ -66,7 +66,7 @@ class Schedule:
 
     Attributes:
         thinker: The enemy whose brain is running, so that its orders are told from the game's.
-        failures: Errors in brains. The step raises the first once the tick is whole.
+        failures: What brains have raised. The step raises the first once the tick is whole.
     """
 
     def __init__(self, clock: Clock, events: EventQueue) -> None:
@@ -76,7 +76,8 @@ class Schedule:
         self.stepping = False
         self.witness: Witness | None = None
         self.thinker: EnemyState | None = None
-        self.failures: list[BrainError] = []
+        self.failures: list[BaseException] = []
+        self._in_mid_tick = False
 
     def plan(self, systems: Sequence[System]) -> None:
         """List the systems that take part in each phase."""
@@ -87,22 +88,30 @@ class Schedule:
         self._resolving = _taking_part(systems, "resolve")
 
     def need_between_steps(self, call: str) -> None:
-        """Refuse a call that a brain makes."""
-        if self.stepping or self.thinker is not None:
+        """Refuse a call that needs a whole world: one from a brain, or after a broken tick."""
+        if self.stepping or (self.thinker is not None and not self._in_mid_tick):
             raise LurkerError(f"world.{call}() cannot be called from a brain, inside a step.")
+        if self._in_mid_tick:
+            raise LurkerError(
+                f"world.{call}() cannot be called: an earlier step was interrupted in the middle "
+                "of a tick, as by Ctrl-C, so this world is half updated. Load a save, or make "
+                "a new world."
+            )
 
     def advance(self, seconds: float) -> list[Any]:
         """Run the ticks that cover that much more time, and hand over the events."""
         self.need_between_steps("step")
-        if (witness := self.witness) is None:
-            return self._advance(seconds, None)
-        witness.begin(seconds)
+        if witness := self.witness:
+            witness.begin(seconds)
         try:
             events = self._advance(seconds, witness)
         except BaseException as error:
-            witness.end(isinstance(error, BrainError))
+            self.stepping = False
+            if witness:
+                witness.end(isinstance(error, BrainError))
             raise
-        witness.end(True)
+        if witness:
+            witness.end(True)
         return events
 
     def _advance(self, seconds: float, witness: Witness | None) -> list[Any]:
@@ -113,13 +122,13 @@ class Schedule:
                 begin(seconds)
             count, ahead = clock.due(seconds)
             self.stepping, clock.ahead = True, 0.0
-            try:
-                while stats.ticks < count and not self.failures:
-                    self._tick(stats)
-                    if witness:
-                        witness.ticked()
-            finally:
-                self.stepping = False
+            while stats.ticks < count and not self.failures:
+                self._in_mid_tick = True
+                self._tick(stats)
+                self._in_mid_tick = False
+                if witness:
+                    witness.ticked()
+            self.stepping = False
             if stats.ticks == count:
                 clock.ahead = ahead
         if self.failures:
@@ -127,7 +136,9 @@ class Schedule:
         stats.total = perf_counter() - began
         return self._events.take()
 
-    def _first_failure(self) -> BrainError:
+    def _first_failure(self) -> BaseException:
+        """A request to quit goes before any error."""
+        self.failures.sort(key=lambda each: isinstance(each, Exception))
         (first, *others), self.failures = self.failures, []
         if others:
             first.add_note(f"{len(others)} more brains failed in the same tick.")

@@ -38,7 +38,13 @@ class System:
         return ()
 
     def prepare(self, archetype: Archetype) -> None:
-        """Bake and work out what a profile needs, or refuse it. Called once for each."""
+        """Bake and work out what a profile needs, or refuse it. Keep it in ``archetype.parts``."""
+
+    def on_archetype_idle(self, archetype: Archetype) -> None:
+        """Nothing uses an archetype now. It may be used again without being prepared again."""
+
+    def on_archetype_dropped(self, archetype: Archetype) -> None:
+        """An archetype will not be used again. Free whatever was made for it alone."""
 
     def reserve(self, slots: int) -> None:
         """Grow its tables to this many rows."""

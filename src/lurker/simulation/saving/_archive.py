@@ -17,7 +17,7 @@ from lurker._storage import MEGABYTE
 from lurker.simulation.core._stored import Arrays, Meta
 
 FORMAT = "lurker-save"
-VERSION = 1
+VERSION = 2
 _DOCUMENT = "world.json"
 _MOST_UNPACKED = 2048 * MEGABYTE
 

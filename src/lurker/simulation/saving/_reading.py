@@ -48,9 +48,11 @@ class SaveReader:
         core, roster, meta = self._core, self._core.roster, self.meta
         core.random.state = meta["chance"]
         core.clock.tick, core.clock.ahead = int(meta["tick"]), float(meta["ahead"])
-        roster.next_id = int(meta["next_id"])
+        roster.next_id, roster.loading = int(meta["next_id"]), True
         for system in core.systems:
             system.load_level(self)
+        for data in meta.get("prepared", ()):
+            roster.keep_prepared(profile_from_data(data))
         self._seat_bodies()
         for data in meta["departed"]:
             self.departed(data)
@@ -65,6 +67,7 @@ class SaveReader:
             self._fill_in(enemy, data)
         core.blackboards |= {name: self.value(notes) for name, notes in meta["blackboards"].items()}
         core.events.waiting = self.value(meta["events"])
+        roster.loading = False
         for system in core.systems:
             system.after_load()
 

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+import enum
+import json
 import reprlib
+from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -13,49 +16,123 @@ from lurker._errors import BadValueError
 from lurker.simulation.core._entities import Entity, Handle, entity_of
 
 Classes = Mapping[str, Any]
-_PLAIN = (bool, int, float, str, type(None))
+
+_PLAIN = (bool, float, str, type(None))
+_DEEPEST = 100  # levels of nesting, well within what reading them back can recurse to
+_MOST_BITS = 10_000  # of an integer. Python will not read much longer ones from text.
+_MAPPINGS: dict[str, Any] = {"$counter": Counter, "$ordered": OrderedDict}
+_SETS: dict[str, Any] = {"$set": set, "$frozenset": frozenset}
+_TAGS = {kind: tag for tag, kind in (_MAPPINGS | _SETS).items()}
+# The only functions that a save can name, since loading never runs code from a file.
+_FACTORIES: dict[str | None, Any] = {None: None} | {
+    kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, set, deque, Counter)
+}
 
 
-def encode(value: Any, where: str, id_of: Callable[[Entity], int], classes: Classes) -> Any:
-    """``id_of`` gives the id to store for a handle. ``where`` names the value, for errors."""
-    try:
-        return _Encoder(id_of, classes).encode(value, where)
-    except RecursionError:
-        raise BadValueError(f"{where} holds itself, and so cannot be saved.") from None
+def encode(
+    value: Any,
+    where: str,
+    id_of: Callable[[Entity], int],
+    classes: Classes,
+    on_change: Callable[[str], None] | None = None,
+) -> Any:
+    """A value as JSON, or an error if it could not be loaded.
+
+    Args:
+        where: Names the value, for messages.
+        id_of: Gives the id to store for a handle.
+        classes: Lurker's own records and enums, by their stored names.
+        on_change: Is told of each part that will come back as another type.
+    """
+    return _Encoder(id_of, classes, on_change, where).encode(value, where, 0)
 
 
 class _Encoder(NamedTuple):
     id_of: Callable[[Entity], int]
     classes: Classes
+    on_change: Callable[[str], None] | None
+    whole: str
 
-    def encode(self, value: Any, where: str) -> Any:
-        if type(value) in _PLAIN:
+    def encode(self, value: Any, where: str, depth: int) -> Any:
+        kind = type(value)
+        if kind in _PLAIN or (kind is int and value.bit_length() <= _MOST_BITS):
             return value
+        if depth > _DEEPEST:
+            raise BadValueError(
+                f"{self.whole} holds itself or is over {_DEEPEST} deep, and so cannot be saved."
+            )
         if isinstance(value, dict):
-            items = {key: self.encode(item, f"{where}[{key!r}]") for key, item in value.items()}
-            if all(type(key) is str and not key.startswith("$") for key in items):
-                return items
-            return {"$dict": [[self.encode(key, where), item] for key, item in items.items()]}
-        if isinstance(value, list | tuple):
-            parts = [self.encode(item, where) for item in value]
-            return parts if isinstance(value, list) else {"$tuple": parts}
+            return self._mapping(value, where, depth + 1)
+        if isinstance(value, list | tuple | deque | set | frozenset):
+            return self._collection(value, where, depth + 1)
         if isinstance(value, Handle):
             return {"$handle": self.id_of(entity_of(value))}
-        if type(value) is self.classes.get(name := type(value).__name__):
+        if kind is self.classes.get(kind.__name__):
+            if isinstance(value, enum.Enum):
+                return {"$member": [kind.__name__, value.value]}
             fields = {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
-            return {"$record": [name, self.encode(fields, where)]}
-        if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
-            return {"$array": [value.dtype.name, list(value.shape), value.ravel().tolist()]}
-        if isinstance(value, np.bool_ | np.integer | np.floating):
-            return value.item()
-        if isinstance(value, str | int | float):  # an enum's member, which JSON writes as its value
-            return value
-        if (point := _as_point(value)) is not None:
-            return {"$tuple": point}
-        raise BadValueError(
-            f"{where} holds {reprlib.repr(value)}, which cannot be saved. Keep to numbers, text, "
-            "points, lists, tuples, dicts, and Lurker's handles and events."
-        )
+            return {"$record": [kind.__name__, self.encode(fields, where, depth + 1)]}
+        if isinstance(value, np.ndarray | np.generic) and not isinstance(value, str):
+            return self._numbers(value, where)
+        return self._converted(value, where)
+
+    def _mapping(self, value: dict[Any, Any], where: str, depth: int) -> Any:
+        items = {key: self.encode(item, f"{where}[{key!r}]", depth) for key, item in value.items()}
+        data: Any = items
+        if not all(type(key) is str and not key.startswith("$") for key in items):
+            data = {"$dict": [[self.encode(key, where, depth), it] for key, it in items.items()]}
+        if type(value) in _TAGS:
+            return {_TAGS[type(value)]: data}
+        if type(value) is defaultdict:
+            name = getattr(value.default_factory, "__name__", None)
+            if _FACTORIES.get(name) is value.default_factory:
+                return {"$defaultdict": [name, data]}
+        self._note(value, dict, where)
+        return data
+
+    def _collection(self, value: Any, where: str, depth: int) -> Any:
+        kind = next(it for it in (list, tuple, deque, set, frozenset) if isinstance(value, it))
+        parts = [self.encode(item, where, depth) for item in value]
+        self._note(value, kind, where)
+        if kind in _TAGS:  # A set's own order differs from run to run.
+            return {_TAGS[kind]: sorted(parts, key=json.dumps)}
+        if kind is deque:
+            return {"$deque": [value.maxlen, parts]}
+        return parts if kind is list else {"$tuple": parts}
+
+    def _numbers(self, value: Any, where: str) -> Any:
+        if value.dtype.kind not in "biuf" or value.dtype.itemsize > 8 or np.ma.is_masked(value):
+            _refuse(value, where)
+        if isinstance(value, np.generic):
+            return {"$scalar": [value.dtype.name, value.item()]}
+        self._note(value, np.ndarray, where)
+        return {"$array": [value.dtype.name, list(value.shape), np.asarray(value).ravel().tolist()]}
+
+    def _converted(self, value: Any, where: str) -> Any:
+        """An enum's member becomes its value, and an engine's vector a tuple."""
+        for kind in (str, int, float) if type(value) is not int else ():
+            if isinstance(value, kind):
+                self._note(value, kind, where)
+                return json.loads(json.dumps(value))
+        if (point := _as_point(value)) is None:
+            _refuse(value, where)
+        self._note(value, tuple, where)
+        return {"$tuple": point}
+
+    def _note(self, value: Any, kind: type, where: str) -> None:
+        if self.on_change and type(value) is not kind:
+            self.on_change(
+                f"{where} holds a {type(value).__name__}, which will be a plain {kind.__name__} "
+                f"when the save is loaded. Store a {kind.__name__}, or convert it after loading."
+            )
+
+
+def _refuse(value: Any, where: str) -> NoReturn:
+    shown = "a huge integer" if type(value) is int else reprlib.repr(value)
+    raise BadValueError(
+        f"{where} holds {shown}, which cannot be saved. Keep to numbers, text, points, lists, "
+        "tuples, dicts, sets, deques, and Lurker's handles and events."
+    )
 
 
 def _as_point(value: Any) -> list[float] | None:
@@ -71,17 +148,29 @@ def decode(data: Any, handle: Callable[[int], Any], classes: Classes) -> Any:
     """The reverse of `encode`."""
     if isinstance(data, list):
         return [decode(item, handle, classes) for item in data]
-    match data:
+    if not isinstance(data, dict):
+        return data
+    inside = {key: decode(item, handle, classes) for key, item in data.items()}
+    match inside:
         case {"$tuple": parts}:
-            return tuple(decode(parts, handle, classes))
+            return tuple(parts)
         case {"$dict": pairs}:
-            return dict(decode(pairs, handle, classes))
+            return dict(pairs)
         case {"$handle": id}:
             return handle(id)
         case {"$record": [name, fields]}:
-            return classes[name](**decode(fields, handle, classes))
+            return classes[name](**fields)
+        case {"$member": [name, value]}:
+            return classes[name](value)
         case {"$array": [dtype, shape, numbers]}:
             return np.array(numbers, dtype).reshape(shape)
-        case dict():
-            return {key: decode(item, handle, classes) for key, item in data.items()}
-    return data
+        case {"$scalar": [dtype, number]}:
+            return np.array(number, dtype)[()]
+        case {"$deque": [most, parts]}:
+            return deque(parts, most)
+        case {"$defaultdict": [name, items]}:
+            return defaultdict(_FACTORIES[name], items)
+    for tag, kind in (_MAPPINGS | _SETS).items():
+        if tag in inside:
+            return kind(inside[tag])
+    return inside

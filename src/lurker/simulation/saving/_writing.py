@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-from lurker._errors import BadValueError
+from lurker._errors import BadValueError, warn
 from lurker.levels._level import level_to_data
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, Entity, TargetState
@@ -16,11 +17,12 @@ from lurker.simulation.saving._values import encode
 
 def capture(core: Core) -> tuple[Meta, Arrays]:
     """All that a save holds: the state, the level, and the meshes as edits have left them."""
-    out = SaveWriter(core)
+    out = SaveWriter(core, warn)
     out.write_state(events=True)
     out.meta["level"], level = level_to_data(core.level)
     out.arrays |= under("level", level)
     out.meta["capacity"] = core.roster.capacity
+    out.meta["prepared"] = [profile_to_data(each) for each in core.roster.prepared]
     for system in core.systems:
         system.save_derived(out)
     return _format.in_order(out.meta, _format.DOCUMENT), out.arrays
@@ -36,8 +38,9 @@ def capture_state(core: Core) -> tuple[Meta, Arrays]:
 class SaveWriter:
     """Collects the profiles in use, and the entities that are referred to though they have gone."""
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, on_change: Callable[[str], None] | None = None) -> None:
         self._core = core
+        self._on_change = on_change
         self.meta: Meta = {}
         self.arrays: Arrays = {}
         self._profiles: dict[tuple[Profile, object], int] = {}
@@ -45,7 +48,7 @@ class SaveWriter:
 
     def value(self, value: Any, where: str) -> Any:
         """A value that may hold handles and events, as JSON."""
-        return encode(value, where, self._id_of, self._core.events.classes)
+        return encode(value, where, self._id_of, self._core.events.classes, self._on_change)
 
     def profile(self, profile: Profile) -> int:
         """The number under which a profile is stored."""

@@ -10,8 +10,8 @@ import numpy as np
 
 from lurker._jit import Floats2, Ints
 from lurker.geometry._frame import Inner
-from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.senses import _senses
+from lurker.senses._air import Air
 from lurker.senses._bodies import block_by_bodies, first_body
 from lurker.senses._light import Lighting
 from lurker.senses._lookout import Lookout
@@ -20,13 +20,14 @@ from lurker.senses._sight import view_of
 from lurker.senses._tables import NOBODY, News, Source
 from lurker.simulation.core._archetype import Archetype, size_of
 from lurker.simulation.core._core import Core
-from lurker.simulation.core._entities import BodyState, EnemyState, TargetState
+from lurker.simulation.core._entities import BodyState, EnemyState, Entity, TargetState
 from lurker.simulation.core._stored import Reader, Writer
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.perception import _stored
 from lurker.simulation.systems.perception._memories import Memories
 from lurker.simulation.systems.perception._parameters import Eyes, eyes_of
+from lurker.simulation.systems.perception._repeats import Repeats, Site
 from lurker.simulation.systems.perception._sightlines import Sightlines
 from lurker.simulation.systems.terrain._system import TerrainSystem
 
@@ -57,7 +58,7 @@ class PerceptionSystem(System):
         self.before_looking: list[Callable[[], object]] = []
         self.after_learning: list[Callable[[Ints], None]] = []
         self._lookout: Lookout | None = None
-        self._airs: dict[DynamicMesh, int] = {}
+        self._repeats = Repeats(core.clock)
 
     def eyes(self, archetype: Archetype) -> Eyes:
         """An archetype's senses."""
@@ -172,7 +173,10 @@ class PerceptionSystem(System):
 
     def sense(self, tick: int) -> None:
         self.refresh()
-        self.notices = self.senses.tick(tick)
+        if self.senses.noises:
+            self._sense_with_noises(tick)
+        else:
+            self.notices = self.senses.tick(tick)
         self._learned(self.senses.listeners())
 
     def react(self, tick: int) -> None:
@@ -222,10 +226,18 @@ class PerceptionSystem(System):
     def on_remove(self, body: BodyState) -> None:
         self.senses.clear(body.slot)
 
+    def on_level_changed(self, fixture: Entity | None) -> None:
+        airs, meshes = self.senses.airs, self._terrain.meshes
+        self.senses.airs = {number: air for number, air in airs.items() if air.mesh in meshes}
+        for air in airs.values():
+            air.forget()
+
     def save(self, out: Writer) -> None:
         used = len(self._core.roster.bodies)
         out.arrays |= {name: column[:used] for name, column in _stored.columns(self.senses.scene)}
         out.meta["noises"], out.meta["ambient_light"] = self.senses.noises, self.light.ambient
+        if sites := self._repeats.to_data():
+            out.meta["noise_sites"] = sites
 
     def load(self, saved: Reader) -> None:
         used = len(self._core.roster.bodies)
@@ -234,6 +246,7 @@ class PerceptionSystem(System):
                 column[:used] = saved.arrays[name]
         self.senses.noises = [tuple(noise) for noise in saved.meta["noises"]]
         self.light.ambient = float(saved.meta["ambient_light"])
+        self._repeats.restore(saved.meta.get("noise_sites", []))
         self.senses.reconsider()
 
     def snapshot(self) -> Facts:
@@ -273,6 +286,24 @@ class PerceptionSystem(System):
             "heard": self._heard(enemy, other),
         }
 
+    def _sense_with_noises(self, tick: int) -> None:
+        """A noise that repeats goes into the memory only of those who have not yet heard it."""
+        sites: dict[Inner, Site] = {}
+        repeats = set()
+        for number, (x, y, z, radius, who) in enumerate(self.senses.noises):
+            if who == NOBODY:
+                site = sites[x, y, z] = self._repeats.note((x, y, z), radius)
+                repeats |= {number} if site.heard_by else set()
+        known = {site for site in sites.values() if site.heard_by}
+        self.notices = self.senses.tick(tick, repeats)
+        for slot, news, who, x, y, z, loudness in self.notices if sites else ():
+            enemy, heard = self._core.roster.bodies[slot], sites.get((x, y, z))
+            if enemy and heard and (news, who) == (News.HEARD, NOBODY):
+                if heard in known and enemy.id not in heard.heard_by:
+                    slots = np.array([slot], np.int32)
+                    self.senses.tell(slots, NOBODY, (x, y, z), Source.NOISE, tick, loudness)
+                heard.heard_by.add(enemy.id)
+
     def _heard(self, enemy: EnemyState, other: BodyState) -> float | None:
         """The seconds since an enemy last heard a body."""
         clock, row = self._core.clock, self.memories.row_of(enemy, other)
@@ -285,10 +316,16 @@ class PerceptionSystem(System):
         if size.radius > standard.radius or not profile.movement.navmesh:
             size = standard
         mesh = self._terrain.mesh_for(size)
-        if mesh not in self._airs:
-            self._airs[mesh] = len(self._airs)
-            self.senses.airs.append(mesh.distances)
-        return self._airs[mesh]
+        meshes = self._terrain.meshes
+        airs = self.senses.airs = {
+            n: air for n, air in self.senses.airs.items() if air.mesh in meshes
+        }
+        for number, air in airs.items():
+            if air.mesh is mesh:
+                return number
+        number = min(set(range(len(airs) + 1)) - airs.keys())
+        airs[number] = Air(mesh, self._terrain.collision)
+        return number
 
     def _learned(self, slots: Ints) -> None:
         for listener in self.after_learning:

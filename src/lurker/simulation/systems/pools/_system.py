@@ -53,6 +53,13 @@ class PoolSystem(System):
         self._core.brains.check(profile)
         return self._core.roster.archetype(profile)
 
+    def change_profile(self, pool: PoolState, profile: Profile) -> None:
+        """Give the members that are still to come another profile."""
+        roster = self._core.roster
+        roster.hold(roster.archetype(profile))
+        roster.release(roster.archetype(pool.profile))
+        pool.profile = profile
+
     def pool_of(self, enemy: EnemyState) -> PoolState | None:
         """The pool that an enemy came from."""
         return self._pool_of.find(enemy)
@@ -127,6 +134,7 @@ class PoolSystem(System):
 
     def _enter(self, pool: PoolState, id: int | None = None) -> PoolState:
         self._core.roster.promise(pool.tally.waiting)
+        self._core.roster.hold(self._core.roster.archetype(pool.profile))
         self._pools.append(self._core.roster.enter(pool, id))
         return pool
 

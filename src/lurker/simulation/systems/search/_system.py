@@ -62,7 +62,7 @@ _STORED_TRAIL = [
 _Key = tuple[str | int, int]
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class _Trail:
     """What a search goes by. Times are ticks, and bodies are ids."""
 
@@ -173,16 +173,17 @@ class SearchSystem(System):
     def load(self, saved: Reader) -> None:
         for index, data in enumerate(saved.meta["stealth"]["searches"]):
             trail = _Trail(*(data["trail"][name] for name in _STORED_TRAIL))
-            mesh = self._terrain.mesh_for(BodySize(**data["size"]))
+            mesh = self._terrain.mesh_for(BodySize(**data["size"]), trail)
             search = _Search(trail, BeliefMap(self._workshop, mesh, float(data["reach"])))
             search.map.restore(data["map"], within(f"stealth/maps/{index}", saved.arrays))
             self._searches[trail.owner, trail.target] = search
             for id, goal in data["goals"]:
                 search.goals[id], self._of[id] = goal and tuple(goal), search
 
-    def _mesh_of(self, profile: Profile) -> DynamicMesh:
+    def _mesh_of(self, profile: Profile, holder: _Trail | None = None) -> DynamicMesh:
         """The mesh that a profile's maps are cut from."""
-        return self._terrain.mesh_for(size_of(profile if profile.movement.navmesh else Profile()))
+        size = size_of(profile if profile.movement.navmesh else Profile())
+        return self._terrain.mesh_for(size, holder)
 
     def _range_of(self, enemy: EnemyState) -> float:
         """How far it can expect to see, by the ambient light or its own."""
@@ -227,8 +228,9 @@ class SearchSystem(System):
         phase = min(
             ((tick - 1 - n) % self._period for n in range(self._period)), key=taken.__getitem__
         )
-        map = BeliefMap(self._workshop, self._mesh_of(profile), profile.search.range)
-        self._searches[key] = _Search(_Trail(*key, phase, tick), map)
+        trail = _Trail(*key, phase, tick)
+        map = BeliefMap(self._workshop, self._mesh_of(profile, trail), profile.search.range)
+        self._searches[key] = _Search(trail, map)
         return self._searches[key]
 
     def _follow(self, search: _Search, enemy: EnemyState, clue: Recollection) -> None:
@@ -255,6 +257,7 @@ class SearchSystem(System):
             del search.goals[id]
             if not search.goals:
                 del self._searches[search.trail.owner, search.trail.target]
+                self._terrain.meshes.release(search.trail)
 
     def _update(self, search: _Search, tick: int) -> None:
         core, trail = self._core, search.trail

@@ -54,8 +54,8 @@ class TargetSystem(System):
         self._senses.presences["noise"][target.slot] = 0.0
 
     def mesh_of(self, target: TargetState) -> DynamicMesh:
-        """The mesh that it slides on. The first call bakes it."""
-        return self._terrain.mesh_for_body(size_of_target(target))
+        """The mesh that it slides on. The first call bakes it, and it is kept while needed."""
+        return self._terrain.mesh_for_body(size_of_target(target), target)
 
     def slide(self, target: TargetState, dx: float, dy: float) -> None:
         """Move it by an offset, along walls and over the ground."""
@@ -113,6 +113,14 @@ class TargetSystem(System):
 
     def on_remove(self, body: BodyState) -> None:
         self._strides.retire(body)
+        self._terrain.meshes.release(body)
+
+    def save_derived(self, out: Writer) -> None:
+        out.meta["sliding"] = [it.id for it in self._strides if self._terrain.meshes.holds(it)]
+
+    def load(self, saved: Reader) -> None:
+        for id in saved.meta.get("sliding", ()):
+            self.mesh_of(self._core.roster.targets[id])
 
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         if not isinstance(body, TargetState):

@@ -18,7 +18,7 @@ from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import BodySize
 from lurker.navigation._navmesh import NavMesh
 from lurker.navigation._placement import SNAP as SNAP
-from lurker.simulation.core._archetype import size_of
+from lurker.simulation.core._archetype import Archetype, size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import Entity
 from lurker.simulation.core._stored import Meta, Reader, Writer, under, within
@@ -32,6 +32,7 @@ from lurker.simulation.systems.terrain._fixtures import (
     LinkState,
     ObstacleState,
 )
+from lurker.simulation.systems.terrain._meshes import Meshes
 
 F = TypeVar("F", bound=FixtureState)
 
@@ -43,7 +44,6 @@ class TerrainSystem(System):
     game happened to ask, and a mere question could change how a replay goes.
 
     Attributes:
-        meshes: By the size of body that asked for each. Several sizes may share one.
         cells: The grid cells that differ from the level's, and whether each is now solid.
         makers: For each type of fixture, by its stored name, what makes one from its settings.
         numbered_as_saved: False if loading found that a mesh now bakes differently.
@@ -52,7 +52,7 @@ class TerrainSystem(System):
     def __init__(self, core: Core) -> None:
         self._core = core
         self.collision = core.geometry.collision_world.fork()
-        self.meshes: dict[BodySize, DynamicMesh] = {}
+        self.meshes = Meshes(core, self._new_mesh)
         self.areas = AreaNames()
         self.cells: dict[tuple[int, int], bool] = {}
         self.makers: dict[str, Callable[..., FixtureState]] = {
@@ -63,29 +63,28 @@ class TerrainSystem(System):
         }
         self.build_order = BuildOrder()
         self.numbered_as_saved = True
-        self._by_bake: dict[NavMesh, DynamicMesh] = {}
 
     def kernels(self) -> Iterable[Kernel]:
         return (*self.collision.kernels, *DynamicMesh.kernels)
 
-    def mesh_for(self, size: BodySize) -> DynamicMesh:
-        """The mesh for a size of body. The first call bakes it."""
-        if size not in self.meshes:
-            nav = self._core.geometry.navmesh(size, quiet=True)
-            if nav not in self._by_bake:
-                self._by_bake[nav] = self._bring_up_to_date(DynamicMesh(nav, self.build_order))
-            self.meshes[size] = self._by_bake[nav]
-        return self.meshes[size]
+    def mesh_for(self, size: BodySize, holder: object = None) -> DynamicMesh:
+        """The mesh for a size of body. The first call bakes it.
 
-    def mesh_for_body(self, size: BodySize) -> DynamicMesh:
+        It follows edits only while it is held: by the archetype that is being prepared, or by
+        ``holder`` until that is given to ``meshes.release``.
+        """
+        return self.meshes.get(size, holder)
+
+    def mesh_for_body(self, size: BodySize, holder: object = None) -> DynamicMesh:
         """`mesh_for`, for a body that the game made: only those are warned of narrow gaps."""
-        mesh = self.mesh_for(size)
+        mesh = self.mesh_for(size, holder)
         self._core.geometry.give_warnings(mesh.size)
         return mesh
 
     def finest_mesh(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""
-        return self.mesh_for(min(self.meshes, default=size_of(Profile())))
+        sizes = [mesh.size for mesh in self.meshes.in_use()]
+        return self.mesh_for(min(sizes, default=size_of(Profile())))
 
     def snap(
         self, mesh: DynamicMesh, place: Inner, name: str, came_by: DynamicMesh | None = None
@@ -171,6 +170,12 @@ class TerrainSystem(System):
         self.collision.set_cells(cells, solid)
         self._edit(None, lambda mesh: mesh.set_cells(cells, solid))
 
+    def on_archetype_idle(self, archetype: Archetype) -> None:
+        self.meshes.sweep()
+
+    def on_archetype_dropped(self, archetype: Archetype) -> None:
+        self.meshes.forget(archetype)
+
     def save(self, out: Writer) -> None:
         out.meta["fixtures"] = [each.record() for each in self.fixtures()]
         out.arrays["built_cells"] = self._changed_cells(True)
@@ -180,7 +185,7 @@ class TerrainSystem(System):
 
     def save_derived(self, out: Writer) -> None:
         out.meta["areas"], out.meta["meshes"] = self.areas.names, []
-        for number, mesh in enumerate(self._by_bake.values()):
+        for number, mesh in enumerate(self.meshes.in_use()):
             about, arrays = mesh.to_data()
             out.meta["meshes"].append({"size": mesh.size._asdict(), "mesh": about})
             out.arrays |= under(f"meshes/{number}", arrays)
@@ -196,7 +201,11 @@ class TerrainSystem(System):
             self.add(self.makers[data["type"]](**data["settings"]), data["id"])
         for number, data in enumerate(saved.meta["meshes"]):
             mesh, arrays = self.mesh_for(BodySize(**data["size"])), saved.arrays
+            self.meshes.note_history(mesh)
             self.numbered_as_saved &= mesh.restore(data["mesh"], within(f"meshes/{number}", arrays))
+
+    def after_load(self) -> None:
+        self.meshes.sweep()
 
     def load_departed(self, data: Meta) -> Entity | None:
         maker = self.makers.get(data["type"])
@@ -206,7 +215,7 @@ class TerrainSystem(System):
         return {"cells": [(*cell, solid) for cell, solid in self.cells.items()]}
 
     def _edit(self, fixture: FixtureState | None, change: Callable[[DynamicMesh], None]) -> None:
-        for mesh in self._by_bake.values():
+        for mesh in self.meshes.to_edit() if fixture is None or fixture.carves else ():
             change(mesh)
             mesh.refresh()
         for system in self._core.systems:
@@ -217,7 +226,9 @@ class TerrainSystem(System):
         chosen = sorted(cell for cell, state in self.cells.items() if state == solid)
         return np.array(chosen, np.int32).reshape(-1, 2)
 
-    def _bring_up_to_date(self, mesh: DynamicMesh) -> DynamicMesh:
+    def _new_mesh(self, nav: NavMesh) -> DynamicMesh:
+        """A mesh with every edit in force."""
+        mesh = DynamicMesh(nav, self.build_order)
         for solid in (False, True):
             if len(cells := self._changed_cells(solid)):
                 mesh.set_cells(cells, solid)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import traceback
 
 import numpy as np
 
@@ -32,6 +33,14 @@ _SPARE_WORK = 1 / 50  # for each enemy
 _BACKLOG_WORK = 1 / 8  # for each brain that is waiting
 _AVERAGING = 1 / 40
 _POLL_WORK, _THINK_WORK, _ACTION_WORK = 1, 3, 15  # in the ratio of their times
+
+
+def _raised_by_the_game(error: BaseException) -> bool:
+    """Whether something like Ctrl-C came in a brain's own code, and not in a call to the world."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)][1:]
+    modules = [str(frame.f_globals.get("__name__")) for frame in frames]
+    ours = [name for name in modules if name.startswith("lurker.")]
+    return all(name.startswith("lurker.brains.") for name in ours) and modules[-1:] != ours[-1:]
 
 
 class Head:
@@ -287,9 +296,11 @@ class ThinkingSystem(System):
         except BrainError as error:
             self._fail(enemy, error)
             when = now + POLL
-        except BaseException:
-            self._alarms.wake(enemy)
-            raise
+        except BaseException as error:
+            if not _raised_by_the_game(error):
+                raise
+            schedule.failures.append(error)  # The brain has been halted, so the tick can go on.
+            when = now
         finally:
             schedule.thinker = None
         if instance.dropped or instance.state != enemy.state:
