@@ -134,7 +134,8 @@ def test_the_command_writes_the_page(tmp_path, capsys):
 
 
 def test_deaths_are_told_apart_by_attack(tmp_path):
-    found = sweep(loaded(tmp_path, YARD + SENTRY + DEADLY), "rush", runs=4, workers=1)
+    text = YARD + SENTRY + DEADLY + "[player]\nstart = [9, 1.5]"
+    found = sweep(loaded(tmp_path, text), lambda player: None, runs=4, workers=1)
     runs = [
         dataclasses.replace(run, killed=dataclasses.replace(run.killed, attack=attack))
         for run, attack in zip(found[0].runs, ["slam", "rock", "slam", "slam"], strict=True)
