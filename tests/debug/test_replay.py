@@ -32,6 +32,7 @@ QUESTIONS = {
         "light_levels": lambda g: g.world.light_levels([(5, 5)]),
         "line_of_sight": lambda g: g.world.line_of_sight((1, 1), (18, 5)),
         "path": lambda g: g.world.path((1, 1), (18, 5)),
+        "sphere_cast": lambda g: g.world.sphere_cast((1, 1), (18, 5), 0.3),
         "raycast": lambda g: g.world.raycast((1, 1), (18, 5)),
     },
     "Enemy": {

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 
 from lurker._checks import number
 from lurker._errors import BadValueError, suggest
-from lurker.debug import _enemy_layers, _level_layers, _live, _stealth_layers
+from lurker.debug import _enemy_layers, _flight_layers, _level_layers, _live, _stealth_layers
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
@@ -20,6 +20,7 @@ from lurker.simulation.api._world import World
 _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "level": _level_layers.changed_cells,
     "navmesh": _level_layers.navmesh,
+    "airspace": _flight_layers.airspace,
     "markers": _level_layers.markers,
     "light": _stealth_layers.light,
     "belief": _stealth_layers.belief,
@@ -29,6 +30,7 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "ranges": _enemy_layers.ranges,
     "noise": _enemy_layers.noise,
     "paths": _enemy_layers.paths,
+    "altitudes": _flight_layers.altitudes,
     "memory": _enemy_layers.memory,
     "rays": _enemy_layers.rays,
     "sightings": _enemy_layers.sightings,
@@ -40,7 +42,8 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
 LAYERS = tuple(_TABLE)
 """The name of every layer, in the order of drawing."""
 
-DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in ("level", "navmesh", "markers"))
+_ON_REQUEST = ("level", "navmesh", "airspace", "markers")
+DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in _ON_REQUEST)
 """The layers that are drawn unless others are chosen."""
 
 

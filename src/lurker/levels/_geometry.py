@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from lurker.geometry._collision_world import CollisionWorld
     from lurker.navigation._mesh import BodySize
     from lurker.navigation._navmesh import NavMesh
+    from lurker.navigation.flight._volume import FreeSpace
 
 # Sight this many times longer than the level is wide suggests a range given in pixels.
 _SUSPECT_SIGHT_IN_WIDTHS = 10
@@ -66,6 +67,16 @@ class LevelGeometry:
         prepare(*self.collision_world.kernels)
         return self.collision_world
 
+    @functools.cached_property
+    def free_space(self) -> FreeSpace:
+        """Where bodies can fly, in a 3D level."""
+        from lurker.geometry._soup_index import SoupIndex
+        from lurker.navigation.flight._volume import level_space
+
+        index = self.collision_world.fixed
+        assert isinstance(index, SoupIndex)
+        return level_space(index, self.box)
+
     def navmesh(self, size: BodySize, *, quiet: bool = False) -> NavMesh:
         """The navmesh for a size of body. The first call bakes it. A side view's is of its air.
 
@@ -90,7 +101,7 @@ class LevelGeometry:
             warn(message)
 
     def _key(self, size: BodySize) -> tuple[float, ...]:
-        return (size.radius,) if self.frame.dimensions == 2 else tuple(size)
+        return (size.radius, size.flies) if self.frame.dimensions == 2 else tuple(size)
 
     def check_scale(self, radius: float, sight: float = 0.0) -> None:
         """Warn if a profile's radius and sight range, in metres, make no sense in this level."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable
 
 import numpy as np
@@ -45,6 +46,8 @@ def bake(shape: Plan | Soup, frame: Frame, size: BodySize, warn: Warn = warn) ->
 
 
 def _bake_plan(plan: Plan, frame: Frame, size: BodySize, warn: Warn) -> NavMesh:
+    if size.flies:
+        plan = dataclasses.replace(plan, barriers=shapely.Polygon())
     floor = plan.floor if plan.barriers.is_empty else plan.floor.difference(plan.barriers)
     surface = bake_floor(floor, size.radius)
     if floor.is_empty:

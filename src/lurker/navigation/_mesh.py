@@ -26,6 +26,10 @@ TOUCH = 1e-7
 """Metres within which a point counts as on a line."""
 
 
+FLIES = -1.0
+"""The ``climb`` of a body that flies."""
+
+
 class BodySize(NamedTuple):
     """What a mesh is baked for, in metres and degrees."""
 
@@ -33,6 +37,11 @@ class BodySize(NamedTuple):
     height: float
     climb: float
     slope: float
+
+    @property
+    def flies(self) -> bool:
+        """Whether it crosses a top-down level's barriers."""
+        return self.climb == FLIES
 
 
 class Polygon(Record):

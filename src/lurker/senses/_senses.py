@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from lurker._jit import (
     Bools,
+    Floats,
+    Floats2,
     Ints,
     Longs,
     Table,
@@ -67,6 +69,10 @@ def _probes(rows: int) -> Probes:
     )
 
 
+FLOWN = -2
+"""The air of a listener that flies. ``Senses.flown`` measures from its slot to each sound."""
+
+
 class Senses:
     """Runs sight, hearing and memory for all enemies at once."""
 
@@ -88,6 +94,7 @@ class Senses:
         self.traces: dict[str, NDArray[Any]] = {}
         self.presences: dict[str, NDArray[Any]] = {}
         self.airs: dict[int, Air] = {}
+        self.flown: Callable[[Ints, Floats2, Floats], Floats] | None = None
         self.noises: list[tuple[float, float, float, float, int]] = []
         self.bodies_block = False
         self.noticing: Noticing | None = None
@@ -261,6 +268,11 @@ class Senses:
             if count := unchecked(list_detours)(self.scene, rows, clear, number, self._detours):
                 lengths = air.lengths(starts[:count], ends[:count], limits[:count])
                 unchecked(take_shorter)(self.scene, rows, listed, lengths)
+        if self.flown and (
+            count := unchecked(list_detours)(self.scene, rows, clear, FLOWN, self._detours)
+        ):
+            lengths = self.flown(rows["slot"][listed[:count]], ends[:count], limits[:count])
+            unchecked(take_shorter)(self.scene, rows, listed, lengths)
 
     def _refresh(self) -> None:
         if not self._stale:

@@ -10,6 +10,7 @@ from lurker.simulation.core._core import Core
 from lurker.simulation.core._system import System
 from lurker.simulation.systems.awareness._system import AwarenessSystem
 from lurker.simulation.systems.combat._system import CombatSystem
+from lurker.simulation.systems.flight._system import FlightSystem
 from lurker.simulation.systems.lighting._system import LightingSystem
 from lurker.simulation.systems.movement._system import MovementSystem
 from lurker.simulation.systems.orders._system import OrderSystem
@@ -31,6 +32,7 @@ class Systems:
         self.terrain = TerrainSystem(core)
         self.movement = MovementSystem(core, self.terrain, threads)
         self.perception = PerceptionSystem(core, self.terrain)
+        self.flight = FlightSystem(core, self.terrain, self.movement, self.perception)
         self.targets = TargetSystem(core, self.terrain, self.perception)
         self.lighting = LightingSystem(core, self.terrain, self.perception)
         self.awareness = AwarenessSystem(core, self.terrain, self.perception)

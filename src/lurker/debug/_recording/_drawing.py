@@ -20,7 +20,7 @@ from lurker.levels._level import Level, geometry_of
 from lurker.senses._tables import CHEST
 
 LAYERS = tuple(name for name in _layers.LAYERS if name not in ("level", "navmesh", "rays"))
-DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in ("markers", "ranges"))
+DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in ("airspace", "markers", "ranges"))
 
 _Facts = Mapping[str, Any]
 

@@ -34,6 +34,7 @@ _UNEXPLAINED: dict[str, Any] = {
     "reason": "it has no brain, and obeys orders",
     "since": None,
     "plans": (),
+    "flight": None,
 }
 
 
@@ -70,7 +71,7 @@ def memory_from(core: Core, record: Recollection) -> Memory:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RayHit:
-    """What ``world.raycast`` met first.
+    """What ``world.raycast`` or ``world.sphere_cast`` met first.
 
     Attributes:
         point: Where.
@@ -191,6 +192,7 @@ class Explanation:
         reason: Why it entered that state.
         since: When it did, or None if no brain put it there.
         plans: For each planner in its brain, the plan with its costs, or why there is none.
+        flight: For a flier in a 3D level, how high it is and how its way stands. Otherwise None.
     """
 
     enemy: Enemy
@@ -219,6 +221,7 @@ class Explanation:
     reason: str
     since: float | None
     plans: tuple[str, ...]
+    flight: str | None
 
     def __str__(self) -> str:
         return explanation_text(self)

@@ -24,7 +24,10 @@ def explanation_text(it: Any) -> str:
     lines = [f"{_name(it.enemy)} {verdict} {_name(it.target)}", _sight(it)]
     if it.exposure:
         lines.append(_awareness(it, it.exposure))
-    return "\n".join([*lines, _knowledge(it), _doing(it), *it.plans])
+    lines += [_knowledge(it), _doing(it), *it.plans]
+    if it.flight:
+        lines.append(it.flight)
+    return "\n".join(lines)
 
 
 def _sight(it: Any) -> str:

@@ -15,7 +15,7 @@ from lurker._errors import BadValueError, LurkerError
 from lurker._storage import AnyPath, read_bytes, write_bytes
 from lurker.brains import Node
 from lurker.geometry._frame import PointLike
-from lurker.geometry._layers import OPAQUE
+from lurker.geometry._layers import IMPASSABLE, OPAQUE, SOLID
 from lurker.levels._level import Level
 from lurker.navigation._path import Path
 from lurker.simulation import saving
@@ -465,6 +465,30 @@ class World(Delegating):
         skipped = ignore if isinstance(ignore, Iterable) else (ignore,)
         ignored = [body_in(self._core, each, "ignore") for each in skipped]
         impact = self._systems.perception.sightlines.shoot(*ends, ignored, bodies)
+        return None if impact is None else ray_hit_from(self._core, impact)
+
+    def sphere_cast(
+        self,
+        a: PointLike,
+        b: PointLike,
+        radius: float,
+        *,
+        ignore: Iterable[Body] | Body = (),
+        bodies: bool = True,
+        barriers: bool = True,
+    ) -> RayHit | None:
+        """`raycast` for a sphere, or in 2D a circle, whose centre goes from a to b.
+
+        The hit's ``point`` is where it touches, and its ``distance`` is how far the centre went.
+        Barriers stop it too, unless ``barriers`` is false. A sphere that starts against a wall
+        may move along it or away.
+        """
+        ends = self._core.frame.point_in(a, "a"), self._core.frame.point_in(b, "b")
+        size, mask = self._core.space.length_in(radius, "radius"), IMPASSABLE if barriers else SOLID
+        skipped = ignore if isinstance(ignore, Iterable) else (ignore,)
+        ignored = {body_in(self._core, each, "ignore") for each in skipped}
+        sightlines = self._systems.perception.sightlines
+        impact = sightlines.sweep(*ends, size, mask, ignored if bodies else None)
         return None if impact is None else ray_hit_from(self._core, impact)
 
     # Light and hiding. Light matters to profiles that set sight.dark_range or awareness.gradual.

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from lurker._errors import BadValueError
-from lurker.navigation._mesh import BodySize
+from lurker.navigation._mesh import FLIES, BodySize
 from lurker.simulation.profiles._profile import Profile
 
 MOST_TEAMS = 62
@@ -69,4 +69,6 @@ class Archetype:
 def size_of(profile: Profile) -> BodySize:
     """What a profile's mesh is baked for."""
     body = profile.body
-    return BodySize(body.radius, body.height, body.climb, body.slope)
+    return BodySize(
+        body.radius, body.height, FLIES if profile.movement.flies else body.climb, body.slope
+    )

@@ -25,6 +25,9 @@ class Movement(Section, frozen=True, kw_only=True):
     ] = None
     yields: Annotated[bool, about("whether it gives way to others at all")] = True
     navmesh: Annotated[bool, about("false: it goes straight to goals, through anything")] = True
+    flies: Annotated[bool, about("whether it flies or swims; top-down, over barriers")] = False
+    fly_height: Annotated[float, key("m", "how far above the ground it prefers to fly")] = 0.0
+    keep_to: Annotated[str | None, about("an area that it never leaves, such as water")] = None
     link_speed: Annotated[float, key("m/s", "its speed on jumps and ladders", 0.001)] = 3.0
     area_costs: Annotated[
         dict[str, _Cost], about("how many times longer each named area or link kind seems")

@@ -173,4 +173,7 @@ class Walking(Mover):
         return to if mesh is None else mesh.slide(start, to)
 
     def _costs(self, profile: Profile) -> Floats:
-        return self._terrain.areas.costs(profile.movement.area_costs, profile.movement.banned_areas)
+        movement = profile.movement
+        return self._terrain.areas.costs(
+            movement.area_costs, movement.banned_areas, movement.keep_to
+        )

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
 
+from lurker._jit import prepare
 from lurker.geometry import _layers
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
@@ -16,6 +17,7 @@ from lurker.senses._bodies import first_body
 from lurker.senses._senses import Senses
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState
+from lurker.simulation.systems.perception._spheres import first_touched, near_line
 
 Blocker = Literal["wall", "cover", "barrier", "door", "obstacle", "enemy"]
 
@@ -62,6 +64,33 @@ class Sightlines:
             return None
         place = _along(start, end, share)
         return Impact(place, self._normal(body, place), math.dist(start, end) * share, body)
+
+    def sweep(
+        self,
+        start: Inner,
+        end: Inner,
+        radius: float,
+        mask: int,
+        ignore: Container[BodyState] | None,
+    ) -> Impact | None:
+        """`shoot`, for a sphere. With None to ``ignore``, it passes through every body."""
+        from lurker.geometry._sphere_cast import sphere_cast, sphere_kernel
+
+        prepare(sphere_kernel(self._collision))
+        core, wall = self._core, sphere_cast(self._collision, start, end, radius, mask)
+        first: tuple[float, Inner, BodyState | None] | None = wall and (*wall[:2], None)
+        if ignore is not None:
+            slots = self._senses.bodies()
+            near = near_line(core.space.table[slots], start, end, radius)
+            bodies = (core.roster.body_at(slot) for slot in slots[near].tolist())
+            heeded = (each for each in bodies if each is not None and each not in ignore)
+            touch = first_touched(heeded, start, end, radius, not core.frame.has_heights)
+            first = touch if touch and (first is None or touch[0] < first[0]) else first
+        if first is None:
+            return None
+        share, normal, body = first
+        x, y, z = np.subtract(_along(start, end, share), np.multiply(normal, radius)).tolist()
+        return Impact((x, y, z), normal, math.dist(start, end) * share, body)
 
     def blockage(
         self, enemy: EnemyState, other: BodyState, mask: int

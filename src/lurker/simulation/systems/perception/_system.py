@@ -57,6 +57,7 @@ class PerceptionSystem(System):
         self.notices: list[Any] = []
         self.before_looking: list[Callable[[], object]] = []
         self.after_learning: list[Callable[[Ints], None]] = []
+        self.hears_in_flight: Callable[[Profile], bool] = lambda _: False
         self._lookout: Lookout | None = None
         self._repeats = Repeats(core.clock)
 
@@ -312,6 +313,8 @@ class PerceptionSystem(System):
 
     def _air(self, profile: Profile) -> int:
         """Sound takes the listener's own mesh, unless doorways would be too small for that."""
+        if self.hears_in_flight(profile):
+            return _senses.FLOWN
         size, standard = size_of(profile), size_of(Profile())
         if size.radius > standard.radius or not profile.movement.navmesh:
             size = standard

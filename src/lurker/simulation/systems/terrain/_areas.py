@@ -30,9 +30,13 @@ class AreaNames:
             self.names.append(name)
         return self.names.index(name)
 
-    def costs(self, prices: Mapping[str, float], bans: Iterable[str]) -> Floats:
-        """A profile's price for a metre of each area."""
+    def costs(
+        self, prices: Mapping[str, float], bans: Iterable[str], only: str | None = None
+    ) -> Floats:
+        """A profile's price for a metre of each area. With ``only``, all others are banned."""
         costs = np.ones(AREAS)
         for name, price in (*sorted(prices.items()), *((name, math.inf) for name in bans)):
             costs[self.number(name)] = price
+        if only is not None:
+            costs[np.arange(AREAS) != self.number(only)] = math.inf
         return costs

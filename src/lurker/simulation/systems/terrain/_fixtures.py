@@ -80,7 +80,7 @@ class OutlinedState(FixtureState):
 
 class _Blocker(OutlinedState):
     def lay(self, mesh: DynamicMesh) -> None:
-        if self.layer & _layers.IMPASSABLE:
+        if self.layer & (_layers.SOLID if mesh.size.flies else _layers.IMPASSABLE):
             mesh.block(self.id, *self.prism[:3])
         else:
             self.lift(mesh)

@@ -73,6 +73,8 @@ class TerrainSystem(System):
         It follows edits only while it is held: by the archetype that is being prepared, or by
         ``holder`` until that is given to ``meshes.release``.
         """
+        if size.flies and self._core.frame.has_heights:
+            size = size_of(Profile())  # A flier searches for what walks, on a walker's floor.
         return self.meshes.get(size, holder)
 
     def mesh_for_body(self, size: BodySize, holder: object = None) -> DynamicMesh:
@@ -83,7 +85,7 @@ class TerrainSystem(System):
 
     def finest_mesh(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""
-        sizes = [mesh.size for mesh in self.meshes.in_use()]
+        sizes = [mesh.size for mesh in self.meshes.in_use() if not mesh.size.flies]
         return self.mesh_for(min(sizes, default=size_of(Profile())))
 
     def snap(

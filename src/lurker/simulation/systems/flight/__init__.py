@@ -1,0 +1,1 @@
+"""Flight and swimming, as a way of moving."""
