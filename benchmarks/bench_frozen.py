@@ -22,45 +22,53 @@ pygame.display.flip = lambda: (flip(), os._exit({SHOWN}))
 """
 
 
-def freeze(folder: Path) -> Path:
+def freeze(folder: Path, *options: str) -> Path:
     """Build the game as a user would, move it, and delete all else. Returns its new folder."""
     if not any("lurker" in each.value for each in entry_points(group="pyinstaller40")):
         raise UnavailableError("Lurker's PyInstaller hook is not installed: pip install -e .")
     (work := folder / "work").mkdir()
     (work / "stopper.py").write_text(STOPPER)
     command = ["-m", "PyInstaller", "--log-level=ERROR", "--runtime-hook=stopper.py", EXAMPLE]
-    subprocess.run([sys.executable, *command], cwd=work, check=True)
+    subprocess.run([sys.executable, *command, *options], cwd=work, check=True)
     moved = (work / "dist" / EXAMPLE.stem).rename(folder / "a player's games")
     shutil.rmtree(work)
     return moved
 
 
-def measure() -> list[Row]:
+def launched(*options: str) -> tuple[float, int, float]:
+    """The seconds to the first frame, the kernels compiled on the way, and the megabytes."""
     with tempfile.TemporaryDirectory() as name:
-        game, cache = freeze(Path(name)), Path(name) / "cache"
+        game, cache = freeze(Path(name), *options), Path(name) / "cache"
         env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
         env |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
         env |= {"LURKER_CACHE_DIR": str(cache)}
 
         def launch() -> None:
+            shutil.rmtree(cache, ignore_errors=True)  # Makes each launch a first one.
             done = subprocess.run([game / EXAMPLE.stem], cwd=game, env=env, capture_output=True)
             if done.returncode != SHOWN:
                 raise RuntimeError(f"The frozen game showed no frame:\n{done.stderr.decode()}")
 
-        first = best_seconds(launch, 1)
-        compiled = len(list(cache.glob("kernels/*")))
+        seconds = best_seconds(launch)
         files = [file for file in game.rglob("*") if file.is_file() and not file.is_symlink()]
         megabytes = sum(file.stat().st_size for file in files) / 2**20
+        return seconds, len(list(cache.glob("kernels/*"))), megabytes
+
+
+def measure() -> list[Row]:
+    # Windows keeps debugging symbols in files of their own, and has no strip.
+    first, compiled, size = launched(*([] if sys.platform == "win32" else ["--strip"]))
     return [
         Row(
             "Frozen pygame example, to its first frame",
             f"{first:.2f} s",
             "",
-            "under 3 s",
-            first < 3,
+            "0.5 s",
+            first <= 0.5,
         ),
         Row("Kernels that it had to compile", str(compiled), "", "none", compiled == 0),
-        Row("Its size, unpacked", f"{megabytes:.0f} MB"),
+        Row("Its size, unpacked, with --strip", f"{size:.0f} MB", "", "under 100 MB", size < 100),
+        Row("Its size without --strip", f"{launched()[2]:.0f} MB"),
     ]
 
 

@@ -14,8 +14,6 @@ from pathlib import Path
 
 from support import ROOT, python
 
-# These test compiling and building, and so need Numba.
-OF_THE_COMPILER = ("test_jit.py", "test_native.py", "test_packaging.py", "test_shipping.py")
 PLAY = """
 import sys
 from pinned.scenes import SCENES, play
@@ -56,13 +54,18 @@ def compare(native):
     print(f"All {len(compiled)} fingerprints are the same on Numba and on the library.", flush=True)
 
 
+def needs_numba(file):
+    """Whether a file of tests compiles kernels of its own, or installs Lurker from source."""
+    return file.name == "test_packaging.py" or "@kernel\n" in file.read_text("utf-8")
+
+
 def main(arguments):
     with tempfile.TemporaryDirectory() as folder:
         native = install_wheel(Path(folder))
         compare(native)
         if not arguments:
             return 0
-        skipped = [f"--ignore={ROOT / 'tests' / name}" for name in OF_THE_COMPILER]
+        skipped = [f"--ignore={file}" for file in filter(needs_numba, ROOT.glob("tests/**/test_*.py"))]
         command = [sys.executable, "-m", "pytest", *skipped, *arguments]
         return subprocess.run(command, env=os.environ | native).returncode
 

@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 from screens import opengl_screen
 from support import DATA, python
 
+# Some tests have kernels of their own. check_native.py runs the others on the native library.
+os.environ.setdefault("LURKER_NATIVE", "0")
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
