@@ -11,7 +11,7 @@ never imported. So other packages import from here alone.
 
 from typing import TYPE_CHECKING
 
-from lurker._jit._library import LIBRARY
+from lurker._jit._library import LIBRARY, PACKAGED_SOURCES
 from lurker._jit._types import (
     F32,
     I8,
@@ -59,6 +59,7 @@ __all__ = [
     "I8",
     "I16",
     "I32",
+    "PACKAGED_SOURCES",
     "U8",
     "U64",
     "Bools",

@@ -93,6 +93,7 @@ def _chosen() -> Library | None:
             return None
         why = "LURKER_NATIVE is 1" if can_compile else "Numba cannot compile the kernels here"
         fix = "lurker prebuild --into THAT_FOLDER" if is_packaged() else "lurker prebuild"
+        fix = "lurker nuitka GAME.py" if COMPILED_TO_C else fix
         raise LurkerError(
             f"The native library in {PREBUILT} cannot be used: {error}. It is needed, because "
             f"{why}. To build it, install Lurker with its ship extra, and run: {fix}"
@@ -100,3 +101,5 @@ def _chosen() -> Library | None:
 
 
 LIBRARY = _chosen()
+PACKAGED_SOURCES = LIBRARY.manifest.sources if LIBRARY and is_packaged() else ""
+"""In a packaged game with a library, a hash of the source of Lurker's that it was made from."""

@@ -11,7 +11,7 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
 # These hold no kernels, and nothing that holds one may import them.
-_ABOVE_KERNELS = ("apps", "engines", "_pyinstaller", "_nuitka", "__main__")
+_ABOVE_KERNELS = ("apps", "engines", "_pyinstaller", "__main__")
 
 COMPILED_TO_C = "__compiled__" in globals()
 """Whether Nuitka has compiled Lurker, which leaves Numba no bytecode to read."""

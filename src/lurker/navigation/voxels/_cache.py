@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lurker._jit import PACKAGED_SOURCES
 from lurker._storage import MEGABYTE, cache_folder, read_bytes, trim_cache
 from lurker.geometry._shapes import Soup
 from lurker.navigation._mesh import BodySize, DetailMesh, Surface
@@ -26,7 +27,7 @@ _DIGEST_BYTES = 32
 def _version() -> bytes:
     """Changes with the code that bakes, so that no version ever reads another's bakes."""
     folder = Path(__file__).parent
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(PACKAGED_SOURCES.encode())
     with contextlib.suppress(OSError):
         # A frozen game has no sources, but its program file changes with each build.
         if getattr(sys, "frozen", False):
