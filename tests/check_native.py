@@ -65,7 +65,9 @@ def main(arguments):
         compare(native)
         if not arguments:
             return 0
-        skipped = [f"--ignore={file}" for file in filter(needs_numba, ROOT.glob("tests/**/test_*.py"))]
+        skipped = [
+            f"--ignore={file}" for file in filter(needs_numba, ROOT.glob("tests/**/test_*.py"))
+        ]
         command = [sys.executable, "-m", "pytest", *skipped, *arguments]
         return subprocess.run(command, env=os.environ | native).returncode
 
