@@ -14,7 +14,7 @@ from importlib.util import find_spec
 
 import pytest
 from installs import PACKAGE, Install
-from support import ROOT, python
+from support import ROOT, cli, python
 
 from lurker._jit._systems import this_system
 
@@ -269,13 +269,14 @@ def test_a_packaged_game_refuses_a_library_with_other_records(install, built):
     assert "does not hold" in python("-c", code, env=install.env("player")).stderr
 
 
-def test_without_the_linker_a_good_library_is_kept_and_a_stale_one_goes(install):
+def test_without_the_linker_a_good_library_is_copied_and_a_stale_one_loses_its_seal(install):
     install.hide("ziglang")
-    assert "native library (" in install.prebuild().stdout
-    assert install.play().stdout == NATIVE
+    shipped = install.folder / "shipped"
+    assert "native library (" in install.prebuild("--into", shipped).stdout
+    assert json.loads((shipped / "native.json").read_text())["sealed"]
     (install.package / "toy" / "new.py").touch()
-    assert "ship extra" in install.prebuild().stdout
-    assert not [*install.package.rglob("lurker-kernels-*")]
+    assert "ship extra" in install.prebuild("--into", shipped).stdout
+    assert not json.loads((shipped / "native.json").read_text())["sealed"]
 
 
 def test_a_kernel_that_needs_numba_at_run_time_is_refused_by_name(install):
@@ -345,3 +346,28 @@ def test_a_frozen_game_holds_the_library_and_no_compiler(install):
     names = " ".join(file.name for file in game.rglob("*"))
     assert "backend_c." in names
     assert not re.findall(r"numba|llvm|\.kernel\b|_avif|_cffi|_yaml", names)
+
+
+def test_nuitka_is_given_a_sealed_library_the_data_and_the_users_options(install):
+    """A real build takes many minutes, so a stand-in copies the files that it is told to."""
+    (install.package.parent / "nuitka.py").write_text(
+        "import os, shutil, sys\nprint(*sys.argv[1:])\n"
+        "for kind, *places in (each.split('=') for each in sys.argv):\n"
+        "    if kind == '--include-data-files':\n"
+        "        os.makedirs(f'game.dist/{places[1]}', exist_ok=True)\n"
+        "        shutil.copy(places[0], f'game.dist/{places[1]}')\n"
+        "sys.exit(7)"
+    )
+    (install.folder / "game.py").write_text(GAME)
+    options = {"env": install.env("author"), "cwd": install.folder}
+    assert "no such file" in cli("nuitka", "gaem.py", **options).stderr
+    done = cli("nuitka", "game.py", "--", "--mode=onefile", **options)
+    given = done.stdout.split()
+    assert (done.returncode, given[-2:]) == (7, ["--mode=onefile", "game.py"]), done.stderr
+    assert {"--include-package-data=lurker.enemies", "--nofollow-import-to=numba"} <= set(given)
+    assert not re.findall("standalone|engines|apps", done.stdout)
+    drop_the_source(install)
+    shutil.rmtree(install.package / "_jit" / "prebuilt")
+    (install.package / "__init__.pyi").unlink()
+    shutil.copytree(install.folder / "game.dist" / "lurker", install.package, dirs_exist_ok=True)
+    assert install.play().stdout == NATIVE

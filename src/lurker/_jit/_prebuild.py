@@ -60,7 +60,7 @@ def provide_library(folder: Path, *, sealed: bool, optimize: int = 0) -> tuple[P
     _check_writable(folder, "Choose another with --into.")
     name = LIBRARY.manifest.file
     if not folder.samefile(PREBUILT):
-        remove_library(folder)
+        _remove_library(folder)
         write_bytes(folder / name, (PREBUILT / name).read_bytes())
     write_bytes(folder / MANIFEST, LIBRARY.manifest._replace(sealed=sealed).text())
     return folder / name, folder / MANIFEST
@@ -70,14 +70,20 @@ def build_library(
     folder: Path, system: System, *, sealed: bool, optimize: int = 0
 ) -> tuple[Path, Path]:
     """Build the library for any system in a folder, and return its file and its manifest's."""
-    remove_library(folder)
+    _remove_library(folder)
     _compile(folder, system.name, optimize)
     manifest = read_manifest(folder)._replace(sealed=sealed)
     write_bytes(folder / MANIFEST, manifest.text())
     return folder / manifest.file, folder / MANIFEST
 
 
-def remove_library(folder: Path) -> None:
+def break_seal(folder: Path) -> None:
+    """Stop a packaged game from trusting a library that an earlier build left in its folder."""
+    with contextlib.suppress(OSError):
+        write_bytes(folder / MANIFEST, read_manifest(folder)._replace(sealed=False).text())
+
+
+def _remove_library(folder: Path) -> None:
     """Clear a folder of the libraries of earlier builds."""
     for file in (folder / MANIFEST, *folder.glob(f"{LIBRARY_PREFIX}*")):
         # Windows keeps a library that a running game has open. Without a manifest it is harmless.

@@ -26,7 +26,7 @@ def prebuild(
     size = sum(file.stat().st_size for file in files) / MEGABYTE
     print(f"{len(files)} kernels ({size:.1f} MB) are in {folder}")
     if advice := _prebuild.why_no_library():
-        _prebuild.remove_library(folder)
+        _prebuild.break_seal(folder)
         print(advice)
         return
     # A library left in this installation could outlive an upgrade, and then be packaged.
