@@ -22,23 +22,38 @@ pygame.display.flip = lambda: (flip(), os._exit({SHOWN}))
 """
 
 
-def freeze(folder: Path, *options: str) -> Path:
+def freeze(folder: Path) -> Path:
     """Build the game as a user would, move it, and delete all else. Returns its new folder."""
     if not any("lurker" in each.value for each in entry_points(group="pyinstaller40")):
         raise UnavailableError("Lurker's PyInstaller hook is not installed: pip install -e .")
     (work := folder / "work").mkdir()
     (work / "stopper.py").write_text(STOPPER)
     command = ["-m", "PyInstaller", "--log-level=ERROR", "--runtime-hook=stopper.py", EXAMPLE]
-    subprocess.run([sys.executable, *command, *options], cwd=work, check=True)
+    subprocess.run([sys.executable, *command], cwd=work, check=True)
     moved = (work / "dist" / EXAMPLE.stem).rename(folder / "a player's games")
     shutil.rmtree(work)
     return moved
 
 
-def launched(*options: str) -> tuple[float, int, float]:
-    """The seconds to the first frame, the kernels compiled on the way, and the megabytes."""
+def files_of(game: Path) -> list[Path]:
+    return [file for file in game.rglob("*") if file.is_file() and not file.is_symlink()]
+
+
+def megabytes(game: Path) -> float:
+    return sum(file.stat().st_size for file in files_of(game)) / 2**20
+
+
+def strip(game: Path) -> None:
+    """Remove debugging symbols on Linux, as the manual's page on shipping says to."""
+    if sys.platform == "linux":
+        libraries = [file for file in files_of(game) if file.match("*.so*")]
+        safe = [file for file in libraries if file.parent.suffix != ".libs"]
+        subprocess.run(["strip", *safe], check=True)
+
+
+def measure() -> list[Row]:
     with tempfile.TemporaryDirectory() as name:
-        game, cache = freeze(Path(name), *options), Path(name) / "cache"
+        game, cache = freeze(Path(name)), Path(name) / "cache"
         env = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
         env |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
         env |= {"LURKER_CACHE_DIR": str(cache)}
@@ -49,26 +64,17 @@ def launched(*options: str) -> tuple[float, int, float]:
             if done.returncode != SHOWN:
                 raise RuntimeError(f"The frozen game showed no frame:\n{done.stderr.decode()}")
 
-        seconds = best_seconds(launch)
-        files = [file for file in game.rglob("*") if file.is_file() and not file.is_symlink()]
-        megabytes = sum(file.stat().st_size for file in files) / 2**20
-        return seconds, len(list(cache.glob("kernels/*"))), megabytes
-
-
-def measure() -> list[Row]:
-    # Windows keeps debugging symbols in files of their own, and has no strip.
-    first, compiled, size = launched(*([] if sys.platform == "win32" else ["--strip"]))
+        whole = megabytes(game)
+        strip(game)
+        size, first = megabytes(game), best_seconds(launch)
+        compiled = len(list(cache.glob("kernels/*")))
     return [
         Row(
-            "Frozen pygame example, to its first frame",
-            f"{first:.2f} s",
-            "",
-            "0.5 s",
-            first <= 0.5,
+            "Frozen pygame example, to its first frame", f"{first:.2f} s", "", "0.5 s", first <= 0.5
         ),
         Row("Kernels that it had to compile", str(compiled), "", "none", compiled == 0),
-        Row("Its size, unpacked, with --strip", f"{size:.0f} MB", "", "under 100 MB", size < 100),
-        Row("Its size without --strip", f"{launched()[2]:.0f} MB"),
+        Row("Its size, unpacked and stripped", f"{size:.0f} MB", "", "under 100 MB", size < 100),
+        Row("Its size with debugging symbols", f"{whole:.0f} MB"),
     ]
 
 

@@ -43,8 +43,8 @@ def why_no_library() -> str | None:
         return "There is no native library for this system, so the game will carry Numba."
     return (
         "With Lurker's ship extra (pip install ziglang), the kernels would become one native "
-        "library. The game would then need no Numba: it would be over 150 MB smaller, start in "
-        "half the time or less, and use 100 MB less memory."
+        "library. The game would then need no Numba: it would be over 150 MB smaller, start "
+        "sooner, and use about 100 MB less memory."
     )
 
 

@@ -9,10 +9,15 @@ from typing import Any
 _SPARE = {
     # 12 MB, for PyPy.
     "zstandard": [("zstandard", "zstandard.backend_cffi")],
-    # 5 MB. Pillow goes on without a format whose codec is missing.
-    "PIL": [("PIL.AvifImagePlugin", "PIL._avif"), ("PIL", "PIL._avif")],
-    # 3 MB, wherever PyYAML happens to be installed. NumPy only prints its settings with it.
-    "msgspec": [("msgspec.yaml", "yaml"), ("numpy.__config__", "yaml")],
+    # 6 MB of AVIF, WebP and colour profiles. Pillow goes on without what is missing.
+    "PIL": [
+        *((each, "PIL._avif") for each in ("PIL.AvifImagePlugin", "PIL")),
+        *((each, "PIL._webp") for each in ("PIL.WebPImagePlugin", "PIL")),
+        *((each, "PIL._imagingcms") for each in ("PIL.ImageCms", "PIL")),
+    ],
+    # 4 MB, wherever they happen to be installed. NumPy only prints its settings with YAML, and
+    # tomli, which Python 3.11 has no need of, brings all of setuptools along.
+    "msgspec": [("msgspec.yaml", "yaml"), ("numpy.__config__", "yaml"), ("msgspec.toml", "tomli")],
 }
 
 
