@@ -42,8 +42,8 @@ def nuitka(
     mode = [] if any(each.startswith(_MODES) for each in options) else ["--mode=standalone"]
     with tempfile.TemporaryDirectory() as folder:
         library = provide_library(Path(folder), sealed=True, optimize=sys.flags.optimize)
-        command = [sys.executable, "-P", "-m", "nuitka", *mode, *_needs(library), *options, game]
-        raise typer.Exit(subprocess.run(command).returncode)
+        command = [sys.executable, "-P", "-m", "nuitka", *mode, *_needs(library), *options]
+        raise typer.Exit(subprocess.run([*command, str(game)]).returncode)
 
 
 def _needs(library: tuple[Path, Path]) -> list[str]:
