@@ -18,7 +18,8 @@ sys.path.append(str(ROOT / "tests"))
 from random_play.game import Game
 from random_play.sites import SITES
 
-ENEMIES, SIZE, SECONDS = 150, 44, 60
+SECONDS = 50
+GAME = {"enemies": 800, "size": 72, "save_every": 200}
 
 
 def measure(hours: float = 100, first_seed: int = 1) -> list[Row]:
@@ -26,7 +27,7 @@ def measure(hours: float = 100, first_seed: int = 1) -> list[Row]:
     played, count, calls, faults = 0.0, 0, 0, 0
     while played < hours:
         with tempfile.TemporaryDirectory() as folder:
-            game = Game(*next(games), Path(folder), enemies=ENEMIES, size=SIZE)
+            game = Game(*next(games), Path(folder), **GAME)
             try:
                 game.play(SECONDS)
             except Exception:
@@ -34,6 +35,7 @@ def measure(hours: float = 100, first_seed: int = 1) -> list[Row]:
                 faults += 1
         played, count = played + game.enemy_seconds / 3600, count + 1
         calls += game.made.total()
+        print(f"{game.name}: {played:.1f} enemy-hours, {faults} faults", file=sys.stderr)
     work = f"Random play: {played:.0f} enemy-hours, in {count} games with {calls:,} calls"
     return [Row(work, f"{faults} faults", goal="none", met=faults == 0)]
 

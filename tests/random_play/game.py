@@ -12,7 +12,7 @@ from random_play.referee import Referee
 from random_play.sites import SITES
 
 _TICKS_BETWEEN_CALLS = (1, 1, 2, 5, 20)
-_ROUNDS_BETWEEN_SAVES, _ROUNDS_WITH_A_TWIN = 60, 20
+_ROUNDS_WITH_A_TWIN = 20
 
 
 class Game:
@@ -23,8 +23,9 @@ class Game:
         made: How often each call was carried out, and not refused.
     """
 
-    def __init__(self, site, seed, folder, *, enemies, size=24):
+    def __init__(self, site, seed, folder, *, enemies, size=24, save_every=60):
         self.name, self._folder, self._enemies = f"{site} {seed}", folder, enemies
+        self._save_every = save_every  # rounds
         self._chance = random.Random(self.name)
         self._site = SITES[site](self._chance, size)
         self._rate = self._chance.choice([30, 60, 60, 60])
@@ -59,9 +60,9 @@ class Game:
                     self._make(call)
             # This comes between the calls and the tick, when most is left half done.
             rounds += 1
-            if rounds % _ROUNDS_BETWEEN_SAVES == _ROUNDS_WITH_A_TWIN:
+            if rounds % self._save_every == _ROUNDS_WITH_A_TWIN:
                 self._load_a_twin()
-            elif rounds % _ROUNDS_BETWEEN_SAVES == 2 * _ROUNDS_WITH_A_TWIN:
+            elif rounds % self._save_every == 2 * _ROUNDS_WITH_A_TWIN:
                 self._compare_with_twin()
                 del self._referees[1:]
             for _ in range(chance.choice(_TICKS_BETWEEN_CALLS)):

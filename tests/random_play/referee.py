@@ -63,8 +63,8 @@ class Referee:
                 self.excuse(event.enemy)
         bodies = [*world.enemies, *world.targets]
         places = np.zeros((len(bodies), 3))
-        given = [*world.positions, *(target.position for target in world.targets)]
-        places[:, : world.level.dimensions] = np.reshape(given, (-1, world.level.dimensions))
+        given = [world.positions, *([target.position] for target in world.targets)]
+        places[:, : world.level.dimensions] = np.concatenate(given)
         before = self._places
         if bodies != self._bodies:
             known = dict(zip(self._bodies, before, strict=True))
