@@ -290,3 +290,12 @@ def test_a_moving_crate_disturbs_nobody_far_from_it():
         world.step(TICK)
         standing.append(sum(enemy.velocity == (0, 0) for enemy in horde))
     assert max(standing[20:]) < 8
+
+
+def test_an_edit_that_changes_no_ground_leaves_routes_working():
+    world = lurker.World(room(20, 10, box(8, 2, 12, 10)))
+    enemy = world.spawn(walker(speed=6), (2, 8))
+    world.step(TICK)
+    world.add_obstacle((9.5, 5, 1, 1))  # inside the wall
+    enemy.go_to((18, 8))
+    assert only(world.run(6), lurker.Arrived)

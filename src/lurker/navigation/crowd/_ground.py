@@ -62,7 +62,8 @@ class Ground:
         members, edited = self.members(bodies), live.revision != self.seen or self.unplanted
         if edited:
             self._planner = self._planner_for(live, self._repair(live, bodies, members))
-        elif self._planner is None:
+        elif self._planner is None or self._planner.search is not live.search:
+            # The first edit enlarges the mesh's tables, even if it changes no polygon.
             self._planner = self._planner_for(live, int(live.mesh.polygons["count"].sum()))
         _plan(live, self._planner, bodies, members, tick, edited, _BUDGET + len(members))
 
@@ -83,6 +84,7 @@ class Ground:
         flood_work = max(edges // 4, _BUDGET // 8)
         if self._planner is not None and self._planner.search is live.search:
             return self._planner._replace(flood_work=flood_work)
+        self.flow_fields["flooded"] = False
         leads = table2(Lead, FLOW_FIELDS, len(live.search.nodes))
         return _new_planner(live, self.flow_fields, leads, WINDOW, flood_work)
 
