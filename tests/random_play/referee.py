@@ -110,6 +110,7 @@ class Referee:
         here, z = shapely.Point(point[:2]), [*point, 0.0][2]
         near = self._tree.query(here, "dwithin", _ON_A_FACE)
         walls = [self._solids[number][0] for number in near if number < len(self._fixed)]
+        walls += [hollow for hollow in self.site.hollows if hollow.shape.covers(here)]
         return any(wall.low < z < wall.high for wall in walls)
 
     def _walls_and_cells(self):

@@ -21,12 +21,16 @@ class Solid(NamedTuple):
 
 
 class Site(NamedTuple):
-    """A square level. ``cells`` is its grid of walls by [row, column], if it has one."""
+    """A square level. ``cells`` is its grid of walls by [row, column], if it has one.
+
+    ``hollows`` stop nobody, but look like the inside of a solid, so a point there has no side.
+    """
 
     level: lurker.Level
     size: int
     walls: list[Solid]
     cells: np.ndarray | None = None
+    hollows: tuple[Solid, ...] = ()
 
     def point(self, chance, near=None, spread=3.0):
         """A point at the height of a floor, in a wall or not."""
@@ -65,11 +69,12 @@ def slanted(chance, size):
 
 def storeys(chance, size):
     """A deck over half of the floor, a ramp up to it, and thin walls on both storeys."""
-    half, ramp = size / 2, shapely.box(size / 2 - 8, 0, size / 2, 3)
+    half = size / 2
+    ramp = shapely.box(half - 6, 0, half, 3)
     faces = [
         [(0, 0, 0), (size, 0, 0), (size, size, 0), (0, size, 0)],
         [(half, 0, DECK), (size, 0, DECK), (size, size, DECK), (half, size, DECK)],
-        [(half - 8, 0, 0), (half, 0, DECK), (half, 3, DECK), (half - 8, 3, 0)],
+        [(half - 6, 0, 0), (half, 0, DECK), (half, 3, DECK), (half - 6, 3, 0)],
     ]
     solids = [_outside(size)]
     for z, west in ((0.0, 0), (DECK, half)):
@@ -84,7 +89,7 @@ def storeys(chance, size):
     first = 4 * np.arange(len(faces))[:, None]
     triangles = np.vstack([first + np.array([0, 1, 2]), first + np.array([0, 2, 3])])
     level = lurker.Level.from_triangles(np.reshape(faces, (-1, 3)), triangles, up="z")
-    return Site(level, size, solids)
+    return Site(level, size, solids, hollows=(Solid(ramp, high=0.01),))
 
 
 SITES = {"grid": grid, "slanted": slanted, "storeys": storeys}
