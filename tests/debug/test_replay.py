@@ -101,7 +101,7 @@ def every_input(g):
     yield world.alert((2, 2), radius=40, target=player)
     yield guard.pursue(run=False)
     yield guard.forget()
-    yield guard.go_to((2, 8), speed=3, within=0.5)
+    yield guard.go_to((2, 8), speed=3, within=0.5, brake=False)
     yield guard.follow(roamer)
     yield guard.spin(90)
     yield guard.go_home()

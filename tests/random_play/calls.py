@@ -227,7 +227,7 @@ def push(turn):
 @call(6)
 def go_to(turn):
     within, run = turn.chance.choice([0, 0, 0.5, 3]), turn.chance.random() < 0.5
-    turn.enemy().go_to(turn.busy_point(), run=run, within=within)
+    turn.enemy().go_to(turn.busy_point(), run=run, within=within, brake=within > 0 or not run)
 
 
 @call(1)

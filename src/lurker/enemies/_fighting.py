@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from lurker.simulation.api._enemy import Enemy
 
 _MELEE_GAP, _RANGED_GAP = 0.5, 0.8  # shares of the reach, so that a small step does not escape it
+_CLOSE_UP = 0.2  # metres: the gap to close to when something is in the way of a blow
 _REPLACE = 0.2  # seconds between looks at its place in a ring
 _RETRY = 0.05  # seconds; reach is known a few ticks late, so an attack can be refused
 
@@ -52,7 +53,8 @@ def _clear_the_line(enemy: Enemy, run: Run) -> None:
         run.wake_in(2 * _RETRY)
     elif run.due and not run.data["closer"]:
         run.data["closer"] = True
-        enemy.pursue()
+        gap = min(_CLOSE_UP, _MELEE_GAP * enemy.profile.attack.reach)
+        enemy.pursue(within=gap * enemy.world.level.units_per_metre)
 
 
 def _follow_through(enemy: Enemy) -> None:

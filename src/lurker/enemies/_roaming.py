@@ -16,13 +16,32 @@ _AT_HOME = 0.5  # metres
 _FAR_SHORT = 2.0  # metres from home
 _PATIENCE = 3.0  # seconds to wait for a way home to open
 _SHORTEST_LEG = 0.25  # seconds; else a route with nowhere to go would be run through every tick
+_SHARPEST_TURN = -0.2  # the cosine of the sharpest turn at a waypoint that it takes without braking
+_ELDERS = 16  # how many ids back an enemy looks for one of its own kind
+_GOLDEN = 0.6180339887  # Multiples of this spread evenly between 0 and 1, however many are taken.
+
+
+def _lead_on_others(enemy: Enemy) -> float:
+    """Its share of ``idle.stagger``. The first of a batch has none, so a lone one keeps time."""
+    for id in range(enemy.id - 1, max(enemy.id - _ELDERS, 0) - 1, -1):
+        other = enemy.world.find(id)
+        if isinstance(other, type(enemy)) and other.profile.brain == enemy.profile.brain:
+            return enemy.id * _GOLDEN % 1.0
+    return 0.0
 
 
 def _begin_rest(enemy: Enemy, run: Run) -> None:
     settings = enemy.profile.idle
     rested = enemy.blackboard.get("rested")
     enemy.blackboard["rested"] = True
-    run.wake_in(enemy.random.uniform(*settings.duration) if rested else settings.first)
+    seconds = enemy.random.uniform(*settings.duration) if rested else settings.first
+    if (
+        settings.stagger
+        and seconds
+        and not (rested and settings.duration[0] < settings.duration[1])
+    ):
+        seconds -= min(settings.stagger, seconds) * _lead_on_others(enemy)
+    run.wake_in(seconds)
     if not run.due:
         enemy.spin(settings.turn_speed * enemy.random.choice((-1, 1)))
 
@@ -110,14 +129,30 @@ def shamble(enemy: Enemy, run: Run) -> Status:
 
 
 def _next_waypoint(enemy: Enemy, at: int, came_from: int | None) -> int:
-    last = len(enemy.route) - 1
+    route, last = enemy.route, len(enemy.route) - 1
     if graph := enemy.route_graph:
         onward = [other for other in graph[at] if other != came_from]
         return enemy.random.choice(onward or graph[at] or [at])
     if enemy.profile.patrol.mode == "loop" or last == 0:
-        return at + 1 if at < last else 0
+        # A loop is often drawn closed, and the copy of its first point is no second stop.
+        closed = at == last and last > 1 and route[last] == route[0]
+        return 1 if closed else at + 1 if at < last else 0
     backwards = at == last or (at > 0 and came_from == at + 1)
     return at - 1 if backwards else at + 1
+
+
+def _flows_through(enemy: Enemy, at: int) -> bool:
+    """Whether to keep its speed at a waypoint: not if it pauses there, or doubles back."""
+    if enemy.profile.patrol.pause > 0:
+        return False
+    if graph := enemy.route_graph:
+        return len(graph[at]) > 1
+    route = enemy.route
+    onward = route[_next_waypoint(enemy, at, enemy.blackboard["last_waypoint"])]
+    here, point = enemy.position, route[at]
+    legs = math.dist(here, point) * math.dist(point, onward)
+    along = sum((b - a) * (c - b) for a, b, c in zip(here, point, onward, strict=True))
+    return along > _SHARPEST_TURN * legs
 
 
 def _present_waypoint(enemy: Enemy) -> int:
@@ -136,7 +171,8 @@ def _present_waypoint(enemy: Enemy) -> int:
 def patrol(enemy: Enemy, run: Run) -> Status:
     """Walk the route for ever, resuming where it left off. It fails if there is no route.
 
-    On a graph it picks a neighbour at random, and turns back only at a dead end.
+    On a graph it picks a neighbour at random, and turns back only at a dead end. It keeps
+    its speed through a waypoint, unless it is to pause there.
     """
     route, board = enemy.route, enemy.blackboard
     if not route:
@@ -150,12 +186,15 @@ def patrol(enemy: Enemy, run: Run) -> Status:
             return RUNNING
         board.update(waypoint=onward, waypoint_position=route[onward], last_waypoint=at)
         took = run.now - run.data.pop("set_off")
-        if (pause := max(enemy.profile.patrol.pause, _SHORTEST_LEG - took)) > 0:
+        flowing = run.data.pop("flows", False) and enemy.move_status == "arrived"
+        moving = flowing and any(enemy.velocity)
+        if (pause := max(enemy.profile.patrol.pause, 0 if moving else _SHORTEST_LEG - took)) > 0:
             run.data["pausing"] = True
             run.wake_in(pause)
     if run.due or not run.data:
-        run.data = {"set_off": run.now}
-        enemy.go_to(route[_present_waypoint(enemy)])
+        at = _present_waypoint(enemy)
+        run.data = {"set_off": run.now, "flows": _flows_through(enemy, at)}
+        enemy.go_to(route[at], brake=not run.data["flows"])
     return RUNNING
 
 

@@ -43,14 +43,16 @@ def assert_all_there(enemies, trips, tolerance=1e-6):
 def test_they_pass_without_overlap_or_much_delay(trips, speed):
     world = lurker.World(room(20, 20))
     enemies = send(world, trips, walker(speed=speed))
-    assert film(world, 16 / speed + 2.5).closest() > WIDTH * 0.95
+    assert film(world, 16 / speed + 2.5).closest() > WIDTH * 0.98
     assert_all_there(enemies, trips)
 
 
 def test_forty_cross_a_circle():
     world = lurker.World(room(20, 20))
     enemies = send(world, ring(40, 8))
-    assert film(world, 15).overlapping(WIDTH * 0.8) < 0.01
+    seen = film(world, 15)
+    assert seen.closest() > WIDTH * 0.6
+    assert seen.overlapping(WIDTH * 0.8) < 0.01
     assert_all_there(enemies, ring(40, 8), tolerance=WIDTH)
 
 
@@ -115,7 +117,7 @@ def test_ten_each_way_pass_one_doorway(gap, speed):
     trips = [((x, y), (20 - x, y)) for x, y in starts] + [((20 - x, y), (x, y)) for x, y in starts]
     world = lurker.World(divided(gap))
     enemies = send(world, trips, walker(speed=speed))
-    assert film(world, 10 + 16 / speed).overlapping(WIDTH / 2) < 0.003
+    assert film(world, 10 + 16 / speed).closest() > WIDTH * 0.5
     assert_all_there(enemies, trips, tolerance=1.0)
 
 

@@ -12,8 +12,8 @@ from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import NONE, Mesh
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._avoidance import avoid_neighbours
-from lurker.navigation.crowd._jams import PATIENCE, judge_jam, measure_stall
-from lurker.navigation.crowd._motion import braking_speed, glide
+from lurker.navigation.crowd._jams import PATIENCE, judge_jam, measure_stall, release_place
+from lurker.navigation.crowd._motion import braking_speed, flowing_speed, glide
 from lurker.navigation.crowd._route import (
     aim,
     enter,
@@ -25,6 +25,7 @@ from lurker.navigation.crowd._route import (
 )
 from lurker.navigation.crowd._state import (
     AHEAD,
+    ARRIVED,
     CACHE_LINE,
     DRIFT,
     FOLLOW,
@@ -45,7 +46,9 @@ from lurker.navigation.crowd._state import (
     Walker,
     corner_of,
     drift_of,
+    falls_short,
     heading_of,
+    is_pushed,
     place_of,
 )
 from lurker.navigation.crowd._stepping import move
@@ -105,6 +108,8 @@ def _preferred_speed(agent: Agent, walker: Walker, seconds: float) -> float:
     if walker.phase == QUEUING:
         return 0.0
     left = max(span + walker.beyond - walker.stop, 0.0)
+    if walker.flows and not falls_short(walker):
+        return flowing_speed(walker, left, seconds) if walker.last_leg else walker.speed
     if left * walker.acceleration > walker.speed * walker.speed and left > walker.speed * seconds:
         return walker.speed
     return min(walker.speed, braking_speed(walker, left, seconds) + walker.goal_speed)
@@ -116,6 +121,7 @@ def _review_progress(bodies: Bodies, slot: int, speed: float, on_route: bool, sw
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     interval = sweep.seconds * sweep.period
     measure_stall(agent, walker, speed, interval)
+    release_place(walker, interval)
     if on_route:
         reviewing = (sweep.tick + slot) % (_UPDATES_TO_A_REVIEW * sweep.period) == 0
         bodies.asks[slot] = max(bodies.asks[slot], watch_goal(agent, walker, interval, reviewing))
@@ -124,7 +130,7 @@ def _review_progress(bodies: Bodies, slot: int, speed: float, on_route: bool, sw
 @inline
 def _arrival_tolerance(agent: Agent, walker: Walker) -> float:
     """Others may keep a body hovering just short of the end."""
-    tolerance = DRIFT if walker.apart_x != 0.0 or walker.apart_y != 0.0 else _EXACTLY
+    tolerance = DRIFT if is_pushed(walker) else _EXACTLY
     if walker.crowded and walker.order != FOLLOW:
         radii = min(max(_GOAL_SLACK_RATE * (walker.stall - PATIENCE), 0.0), _GOAL_SLACK)
         tolerance += agent.radius * radii
@@ -147,7 +153,7 @@ def _finish_leg(mesh: Mesh, bodies: Bodies, slot: int) -> None:
             bodies.asks[slot] = LOST
             return
         rest(agent, walker)
-        if walker.goal_speed == 0.0:
+        if walker.goal_speed == 0.0 and not (walker.flows and agent.status == ARRIVED):
             walker.drive_x = walker.drive_y = agent.want_x = agent.want_y = agent.want_z = 0.0
             agent.vx = agent.vy = agent.vz = 0.0
 

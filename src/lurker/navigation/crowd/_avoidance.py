@@ -9,17 +9,19 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import Floats, Ints, Table, inline
+from lurker._jit import Floats, Ints, Table, helper, inline
 from lurker.geometry._vectors import Vec2, cross, distance, dot, length, minus, plus, scaled
 from lurker.navigation._locate import holds
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
-from lurker.navigation._surface_raycast import walk
+from lurker.navigation._surface_raycast import raycast
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._jams import INSIST, ROVING, sidestep_share
+from lurker.navigation.crowd._detour import is_parked, way_round
+from lurker.navigation.crowd._jams import INSIST, ROVING, WEDGED, sidestep_share
 from lurker.navigation.crowd._route import way_left
 from lurker.navigation.crowd._sampling import MARGIN, best_velocity, note_threat
 from lurker.navigation.crowd._snapshot import find_neighbours, is_hidden, level_with
 from lurker.navigation.crowd._state import (
+    NO_DETOUR,
     UNYIELDING,
     Bodies,
     Neighbour,
@@ -31,7 +33,7 @@ from lurker.navigation.crowd._state import (
     heading_of,
     place_of,
 )
-from lurker.navigation.crowd._throng import circle_throng, has_room, has_taken_goal
+from lurker.navigation.crowd._throng import circle_throng, has_room, has_taken_goal, stands_firm
 
 # A body surveys gaps up to this many metres, plus this many seconds' travel, within these bounds.
 _HORIZON, _HORIZON_SECONDS = 1.2, 0.7
@@ -49,6 +51,10 @@ _VEER_FADE = 0.5  # of that for each metre left, so that it does not veer past i
 
 _PUSH = 2.5  # metres a second, between two at one point who both have personal space
 _PUSH_REACH = 1.05  # of the space: where the push would fade out, so that two do get fully apart
+_HINDRANCE = 0.6  # the most that the push may be of a walker's speed, so that it always gets on
+
+_LONGEST_ROVE = 10.0  # metres round a throng, since the room that it seeks may be inside a wall
+_SPARE = 0.1  # squeeze beyond what a passage's width calls for, since its walls may slant
 
 # Making way for a body of higher rank.
 _GIVE_WAY = 2.5  # seconds before it would hit, when one starts to step aside
@@ -61,11 +67,13 @@ _TOP_PACE = 3.0  # metres a second, unless the other is faster
 class Survey(NamedTuple):
     """What a body makes of its neighbours."""
 
-    apart: Vec2  # the velocity that personal space and making way add
+    apart: Vec2  # the velocity that personal space adds
+    aside: Vec2  # and that making way adds
     threats: int  # how many are in the scratch table
     crowded: bool  # it may touch one before its next update
     oncoming: bool  # one is close ahead and facing it
     goal_taken: bool
+    parked: bool  # one that does not yield is standing near
 
 
 @inline
@@ -90,7 +98,7 @@ def _in_the_open(mesh: Mesh, costs: Floats, here: Spot, other: Neighbour, trail:
     there = Vec2(other.x, other.y)
     if holds(mesh, here.polygon, there):
         return True
-    line = walk(mesh, here, there, costs, trail)
+    line = raycast(mesh, here, there, costs, trail)
     return line.wall == NONE or distance(plan_of(line.end), there) < other.radius
 
 
@@ -102,7 +110,12 @@ def _haste(walker: Walker, speed: float) -> float:
 
 @inline
 def _is_noticed(agent: Agent, walker: Walker, slot: int, other: Neighbour) -> bool:
-    return other.slot != slot and not is_hidden(agent, walker, other) and level_with(agent, other)
+    """A hidden target is noticed only by touch."""
+    if other.slot == slot or not level_with(agent, other):
+        return False
+    if is_hidden(agent, walker, other):
+        return distance(place_of(agent), Vec2(other.x, other.y)) < agent.radius + other.radius
+    return True
 
 
 @inline
@@ -136,24 +149,26 @@ def _may_touch(
 
 
 @inline
-def _weigh_close_neighbour(
-    mesh: Mesh, bodies: Bodies, slot: int, other: Neighbour, survey: Survey, trail: Ints
-) -> Survey:
-    """Add what matters only at arm's length: personal space, a taken goal, and meeting head on."""
-    agent, walker = bodies.agents[slot], bodies.walkers[slot]
-    offset, head = minus(Vec2(other.x, other.y), place_of(agent)), heading_of(walker)
-    between, space = length(offset), walker.space if other.space > 0.0 else 0.0
-    if between >= max(agent.radius + other.radius, space) + agent.radius:
-        return survey
-    apart, threats, crowded, oncoming, taken = survey
-    oncoming |= dot(head, offset) > 0.0 and dot(head, Vec2(other.head_x, other.head_y)) < _ONCOMING
-    takes = not taken and has_taken_goal(agent, walker, other, bodies.agents[other.slot])
+def _push_and_claim(
+    mesh: Mesh, bodies: Bodies, slot: int, other: Neighbour, taken: bool, trail: Ints
+) -> tuple[Vec2, bool]:
+    """A close neighbour's push of personal space, and whether the goal is now known to be taken."""
+    agent, walker, theirs = bodies.agents[slot], bodies.walkers[slot], bodies.agents[other.slot]
+    offset, push = minus(Vec2(other.x, other.y), place_of(agent)), Vec2(0.0, 0.0)
+    between, space = length(offset), _space_between(walker, other)
+    takes = not taken and has_taken_goal(agent, walker, other, theirs)
+    pushes = 1e-6 < between < space and not stands_firm(agent, walker, other, theirs)
     costs, here = bodies.costs[walker.costs], footing_of(agent, walker)
-    if (takes or between < space) and _in_the_open(mesh, costs, here, other, trail):
+    if (takes or pushes) and _in_the_open(mesh, costs, here, other, trail):
         taken |= takes
-        if 1e-6 < between < space:
-            apart = minus(apart, scaled(offset, _PUSH * (_PUSH_REACH - between / space) / between))
-    return Survey(apart, threats, crowded, oncoming, taken)
+        if pushes:
+            push = scaled(offset, -_PUSH * (_PUSH_REACH - between / space) / between)
+    return push, taken
+
+
+@inline
+def _space_between(walker: Walker, other: Neighbour) -> float:
+    return walker.space if other.space > 0.0 else 0.0
 
 
 @inline
@@ -166,26 +181,49 @@ def _survey(
     horizon = min(_HORIZON + _HORIZON_SECONDS * haste, _FARTHEST_HORIZON) + agent.radius
     horizon = min(horizon, walker.horizon or math.inf)
     reach = max(horizon + agent.radius, walker.space)
-    apart, threats, crowded, oncoming, taken = Vec2(0.0, 0.0), 0, False, False, False
+    apart, aside, threats = Vec2(0.0, 0.0), Vec2(0.0, 0.0), 0
+    crowded = oncoming = taken = parked = False
 
     for index in range(find_neighbours(snapshot, here, reach, scratch.found)):
         other = snapshot.neighbours[scratch.found[index]]
         if not _is_noticed(agent, walker, slot, other):
             continue
         offset, radii = Vec2(other.x - here.x, other.y - here.y), agent.radius + other.radius
-        between = length(offset)
+        between, ahead = length(offset), dot(head, offset)
         if _must_make_way(walker, other, speed):
-            apart = plus(apart, _make_way(offset, other, MARGIN * radii))
+            aside = plus(aside, _make_way(offset, other, MARGIN * radii))
         if between - radii > horizon and between > walker.space:
             continue
         crowded |= _may_touch(agent, walker, other, offset, speed, haste)
-        if speed > 0.0 and _is_threat(walker, other, dot(head, offset), between):
+        if is_parked(other, speed):
+            parked = True
+        elif speed > 0.0 and _is_threat(walker, other, ahead, between):
             threats = note_threat(scratch.threats, threats, agent, walker, other, between)
-        so_far = Survey(apart, threats, crowded, oncoming, taken)
-        apart, _, _, oncoming, taken = _weigh_close_neighbour(
-            mesh, bodies, slot, other, so_far, scratch.trail
-        )
-    return Survey(apart, threats, crowded, oncoming, taken)
+        if between < max(radii, _space_between(walker, other)) + agent.radius:
+            oncoming |= ahead > 0.0 and dot(head, Vec2(other.head_x, other.head_y)) < _ONCOMING
+            push, taken = _push_and_claim(mesh, bodies, slot, other, taken, scratch.trail)
+            apart = plus(apart, push)
+    return Survey(apart, aside, threats, crowded, oncoming, taken, parked)
+
+
+@inline
+def _separation(walker: Walker, survey: Survey, speed: float) -> Vec2:
+    """What personal space and making way add. The first never holds a walker up for good."""
+    apart = survey.apart
+    if speed > 0.0 and not survey.goal_taken and dot(apart, apart) > 0.0:
+        most = _HINDRANCE * speed * max(1.0 - walker.stall / INSIST, 0.0)
+        apart = scaled(apart, min(most / length(apart), 1.0))
+    return plus(apart, survey.aside)
+
+
+@helper
+def _squeeze_needed(mesh: Mesh, costs: Floats, agent: Agent, walker: Walker, trail: Ints) -> float:
+    """How far two such bodies must overlap to pass between the walls on either side of this one."""
+    here, width, free = footing_of(agent, walker), 2.0 * agent.radius, 0.0
+    for hand in (1.0, -1.0):
+        to = plus(plan_of(here), scaled(Vec2(-walker.head_y, walker.head_x), hand * width))
+        free += distance(plan_of(raycast(mesh, here, to, costs, trail).end), plan_of(here))
+    return max(1.0 - free / max(width, 1e-9) + _SPARE, 0.0)
 
 
 @inline
@@ -205,6 +243,33 @@ def _keep_to_lane(agent: Agent, walker: Walker, speed: float) -> Vec2:
 
 
 @inline
+def _dodge(
+    mesh: Mesh,
+    bodies: Bodies,
+    snapshot: Snapshot,
+    slot: int,
+    speed: float,
+    survey: Survey,
+    scratch: Scratch,
+) -> Vec2:
+    """What to add to the preferred velocity, to get past parked bodies and the threats."""
+    agent, walker = bodies.agents[slot], bodies.walkers[slot]
+    costs, head = bodies.costs[walker.costs], heading_of(walker)
+    way = head
+    if speed == 0.0:
+        walker.detour = NO_DETOUR
+    elif survey.parked or walker.detour != NO_DETOUR:
+        way = way_round(mesh, costs, snapshot, agent, walker, speed, scratch)
+    chosen = scaled(way, speed)
+    if survey.threats > 0 and walker.stall < INSIST:
+        threats = scratch.threats[: survey.threats]
+        chosen = best_velocity(mesh, costs, agent, walker, way, speed, threats, scratch.trail)
+    elif survey.threats > 0 and survey.oncoming:
+        chosen = plus(chosen, _keep_to_lane(agent, walker, speed))
+    return minus(chosen, scaled(head, speed))
+
+
+@inline
 def avoid_neighbours(
     mesh: Mesh, bodies: Bodies, snapshot: Snapshot, slot: int, speed: float, scratch: Scratch
 ) -> bool:
@@ -212,19 +277,18 @@ def avoid_neighbours(
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     survey = _survey(mesh, bodies, snapshot, slot, speed, scratch)
     walker.crowded = survey.crowded
-    walker.apart_x, walker.apart_y = survey.apart
+    walker.apart_x, walker.apart_y = _separation(walker, survey, speed)
     walker.horizon = _next_horizon(scratch.threats, survey.threats, _haste(walker, speed))
+    walker.pinch = 0.0
+    if speed > 0.0 and (walker.stall > WEDGED or (survey.oncoming and walker.squeeze > 0.0)):
+        costs = bodies.costs[walker.costs]
+        walker.pinch = _squeeze_needed(mesh, costs, agent, walker, scratch.trail)
 
     roving = survey.goal_taken and speed > 0.0 and walker.stall < ROVING
+    roving &= walker.roved < _LONGEST_ROVE
     if roving and has_room(snapshot, agent, walker, scratch.found):
         walker.dodge_x, walker.dodge_y = circle_throng(agent, walker, speed)
+        walker.roved += speed * _UNTIL_NEXT_UPDATE
         return False
-    dodge = Vec2(0.0, 0.0)
-    if survey.threats > 0 and walker.stall < INSIST:
-        costs, threats = bodies.costs[walker.costs], scratch.threats[: survey.threats]
-        chosen = best_velocity(mesh, costs, agent, walker, speed, threats, scratch.trail)
-        dodge = minus(chosen, scaled(heading_of(walker), speed))
-    elif survey.threats > 0 and survey.oncoming:
-        dodge = _keep_to_lane(agent, walker, speed)
-    walker.dodge_x, walker.dodge_y = dodge
+    walker.dodge_x, walker.dodge_y = _dodge(mesh, bodies, snapshot, slot, speed, survey, scratch)
     return survey.goal_taken

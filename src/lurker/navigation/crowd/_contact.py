@@ -3,8 +3,8 @@
 Each body may close only its own half of the gap to a neighbour in a tick, so overlap is prevented
 and not merely repaired, and no pressure builds up in a queue. One with right of way may lean a
 little into the other, who is pushed out. Those who are jammed face to face squeeze past: they
-press aside as far as the walls allow, and overlap only by what is then lacking. When more
-want a passage than it can hold, they elbow past those in front too, so that nobody stays stuck.
+press aside as far as the walls allow, and overlap only by what is then lacking. Shoves never press
+two closer than a squeeze would. If a jam still lasts, they pass through: nobody stays stuck.
 """
 
 from __future__ import annotations
@@ -15,10 +15,15 @@ from typing import NamedTuple
 from lurker._jit import Table, inline
 from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scaled
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._jams import JAMMED, WEDGED, sidestep_share
-from lurker.navigation.crowd._snapshot import find_neighbours, is_hidden, is_walking, level_with
+from lurker.navigation.crowd._jams import DESPERATE, GIVE_UP, JAMMED, WEDGED, sidestep_share
+from lurker.navigation.crowd._snapshot import (
+    find_neighbours,
+    is_hidden,
+    is_walking,
+    level_with,
+)
 from lurker.navigation.crowd._state import (
-    RESTING,
+    TRAVELLING,
     UNYIELDING,
     Bodies,
     Limit,
@@ -31,16 +36,20 @@ from lurker.navigation.crowd._state import (
 )
 from lurker.navigation.crowd._throng import shares_goal
 
-LIMITS = 6
-"""How many neighbours can cut a step short: as many equal discs as fit round one."""
+LIMITS = 12
+"""How many neighbours can cut a step short: twice the equal discs that fit round one."""
 
 # How far a body presses into another, in sums of their radii.
 _LEAN = 0.02  # with right of way: too little to see, and enough to push the other out
 _ELBOWS = 0.3  # past one who goes the same way
 _SHOULDERS = 0.4  # past one who faces it
-_THROUGH = 1.2  # when wedged: more than 1, so that no passage is too narrow
+_WEDGING = 0.45  # past anyone, when wedged, and the most that shoves can press two together
+_THROUGH = 1.2  # as a last resort: more than 1, so that no passage is too narrow
 _SQUEEZING, _RELAXING = 1.0, 0.3  # how fast that grows and shrinks, each second
+_PILED = 0.25  # two whose centres are nearer than this were put there, and must be free to part
 
+_SENIORITY = 0.8  # the pinch that a second of being wedged is worth, as a claim to go first
+_CLEAR_CLAIM = 0.15  # by which two claims must differ, so that right of way does not flicker
 _CREEP = 0.3  # metres a second at which it need squeeze no further
 _SAME_WAY = 0.1  # the cosine between two headings above which they go the same way
 _NO_LINE = 0.5  # headings that differ by less than the root of this give no line to pass along
@@ -57,6 +66,7 @@ class Contact(NamedTuple):
 
     step: Vec2
     shove: Vec2
+    limits: int  # how many rows of the scratch table bind their sum
 
 
 @inline
@@ -73,18 +83,45 @@ def _is_passable(agent: Agent, walker: Walker, other: Neighbour, theirs: Agent) 
     """Whether one of two may press past the other. Those who share a goal wait their turn."""
     if other.target or other.rank == UNYIELDING:
         return False
-    ordered = (walker.phase == RESTING or walker.routed) and (other.settled or is_walking(other))
+    ordered = (walker.phase != TRAVELLING or walker.routed) and (other.settled or is_walking(other))
     return not (ordered and shares_goal(agent, walker, theirs))
 
 
 @inline
-def _squeeze_between(walker: Walker, other: Neighbour) -> tuple[bool, float]:
+def _is_in_front(walker: Walker, other: Neighbour, normal: Vec2) -> bool:
+    """Whether the other is heading into a body more squarely than it is into the other."""
+    return dot(heading_of(walker), normal) < -dot(Vec2(other.head_x, other.head_y), normal)
+
+
+@inline
+def _squeeze_between(walker: Walker, other: Neighbour, normal: Vec2) -> tuple[bool, float]:
     """Whether two are jammed badly enough to squeeze past each other, and by how much."""
     squeeze = max(walker.squeeze, other.squeeze)
     jammed = walker.stall > JAMMED or squeeze > 0.0
     if jammed and dot(heading_of(walker), Vec2(other.head_x, other.head_y)) > _SAME_WAY:
-        return squeeze > _SHOULDERS or walker.stall > WEDGED, min(squeeze, _ELBOWS)
+        # The one in front presses harder, which breaks up an arch across a doorway.
+        leads = _is_in_front(walker, other, normal) or walker.stall >= GIVE_UP
+        return squeeze > _SHOULDERS or walker.stall > WEDGED, squeeze if leads else min(
+            squeeze, _ELBOWS
+        )
     return jammed, squeeze
+
+
+@inline
+def _gives_way(walker: Walker, other: Neighbour) -> bool:
+    """Whether a body lets itself be pushed back by one who faces it in a jam.
+
+    Whoever is in the narrower place comes out first, or neither could move. A long wait counts
+    too, so that a stream does not starve those who want to go against it.
+    """
+    head = heading_of(walker)
+    if dot(head, head) == 0.0 or walker.pinch > _WEDGING + _CLEAR_CLAIM:
+        return False  # It would only be driven along the passage.
+    facing = dot(head, Vec2(other.head_x, other.head_y)) <= _SAME_WAY
+    waited = max(other.stall, WEDGED) - max(walker.stall, WEDGED)
+    claim = other.pinch - walker.pinch + _SENIORITY * waited
+    desperate = max(walker.squeeze, other.squeeze) > max(other.pinch, _WEDGING)
+    return facing and claim > _CLEAR_CLAIM and not desperate
 
 
 @inline
@@ -113,16 +150,23 @@ def _right_of_way(
     if other.rank < walker.rank:
         return 0.5, _LEAN
     # Of two wedged in a doorway, the one in front goes first.
-    in_front = dot(heading_of(walker), normal) < -dot(Vec2(other.head_x, other.head_y), normal)
+    in_front = _is_in_front(walker, other, normal)
     return 0.5, _LEAN if walker.stall > JAMMED and not squeezing and in_front else 0.0
 
 
 @inline
-def _set_limit(limit: Limit, other: Neighbour, normal: Vec2, gap: float, seconds: float) -> None:
-    """Allow half of the gap, and half of what the other opens. A target may stop dead."""
+def _room_towards(other: Neighbour, normal: Vec2, gap: float, seconds: float) -> float:
+    """Half of the gap, and half of what the other opens. A target may stop dead."""
     receding = 0.0 if other.target else max(dot(Vec2(other.vx, other.vy), normal), 0.0)
-    limit.x, limit.y = normal
-    limit.room = 0.5 * max(gap, 0.0) + 0.5 * receding * seconds
+    return 0.5 * max(gap, 0.0) + 0.5 * receding * seconds
+
+
+@inline
+def _room_when_shoved(between: float, radii: float, squeeze: float) -> float:
+    """Half of the way to the deepest overlap that is allowed."""
+    if between <= _PILED * radii:
+        return math.inf
+    return 0.5 * max(between - (1.0 - max(squeeze, _WEDGING)) * radii, 0.0)
 
 
 @inline
@@ -143,22 +187,34 @@ def _update_squeeze(agent: Agent, walker: Walker, obstructed: bool, seconds: flo
     elif walker.stall > JAMMED:
         most = max(walker.squeeze, _SHOULDERS)
         if walker.stall > WEDGED and dot(Vec2(agent.vx, agent.vy), heading_of(walker)) < _CREEP:
-            most = _THROUGH
+            desperate = walker.stall > DESPERATE
+            most = _THROUGH if desperate else max(most, walker.pinch, _WEDGING)
         walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, most)
 
 
 @inline
-def _within_limits(step: Vec2, limits: Table[Limit]) -> Vec2:
+def _within_limits(step: Vec2, limits: Table[Limit], shoved: bool) -> Vec2:
     """Slide along each neighbour, then shorten whatever the sliding turned into another."""
     for sweep in range(2):
         for index in range(len(limits)):
             limit = limits[index]
-            normal = Vec2(limit.x, limit.y)
+            normal, room = Vec2(limit.x, limit.y), limit.core if shoved else limit.room
             closing = dot(step, normal)
-            if closing > limit.room + 1e-9:
-                slid = minus(step, scaled(normal, closing - limit.room))
-                step = slid if sweep == 0 else scaled(step, limit.room / closing)
+            if closing > room + 1e-9:
+                slid = minus(step, scaled(normal, closing - room))
+                step = slid if sweep == 0 else scaled(step, room / closing)
     return step
+
+
+@inline
+def share_allowed(move: Vec2, limits: Table[Limit]) -> float:
+    """How much of a move can be made without being pressed too deep into a neighbour."""
+    share = 1.0
+    for index in range(len(limits)):
+        closing = dot(move, Vec2(limits[index].x, limits[index].y))
+        if closing > limits[index].core + 1e-9:
+            share = min(share, limits[index].core / closing)
+    return share
 
 
 @inline
@@ -177,7 +233,8 @@ def resolve_contacts(
     """Cut a step short of the neighbours, and work out the push from any that overlap."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     here, reach = place_of(agent), 2.0 * length(step)  # its step is half of the gap
-    shove, fastest, count, obstructed = Vec2(0.0, 0.0), _RECOIL, 0, False
+    shove, fastest, count = Vec2(0.0, 0.0), _RECOIL, 0
+    obstructed = outranked = False
 
     for index in range(find_neighbours(snapshot, here, agent.radius + reach, scratch.found)):
         other = snapshot.neighbours[scratch.found[index]]
@@ -187,23 +244,31 @@ def resolve_contacts(
             continue
         normal, gap = _towards(offset, between, slot, other.slot), between - radii
 
-        jammed, squeeze = _squeeze_between(walker, other)
+        jammed, squeeze = _squeeze_between(walker, other, normal)
         squeezing = jammed and _is_passable(agent, walker, other, bodies.agents[other.slot])
         if squeezing:
             obstructed |= dot(heading_of(walker), normal) > 0.0
             if squeeze > 0.0 and gap < 0.0:
                 shove = plus(shove, _press_aside(walker, other, normal, gap, seconds))
-            gap += squeeze * radii
+            gap += squeeze * radii * (not _gives_way(walker, other))
 
         share, lean = _right_of_way(walker, other, normal, squeezing)
         gap += lean * radii
         if gap < 0.0:
             shove = plus(shove, scaled(normal, share * gap))
+            outranked |= share == 1.0
         fastest = max(fastest, _recoil_from(walker, other))
         if count < len(scratch.limits):
-            _set_limit(scratch.limits[count], other, normal, gap, seconds)
+            limit = scratch.limits[count]
+            limit.x, limit.y = normal
+            limit.room = _room_towards(other, normal, gap, seconds)
+            limit.core = _room_when_shoved(between, radii, squeeze * squeezing)
             count += 1
 
     _update_squeeze(agent, walker, obstructed, seconds)
     shove = scaled(shove, min(1.0, fastest * seconds / max(length(shove), 1e-12)))
-    return Contact(_within_limits(step, scratch.limits[:count]), shove)
+    step = _within_limits(step, scratch.limits[:count], False)
+    if outranked:  # Getting clear of it comes before all else.
+        return Contact(step, shove, 0)
+    total = _within_limits(plus(step, shove), scratch.limits[:count], True)
+    return Contact(step, minus(total, step), count)

@@ -43,6 +43,7 @@ from lurker.navigation.crowd._state import (
     ON_GROUND,
     ON_LINK,
     RESTING,
+    SLACK,
     UNYIELDING,
     WINDOW,
     Bodies,
@@ -116,6 +117,7 @@ class Crowd(Orders):
         agent.face_x[slot], agent.face_y[slot] = facing
         agent.minds[slot] = walker.leader[slot] = walker.link[slot] = walker.polygon[slot] = NONE
         walker.solid[slot] = walker.crowded[slot] = True
+        walker.slack[slot] = SLACK
 
     @property
     def bodies(self) -> Bodies:
@@ -162,7 +164,8 @@ class Crowd(Orders):
             self._ground_of[slot] = self._grounds[ground]
             self._grounds[ground].join(slot)
             self._bodies.homes[slot] = self._grounds[ground].number
-            walker.mode[slot] = ON_GROUND
+            if ground is None:  # On any mesh, it finishes crossing a link.
+                walker.mode[slot] = ON_GROUND
             if ground is not None and ground.pending:
                 # Polygon numbers depend on when edits are applied, so loading must not do it.
                 walker.polygon[slot], self._grounds[ground].unplanted = NONE, True
@@ -318,6 +321,13 @@ class Crowd(Orders):
     def is_on_link(self, slot: int) -> bool:
         """Whether a body is crossing a link."""
         return bool(self._walker.mode[slot] == ON_LINK)
+
+    def landing(self, slot: int) -> Inner | None:
+        """Where a body will land, if it is on a link."""
+        walker = self._walker
+        if not self.is_on_link(slot):
+            return None
+        return walker.land_x[slot], walker.land_y[slot], walker.land_z[slot]
 
     def crossing(self, slot: int) -> tuple[Inner, float]:
         """Where a body that has just started on a link will land, and in how many seconds."""

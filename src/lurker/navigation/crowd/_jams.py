@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from lurker._jit import inline
-from lurker.geometry._vectors import Vec2, dot, minus
+from lurker.geometry._vectors import Vec2, dot, length, minus
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._route import rest
 from lurker.navigation.crowd._state import (
@@ -17,6 +17,7 @@ from lurker.navigation.crowd._state import (
     TRAVELLING,
     Walker,
     heading_of,
+    is_detouring,
     place_of,
 )
 
@@ -27,9 +28,11 @@ PATIENCE = 0.45
 INSIST = 0.6
 """It stops steering round others, and makes straight for its corner."""
 WEDGED = 1.0
-"""It squeezes past anyone, by as much as it takes."""
+"""It squeezes past anyone, by as much as the walls call for."""
 ROVING = 3.0
 """It stops looking for a nearer place in the throng at its goal."""
+DESPERATE = 2.2
+"""It squeezes by as much as it takes, which may be right through."""
 GIVE_UP = 6.0
 """It reports that it is blocked."""
 
@@ -43,14 +46,20 @@ _STALL_RATE, _STALL_RATE_GROWTH = 3.0, 2.0
 @inline
 def measure_stall(agent: Agent, walker: Walker, speed: float, seconds: float) -> None:
     """Update the stall from the ground gained in the ``seconds`` since the last call."""
-    gained = dot(minus(place_of(agent), Vec2(walker.mark_x, walker.mark_y)), heading_of(walker))
+    moved = minus(place_of(agent), Vec2(walker.mark_x, walker.mark_y))
+    gained = dot(moved, heading_of(walker))
     walker.mark_x, walker.mark_y = agent.x, agent.y
     walker.span = max(walker.span - max(gained, 0.0), 0.0)
+    if is_detouring(walker):
+        gained = length(moved)
+        walker.detoured += gained
     if speed > 0.0:
         lack = 1.0 - gained / (min(_HEADWAY_SHARE * speed, _HEADWAY) * seconds)
         most = _STALL_RATE + _STALL_RATE_GROWTH * walker.stall
         if not walker.crowded:  # going the wrong way is then only a matter of braking
             lack = 0.0 if gained < -_HEADWAY * seconds else min(lack, 1.0)
+        if walker.stall > WEDGED:  # giving way must not make it desperate before its time
+            lack = min(lack, 1.0)
         stall = walker.stall + seconds * min(max(lack, -most), most)
         walker.stall = min(max(stall, 0.0), GIVE_UP)
     elif walker.phase != QUEUING:
@@ -58,9 +67,18 @@ def measure_stall(agent: Agent, walker: Walker, speed: float, seconds: float) ->
 
 
 @inline
+def release_place(walker: Walker, seconds: float) -> None:
+    """Count down the time for which a follower that has stopped is still part of its throng."""
+    if walker.keeps_place > 0.0:
+        walker.keeps_place = max(walker.keeps_place - seconds, 0.0)
+        if walker.keeps_place == 0.0:
+            walker.phase = TRAVELLING
+
+
+@inline
 def judge_jam(agent: Agent, walker: Walker, goal_taken: bool) -> None:
     """Settle for a place in the throng at the goal, or report a jam that will not clear."""
-    if goal_taken and walker.stall >= PATIENCE:
+    if goal_taken and (walker.stall >= PATIENCE or walker.phase == QUEUING):
         if walker.order == FOLLOW:
             walker.phase, agent.status = QUEUING, BLOCKED
         else:
@@ -76,5 +94,7 @@ def judge_jam(agent: Agent, walker: Walker, goal_taken: bool) -> None:
 
 @inline
 def sidestep_share(walker: Walker) -> float:
-    """From 1 down to 0 as a jam lasts: between slanting walls, stepping aside is stepping back."""
+    """From 1 down to 0 as a jam between walls lasts, since aside may be back if they slant."""
+    if walker.pinch == 0.0:
+        return 1.0
     return min(max(2.0 * WEDGED - walker.stall, 0.0) / (0.5 * WEDGED), 1.0)

@@ -34,6 +34,15 @@ def braking_speed(walker: Walker, way: float, seconds: float) -> float:
 
 
 @inline
+def flowing_speed(walker: Walker, way: float, seconds: float) -> float:
+    """The highest speed at which whole ticks cover ``way`` metres, so that no step is cut short."""
+    stride = walker.speed * seconds
+    if min(way, stride) <= 0.0:
+        return walker.speed
+    return way / (max(math.ceil(way / stride - 1e-6), 1.0) * seconds)
+
+
+@inline
 def accelerate(walker: Walker, want: Vec2, room: float, seconds: float) -> Vec2:
     """Its velocity after a tick of trying for ``want``, with ``room`` metres in which to turn."""
     drive, most = Vec2(walker.drive_x, walker.drive_y), walker.acceleration * seconds
@@ -120,14 +129,20 @@ def advance_meshless(bodies: Bodies, members: Ints, seconds: float) -> int:
         going = agent.status == MOVING and walker.stun_ticks == 0
         if going:
             speed = min(max(walker.speed, speed - most), speed + most)
-            speed = min(speed, braking_speed(walker, way, seconds))
+            limit = (
+                flowing_speed(walker, way, seconds)
+                if walker.flows
+                else braking_speed(walker, way, seconds)
+            )
+            speed = min(speed, limit)
         else:
             speed, goal = max(speed - most, 0.0), Vec3(here.x + agent.vx, here.y + agent.vy, here.z)
         glide(agent, walker, goal, speed, seconds)
         agent.x, agent.y = plus(Vec2(agent.x, agent.y), spend_kick(walker, seconds))
         walker.stun_ticks = max(walker.stun_ticks - 1, 0)
         if going and way <= speed * seconds + 1e-9:
-            agent.vx = agent.vy = agent.vz = agent.want_x = agent.want_y = agent.want_z = 0.0
+            if not walker.flows:
+                agent.vx = agent.vy = agent.vz = agent.want_x = agent.want_y = agent.want_z = 0.0
             agent.status = bodies.signals[slot] = ARRIVED
             walker.order = NO_ORDER if walker.order == GO_TO else walker.order
             raised += 1

@@ -11,19 +11,27 @@ from lurker.geometry._frame import Inner
 from lurker.navigation._mesh import AREAS, NONE
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
-    DRIFT,
     FOLLOW,
     GO_TO,
+    LOST,
     MOVING,
     NEW_ORDER,
+    NO_DETOUR,
     NO_ORDER,
     NO_REQUEST,
     NO_STATUS,
+    SLACK,
     TRAVELLING,
     WINDOW,
     Bodies,
     Walker,
 )
+
+_KEEPS_PLACE = 3.0  # seconds: longer than a blow takes, and short enough not to hold up a queue
+_LEAST_GAP = (
+    0.01  # metres between a follower and its leader, or contact would keep it from arriving
+)
+_LEAST_SLACK = 0.02  # metres; with none, a follower would set off at every rounding error
 
 
 class Orders:
@@ -52,26 +60,40 @@ class Orders:
         A body that could not get there tries again whenever the mesh changes.
         """
         self._order(slot, GO_TO, goal, speed, within, NONE)
+        self._asks[slot] = NEW_ORDER
+
+    def skip_braking(self, slot: int) -> None:
+        """Have the `go_to` just given end at full speed, ready for the next order."""
+        self._walker.flows[slot] = True
 
     def follow(
         self, slot: int, goal: Inner, speed: float, within: float, leader: int = NONE
     ) -> None:
         """Keep within a distance of a goal that moves with ``leader``, or as others write it."""
+        walker = self._walker
         if leader != NONE:
             self._leaders.add(leader)
             radius = self._agent.radius
-            within = max(within, radius[slot] + radius[leader] + DRIFT)
+            within = max(within, radius[slot] + radius[leader] + _LEAST_GAP)
+        # One that has its place in a throng keeps it when it is told the same again.
+        following = walker.order[slot] == FOLLOW or walker.keeps_place[slot] > 0.0
+        resumes = following and walker.phase[slot] != TRAVELLING and walker.within[slot] == within
         self._order(slot, FOLLOW, goal, speed, within, leader)
+        self._asks[slot] = max(self._asks[slot], LOST if resumes else NEW_ORDER)
+
+    def set_slack(self, slot: int, metres: float) -> None:
+        """Have a follower that has arrived set off again before it is this much farther away."""
+        self._walker.slack[slot] = min(max(metres, _LEAST_SLACK), SLACK)
 
     def _order(
         self, slot: int, order: int, goal: Inner, speed: float, within: float, leader: int
     ) -> None:
         agent, walker = self._agent, self._walker
         agent.goal_x[slot], agent.goal_y[slot], agent.goal_z[slot] = goal
-        agent.status[slot], self._asks[slot] = MOVING, NEW_ORDER
-        walker.order[slot], walker.leader[slot] = order, leader
+        agent.status[slot], walker.order[slot], walker.leader[slot] = MOVING, order, leader
         walker.speed[slot], walker.within[slot] = speed, within
         walker.spin[slot] = walker.gaze_x[slot] = walker.gaze_y[slot] = 0.0
+        walker.keeps_place[slot], walker.flows[slot] = 0.0, False
 
     def change_speed(self, slot: int, new_for_old: dict[float, float]) -> None:
         """Carry on with the present order at another speed, if its own is among these."""
@@ -79,11 +101,15 @@ class Orders:
         speeds[slot] = new_for_old.get(speeds[slot], speeds[slot])
 
     def stop(self, slot: int) -> None:
-        """Drop the order and brake."""
+        """Drop the order and brake. A follower keeps its place a while, as for a blow."""
         walker = self._walker
+        if walker.order[slot] == FOLLOW:
+            walker.keeps_place[slot] = _KEEPS_PLACE
+        elif walker.keeps_place[slot] == 0.0:
+            walker.phase[slot] = TRAVELLING
         self._agent.status[slot], self._asks[slot] = NO_STATUS, NO_REQUEST
         walker.order[slot], walker.leader[slot], walker.spin[slot] = NO_ORDER, NONE, 0.0
-        walker.routed[slot], walker.phase[slot] = False, TRAVELLING
+        walker.routed[slot], walker.detour[slot] = False, NO_DETOUR
 
     def face(self, slot: int, x: float, y: float) -> None:
         """Turn to a direction whenever not walking, until the next walk is ordered."""

@@ -21,6 +21,7 @@ from lurker.navigation.crowd._state import (
     NO_ORDER,
     NO_REQUEST,
     ON_LINK,
+    QUEUING,
     RESTING,
     TRAVELLING,
     UNREACHABLE,
@@ -29,6 +30,7 @@ from lurker.navigation.crowd._state import (
     drift_of,
     falls_short,
     heading_of,
+    is_pushed,
     place_of,
 )
 
@@ -36,7 +38,7 @@ CORNERS = 3
 """The rows of scratch that ``aim`` needs."""
 
 _BERTH = 0.02  # metres by which a corner is passed, so that rounding never snags a body on it
-_SLACK = 0.15  # metres that a follower lets its goal draw away before it sets off again
+_BERTH_SHARE = 0.25  # and at most this much of the way to it, or a body would orbit it
 _REFILL = 12  # polygons left of a long route when more is asked for
 # The share of the way left by which a goal may move before the route is planned again.
 _DRIFT_IN_VIEW = 0.03
@@ -67,7 +69,9 @@ def aim(mesh: Mesh, agent: Agent, walker: Walker, corridor: Ints, corners: Table
     if index + 1 < count and walker.link == NONE:
         way = minus(corner, here)
         onward = minus(Vec2(corners[index + 1].x, corners[index + 1].y), corner)
-        berth = math.copysign(_BERTH / max(length(way), 1e-9), cross(way, onward))
+        berth = math.copysign(
+            min(_BERTH / max(length(way), 1e-9), _BERTH_SHARE), cross(way, onward)
+        )
         corner = plus(corner, scaled(Vec2(way.y, -way.x), berth))
     walker.corner_x, walker.corner_y = corner
     walker.last_leg = index + 1 == count and walker.whole
@@ -117,10 +121,13 @@ def rest(agent: Agent, walker: Walker) -> None:
 @inline
 def reconsider(agent: Agent, walker: Walker) -> None:
     """Decide whether a resting body's new route is a reason to set off again."""
-    if walker.order == FOLLOW and walker.last_leg and way_left(agent, walker) <= _SLACK:
+    if walker.order == FOLLOW and walker.last_leg and way_left(agent, walker) <= walker.slack:
         rest(agent, walker)
     elif walker.order == FOLLOW or not falls_short(walker):
         walker.phase, agent.status = TRAVELLING, MOVING
+        if walker.order == FOLLOW and is_pushed(walker):
+            # Edged out of its place, it waits to see whether the place is still free.
+            walker.phase = QUEUING
 
 
 @inline
@@ -128,15 +135,18 @@ def watch_goal(agent: Agent, walker: Walker, seconds: float, reviewing: bool) ->
     """Note how the goal has moved in the last ``seconds``, and say if a new route is wanted."""
     goal, noted = Vec2(agent.goal_x, agent.goal_y), Vec2(walker.noted_x, walker.noted_y)
     walker.noted_x, walker.noted_y = goal
+    if distance(goal, noted) > DRIFT:
+        walker.roved = 0.0
     if walker.order == FOLLOW:
         away = min(max(dot(minus(goal, noted), heading_of(walker)) / seconds, 0.0), walker.speed)
         smoothed = (1.0 - _SMOOTHING) * walker.goal_speed + _SMOOTHING * away
         walker.goal_speed = smoothed if walker.goal_speed + away > _STILL else 0.0
         way = max(distance(place_of(agent), goal), walker.span)
         share = _DRIFT_IN_VIEW if walker.last_leg else _DRIFT_OUT_OF_VIEW
-        if drift_of(agent, walker) > DRIFT + share * way:
+        drift = drift_of(agent, walker)
+        if drift > DRIFT + share * way:
             return IMPROVE
-        if walker.phase == RESTING and way_left(agent, walker) > _SLACK:
+        if walker.phase == RESTING and way_left(agent, walker) + drift > walker.slack:
             return IMPROVE
     else:
         walker.goal_speed = 0.0

@@ -15,11 +15,11 @@ from lurker._jit import Floats, Floats2, Ints, Table, inline
 from lurker.geometry._vectors import Vec2, cross, distance, dot, minus, plus, scaled
 from lurker.navigation._locate import holds
 from lurker.navigation._mesh import Mesh, plan_of
-from lurker.navigation._surface_raycast import walk
+from lurker.navigation._surface_raycast import raycast
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._route import way_left
 from lurker.navigation.crowd._snapshot import is_walking
-from lurker.navigation.crowd._state import Neighbour, Threat, Walker, footing_of, heading_of
+from lurker.navigation.crowd._state import Neighbour, Threat, Walker, footing_of
 
 THREATS = 6
 """How many of the nearest neighbours a body steers round."""
@@ -129,13 +129,13 @@ def best_velocity(
     costs: Floats,
     agent: Agent,
     walker: Walker,
+    head: Vec2,
     speed: float,
     threats: Table[Threat],
     trail: Ints,
 ) -> Vec2:
-    """The cheapest sample, for a body that would go at ``speed`` along its heading."""
-    here, head = footing_of(agent, walker), heading_of(walker)
-    now = Vec2(walker.drive_x, walker.drive_y)
+    """The cheapest sample, for a body that would go at ``speed`` along ``head``."""
+    here, now = footing_of(agent, walker), Vec2(walker.drive_x, walker.drive_y)
     foresight = min(_FORESIGHT, way_left(agent, walker) / speed + _PAST_THE_END)
     best, least, worst = scaled(head, speed), math.inf, 0
     for number in range(len(_SAMPLES)):
@@ -152,7 +152,7 @@ def best_velocity(
         cost += risk
         to = plus(plan_of(here), scaled(tried, _WALL_SECONDS))
         if cost < least and aside != 0.0 and not holds(mesh, here.polygon, to):
-            line = walk(mesh, here, to, costs, trail)
+            line = raycast(mesh, here, to, costs, trail)
             cost += distance(plan_of(line.end), to) / (_WALL_SECONDS * speed)
         if cost < least:
             best, least = tried, cost

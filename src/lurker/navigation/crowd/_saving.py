@@ -16,11 +16,13 @@ from lurker.navigation.crowd._ground import Ground
 from lurker.navigation.crowd._state import (
     COMPLETE,
     CUT_OFF,
+    NO_DETOUR,
     ON_GROUND,
     ON_LINK,
     PARTIAL,
     QUEUING,
     RESTING,
+    SLACK,
     TRAVELLING,
     UNPLANNED,
     WINDOW,
@@ -75,7 +77,16 @@ _WALKER_STATES = {
 
 # Walker fields that the first saves did not have: the stored name, the field, and the value that
 # those saves get.
-_WALKER_ADDED: dict[str, tuple[str, float]] = {}
+_WALKER_ADDED: dict[str, tuple[str, float]] = {
+    "flows": ("flows", False),
+    "slack": ("slack", SLACK),
+    "keeps_place": ("keeps_place", 0.0),
+    "detour": ("detour", NO_DETOUR),
+    "hand": ("hand", 0),
+    "roved": ("roved", 0.0),
+    "detoured": ("detoured", 0.0),
+    "pinch": ("pinch", 0.0),
+}
 
 # A flow field's stored names. Its costs are stored apart, and its leads are flooded again.
 _FLOW_FIELD = _same(

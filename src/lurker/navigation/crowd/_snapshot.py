@@ -24,6 +24,9 @@ from lurker.navigation.crowd._state import (
     place_of,
 )
 
+LONGEST_STEP = 0.5
+"""Metres in a tick, shoves included. A body that is faster may enter a target for that tick."""
+
 _MOST_OVERSIZED = 16  # every search lists them all, so any more go in the grid
 _RADII_IN_A_CELL = 5.0  # so that a search for contacts reads about four cells
 
@@ -79,7 +82,8 @@ def _record(other: Neighbour, agent: Agent, walker: Walker) -> None:
     other.top, other.radius = agent.z + agent.height, agent.radius
     other.vx, other.vy = agent.vx, agent.vy
     other.head_x, other.head_y = walker.head_x, walker.head_y
-    other.squeeze, other.space = walker.squeeze, walker.space
+    other.squeeze, other.pinch, other.space = walker.squeeze, walker.pinch, walker.space
+    other.stall = walker.stall
     other.rank, other.target = walker.rank, walker.target
     other.settled = walker.phase != TRAVELLING
 
@@ -120,11 +124,13 @@ def _sort_into_grid(bodies: Bodies, snapshot: Snapshot, places: Ints, found: Int
 
 @inline
 def _flag_bumped(bodies: Bodies, snapshot: Snapshot, target: Neighbour, found: Ints) -> None:
-    """Flag those that a target touches. If they looked for it, it could change their tracks."""
+    """Flag those that a step could take into a target, which spares the rest a search for it."""
     centre = Vec2(target.x, target.y)
-    for index in range(find_neighbours(snapshot, centre, target.radius, found)):
+    for index in range(find_neighbours(snapshot, centre, target.radius + LONGEST_STEP, found)):
         other = snapshot.neighbours[found[index]]
-        near = distance(centre, Vec2(other.x, other.y)) < target.radius + other.radius
+        near = (
+            distance(centre, Vec2(other.x, other.y)) < target.radius + other.radius + LONGEST_STEP
+        )
         if near and not other.target and level_with(bodies.agents[other.slot], target):
             bodies.walkers[other.slot].bumped = True
 

@@ -34,6 +34,7 @@ ON_LINK = 1  # it finishes the crossing, whatever it is told meanwhile
 #   TRAVELLING -> QUEUING     a follower stalls behind those who stand at its goal
 #   QUEUING -> TRAVELLING     they have moved on
 #   TRAVELLING -> RESTING     it reaches the end of its route, or the edge of the throng there
+#   RESTING -> QUEUING        a follower is edged out of its place by others' personal space
 #   RESTING -> TRAVELLING     a new order, or a new route that leads farther
 TRAVELLING, QUEUING, RESTING = range(3)
 
@@ -42,6 +43,9 @@ UNPLANNED = 0
 COMPLETE = 1
 PARTIAL = 2  # no route for this order has got there
 CUT_OFF = 3  # an earlier route did
+
+# Walker.detour: how it stands with parked bodies that are in its way.
+NO_DETOUR, FIRST_SIDE, OTHER_SIDE, NO_WAY_ROUND = range(4)
 
 UNYIELDING = 2**31 - 1
 """The rank of a body that nothing turns aside."""
@@ -58,6 +62,8 @@ WHOLE_ROW = 1 << 16
 
 DRIFT = 0.05
 """Metres that a goal may move without counting as another."""
+SLACK = 0.15
+"""Metres that a follower lets its goal draw away before it sets off again, unless told less."""
 
 
 class Walker(Record):
@@ -69,6 +75,8 @@ class Walker(Record):
     head_x: float  # unit vector to the corner, or zero when it is not trying to move
     head_y: float
     squeeze: float  # how far it will press into those in its way, in sums of two radii
+    pinch: float  # in a jam, the squeeze that the walls on either side call for; 0 in the open
+    stall: float  # seconds without headway
     space: float  # personal space, between centres
     leader: I32  # the slot whose position is its goal
     rank: I32  # its priority
@@ -76,17 +84,20 @@ class Walker(Record):
     mode: I8
     phase: I8
     reach: I8
+    detour: I8
+    hand: I8  # the side of the detour: 1 for left, -1 for right
     target: bool  # moved by the game
     solid: bool  # False for a corpse, and a slot not in use
 
     # Its neighbours.
     crowded: bool  # it may touch one before its next avoidance update
-    bumped: bool  # a target is touching it
+    bumped: bool  # a target is within a step of it
 
     # Its route.
     routed: bool  # it has one
     whole: bool  # the corridor was not cut short by WINDOW
     last_leg: bool  # the corner is the route's end
+    flows: bool  # it passes through the end at full speed
     needs_aim: bool  # the corner must be chosen again
     needs_review: bool  # there may be a better route by now
     cornered: bool  # its last step went round a corner, so cannot be interpolated straight
@@ -118,7 +129,6 @@ class Walker(Record):
     gaze_x: float  # where it faces at rest, or zero
     gaze_y: float
     spin: float  # radians a tick
-    stall: float  # seconds without headway
     mark_x: float  # where it was at its last avoidance update
     mark_y: float
     noted_x: float  # where its goal was then
@@ -128,6 +138,10 @@ class Walker(Record):
     # What is read only now and then.
     span: float  # roughly how much of the route is left
     within: float  # how near to the goal it was told to get
+    slack: float  # how much farther off a follower may be before it sets off again
+    keeps_place: float  # seconds for which a follower that has stopped still holds its place
+    roved: float  # metres walked round a throng since its goal last moved
+    detoured: float  # metres walked on this side of a detour
     aimed_x: float  # the goal that the route was planned for
     aimed_y: float
     aimed_z: float
@@ -166,6 +180,8 @@ class Neighbour(Record):
     head_x: float
     head_y: float
     squeeze: float
+    pinch: float
+    stall: float
     space: float
     slot: I32
     rank: I32
@@ -217,7 +233,8 @@ class Limit(Record):
 
     x: float  # the unit vector to the neighbour
     y: float
-    room: float
+    room: float  # for its own step
+    core: float  # for that and all shoves
 
 
 class Scratch(NamedTuple):
@@ -253,6 +270,17 @@ def corner_of(walker: Walker) -> Vec2:
 def falls_short(walker: Walker) -> bool:
     """Whether a body's route ends short of its goal."""
     return walker.reach >= PARTIAL
+
+
+@inline
+def is_pushed(walker: Walker) -> bool:
+    """Whether personal space, or making way, is moving a body."""
+    return walker.apart_x != 0.0 or walker.apart_y != 0.0
+
+
+@inline
+def is_detouring(walker: Walker) -> bool:
+    return walker.detour == FIRST_SIDE or walker.detour == OTHER_SIDE
 
 
 @inline

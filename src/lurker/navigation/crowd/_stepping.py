@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
-from lurker._jit import Ints, inline
-from lurker.geometry._vectors import Vec2, distance, dot, length, plus, scaled
+from lurker._jit import Ints, Table, inline
+from lurker.geometry._vectors import Vec2, distance, dot, length, minus, plus, scaled
 from lurker.navigation._locate import ground_height, holds
-from lurker.navigation._mesh import NONE, Mesh
+from lurker.navigation._mesh import NONE, Mesh, plan_of
 from lurker.navigation._surface_raycast import slide
-from lurker.navigation.crowd._contact import resolve_contacts
+from lurker.navigation.crowd._contact import resolve_contacts, share_allowed
 from lurker.navigation.crowd._motion import accelerate, spend_kick, turn
 from lurker.navigation.crowd._route import enter
 from lurker.navigation.crowd._state import (
     UNYIELDING,
     Bodies,
+    Limit,
     Scratch,
     Snapshot,
     Walker,
     corner_of,
     footing_of,
     heading_of,
+    is_detouring,
     place_of,
 )
+from lurker.navigation.crowd._targets import keep_out_of_targets
 
 _NO_VECTOR = Vec2(0.0, 0.0)
 _LAST_STEPS = 2.0  # ticks from the end within which a step may be cut to land on it
@@ -51,23 +54,32 @@ def _no_overshoot(walker: Walker, step: Vec2, room: float, speed: float, seconds
 
 
 @inline
-def _move_on_mesh(mesh: Mesh, bodies: Bodies, slot: int, step: Vec2, trail: Ints) -> bool:
+def _move_on_mesh(
+    mesh: Mesh, bodies: Bodies, slot: int, step: Vec2, limits: Table[Limit], trail: Ints
+) -> bool:
     """Move along the ground, keeping the corridor up to date. True if a wall was met."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     to = plus(place_of(agent), step)
     if holds(mesh, walker.polygon, to):
         agent.x, agent.y, agent.z = to.x, to.y, ground_height(mesh, walker.polygon, to)
         return False
-    moved = slide(mesh, footing_of(agent, walker), to, bodies.costs[walker.costs], trail)
+    here, costs = footing_of(agent, walker), bodies.costs[walker.costs]
+    moved = slide(mesh, here, to, costs, trail)
+    wall = moved.wall
+    if wall != NONE:  # which may have turned the step into a neighbour
+        slid = minus(plan_of(moved.end), plan_of(here))
+        share = share_allowed(slid, limits)
+        if share < 1.0:
+            moved = slide(mesh, here, plus(plan_of(here), scaled(slid, share)), costs, trail)
     walker.polygon, agent.x, agent.y, agent.z = moved.end
-    walker.cornered = moved.wall != NONE and moved.count > 1
+    walker.cornered = wall != NONE and moved.count > 1
     if walker.routed:
-        walker.needs_aim = moved.wall != NONE
+        walker.needs_aim = wall != NONE
         for index in range(1, moved.count):
             if not enter(mesh, walker, bodies.corridors[slot], trail[index]):
                 walker.needs_aim = True
                 break
-    return moved.wall != NONE
+    return wall != NONE
 
 
 @inline
@@ -85,24 +97,29 @@ def move(
     want, room = _wanted_velocity(walker, speed), distance(place_of(agent), corner_of(walker))
     agent.want_x, agent.want_y = want
     drive = accelerate(walker, want, room, seconds)
-    kick, shove = spend_kick(walker, seconds), _NO_VECTOR
+    kick, shove, limits = spend_kick(walker, seconds), _NO_VECTOR, 0
     step = plus(_no_overshoot(walker, scaled(drive, seconds), room, speed, seconds), kick)
-    if (walker.crowded or walker.bumped) and walker.rank != UNYIELDING:
-        step, shove = resolve_contacts(bodies, snapshot, slot, step, seconds, scratch)
+    if walker.crowded and walker.rank != UNYIELDING:
+        step, shove, limits = resolve_contacts(bodies, snapshot, slot, step, seconds, scratch)
     else:
         walker.squeeze = 0.0
+    if walker.bumped and walker.rank != UNYIELDING:
+        step, shove = keep_out_of_targets(snapshot, agent, step, shove, seconds, scratch.found)
     walker.bumped = False
 
     # Its legs keep only the speed that neighbours and walls leave, and none from being pushed.
     rate, total = 1.0 / seconds, plus(step, shove)
     if dot(kick, kick) == 0.0:
         drive = scaled(step, rate)
-    walled = dot(total, total) > 1e-20 and _move_on_mesh(mesh, bodies, slot, total, scratch.trail)
+    walled = dot(total, total) > 1e-20 and _move_on_mesh(
+        mesh, bodies, slot, total, scratch.limits[:limits], scratch.trail
+    )
     agent.vx, agent.vy = (agent.x - agent.last_x) * rate, (agent.y - agent.last_y) * rate
     agent.vz = agent.want_z = (agent.z - agent.last_z) * rate
     if walled and length(Vec2(agent.vx, agent.vy)) < length(drive):
         drive = Vec2(agent.vx, agent.vy)
     walker.drive_x, walker.drive_y = drive
     if walker.stun_ticks == 0:
-        going = plus(drive, scaled(heading_of(walker), speed)) if speed > 0.0 else _NO_VECTOR
+        intent = want if is_detouring(walker) else scaled(heading_of(walker), speed)
+        going = plus(drive, intent) if speed > 0.0 else _NO_VECTOR
         turn(agent, walker, going)

@@ -10,6 +10,7 @@ from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._snapshot import find_neighbours, is_walking
 from lurker.navigation.crowd._state import (
     FOLLOW,
+    TRAVELLING,
     Neighbour,
     Snapshot,
     Walker,
@@ -25,7 +26,8 @@ from lurker.navigation.crowd._state import (
 _SAME_GOAL, _SAME_LEADER = 0.95, 2.5
 # A throng is measured in spacings: the distance between two bodies that stand in it.
 _PACKING = 2.0  # bodies in a full throng, for each square of its radius
-_THRONG_CORE = 1.5  # nearer to the goal than this, no place is much better
+# Nearer to the goal than this, no place is much better. A follower wants the front rank.
+_THRONG_CORE, _FRONT_RANK = 1.5, 0.4
 _WIDEST_THRONG = 8.0  # farther than this, the walk round would take too long
 # Shares of its speed that a body turns aside, and gives up, to circle a throng and stay close.
 _CIRCLING, _HOLDING_BACK = 0.9, 0.57
@@ -36,6 +38,19 @@ def shares_goal(agent: Agent, walker: Walker, other: Agent) -> bool:
     """Whether two cannot both be at their goals."""
     room = (agent.radius + other.radius) * (_SAME_LEADER if walker.order == FOLLOW else _SAME_GOAL)
     return separation(goal_of(agent), goal_of(other)) < room
+
+
+@inline
+def stands_firm(agent: Agent, walker: Walker, other: Neighbour, theirs: Agent) -> bool:
+    """Whether a body in a throng ignores a neighbour's push of personal space.
+
+    Only the one farther from the goal gives way, so that a throng spreads outwards and settles.
+    """
+    striking = walker.keeps_place > 0.0
+    if not (striking or walker.phase != TRAVELLING) or not shares_goal(agent, walker, theirs):
+        return False
+    goal = Vec2(agent.goal_x, agent.goal_y)
+    return striking or distance(place_of(agent), goal) <= distance(Vec2(other.x, other.y), goal)
 
 
 @inline
@@ -59,14 +74,20 @@ def has_room(snapshot: Snapshot, agent: Agent, walker: Walker, found: Ints) -> b
     """Whether too few have settled round a goal to fill the circle that a body is on."""
     goal, spacing = Vec2(agent.goal_x, agent.goal_y), max(2.0 * agent.radius, walker.space, 1e-3)
     out = distance(place_of(agent), goal)
-    if not _THRONG_CORE * spacing < out - walker.within < _WIDEST_THRONG * spacing:
+    core = _FRONT_RANK if walker.order == FOLLOW else _THRONG_CORE
+    if not core * spacing < out - walker.within < _WIDEST_THRONG * spacing:
         return False
     if falls_short(walker):
         return False
-    settled = 0
+    filled = 0.0
     for index in range(find_neighbours(snapshot, goal, out, found)):
-        settled += snapshot.neighbours[found[index]].settled
-    return settled * spacing * spacing < _PACKING * (out * out - walker.within * walker.within)
+        other = snapshot.neighbours[found[index]]
+        if other.settled or (
+            other.radius > agent.radius and not (other.target or is_walking(other))
+        ):
+            width = max(2.0 * other.radius, spacing)
+            filled += width * width
+    return filled < _PACKING * (out * out - walker.within * walker.within)
 
 
 @inline

@@ -212,7 +212,7 @@ class Enemy(Body):
         self._state.need_in_play()
         mover, name = self._mover(), "The warp's point"
         place = mover.snap(self._state.archetype, self._core.frame.point_in(p, name), name)
-        mover.warp(self._state, place)
+        self._systems.movement.warp(self._state, place)
 
     @recorded
     def push(self, velocity: PointLike) -> None:
@@ -232,14 +232,16 @@ class Enemy(Body):
         run: bool = False,
         speed: float | None = None,
         within: float = 0.0,
+        brake: bool = True,
     ) -> None:
         """Walk or run to a point, or to ``within`` of it. ``Arrived`` fires once on getting there.
 
-        ``speed``, in the game's units a second, overrides the profile's.
+        ``speed``, in the game's units a second, overrides the profile's. With ``brake`` false, a
+        walker arrives at full speed, and so flows on into an order that is given then.
         """
         goal = self._core.frame.point_in(p, "The point to go to")
         speed, within = self._speed(run, speed), self._core.space.length_in(within, "within")
-        self._systems.orders.go_to(self._state, goal, speed, within)
+        self._systems.orders.go_to(self._state, goal, speed, within, bool(brake))
 
     @recorded
     def follow(

@@ -13,6 +13,9 @@ class Idle(Section, frozen=True, kw_only=True):
     first: Annotated[float, key("s", "how long its first rest lasts")] = 2.0
     duration: Annotated[Span, about("how long each later rest lasts", "s")] = (1.0, 2.5)
     turn_speed: Annotated[float, key("degrees/s", "how fast it turns meanwhile")] = 0.0
+    stagger: Annotated[
+        float, key("s", "the most by which those spawned together cut a fixed rest short")
+    ] = 0.0
 
 
 class Wander(Section, frozen=True, kw_only=True):

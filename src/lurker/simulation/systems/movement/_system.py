@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 
 from lurker._jit import Floats2, Ints
 from lurker.geometry._frame import Inner
+from lurker.navigation._mesh import NONE
 from lurker.navigation.crowd import Crowd, Signal, Status
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
@@ -97,6 +98,12 @@ class MovementSystem(System):
             travel.mover.leave(enemy)
         travel.mover = mover
         mover.enter(enemy, old)
+        self._end_cut_crossing(enemy)
+
+    def warp(self, enemy: EnemyState, place: Inner) -> None:
+        """Put an enemy at once at a place that its mover's ``snap`` gave."""
+        self.mover_of(enemy).warp(enemy, place)
+        self._end_cut_crossing(enemy)
 
     def begin_order(self, enemy: EnemyState, order: str, leader: BodyState | None = None) -> Mover:
         """Note that an enemy has another order, and return the mover to give it to."""
@@ -197,8 +204,9 @@ class MovementSystem(System):
 
     def check_profile(self, enemy: EnemyState, profile: Profile) -> None:
         archetype = self._core.roster.archetype(profile)
+        place = self.crowd.landing(enemy.slot) or enemy.place()
         name = f"The position of {enemy!r}"
-        self.mover_for(profile).refit(archetype, enemy.archetype, enemy.place(), name)
+        self.mover_for(profile).refit(archetype, enemy.archetype, place, name)
 
     def on_configure(self, enemy: EnemyState, old: Archetype | None) -> None:
         self.hand_over(enemy, self.mover_for(enemy.profile), old)
@@ -260,6 +268,11 @@ class MovementSystem(System):
     def snapshot_in_depth(self, enemy: EnemyState) -> Facts:
         corners = self.way(enemy)[:_MOST_CORNERS]
         return {"path": [round(part / PATH_STEP) for corner in corners for part in corner]}
+
+    def _end_cut_crossing(self, enemy: EnemyState) -> None:
+        """An enemy that has been taken off a link has finished with it."""
+        if self.travels[enemy].link is not None and not self.crowd.is_on_link(enemy.slot):
+            self.signal(enemy, Signal.LINK_FINISHED, NONE)
 
     def _start_link(self, enemy: EnemyState, travel: Travel, link_id: int) -> None:
         if isinstance(link := self._core.roster.others.get(link_id), LinkState):

@@ -77,8 +77,12 @@ class Walking(Mover):
 
     def enter(self, enemy: EnemyState, old: Archetype | None) -> None:
         gait, mesh, _ = self.legs(enemy.archetype)
-        moved = None
-        if old is not None and (self not in old.parts or self.legs(old).mesh is not mesh):
+        moved, lands = None, mesh is not None and self.crowd.is_on_link(enemy.slot)
+        if (
+            old is not None
+            and not lands
+            and (self not in old.parts or self.legs(old).mesh is not mesh)
+        ):
             moved = self.refit(enemy.archetype, old, enemy.place(), "The position")
         self.crowd.configure(enemy.slot, gait, mesh)
         if moved is not None:

@@ -19,6 +19,7 @@ from lurker.simulation.systems.squads._system import SquadSystem
 from lurker.simulation.systems.thinking._system import ThinkingSystem
 
 _ELBOW_ROOM = 0.2  # metres left between a follower and its leader
+_SLACK_SHARE = 0.6  # of the room to spare; the rest allows for where a body comes to rest
 _IN_PLACE = 0.25  # metres from its place in a ring
 _STANDS_ITS_GROUND = 0.3  # A target slower than this share of the enemy's run can be surrounded.
 
@@ -62,10 +63,14 @@ class OrderSystem(System):
             enemy.commanded = lasting
         return enemy.alive  # A halt hook may have done away with it.
 
-    def go_to(self, enemy: EnemyState, goal: Inner, speed: float, within: float) -> None:
+    def go_to(
+        self, enemy: EnemyState, goal: Inner, speed: float, within: float, brake: bool = True
+    ) -> None:
         """Go to a place."""
         if self.take_control(enemy):
             self._movement.begin_order(enemy, "go_to").go_to(enemy.slot, goal, speed, within)
+            if not brake:
+                self._movement.crowd.skip_braking(enemy.slot)
 
     def follow(self, enemy: EnemyState, leader: BodyState, speed: float, gap: float | None) -> None:
         """Keep to a body. A brain that follows one that it hunts goes by memory."""
@@ -76,6 +81,7 @@ class OrderSystem(System):
                     _apart(enemy, leader, gap),
                 )
                 mover.follow(enemy.slot, leader.place(), speed, apart, leader.slot)
+                self._movement.crowd.set_slack(enemy.slot, _slack(enemy, gap))
         elif leader is self._memories.target(enemy):
             self.pursue(enemy, speed, gap)
         elif memory := self._memories.recall(enemy, leader):
@@ -93,6 +99,7 @@ class OrderSystem(System):
             self._memories.watchers.pursuing[enemy.slot] = True
             self._core.space.poses.minds[enemy.slot] = NOBODY
             mover.follow(enemy.slot, place, speed, apart)
+            self._movement.crowd.set_slack(enemy.slot, _slack(enemy, gap))
 
     def surround(self, enemy: EnemyState, gap: float | None) -> None:
         """Run for a place in a ring round the target, or pursue it until it can be surrounded."""
@@ -146,6 +153,13 @@ class OrderSystem(System):
 
     def _steer_pursuers(self, slots: Ints) -> None:
         unchecked(steer_pursuers)(self._senses.scene, slots)
+
+
+def _slack(enemy: EnemyState, gap: float | None) -> float:
+    """How much wider than ``gap`` a follower may let it grow, and never rest out of reach."""
+    gap = _ELBOW_ROOM if gap is None else gap
+    reach = enemy.profile.attack.reach
+    return _SLACK_SHARE * (min(gap, reach - gap) if gap <= reach else gap)
 
 
 def _apart(enemy: EnemyState, other: BodyState | None, gap: float | None) -> float:

@@ -18,6 +18,7 @@ from lurker.simulation.systems.targets._pace import Pace
 from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _STORED_STEPS = ("growth", "run_boost", "run_speed", "walk_radius", "run_radius", "decay")
+_LONG_STEP = 0.1  # seconds; in a shorter one, the next `begin_step` is soon enough
 _STILL: Inner = (0.0, 0.0, 0.0)
 
 
@@ -104,6 +105,15 @@ class TargetSystem(System):
             if place != pace.place:
                 self._set_motion(target, *pace.moved(place, now, seconds))
             elif 0.0 < pace.until <= now + 1e-9:
+                pace.until = 0.0
+                self._set_motion(target, _STILL, 0.0)
+
+    def resolve(self, tick: int) -> None:
+        """In a step of many ticks, a target's last move does not count as going on to the end."""
+        now = self._core.clock.now
+        for target in self._core.roster.targets.values():
+            pace = self._strides[target].pace
+            if 0.0 < pace.until < now - _LONG_STEP:
                 pace.until = 0.0
                 self._set_motion(target, _STILL, 0.0)
 
