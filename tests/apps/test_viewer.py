@@ -11,6 +11,7 @@ import lurker
 from lurker import debug
 from lurker.apps._cli import main
 from lurker.apps._viewer._viewer import Viewer
+from lurker.debug._recording._playback import Playback
 
 pygame = pytest.importorskip("pygame")
 
@@ -23,7 +24,7 @@ TRACK_LEFT, TRACK_RIGHT, RULER, SIGHT_LANE = 178, 1264, 702, 722
 class User:
     def __init__(self, path):
         self.screen = pygame.display.set_mode(SIZE)
-        self.viewer = Viewer(debug.Recording(path), field_of(SIZE).size, ["bodies"], False)
+        self.viewer = Viewer(Playback(path), field_of(SIZE).size, ["bodies"], False)
         self.window = Window(self.screen, self.viewer)
 
     def does(self, *events, seconds=0.0):

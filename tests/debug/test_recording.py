@@ -99,7 +99,7 @@ def test_cones_are_cut_by_the_doors_and_walls_of_their_moment(played):
     path, truth, _ = played
     recording = debug.Recording(path)
     for tick in (30, 200, 70, 500, 170, 20):
-        shapes = recording._shapes(
+        shapes = recording._playback.shapes(
             recording.at(tick * TICK), ["cones"], debug.View(recording.level)
         )
         rims = [each.points for each in shapes if isinstance(each, debug.Line)]

@@ -57,10 +57,10 @@ def view(
     sides = _sides(size)
 
     from lurker.apps._viewer._viewer import Viewer
-    from lurker.debug import Recording
     from lurker.debug._recording._drawing import DEFAULT_LAYERS
+    from lurker.debug._recording._playback import Playback
 
-    recording = Recording(file)
+    recording = Playback(file)
     names = DEFAULT_LAYERS if layers is None else re.findall(r"[^\s,]+", layers)
 
     def viewer_of(field: tuple[int, int]) -> Viewer:
@@ -102,8 +102,8 @@ def _point(
             f"--at {at:g} is outside the recording, which runs from {recording.start:.2f} to "
             f"{recording.end:.2f} s."
         )
-    if enemy is not None and enemy not in recording._names:
-        known = ", ".join(map(recording._name, list(viewer.moment.enemies)[:12])) or "none"
+    if enemy is not None and enemy not in recording.names:
+        known = ", ".join(map(recording.name, list(viewer.moment.enemies)[:12])) or "none"
         raise BadValueError(
             f"--enemy: nothing has the id {enemy}. At the start there are: {known}."
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 
 from lurker.apps._viewer._ink import (
@@ -23,7 +24,13 @@ from lurker.debug import RecordedBody, RecordedEnemy, RecordedEvent, state_colou
 from lurker.debug._recording._drawing import LAYERS
 
 WIDTH = 340
-LAYER_KEYS = dict(zip([*"1234567890", "F1", "F2", "F3", "F4"], LAYERS, strict=True))
+# These keep their keys whatever layers are added. Those beyond the last key answer to clicks.
+_KEYED = (
+    *("markers", "light", "belief", "fixtures", "routes", "cones", "ranges", "noise", "paths"),
+    *("memory", "sightings", "bodies", "awareness", "states"),
+)
+_LISTED = tuple(dict.fromkeys([*_KEYED, *LAYERS]))
+LAYER_KEYS = dict(zip([*"1234567890", *(f"F{n}" for n in range(1, 13))], _LISTED, strict=False))
 _MARGIN, _ROW, _INDENT = 16, 17, 13
 _ROOM = WIDTH - 2 * _MARGIN
 _EVENTS_SHOWN = 12
@@ -55,7 +62,7 @@ class Panel:
         elif body:
             self._target(body)
         elif viewer.chosen is not None:
-            self._title(viewer.recording._name(viewer.chosen), "not in play now", DIM)
+            self._title(viewer.recording.name(viewer.chosen), "not in play now", DIM)
         else:
             self._overview()
         self._events()
@@ -84,11 +91,11 @@ class Panel:
         if not recording.complete:
             self._paragraph("The recording was not closed, so it may stop a little short.", ACCENT)
         self._heading("Layers")
-        half = (len(LAYER_KEYS) + 1) // 2
-        for place, (key, name) in enumerate(LAYER_KEYS.items()):
+        half = (len(_LISTED) + 1) // 2
+        for place, (key, name) in enumerate(itertools.zip_longest(LAYER_KEYS, _LISTED)):
             x, y = _MARGIN + place // half * _ROOM // 2, self._y + place % half * _ROW
-            self._sheet.write(x, y + _ROW / 2, key, DIM)
-            self._sheet.write(x + 26, y + _ROW / 2, name, GOOD if name in viewer.layers else DIM)
+            self._sheet.write(x, y + _ROW / 2, key or "", DIM)
+            self._sheet.write(x + 30, y + _ROW / 2, name, GOOD if name in viewer.layers else DIM)
             switch = functools.partial(viewer.layers.symmetric_difference_update, [name])
             self._sheet.buttons.append(Button((x, y, x + _ROOM // 2, y + _ROW), switch))
         self._y += half * _ROW
@@ -130,7 +137,7 @@ class Panel:
     def _memory(self, enemy: RecordedEnemy) -> str:
         if enemy.last_known is None or enemy.known_at is None:
             return "It is after nothing."
-        who = self._viewer.recording._name(enemy.target) if enemy.target else "something"
+        who = self._viewer.recording.name(enemy.target) if enemy.target else "something"
         age = self._viewer.moment.time - enemy.known_at
         return f"{who} at {_place(enemy.last_known)}, by {enemy.known_by}, {age:.1f} s ago"
 

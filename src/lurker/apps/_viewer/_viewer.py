@@ -9,10 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from lurker.debug import Label, Line, RecordedBody, RecordedEvent, Recording, Shape, View
+from lurker.debug import Label, Line, RecordedBody, RecordedEvent, Shape, View
 from lurker.debug._ground import arc
 from lurker.debug._palette import WHITE
-from lurker.debug._recording._drawing import body_in
+from lurker.debug._recording._drawing import Sketcher, body_in
+from lurker.debug._recording._playback import Playback
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0)
 _ZOOM_STEP = 1.25
@@ -26,10 +27,10 @@ class Viewer:
     """The playhead, the camera and the choice of body."""
 
     def __init__(
-        self, recording: Recording, size: tuple[int, int], layers: Iterable[str], y_up: bool
+        self, recording: Playback, size: tuple[int, int], layers: Iterable[str], y_up: bool
     ) -> None:
         self.recording, self.size = recording, size
-        self.layers = set(recording._sketcher.checked(layers))
+        self.layers = set(Sketcher.checked(layers))
         self.view = View(recording.level, y_up=y_up).fitted(size)
         self.time = recording.start
         self.moment = recording.at(self.time)
@@ -83,7 +84,7 @@ class Viewer:
 
     def step(self, moments: int) -> None:
         """Pause, and go so many moments on or back."""
-        self.stop_at(self.recording._stepped(self.time, moments))
+        self.stop_at(self.recording.stepped(self.time, moments))
 
     def stop_at(self, time: float) -> None:
         """Pause at a time."""
@@ -165,7 +166,7 @@ class Viewer:
 
     def shapes(self) -> list[Shape]:
         """What to draw over the level."""
-        shapes = self.recording._shapes(self.moment, self.layers, self.view, self.size)
+        shapes = self.recording.shapes(self.moment, self.layers, self.view, self.size)
         body = self.body
         if body is None or not self.view.shows([body.position])[0]:
             return shapes
