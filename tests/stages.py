@@ -83,3 +83,8 @@ def until(world, done, seconds):
         if done():
             return events
     raise AssertionError(f"not done after {seconds} s")
+
+
+def blocks(*boxes):
+    """A 3D level of boxes, each given by its lowest and its highest corner, with z up."""
+    return built_of(*(cuboid(low, high) for low, high in boxes))

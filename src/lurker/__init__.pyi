@@ -26,14 +26,18 @@ from lurker.simulation.api._events import Attacked as Attacked
 from lurker.simulation.api._events import AttackStarted as AttackStarted
 from lurker.simulation.api._events import AwarenessChanged as AwarenessChanged
 from lurker.simulation.api._events import BodyFound as BodyFound
+from lurker.simulation.api._events import Bumped as Bumped
 from lurker.simulation.api._events import Despawned as Despawned
 from lurker.simulation.api._events import Died as Died
 from lurker.simulation.api._events import Event as Event
+from lurker.simulation.api._events import Exploded as Exploded
 from lurker.simulation.api._events import Heard as Heard
 from lurker.simulation.api._events import Hit as Hit
 from lurker.simulation.api._events import LinkFinished as LinkFinished
 from lurker.simulation.api._events import LinkStarted as LinkStarted
 from lurker.simulation.api._events import Lost as Lost
+from lurker.simulation.api._events import ProjectileStopped as ProjectileStopped
+from lurker.simulation.api._events import Reloading as Reloading
 from lurker.simulation.api._events import Shouted as Shouted
 from lurker.simulation.api._events import Spawned as Spawned
 from lurker.simulation.api._events import Spotted as Spotted
@@ -45,6 +49,7 @@ from lurker.simulation.api._fixtures import Link as Link
 from lurker.simulation.api._fixtures import Obstacle as Obstacle
 from lurker.simulation.api._light import Light as Light
 from lurker.simulation.api._pool import Pool as Pool
+from lurker.simulation.api._projectiles import Projectiles as Projectiles
 from lurker.simulation.api._target import Target as Target
 from lurker.simulation.api._world import World as World
 from lurker.simulation.core._chance import Chance as Chance

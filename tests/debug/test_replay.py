@@ -39,6 +39,8 @@ QUESTIONS = {
         "alertness": lambda g: g.guard.alertness(),
         "awareness": lambda g: g.guard.awareness(),
         "brain_text": lambda g: g.guard.brain_text(),
+        "can_attack": lambda g: g.guard.can_attack(g.player),
+        "rounds": lambda g: g.guard.rounds(),
         "can_reach": lambda g: g.guard.can_reach((18, 5)),
         "explain": lambda g: g.guard.explain(g.player),
         "is_near": lambda g: g.guard.is_near(),
@@ -104,6 +106,11 @@ def every_input(g):
     yield guard.go_to((2, 8), speed=3, within=0.5, brake=False)
     yield guard.follow(roamer)
     yield guard.spin(90)
+    yield guard.look_at(player)
+    guard.stance, guard.speed_factor, guard.leader, roamer.team = "crouch", 0.5, roamer, "red"
+    yield guard.dash((1, 0), speed=9, distance=2)
+    yield guard.reload()
+    yield world.shoot((2, 2), (9, 3), damage=1, by=player)
     yield guard.go_home()
     yield guard.stop()
     yield guard.face((0, 0))

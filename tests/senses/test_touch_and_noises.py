@@ -2,9 +2,8 @@
 
 import math
 
-import numpy as np
 import pytest
-from stages import field
+from stages import blocks, field
 from support import only
 
 import lurker
@@ -97,14 +96,6 @@ def test_a_noise_elsewhere_after_a_silence_or_much_louder_is_news(place, pause, 
     clank(world, [(2, 2)], pause, 15)
     clank(world, [place], 0.1, radius)
     assert enemy.memory.time == pause
-
-
-def blocks(*boxes):
-    quads = [(0, 2, 3, 1), (4, 5, 7, 6), (0, 1, 5, 4), (2, 6, 7, 3), (0, 4, 6, 2), (1, 3, 7, 5)]
-    order = [quad[corner] for quad in quads for corner in (0, 1, 2, 0, 2, 3)]
-    corners = np.array([(i & 1, i >> 1 & 1, i >> 2) for i in order])
-    points = np.vstack([np.add(low, corners * np.subtract(high, low)) for low, high in boxes])
-    return lurker.Level.from_triangles(points, np.arange(len(points)).reshape(-1, 3), up="z")
 
 
 @pytest.mark.parametrize("at", [(14, 7, 1), (12.4, 8.5, 1.4), (15.5, 6, 1), (17, 8, 4.5)])

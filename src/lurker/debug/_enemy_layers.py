@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from lurker.debug._ground import arc
 from lurker.debug._palette import AMBER, BLUE, GREEN, GREY, RED, WHITE, faded, state_colour
-from lurker.debug._scope import DrawnBody, Scope
+from lurker.debug._scope import DrawnBody, DrawnEnemy, Scope
 from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
+from lurker.geometry._frame import Point
+from lurker.simulation.systems.combat._ballistics import turned
 
 
 def routes(scope: Scope) -> Iterator[Shape]:
@@ -32,7 +35,9 @@ def cones(scope: Scope) -> Iterator[Shape]:
     fans, rims = [], []
     for enemy in scope.living:
         reach, angle, _, mask = enemy.facts["sight"]
-        outline = scope.frame.points_out(scope.fan(enemy.eye, enemy.facing, angle, reach, mask))
+        outline = scope.frame.points_out(
+            scope.fan(enemy.eye, _gaze(scope, enemy), angle, reach, mask)
+        )
         colour = state_colour(enemy.facts["state"])
         if angle < 360:
             fans.append(Fan(outline, faded(colour, 0.2)))
@@ -51,7 +56,7 @@ def ranges(scope: Scope) -> Iterator[Shape]:
         eye, reach = enemy.eye, metres * scope.level.units_per_metre
         yield Line(arc(scope.level, eye, reach), faded(WHITE, 0.25))
         if angle < 360:
-            rim = arc(scope.level, eye, reach, enemy.facing, angle)
+            rim = arc(scope.level, eye, reach, _gaze(scope, enemy), angle)
             yield Line(np.array([rim[0], eye, rim[-1]]), faded(WHITE, 0.6))
 
 
@@ -109,6 +114,16 @@ def states(scope: Scope) -> Iterator[Shape]:
     """The name of each enemy's state."""
     for enemy in scope.enemies:
         yield Label(enemy.eye, enemy.facts["state"], state_colour(enemy.facts["state"]))
+
+
+def _gaze(scope: Scope, enemy: DrawnEnemy) -> Point:
+    """Its facing, turned as its head is."""
+    turns = (degrees for id, degrees in scope.facts.get("heads", ()) if id == enemy.id)
+    if not (turn := math.radians(next(turns, 0))):
+        return enemy.facing
+    return scope.frame.direction_out(
+        *turned(scope.frame.vector_in(enemy.facing, "facing"), turn, False)
+    )
 
 
 def _body(scope: Scope, body: DrawnBody, colour: Colour) -> Iterator[Shape]:

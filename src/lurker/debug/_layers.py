@@ -7,7 +7,14 @@ from collections.abc import Callable, Iterable
 
 from lurker._checks import number
 from lurker._errors import BadValueError, suggest
-from lurker.debug import _enemy_layers, _flight_layers, _level_layers, _live, _stealth_layers
+from lurker.debug import (
+    _combat_layers,
+    _enemy_layers,
+    _flight_layers,
+    _level_layers,
+    _live,
+    _stealth_layers,
+)
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
@@ -34,7 +41,9 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "memory": _enemy_layers.memory,
     "rays": _enemy_layers.rays,
     "sightings": _enemy_layers.sightings,
+    "attacks": _combat_layers.attacks,
     "bodies": _enemy_layers.bodies,
+    "projectiles": _combat_layers.projectiles,
     "awareness": _stealth_layers.awareness,
     "states": _enemy_layers.states,
 }

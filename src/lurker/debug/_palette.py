@@ -36,6 +36,9 @@ _STATES = {
     "chase": RED,
     "attack": (255, 60, 150, 255),
     "return": VIOLET,
+    "follow": GREEN,
+    "cover": TEAL,
+    "flee": (255, 235, 200, 255),
     "dead": (100, 100, 108, 255),
 }
 

@@ -5,14 +5,20 @@ Each reads its numbers from the enemy's profile, and uses only the public API of
 
 from lurker.enemies._conditions import (
     has_route,
+    health_below,
     remembers_target,
     sees_target,
     target_in_reach,
     target_near,
 )
-from lurker.enemies._fighting import attack, chase, report, stare
+from lurker.enemies._escorting import escort, leader_threatened, leash_run_out
+from lurker.enemies._fighting import attack, chase, enrage, report, stare, use_attack
 from lurker.enemies._presets import (
+    archer,
+    boss,
+    charger,
     chaser,
+    companion,
     guard,
     guard_tree,
     hunt,
@@ -33,20 +39,32 @@ from lurker.enemies._roaming import (
     wander,
 )
 from lurker.enemies._seeking import hesitate, investigate, search
+from lurker.enemies._skirmishing import keep_range, open_fire
 
 __all__ = [
+    "archer",
     "attack",
+    "boss",
+    "charger",
     "chase",
     "chaser",
+    "companion",
+    "enrage",
+    "escort",
     "go_home",
     "guard",
     "guard_tree",
     "has_route",
+    "health_below",
     "hesitate",
     "hunt",
     "idle",
     "investigate",
+    "keep_range",
+    "leader_threatened",
+    "leash_run_out",
     "mother",
+    "open_fire",
     "patrol",
     "rejoin_pool",
     "remembers_target",
@@ -62,6 +80,7 @@ __all__ = [
     "target_in_reach",
     "target_near",
     "track_down",
+    "use_attack",
     "wander",
     "zombie",
 ]

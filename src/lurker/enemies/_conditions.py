@@ -23,7 +23,7 @@ def sees_target(enemy: Enemy) -> bool:
 @condition(poll=False)
 def target_in_reach(enemy: Enemy) -> bool:
     """It could strike its target from here, or has begun to and must follow through."""
-    return enemy.in_reach or enemy.attacking
+    return enemy.in_reach or enemy.attacking or enemy.recovering
 
 
 @condition(poll=False)
@@ -36,6 +36,14 @@ def remembers_target(enemy: Enemy) -> bool:
 def has_route(enemy: Enemy) -> bool:
     """It has waypoints to patrol."""
     return bool(enemy.route)
+
+
+def health_below(share: float) -> Condition:
+    """A condition that its health is at or under a share of the most. It is polled."""
+    share = number(share, "share", least=0, most=1)
+    return condition(
+        lambda enemy: enemy.health <= share * enemy.max_health, name=f"health_below {share:g}"
+    )
 
 
 def target_near(metres: float | None = None) -> Condition:

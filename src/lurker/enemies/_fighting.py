@@ -2,33 +2,93 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING
 
-from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
+from lurker._checks import text
+from lurker.brains import FAILURE, RUNNING, SUCCESS, Node, Run, Status, action, condition, sequence
 
 if TYPE_CHECKING:
+    from lurker.geometry._frame import Point
     from lurker.simulation.api._enemy import Enemy
+    from lurker.simulation.systems.combat._sections import Attack
 
 _MELEE_GAP, _RANGED_GAP = 0.5, 0.8  # shares of the reach, so that a small step does not escape it
 _CLOSE_UP = 0.2  # metres: the gap to close to when something is in the way of a blow
 _REPLACE = 0.2  # seconds between looks at its place in a ring
+_REPLAN = 0.4  # seconds between choices of where to stand
+_DETOUR = 3.0  # metres longer than the straight line
+_STRIDE = 0.5  # metres between tests of the floor
+_RAGE = 1.4
 _RETRY = 0.05  # seconds; reach is known a few ticks late, so an attack can be refused
 
 
-def _close_in(enemy: Enemy) -> None:
-    profile = enemy.profile
-    gap = profile.movement.chase_gap
+def _settings(enemy: Enemy, name: str | None) -> Attack:
+    return enemy.profile.attack if name is None else enemy.profile.attacks[name]
+
+
+def _is_ranged(attack: Attack) -> bool:
+    return attack.ranged or attack.projectile_speed > 0 or attack.dash_speed > 0
+
+
+def _close_in(enemy: Enemy, run: Run) -> None:
+    """Close to within the reach of the attack that it means to use next."""
+    profile, metre = enemy.profile, enemy.world.level.units_per_metre
+    name = enemy.next_attack if profile.attacks else None
+    attack, gap = _settings(enemy, name), profile.movement.chase_gap
     if gap is None:
-        gap = profile.attack.reach * (_RANGED_GAP if profile.attack.ranged else _MELEE_GAP)
+        share = _RANGED_GAP if _is_ranged(attack) else _MELEE_GAP
+        gap = attack.min_range + (attack.reach - attack.min_range) * share
     order = enemy.surround if profile.group.surround else enemy.pursue
-    order(within=gap * enemy.world.level.units_per_metre)
+    order(within=gap * metre)
+    if (attack.ranged or attack.projectile_speed) and enemy.sees():
+        _shoot_across(enemy, run, gap * metre, attack.reach * metre)
+    if attack.min_range and (place := enemy.last_known):
+        _make_room(enemy, place, attack.min_range * metre + 2 * enemy.radius)
+
+
+def _shoot_across(enemy: Enemy, run: Run, gap: float, reach: float) -> None:
+    """Where the way to its target leads round a pit, a few steps to the edge may do instead."""
+    here, there, metre = enemy.position, enemy.last_known, enemy.world.level.units_per_metre
+    assert there is not None
+    away = math.dist(here, there)
+    if enemy.remaining_distance > away + _DETOUR * metre or not enemy.can_reach(there):
+        run.data["across"] = True
+        spot, walked = here, 0.0
+        while away - walked > gap:
+            share = (walked + _STRIDE * metre) / away
+            ahead = tuple(a + (b - a) * share for a, b in zip(here, there, strict=True))
+            if not enemy.can_reach(ahead, exactly=True):
+                break
+            spot, walked = ahead, share * away
+        if away - walked <= reach and (walked or enemy.in_reach):
+            enemy.go_to(spot, run=True)
+
+
+def _make_room(enemy: Enemy, threat: Point, least: float) -> None:
+    """Too near for the attack that is ready, and with no other to use, it steps back."""
+    if math.dist(enemy.position, threat) < least and enemy.attack_ready:
+        step = _DETOUR * enemy.world.level.units_per_metre
+        spots = filter(None, (enemy.random_point(step) for _ in range(4)))
+        if spot := max(spots, key=lambda each: math.dist(each, threat), default=None):
+            enemy.go_to(spot, run=True)
+            enemy.look_at(threat)
+
+
+def _replan(enemy: Enemy, run: Run) -> None:
+    """With several attacks, or a place chosen by hand, the best gap changes as time passes."""
+    if run.data.get("across") or enemy.profile.attacks or enemy.profile.attack.min_range:
+        if run.now >= run.data.setdefault("planned", run.now) + _REPLAN - 1e-6:
+            run.data["planned"] = run.now
+            _close_in(enemy, run)
+        run.wake_in(_RETRY * 2)
 
 
 def _keep_place(enemy: Enemy, run: Run) -> None:
     """A place in a ring shifts as others come and go."""
     if run.now >= run.data.get("placed", -_REPLACE) + _REPLACE - 1e-6:
         run.data["placed"] = run.now
-        _close_in(enemy)
+        _close_in(enemy, run)
     run.wake_in(run.data["placed"] + _REPLACE - run.now)
 
 
@@ -39,6 +99,8 @@ def chase(enemy: Enemy, run: Run) -> Status:
         return FAILURE
     if enemy.profile.group.surround:
         _keep_place(enemy, run)
+    elif run.data.get("across") or enemy.profile.attacks:
+        _replan(enemy, run)
     elif enemy.move_status == "arrived" and enemy.profile.movement.chase_gap is None:
         _clear_the_line(enemy, run)
     return RUNNING
@@ -62,22 +124,34 @@ def _follow_through(enemy: Enemy) -> None:
 
     Without the lunge a stroll would dodge every blow, and with homing nothing would dodge any.
     """
-    memory = enemy.memory
-    if memory and memory.target and any(memory.velocity) and not enemy.profile.attack.ranged:
+    memory, attack = enemy.memory, _settings(enemy, enemy.attack_name)
+    stands = _is_ranged(attack) or attack.lock_aim or attack.blast_radius
+    if memory and memory.target and any(memory.velocity) and not stands:
         enemy.go_to(memory.position, run=True, within=enemy.radius + memory.target.radius)
     else:
         enemy.stop()
-    if memory:
+    if attack.lock_aim:
+        enemy.look_at(None)
+    elif memory:
         enemy.face(memory.position)
+
+
+def _see_it_through(enemy: Enemy, run: Run) -> Status:
+    """An attack that has begun is over when its recovery is."""
+    if enemy.recovering:
+        run.wake_in(_RETRY)
+    return RUNNING if enemy.attacking or enemy.recovering else SUCCESS
 
 
 @action(poll=False)
 def attack(enemy: Enemy, run: Run) -> Status:
     """Strike once, keeping up with the target until ready. It fails if the target is out of reach.
 
-    It succeeds when the blow has been struck, whether or not it landed.
+    It picks among the attacks that fit. It succeeds when the blow has been struck and recovered
+    from, whether or not it landed.
     """
-    if enemy.attacking:
+    if enemy.attacking or enemy.recovering:
+        _see_it_through(enemy, run)
         return RUNNING
     if "struck" in run.data:
         return SUCCESS
@@ -89,12 +163,43 @@ def attack(enemy: Enemy, run: Run) -> Status:
             _follow_through(enemy)
             return RUNNING
         run.wake_in(_RETRY)
+    elif enemy.profile.attack.magazine:
+        run.wake_in(_RETRY)
     if enemy.profile.group.surround:
         _keep_place(enemy, run)
     elif "closing" not in run.data:
         run.data["closing"] = True
-        _close_in(enemy)
+        _close_in(enemy, run)
+    _replan(enemy, run)
     return RUNNING
+
+
+def use_attack(name: str) -> Node:
+    """A leaf that makes one named attack on the target, to the end of its recovery.
+
+    It fails if that attack cannot start now, so a selector goes on to its next choice.
+    """
+    name = text(name, "name")
+
+    def make(enemy: Enemy, run: Run) -> Status:
+        if not run.data:
+            if not enemy.attack(name=name):
+                return FAILURE
+            run.data["struck"] = True
+            _follow_through(enemy)
+        return _see_it_through(enemy, run)
+
+    fits = condition(lambda enemy: enemy.can_attack(name=name), name=f"can_attack {name}")
+    return sequence(fits, action(make, poll=False, name=f"use_attack {name}"), memory=True)
+
+
+@action(poll=False)
+def enrage(enemy: Enemy) -> Status:
+    """Become 40% faster for good, and `report`, which calls any pool that it releases."""
+    enemy.speed_factor *= _RAGE
+    enemy.blackboard["enraged"] = True
+    enemy.report()
+    return SUCCESS
 
 
 @action

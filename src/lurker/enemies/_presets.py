@@ -8,6 +8,7 @@ from lurker.brains import (
     FAILURE,
     SUCCESS,
     Node,
+    condition,
     machine,
     parallel,
     repeat,
@@ -17,8 +18,15 @@ from lurker.brains import (
     state,
     transition,
 )
-from lurker.enemies._conditions import has_route, remembers_target, sees_target, target_in_reach
-from lurker.enemies._fighting import attack, chase, report, stare
+from lurker.enemies._conditions import (
+    has_route,
+    health_below,
+    remembers_target,
+    sees_target,
+    target_in_reach,
+)
+from lurker.enemies._escorting import escort, leader_threatened, leash_run_out
+from lurker.enemies._fighting import attack, chase, enrage, report, stare
 from lurker.enemies._roaming import (
     go_home,
     idle,
@@ -29,6 +37,7 @@ from lurker.enemies._roaming import (
     wander,
 )
 from lurker.enemies._seeking import hesitate, investigate, search
+from lurker.enemies._skirmishing import keep_range, open_fire
 
 if TYPE_CHECKING:
     from lurker.simulation.api._enemy import Enemy
@@ -157,6 +166,35 @@ mother = selector(
 )
 """Walk the route, but stop to `stare` at a target in sight and `report` it."""
 
+_at_its_post = sequence(
+    state("return", _to_post), state("idle", _on_watch), state("patrol", patrol), memory=True
+)
+_skirmishing = state("attack", parallel(keep_range(6, 12), open_fire), because=_SEEN)
+
+archer = selector(repeat(selector(sequence(sees_target, _skirmishing), track_down)), _at_its_post)
+"""Keep 6 to 12 m from a target in sight and shoot. Otherwise, as a `guard`."""
+
+charger = selector(hunt, _at_its_post)
+"""`hunt`, or keep its post. The charge is its profile's attack."""
+
+_calm = condition(lambda enemy: "enraged" not in enemy.blackboard, poll=False, name="calm")
+
+# Having enraged it is no longer calm, so the branch fails and the fight goes on in the same think.
+_enraging = sequence(_calm, health_below(0.5), remembers_target, enrage, _calm)
+
+boss = selector(_enraging, hunt, _at_its_post)
+"""`hunt`, and below half health `enrage`, once. Its attacks and their phases are in its profile."""
+
+companion = machine(
+    state("follow", selector(escort, stand_watch)),
+    state("hunt", hunt),
+    transition("follow", "hunt", when=leader_threatened),
+    transition("hunt", "follow", when=leash_run_out),
+    transition("hunt", "follow", when=~sees_target & ~target_in_reach),
+    transition("hunt", "follow"),
+)
+"""`escort` its leader, and `hunt` what threatens it for as long as the leash allows."""
+
 BRAINS: dict[str, Node] = {
     "guard": guard,
     "guard_tree": guard_tree,
@@ -166,5 +204,9 @@ BRAINS: dict[str, Node] = {
     "chaser": chaser,
     "mother": mother,
     "stalker": stalker,
+    "archer": archer,
+    "charger": charger,
+    "boss": boss,
+    "companion": companion,
 }
 """Each brain by the name that profiles and saves know it by."""

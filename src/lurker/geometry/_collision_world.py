@@ -64,6 +64,10 @@ class CollisionWorld:
         """Whether each line is free of the layers in its mask. Arrays are (n, 3) and contiguous."""
         return self._trace(starts, ends, masks, _NO_HITS)
 
+    def cast_all(self, starts: Floats2, ends: Floats2, mask: int, hits: Table[Hit]) -> Bools:
+        """`clear`, which also writes into ``hits`` what each blocked line met first."""
+        return self._trace(starts, ends, mask, hits)
+
     def is_clear(self, a: Inner, b: Inner, mask: int) -> bool:
         """Whether one line is free of the layers in the mask."""
         ends = np.array((a, b), np.float64)

@@ -95,9 +95,7 @@ class Scorer:
             if isinstance(event, Spotted) and event.target == player and not self._spotted:
                 self._detected_at, self._spotted = time, self._encounter(event.enemy, None)
             elif isinstance(event, Hit) and event.victim == player:
-                hit = self._latest_hit = self._encounter(
-                    event.attacker, getattr(event, "name", None)
-                )
+                hit = self._latest_hit = self._encounter(event.attacker, event.name)
                 self._hits.setdefault((hit.enemy, hit.attack), []).append(event.damage)
                 self._damage += event.damage
             elif isinstance(event, Died) and event.killer == player:

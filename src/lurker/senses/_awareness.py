@@ -47,7 +47,7 @@ def pick(wits: Wits, probes: Table[Probe], looks: Table[Look]) -> int:
     for index in range(len(probes)):
         probe = probes[index]
         keen = wits.keenness[probe.slot]
-        subtle = keen.gradual or keen.minds_light or len(wits.hideouts.rows) > 0
+        subtle = keen.sees_parts or keen.minds_light or len(wits.hideouts.rows) > 0
         if subtle and probe.question == Question.SIGHT:
             look = looks[count]
             look.slot, look.who, look.probe = probe.slot, probe.who, index

@@ -12,12 +12,12 @@ from lurker.senses._tables import Probes, Question, Scene
 
 
 @helper
-def _entry(agent: Agent, feet: Vec3, start: Vec3, end: Vec3) -> float:
+def cylinder_entry(feet: Vec3, radius: float, height: float, start: Vec3, end: Vec3) -> float:
     """The share of the way at which a ray enters a body. Infinite if it misses, or starts in it."""
     along = Vec2(end.x - start.x, end.y - start.y)
     offset = Vec2(start.x - feet.x, start.y - feet.y)
     square, half = dot(along, along), dot(offset, along)
-    outside = dot(offset, offset) - agent.radius * agent.radius
+    outside = dot(offset, offset) - radius * radius
     enter, leave = -math.inf, math.inf
     if square > 0.0:
         root = half * half - square * outside
@@ -29,9 +29,9 @@ def _entry(agent: Agent, feet: Vec3, start: Vec3, end: Vec3) -> float:
 
     rise, below = end.z - start.z, feet.z - start.z
     if rise != 0.0:
-        sole, crown = below / rise, (below + agent.height) / rise
+        sole, crown = below / rise, (below + height) / rise
         enter, leave = max(enter, min(sole, crown)), min(leave, max(sole, crown))
-    elif below > 0.0 or below + agent.height < 0.0:
+    elif below > 0.0 or below + height < 0.0:
         return math.inf
     return enter if 0.0 <= enter <= min(leave, 1.0) else math.inf
 
@@ -52,7 +52,7 @@ def first_body(
             agent.last_y + (agent.y - agent.last_y) * shown,
             agent.last_z + (agent.z - agent.last_z) * shown,
         )
-        share = _entry(agent, feet, start, end)
+        share = cylinder_entry(feet, agent.radius, agent.height, start, end)
         if share < nearest:
             counts = True
             for other in ignored:
@@ -85,5 +85,5 @@ def block_by_bodies(scene: Scene, bins: Bins, probes: Probes, clear: Bools, flat
                 agent = scene.agents[slot]
                 if slot != probe.who and slot != probe.slot:
                     feet = Vec3(agent.x, agent.y, agent.z)
-                    if _entry(agent, feet, start, end) <= 1.0:
+                    if cylinder_entry(feet, agent.radius, agent.height, start, end) <= 1.0:
                         clear[index] = False

@@ -23,14 +23,14 @@ from lurker.navigation.crowd import Agent
 from lurker.senses._beams import Beams, put_beam, put_point
 from lurker.senses._hideouts import Hideouts, hideout_at
 from lurker.senses._light import Lamp
-from lurker.senses._sight import chest_of, eye_of, glimpse
-from lurker.senses._tables import CHEST, NOBODY, Scene, SenseParameters, Source
+from lurker.senses._sight import chest_of, eye_of, glimpse, part_of
+from lurker.senses._tables import NOBODY, Scene, SenseParameters, Source
 
 PARTS = 5
 """The points of a body that are looked at: chest, two shoulders, and in 3D head and knees."""
 BEAMS_A_LOOK = 2 * PARTS - 1
 _FLAT_PARTS = 3
-_SHOULDER, _HEAD, _KNEES = 0.8, 0.95, 0.3  # shares of the radius, and of the height
+_KNEES = 0.3  # of the height
 _CROUCH = 0.5  # the share of its height that a body loses in a full crouch
 _WALK, _RUN = 1.5, 5.0  # metres a second
 
@@ -54,6 +54,7 @@ class AwarenessParameters(Record):
     jumpy_ticks: int
     minds_light: bool
     gradual: bool
+    sees_parts: bool
 
 
 class AwarenessEntry(Record):
@@ -146,17 +147,14 @@ def inkling_of(wits: Wits, slot: int, who: int) -> int:
 
 @inline
 def _parts(wits: Wits, slot: int) -> int:
-    return 1 if not wits.keenness[slot].gradual else _FLAT_PARTS if wits.flat else PARTS
+    return 1 if not wits.keenness[slot].sees_parts else _FLAT_PARTS if wits.flat else PARTS
 
 
 @inline
 def _part_of(other: Agent, eye: Vec3, part: int) -> Vec3:
-    if part >= _FLAT_PARTS:
-        share = _HEAD if part == _FLAT_PARTS else _KNEES
-        return Vec3(other.x, other.y, other.z + share * other.height)
-    x, y = other.x - eye.x, other.y - eye.y
-    aside = (1.0 if part == 1 else -1.0) * _SHOULDER * other.radius / max(math.hypot(x, y), 1e-9)
-    return Vec3(other.x - y * aside, other.y + x * aside, other.z + CHEST * other.height)
+    if part > _FLAT_PARTS:
+        return Vec3(other.x, other.y, other.z + _KNEES * other.height)
+    return part_of(other, eye, 0.0 if part == _FLAT_PARTS else 1.0 if part == 1 else -1.0)
 
 
 @kernel

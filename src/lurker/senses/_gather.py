@@ -11,7 +11,7 @@ from lurker.geometry._vectors import Vec2, Vec3, distance
 from lurker.navigation.crowd import Agent
 from lurker.senses._bins import Bins, Spread, fill, in_row, line_of
 from lurker.senses._reach import compiled_gap
-from lurker.senses._sight import chest_of, eye_of, glimpse, passes
+from lurker.senses._sight import chest_of, eye_of, glimpse, part_of, passes
 from lurker.senses._tables import Noise, Probes, Question, Scene, Turn
 
 GLANCE_TICKS = 3
@@ -54,6 +54,8 @@ def _put(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
         if ask.question == Question.STRIKE:
             starts[count, 2] = chest_of(agent).z
             probes.masks[count] = acuity.strike_mask
+        elif ask.question == Question.AIM:
+            probes.masks[count] = acuity.strike_mask
         elif ask.question == Question.TOUCH:
             starts[count, 2] = chest_of(agent).z
             probes.masks[count] = SOLID
@@ -92,6 +94,18 @@ def _overhear(scene: Scene, probes: Probes, count: int, slot: int, noise: Noise)
 
 
 @helper
+def _put_parts(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
+    """Ask the same of the head and of each shoulder."""
+    eye = eye_of(scene.agents[ask.slot], scene.acuities[ask.slot])
+    for side in range(-1, 2):
+        part = part_of(scene.agents[ask.who], eye, float(side))
+        count = _put(
+            scene, probes, count, _Ask(ask.question, ask.slot, ask.who, ask.feet, part, 0.0, 0.0)
+        )
+    return count
+
+
+@helper
 def _glance(scene: Scene, probes: Probes, count: int, slot: int) -> int:
     """Closeness goes by the known position, so that a target just hidden makes no difference."""
     agent, acuity = scene.agents[slot], scene.acuities[slot]
@@ -103,10 +117,16 @@ def _glance(scene: Scene, probes: Probes, count: int, slot: int) -> int:
     view = glimpse(agent, acuity, True, other)
     if not passes(view):
         return count
-    count = _put(scene, probes, count, _about(scene, Question.GLANCE.value, slot, trace.who))
+    glance = _about(scene, Question.GLANCE.value, slot, trace.who)
+    count = _put(scene, probes, count, glance)
+    if acuity.sees_parts:
+        count = _put_parts(scene, probes, count, glance)
     gap = compiled_gap(view.distance, radii, other.z - agent.z, agent.height, other.height)
     if gap > acuity.reach:
         return count
+    if acuity.aims_at_parts:
+        aim = _about(scene, Question.AIM.value, slot, trace.who)
+        count = _put_parts(scene, probes, _put(scene, probes, count, aim), aim)
     return _put(scene, probes, count, _about(scene, Question.STRIKE.value, slot, trace.who))
 
 

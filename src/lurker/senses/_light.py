@@ -12,7 +12,7 @@ from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._layers import OPAQUE
 from lurker.geometry._vectors import Vec3
 from lurker.senses._beams import Beams, beams, point_at, put_beam, traced
-from lurker.senses._sight import chest_of, eye_of
+from lurker.senses._sight import chest_of, eye_of, gaze_of
 from lurker.senses._tables import NOBODY, Scene, Source
 
 _SWEEPS_AT = 0.6  # the share of its range at which an idle searchlight meets level ground
@@ -54,7 +54,8 @@ def _gaze(scene: Scene, lamp: Lamp, flat: bool) -> Vec3:
     """At what the bearer has in view, or else at the ground ahead."""
     agent, focus = scene.agents[lamp.bearer], scene.watchers[lamp.bearer].focus
     ahead = _SWEEPS_AT * lamp.range
-    x, y, z = agent.face_x * ahead, agent.face_y * ahead, agent.z - lamp.z
+    gaze = gaze_of(agent, scene.acuities[lamp.bearer])
+    x, y, z = gaze.x * ahead, gaze.y * ahead, agent.z - lamp.z
     if focus != NOBODY:
         trace = scene.traces[lamp.bearer, focus]
         in_front = (trace.x - lamp.x) * x + (trace.y - lamp.y) * y > 0.0

@@ -144,7 +144,7 @@ def refocus(scene: Scene, slot: int, tick: int, renewed: bool) -> None:
         watcher.in_reach = False
         scene.wake_at[slot] = WAKE_NOW
     watcher.focus, watcher.seeing = best, seeing
-    agent.minds = NOBODY
+    agent.minds = scene.acuities[slot].friend - 1
     if best == NOBODY:
         return
     trace = scene.traces[slot, best]

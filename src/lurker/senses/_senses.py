@@ -184,7 +184,7 @@ class Senses:
     def hunted_by(self, hunts: int) -> Ints:
         """The slots of the living in these teams."""
         self._refresh()
-        return self._of_teams(self._sources.quarry.members, hunts)
+        return self.of_teams(self._sources.quarry.members, hunts)
 
     def tell(
         self, slots: Ints, who: int, place: Inner, source: Source, tick: int, strength: float = 1.0
@@ -283,8 +283,9 @@ class Senses:
         self._listeners: Ints = self._bodies[self.scene.watchers["active"][self._bodies]]
         self._walkers: Ints = self._bodies[presences["growth"][self._bodies] > 0.0]
         hunted = np.bitwise_or.reduce(self.scene.acuities["hunts"][self._listeners])
-        self._sources = Sources(bins_for(self._of_teams(self._bodies, int(hunted))), _NO_NOISES)
+        self._sources = Sources(bins_for(self.of_teams(self._bodies, int(hunted))), _NO_NOISES)
 
-    def _of_teams(self, slots: Ints, teams: int) -> Ints:
+    def of_teams(self, slots: Ints, teams: int) -> Ints:
+        """Those of some slots whose teams are among these bits."""
         chosen: Ints = slots[(teams >> self.presences["team"][slots].astype(np.int64)) & 1 == 1]
         return chosen

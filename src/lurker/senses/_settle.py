@@ -201,8 +201,8 @@ def settle(
             if probe.question >= Question.FOOTSTEPS:
                 if probe.way <= probe.radius:
                     count, renewed = _hear(scene, answers, count, probe), True
-            elif probe.question == Question.STRIKE:
-                can_strike = clear
+            elif probe.question == Question.STRIKE or probe.question == Question.AIM:
+                can_strike |= clear
             elif probe.question == Question.TOUCH:
                 renewed |= clear and learn(scene, slot, _found(probe, Source.TOUCH.value, tick))
             elif clear and probe.question == Question.SIGHT:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 from lurker._jit import helper, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, dot, length
 from lurker.navigation.crowd import Agent
-from lurker.senses._tables import CHEST, Scene, SenseParameters
+from lurker.senses._tables import CHEST, HEAD, SHOULDER, Scene, SenseParameters
 
 _SLACK = 1e-9  # So that a target exactly at a limit is inside it, however the level is placed.
 
@@ -29,6 +30,23 @@ def eye_of(agent: Agent, acuity: SenseParameters) -> Vec3:
 
 
 @inline
+def gaze_of(agent: Agent, acuity: SenseParameters) -> Vec2:
+    """Its facing, turned as its head is. A row that sets no turn has a head_sin of 0."""
+    cos, sin = acuity.head_cos if acuity.head_sin != 0.0 else 1.0, acuity.head_sin
+    return Vec2(agent.face_x * cos - agent.face_y * sin, agent.face_x * sin + agent.face_y * cos)
+
+
+@inline
+def part_of(other: Agent, eye: Vec3, side: float) -> Vec3:
+    """A shoulder, with a side of 1 or -1 as seen from an eye, or with 0 the head."""
+    if side == 0.0:
+        return Vec3(other.x, other.y, other.z + HEAD * other.height)
+    x, y = other.x - eye.x, other.y - eye.y
+    aside = side * SHOULDER * other.radius / max(math.hypot(x, y), 1e-9)
+    return Vec3(other.x - y * aside, other.y + x * aside, other.z + CHEST * other.height)
+
+
+@inline
 def chest_of(agent: Agent) -> Vec3:
     return Vec3(agent.x, agent.y, agent.z + CHEST * agent.height)
 
@@ -39,14 +57,17 @@ def glimpse_at(agent: Agent, acuity: SenseParameters, chasing: bool, chest: Vec3
     offset = Vec2(chest.x - agent.x, chest.y - agent.y)
     distance = length(offset)
     rise = chest.z - eye_of(agent, acuity).z
-    cosine = dot(offset, Vec2(agent.face_x, agent.face_y)) / distance if distance > _SLACK else 1.0
+    cosine = dot(offset, gaze_of(agent, acuity)) / distance if distance > _SLACK else 1.0
     least = acuity.chase_cosine if chasing else acuity.cosine
+    in_height = abs(rise) <= acuity.vertical_range + _SLACK
+    if acuity.half_height > 0.0:
+        in_height &= abs(math.atan2(rise, distance) - acuity.pitch) <= acuity.half_height + _SLACK
     return Glimpse(
         distance,
         rise,
         cosine,
         distance <= acuity.range + _SLACK and acuity.range > 0.0,
-        abs(rise) <= acuity.vertical_range + _SLACK,
+        in_height,
         cosine >= least - _SLACK,
     )
 

@@ -14,6 +14,8 @@ TRACES = 8
 WAKE_NOW = -1
 CHEST = 0.7
 """The share of a body's height that others look and aim at."""
+HEAD, SHOULDER = 0.95, 0.8
+"""Where else a body is looked at: shares of its height, and of its radius to each side."""
 
 
 class Source(enum.IntEnum):
@@ -36,10 +38,11 @@ class Question(enum.IntEnum):
     SIGHT = 0
     GLANCE = 1  # between scans: is the near target still in view?
     STRIKE = 2
-    TOUCH = 3
-    FOOTSTEPS = 4
-    NOISE = 5
-    REPEAT = 6  # a noise that some have heard before, so not to be put in memory here
+    AIM = 3  # as STRIKE, but from the eye
+    TOUCH = 4
+    FOOTSTEPS = 5
+    NOISE = 6
+    REPEAT = 7  # a noise that some have heard before, so not to be put in memory here
 
 
 class News(enum.IntEnum):
@@ -58,10 +61,15 @@ class SenseParameters(Record):
     vertical_range: float
     cosine: float  # of half the view angle
     chase_cosine: float
+    half_height: float  # of its view, in radians, or 0 for no limit
+    head_cos: float  # of the angle from its facing to its gaze
+    head_sin: float
+    pitch: float  # of its gaze
     eye_height: float
     sensitivity: float
     muffled: float
     reach: float
+    friend: I32  # one more than the slot of a target that it always steers round, or 0
     scan_ticks: I32
     listen_ticks: I32
     memory_ticks: I32
@@ -71,6 +79,8 @@ class SenseParameters(Record):
     blocked_by_bodies: bool
     through_walls: bool
     relentless: bool
+    sees_parts: bool
+    aims_at_parts: bool
 
 
 class Watcher(Record):

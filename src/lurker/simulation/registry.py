@@ -10,12 +10,15 @@ from lurker.simulation.core._core import Core
 from lurker.simulation.core._system import System
 from lurker.simulation.systems.awareness._system import AwarenessSystem
 from lurker.simulation.systems.combat._system import CombatSystem
+from lurker.simulation.systems.dash._system import DashSystem
 from lurker.simulation.systems.flight._system import FlightSystem
+from lurker.simulation.systems.gaze._system import GazeSystem
 from lurker.simulation.systems.lighting._system import LightingSystem
 from lurker.simulation.systems.movement._system import MovementSystem
 from lurker.simulation.systems.orders._system import OrderSystem
 from lurker.simulation.systems.perception._system import PerceptionSystem
 from lurker.simulation.systems.pools._system import PoolSystem
+from lurker.simulation.systems.projectiles._system import ProjectileSystem
 from lurker.simulation.systems.search._system import SearchSystem
 from lurker.simulation.systems.squads._system import SquadSystem
 from lurker.simulation.systems.targets._system import TargetSystem
@@ -40,7 +43,12 @@ class Systems:
         self.search = SearchSystem(core, self.terrain, self.perception)
         self.thinking = ThinkingSystem(core, self.movement)
         self.orders = OrderSystem(core, self.movement, self.perception, self.squads, self.thinking)
-        self.combat = CombatSystem(core, self.terrain, self.movement, self.perception)
+        self.dash = DashSystem(core, self.movement, self.perception)
+        self.gaze = GazeSystem(core, self.perception, self.thinking)
+        self.combat = CombatSystem(core, self.terrain, self.movement, self.perception, self.dash)
+        self.projectiles = ProjectileSystem(
+            core, self.terrain, self.perception, self.targets, self.combat
+        )
         self.pools = PoolSystem(core, self.movement, self.perception, self.thinking)
         core.start(vars(self).values())
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -19,7 +20,7 @@ from lurker.simulation.core._entities import entity_of
 from lurker.simulation.core._route import checked_point
 from lurker.simulation.systems.awareness._system import Alertness
 from lurker.simulation.systems.perception._memories import Recollection
-from lurker.simulation.systems.perception._sightlines import Blocker, Impact
+from lurker.simulation.systems.perception._sightlines import Blocker, Impact, Part, part_at
 from lurker.simulation.systems.search._system import BeliefSnapshot
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ _UNEXPLAINED: dict[str, Any] = {
     "since": None,
     "plans": (),
     "flight": None,
+    "attacks": {},
 }
 
 
@@ -78,12 +80,14 @@ class RayHit:
         normal: The unit vector that points out of the surface there.
         distance: How far that is from the ray's start.
         body: The enemy or the target, or None for a wall, a door or an obstacle.
+        part: For a body, ``"head"`` (its top 15%, where heights matter) or ``"body"``.
     """
 
     point: Point
     normal: Point
     distance: float
     body: Body | None
+    part: Part | None
 
 
 def ray_hit_from(core: Core, impact: Impact) -> RayHit:
@@ -93,6 +97,7 @@ def ray_hit_from(core: Core, impact: Impact) -> RayHit:
         normal=core.frame.direction_out(*impact.normal),
         distance=impact.distance * core.frame.units_per_metre,
         body=impact.body.handle if impact.body else None,
+        part=part_at(impact.body, impact.place, core.flat) if impact.body else None,
     )
 
 
@@ -191,6 +196,7 @@ class Explanation:
         state: The enemy's state.
         reason: Why it entered that state.
         since: When it did, or None if no brain put it there.
+        attacks: For each attack by name, or for ``"attack"``, why it cannot start now, or None.
         plans: For each planner in its brain, the plan with its costs, or why there is none.
         flight: For a flier in a 3D level, how high it is and how its way stands. Otherwise None.
     """
@@ -222,6 +228,7 @@ class Explanation:
     since: float | None
     plans: tuple[str, ...]
     flight: str | None
+    attacks: Mapping[str, str | None]
 
     def __str__(self) -> str:
         return explanation_text(self)

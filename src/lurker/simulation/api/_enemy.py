@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lurker._checks import number, text
 from lurker._errors import BadValueError
-from lurker.geometry._frame import Point, PointLike
+from lurker.geometry._frame import Inner, Point, PointLike
 from lurker.navigation._path import Path
 from lurker.simulation.api._answers import (
     Belief,
@@ -27,7 +27,7 @@ from lurker.simulation.api._handle import recorded, recorded_setter
 from lurker.simulation.api._light import Light
 from lurker.simulation.api._pool import Pool
 from lurker.simulation.core._chance import Chance
-from lurker.simulation.core._entities import EnemyState
+from lurker.simulation.core._entities import BodyState, EnemyState
 from lurker.simulation.core._route import Place, RouteLike, checked_point, checked_route
 from lurker.simulation.profiles._profile import Profile, as_profile
 from lurker.simulation.registry import required
@@ -59,6 +59,31 @@ class Enemy(Body):
     def profile(self, profile: Profile | str) -> None:
         self._state.need_alive()
         self._core.roster.change_profile(self._state, as_profile(profile))
+
+    @property
+    def team(self) -> str:
+        """The name of its team. Setting it gives it a copy of its profile with that team."""
+        return self._state.team
+
+    @team.setter
+    @recorded_setter
+    def team(self, name: str) -> None:
+        self.profile = self.profile.replace(team=name)
+
+    @property
+    def leader(self) -> Body | None:
+        """Whom it keeps company with, or None. At first it is ``target=``, if that is a friend."""
+        leader = self._systems.squads.leader_of(self._state)
+        return leader.handle if leader else None
+
+    @leader.setter
+    @recorded_setter
+    def leader(self, body: Body | None) -> None:
+        self._state.need_alive()
+        if body is self:
+            raise BadValueError("An enemy cannot be its own leader.")
+        leader = None if body is None else body_in_play(self._core, body, "leader")
+        self._systems.squads.set_leader(self._state, leader)
 
     @property
     def blackboard(self) -> dict[str, Any]:
@@ -206,6 +231,40 @@ class Enemy(Body):
         self._state.need_alive()
         self._systems.movement.set_heading(self._state, *self._core.space.heading_in(direction))
 
+    @property
+    def gaze(self) -> Point:
+        """The unit vector that its sight follows: `facing`, but for what `look_at` turns."""
+        x, y = self._systems.perception.gaze(self._state)
+        pitch = self._systems.gaze.pitch(self._state) or 0.0
+        return self._core.frame.direction_out(
+            x * math.cos(pitch), y * math.cos(pitch), math.sin(pitch)
+        )
+
+    @property
+    def stance(self) -> Literal["stand", "crouch"]:
+        """Set it to ``"crouch"`` to lower its body and its eye, to ``body.crouch_height``."""
+        return "crouch" if self._systems.gaze.crouching(self._state) else "stand"
+
+    @stance.setter
+    @recorded_setter
+    def stance(self, stance: Literal["stand", "crouch"]) -> None:
+        self._state.need_alive()
+        if not isinstance(stance, str) or stance not in ("stand", "crouch"):
+            raise BadValueError(f"stance must be 'stand' or 'crouch', not {stance!r}.")
+        self._systems.gaze.crouch(self._state, stance == "crouch")
+
+    @property
+    def speed_factor(self) -> float:
+        """Multiplies the speed of every order, as for a slowing spell. It starts at 1."""
+        return self._systems.movement.speed_factor(self._state)
+
+    @speed_factor.setter
+    @recorded_setter
+    def speed_factor(self, factor: float) -> None:
+        self._state.need_alive()
+        factor = number(factor, "speed_factor", least=0, most=100)
+        self._systems.movement.set_speed_factor(self._state, factor)
+
     @recorded
     def warp(self, p: PointLike) -> None:
         """Put it at once on the floor nearest a point. It keeps its order."""
@@ -216,11 +275,10 @@ class Enemy(Body):
 
     @recorded
     def push(self, velocity: PointLike) -> None:
-        """Knock it back with a velocity that dies away. Walls stop it."""
+        """Knock it back with a velocity that dies away. Walls stop it. A corpse slides too."""
         self._state.need_in_play()
         push = self._core.frame.vector_in(velocity, "velocity")
-        if self._state.alive:
-            self._mover().push(self._state, push)
+        self._systems.dash.push(self._state, push)
 
     # Orders. One from the game halts the brain, which starts afresh when a go_to ends, or on stop.
 
@@ -300,6 +358,43 @@ class Enemy(Body):
     def face(self, p: PointLike) -> None:
         """Turn towards a point, at its turning speed, whenever it is not walking."""
         self._systems.orders.face(self._state, self._core.frame.point_in(p, "p"))
+
+    @recorded
+    def look_at(self, subject: Body | PointLike | None) -> None:
+        """Keep its eyes on a body or a point as it moves, so that it strafes and backs away.
+
+        For a body that it hunts, it goes by memory. None lets go, as does the end of the action
+        that asked. From the game, it does not halt the brain.
+        """
+        if subject is self:
+            raise BadValueError("An enemy cannot look at itself.")
+        at: BodyState | Inner | None = None
+        if isinstance(subject, Body):
+            at = body_in_play(self._core, subject, "What to look at")
+        elif subject is not None:
+            at = self._core.frame.point_in(subject, "The point to look at")
+        if self._core.schedule.thinker is not self._state:
+            self._state.need_alive()
+        if self._state.alive:
+            self._systems.gaze.look_at(self._state, at)
+
+    @recorded
+    def dash(self, direction: PointLike, *, speed: float, distance: float) -> None:
+        """Go dead straight, with no avoidance, for a distance or until ``Bumped``.
+
+        `move_status` then becomes ``"arrived"`` or ``"blocked"``.
+        """
+        frame, state = self._core.frame, self._state
+        x, y, z = frame.vector_in(direction, "direction")
+        z = z if self._systems.movement.flies(state) else 0.0
+        if not (size := math.hypot(x, y, z)):
+            raise BadValueError(
+                f"direction must point along the ground, and {direction!r} does not."
+            )
+        speed = number(speed, "speed", above=0) / frame.units_per_metre
+        distance = self._core.space.length_in(distance, "distance")
+        if self._systems.orders.take_control(state):
+            self._systems.dash.start(state, (x / size, y / size, z / size), speed, distance)
 
     @recorded
     def spin(self, degrees_a_second: float) -> None:
@@ -545,30 +640,70 @@ class Enemy(Body):
 
     @property
     def in_reach(self) -> bool:
-        """Whether it sees its target within its attack's reach with a clear line, or touches it."""
+        """Whether it sees its target within its longest reach with a clear line, or touches it."""
         state, watchers = self._state, self._systems.perception.memories.watchers
         return state.alive and bool(watchers.in_reach[state.slot])
 
     @property
     def attacking(self) -> bool:
-        """Whether it is winding up an attack."""
+        """Whether it is making an attack: winding up, or in the middle of a burst or a charge."""
         return bool(self._systems.combat.attacking(self._state))
 
     @property
     def attack_ready(self) -> bool:
-        """Whether it could start an attack: not winding up, cooling down or stunned."""
+        """Whether it could start any attack: not attacking, cooling down, reloading or stunned."""
         return bool(self._systems.combat.ready(self._state))
 
+    @property
+    def recovering(self) -> bool:
+        """Whether it stands spent, in an attack's ``recovery``."""
+        return bool(self._systems.combat.recovering(self._state))
+
+    @property
+    def attack_name(self) -> str | None:
+        """The name of the attack that it is making, or None."""
+        return self._systems.combat.current(self._state)
+
+    @property
+    def attack_progress(self) -> float:
+        """From 0 to 1 through a wind-up, and again through a recovery. Otherwise 0."""
+        return self._systems.combat.progress(self._state) or 0.0
+
+    @property
+    def next_attack(self) -> str | None:
+        """The named attack to take up position for: the soonest ready, then the best in range."""
+        return self._systems.combat.next_attack(self._state)
+
     @recorded
-    def attack(self, target: Body | None = None) -> bool:
+    def attack(self, target: Body | None = None, *, name: str | None = None) -> bool:
         """Start winding up against a body, by default its `target`, and say whether it could.
 
-        It must be ready, in reach and with a clear line. With ``group.attackers`` it must also be
-        its turn, which it queues for by asking again.
+        With no ``name``, it picks by weight among the attacks that are ready, in range and have a
+        clear line. With ``group.attackers`` it must also be its turn, which it queues for by
+        asking again.
         """
         self._state.need_alive()
+        self._systems.combat.chosen(self._state, name)
         victim = body_or_none(self._core, self.target if target is None else target, "target")
-        return victim is not None and bool(self._systems.combat.begin(self._state, victim))
+        return victim is not None and bool(self._systems.combat.begin(self._state, victim, name))
+
+    def can_attack(self, target: Body | None = None, *, name: str | None = None) -> bool:
+        """Whether `attack` would start now. `explain` says why not."""
+        combat, moves = self._systems.combat, self._systems.combat.chosen(self._state, name) or ()
+        victim = body_or_none(self._core, self.target if target is None else target, "target")
+        return victim is not None and any(
+            not combat.refusal(self._state, victim, it) for it in moves
+        )
+
+    def rounds(self, name: str | None = None) -> int | None:
+        """What is left in an attack's magazine, or in its emptiest. None if there is none."""
+        return self._systems.combat.rounds(self._state, name)
+
+    @recorded
+    def reload(self, name: str | None = None) -> bool:
+        """Refill an attack's magazine, or all of them, and say whether any needed it."""
+        self._state.need_alive()
+        return bool(self._systems.combat.reload(self._state, name))
 
     def _mover(self) -> Mover:
         return self._systems.movement.mover_of(self._state)

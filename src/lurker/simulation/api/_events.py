@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from lurker.simulation.api._enemy import Enemy
     from lurker.simulation.api._fixtures import Link
     from lurker.simulation.systems.awareness._system import Alertness
+    from lurker.simulation.systems.perception._sightlines import Part
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -124,6 +125,7 @@ class AttackStarted(Event):
     target: Body
     origin: Point
     aim: Point
+    name: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -134,15 +136,65 @@ class Attacked(Event):
     target: Body
     origin: Point
     aim: Point
+    name: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Hit(Event):
-    """An enemy or a target took damage."""
+    """An enemy or a target took damage.
+
+    Attributes:
+        name: The attack's, if it has one.
+        projectile: The id of the projectile that did it, directly or by its blast.
+        part: Where a projectile struck: ``"head"`` or ``"body"``.
+    """
 
     victim: Body
     attacker: Body | None
     damage: float
+    position: Point
+    name: str | None = None
+    projectile: int | None = None
+    part: Part | None = None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ProjectileStopped(Event):
+    """A projectile met a wall or the ground, whose unit ``normal`` is given, or else was spent."""
+
+    projectile: int
+    attacker: Body | None
+    name: str | None
+    position: Point
+    normal: Point | None
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Exploded(Event):
+    """A blast went off. A ``Hit`` follows for each body that it hurt."""
+
+    attacker: Body | None
+    name: str | None
+    position: Point
+    radius: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Reloading(Event):
+    """An enemy began to reload for an attack, which will take ``duration`` seconds."""
+
+    enemy: Enemy
+    name: str | None
+    duration: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Bumped(Event):
+    """A dash ended against ``body``, or with None against a wall. ``normal`` points out of that."""
+
+    enemy: Enemy
+    body: Body | None
+    normal: Point
     position: Point
 
 

@@ -24,7 +24,7 @@ def explanation_text(it: Any) -> str:
     lines = [f"{_name(it.enemy)} {verdict} {_name(it.target)}", _sight(it)]
     if it.exposure:
         lines.append(_awareness(it, it.exposure))
-    lines += [_knowledge(it), _doing(it), *it.plans]
+    lines += [_knowledge(it), *_attacks(it), _doing(it), *it.plans]
     if it.flight:
         lines.append(it.flight)
     return "\n".join(lines)
@@ -71,6 +71,13 @@ def _knowledge(it: Any) -> str:
         return line
     ago = max(it.time - memory.time, 0.0)
     return f"{line}; {_KNOWN_BY[memory.source]} at {_place(memory.position)}, {ago:.1f} s ago"
+
+
+def _attacks(it: Any) -> list[str]:
+    """Of a body that it is not after, there is nothing to say."""
+    if not (it.seen or it.enemy.target is it.target):
+        return []
+    return ["; ".join(f"{name}: {why or 'ready'}" for name, why in it.attacks.items())]
 
 
 def _doing(it: Any) -> str:

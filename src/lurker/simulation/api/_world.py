@@ -34,6 +34,7 @@ from lurker.simulation.api._handle import (
 )
 from lurker.simulation.api._light import Light
 from lurker.simulation.api._pool import Pool
+from lurker.simulation.api._projectiles import Projectiles, projectiles_of
 from lurker.simulation.api._target import Target
 from lurker.simulation.core._brain_table import BrainTable
 from lurker.simulation.core._core import Core
@@ -51,6 +52,7 @@ from lurker.simulation.profiles._body import STANDARD
 from lurker.simulation.profiles._profile import Profile, as_profile, reloaded
 from lurker.simulation.registry import Systems, required
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
+from lurker.simulation.systems.combat._harm import Harm, Launch
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
 from lurker.simulation.systems.pools._pool import PoolState, Tally, kinds_in
@@ -64,6 +66,8 @@ from lurker.simulation.systems.terrain._fixtures import (
     ObstacleState,
     Outline,
 )
+
+_SHOT_RANGE = 200.0  # metres
 
 HANDLES: dict[type[Entity], type[EntityHandle]] = {
     EnemyState: Enemy,
@@ -202,7 +206,7 @@ class World(Delegating):
             facing: A direction. By default it faces along its route, or else along +x.
             route: Waypoints: a list, a marker's line, or a dict from each point to its neighbours.
             brain: A tree or a machine, or the name of one, in place of the profile's.
-            target: A body whose position it starts out knowing.
+            target: A body whose position it starts out knowing. A friend becomes its ``leader``.
             group: The name of the group whose blackboard it shares.
         """
         core, systems = self._core, self._systems
@@ -224,6 +228,8 @@ class World(Delegating):
         systems.thinking.start(enemy, own_brain)
         if known and known.alive:
             systems.perception.inform([enemy], known, known.place())
+        if known and not archetype.hunts(known.team):
+            systems.squads.set_leader(enemy, known)
         return cast(Enemy, enemy.handle)
 
     @recorded
@@ -340,6 +346,60 @@ class World(Delegating):
         for enemy in self._core.roster.enemies.values():
             if group in (None, enemy.group):
                 self._systems.thinking.post(enemy, event)
+
+    # Projectiles.
+
+    @recorded
+    def shoot(
+        self,
+        origin: PointLike,
+        velocity: PointLike,
+        *,
+        damage: float,
+        by: Body | None = None,
+        name: str | None = None,
+        range: float | None = None,
+        radius: float = 0.0,
+        gravity: float = 0.0,
+        blast_radius: float = 0.0,
+        knockback: float = 0.0,
+        friendly_fire: bool = False,
+    ) -> int:
+        """Fire a projectile of the game's own, and return its id.
+
+        It passes through ``by`` and, unless ``friendly_fire``, through its team. It is spent after
+        ``range``, 200 m unless given. ``gravity`` needs a level with heights. The other arguments
+        are as an attack's keys, in the game's units.
+        """
+        space, shooter = self._core.space, body_or_none(self._core, by, "by")
+        place, going = (
+            space.frame.point_in(origin, "origin"),
+            space.frame.vector_in(velocity, "velocity"),
+        )
+        way = _SHOT_RANGE if range is None else space.length_in(range, "range")
+        fall, size = space.length_in(gravity, "gravity"), space.length_in(radius, "radius")
+        if fall and not space.frame.has_heights:
+            raise BadValueError(
+                "gravity needs a 3D level or a side view. A top-down velocity has no way up."
+            )
+        if not (speed := max(math.hypot(*going), math.sqrt(fall * way / 2))):
+            raise BadValueError("velocity must not be zero, or the projectile would never end.")
+        harm = Harm(
+            shooter,
+            None if name is None else text(name, "name"),
+            number(damage, "damage", least=0),
+            space.length_in(blast_radius, "blast_radius"),
+            space.length_in(knockback, "knockback"),
+            team=None if friendly_fire or shooter is None else shooter.team,
+        )
+        return required(self._systems.projectiles).launch(
+            Launch(place, going, fall, size, way / speed), harm
+        )
+
+    @property
+    def projectiles(self) -> Projectiles:
+        """The projectiles in flight, as arrays to draw from."""
+        return projectiles_of(required(self._systems.projectiles), self._core.frame)
 
     # Pools.
 

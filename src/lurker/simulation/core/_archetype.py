@@ -34,6 +34,12 @@ class Teams:
             self._numbers[name] = min(set(range(MOST_TEAMS)).difference(self._numbers.values()))
         return self._numbers[name]
 
+    def bits(self, spared: str | None, only: Iterable[str] | None) -> int:
+        """A bit for each of ``only``, or else for every team but one that is spared."""
+        if only is not None:
+            return sum({1 << self.number(name) for name in only})
+        return (1 << MOST_TEAMS) - 1 - (0 if spared is None else 1 << self.number(spared))
+
 
 class Archetype:
     """A profile, worked out for one world.

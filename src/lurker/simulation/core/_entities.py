@@ -188,7 +188,11 @@ class EnemyState(BodyState):
     def eye(self) -> Inner:
         """Where it is shown to look from."""
         x, y, z = self.shown()
-        return (x, y, z + self.archetype.eye_height)
+        return (x, y, z + self.eye_height())
+
+    def eye_height(self) -> float:
+        """Above its feet. It sinks with a crouch."""
+        return self.archetype.eye_height * (self.height / self.profile.body.height)
 
     def heading(self) -> tuple[float, float]:
         """The unit vector on the ground plane that it faces along."""

@@ -14,7 +14,15 @@ from typing import Any
 
 from lurker._errors import BadFileError, BadValueError, suggest
 from lurker._storage import MEGABYTE, decode_text, read_bytes
-from lurker.simulation.profiles._keys import CUSTOM, NAMES, Settings, checked, keys_of, merged
+from lurker.simulation.profiles._keys import (
+    ATTACKS,
+    CUSTOM,
+    NAMES,
+    Settings,
+    checked,
+    keys_of,
+    merged,
+)
 from lurker.simulation.profiles._sections import SECTIONS
 
 _LARGEST_FILE = MEGABYTE
@@ -119,18 +127,29 @@ def as_toml(settings: Settings) -> str:
     lines = ["# A Lurker profile, in metres, seconds and degrees.", ""]
     lines += [_assignment(name, settings[name]) for name in NAMES]
     for section in SECTIONS:
-        lines += ["", f"[{section}]"]
-        for name, key in keys_of(section).items():
-            note = ": ".join(part for part in (key.unit, key.about) if part)
-            lines.append(f"{_assignment(name, settings[section][name]):{_COMMENT_COLUMN}} # {note}")
+        lines += _table(section, section, settings[section])
+    for name, keys in settings[ATTACKS].items():
+        lines += _table(f"{ATTACKS}.{_key(name)}", "attack", keys)
     if settings[CUSTOM]:
         lines += ["", f"[{CUSTOM}]", *(_assignment(*item) for item in settings[CUSTOM].items())]
     # Plain ASCII comments survive being redirected to a file on any console.
     return "\n".join(lines).replace("# m/s²", "# m/s^2") + "\n"
 
 
+def _table(title: str, section: str, values: Settings) -> list[str]:
+    lines = ["", f"[{title}]"]
+    for name, key in keys_of(section).items():
+        note = ": ".join(part for part in (key.unit, key.about) if part)
+        lines.append(f"{_assignment(name, values[name]):{_COMMENT_COLUMN}} # {note}")
+    return lines
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _literal(name)
+
+
 def _assignment(name: str, value: Any) -> str:
-    key = name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _literal(name)
+    key = _key(name)
     return f"# {key} =" if value is None else f"{key} = {_literal(value)}"
 
 

@@ -35,3 +35,10 @@ class Patrol(Section, frozen=True, kw_only=True):
         Literal["loop", "back_and_forth"], about('at the end: "loop" or "back_and_forth"')
     ] = "loop"
     pause: Annotated[float, key("s", "how long it waits at each waypoint")] = 0.0
+
+
+class Escort(Section, frozen=True, kw_only=True):
+    """How it keeps company with a leader."""
+
+    distance: Annotated[float, key("m", "the gap that it follows at")] = 1.5
+    leash: Annotated[float, key("m", "how far from its leader it will go to fight", 0.1)] = 12.0

@@ -22,6 +22,8 @@ Settings = dict[str, Any]
 
 UNSET = "unset"
 CUSTOM = "custom"
+ATTACKS = "attacks"
+_MOST_ATTACKS = 256
 NAMES = ("name", "brain", "team")
 _LENGTHS = ("m", "m/s", "m/s²")
 
@@ -73,8 +75,17 @@ def keys_of(section: str) -> dict[str, Key]:
 def merged(base: Settings, changes: Settings) -> Settings:
     """``base`` with ``changes`` laid over it, key by key."""
     return base | {
-        name: base.get(name, {}) | value if isinstance(value, dict) else value
+        name: _overlaid(name, base.get(name, {}), value) if isinstance(value, dict) else value
         for name, value in changes.items()
+    }
+
+
+def _overlaid(name: str, base: Settings, changes: Settings) -> Settings:
+    """A named attack is itself a table of keys. None stands for one that has been taken away."""
+    if name != ATTACKS:
+        return base | changes
+    return base | {
+        key: it if it is None else (base.get(key) or {}) | it for key, it in changes.items()
     }
 
 
@@ -94,6 +105,8 @@ def checked(given: Mapping[str, Any], units_per_metre: float = 1.0) -> Settings:
         elif name == CUSTOM:
             table = _table(name, value)
             settings[name] = {text(k, "A custom key"): _custom(k, v) for k, v in table.items()}
+        elif name == ATTACKS:
+            settings[name] = _attacks(value, units_per_metre)
         elif name in SECTIONS:
             settings[name] = _section(name, value, units_per_metre)
         else:
@@ -111,20 +124,54 @@ def _table(name: str, value: object) -> Mapping[str, Any]:
     return value
 
 
-def _section(section: str, given: object, units_per_metre: float) -> Settings:
+def _attacks(given: object, units_per_metre: float) -> Settings:
+    if not isinstance(given, Mapping) or len(given) > _MOST_ATTACKS:
+        raise BadValueError(
+            f"attacks is a table of up to {_MOST_ATTACKS} attacks, not {reprlib.repr(given)}. "
+            'Write [attacks.bite] above its keys in a file, or attacks={"bite": {...}} in Python.'
+        )
+    attacks: Settings = {}
+    for name, keys in given.items():
+        where = f"{ATTACKS}.{text(name, 'The name of an attack')}"
+        if keys is None or (isinstance(keys, str) and keys == UNSET):
+            attacks[name] = None
+        elif isinstance(keys, Mapping | SECTIONS["attack"]):
+            attacks[name] = _section("attack", keys, units_per_metre, where)
+        else:
+            raise BadValueError(
+                f"{where} must be a table of an attack's keys, not {reprlib.repr(keys)}. Write "
+                '[attacks.bite] in a file, or attacks={"bite": {"reach": 1}} in Python.'
+            )
+    return attacks
+
+
+def check_attack(where: str, attack: Any) -> None:
+    """Refuse keys of one attack that contradict each other."""
+    if attack.min_range > attack.reach:
+        raise BadValueError(
+            f"{where}.min_range ({attack.min_range:g}) is more than its reach ({attack.reach:g}), "
+            "so it could never be used. Raise the reach."
+        )
+    if attack.dash_speed and attack.projectile_speed:
+        raise BadValueError(
+            f"{where} has both dash_speed and projectile_speed. Make them two attacks."
+        )
+
+
+def _section(section: str, given: object, units_per_metre: float, where: str = "") -> Settings:
     if isinstance(given, SECTIONS[section]):  # Another profile's, so already in metres.
         given, units_per_metre = msgspec.structs.asdict(given), 1.0
     keys, values = keys_of(section), {}
     for name, value in _table(section, given).items():
         if name not in keys:
-            raise _unknown(section, name)
+            raise _unknown(section, name, where)
         scale = units_per_metre if keys[name].unit in _LENGTHS else 1.0
-        values[name] = _value(f"{section}.{name}", keys[name], value, scale)
+        values[name] = _value(f"{where or section}.{name}", keys[name], value, scale)
     return values
 
 
-def _unknown(section: str | None, name: object) -> BadValueError:
-    here = [*keys_of(section)] if section else [*NAMES, *SECTIONS, CUSTOM]
+def _unknown(section: str | None, name: object, where: str = "") -> BadValueError:
+    here = [*keys_of(section)] if section else [*NAMES, *SECTIONS, ATTACKS, CUSTOM]
     homes = [f"[{other}]" for other in SECTIONS if name in keys_of(other)]
     if section and name in (*NAMES, "extends"):
         fix = "It belongs at the top, before any [section]."
@@ -138,7 +185,8 @@ def _unknown(section: str | None, name: object) -> BadValueError:
         far = difflib.get_close_matches(word, everywhere, n=1, cutoff=0.7)
         near = difflib.get_close_matches(word, here, n=1)
         fix = f"Did you mean {everywhere[far[0]]!r}?" if far and not near else suggest(name, here)
-    return BadValueError(f"{f'{section}.{name}' if section else name} is not a profile key. {fix}")
+    key = f"{where or section}.{name}" if section else name
+    return BadValueError(f"{key} is not a profile key. {fix}")
 
 
 def _plain(value: Any, scale: float = 1.0) -> Any:

@@ -11,18 +11,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from lurker._checks import number, text
-from lurker._errors import BadValueError, suggest
+from lurker._errors import BadFileError, BadValueError, suggest
 from lurker._storage import AnyPath, as_path
 from lurker.simulation.profiles import _files
 from lurker.simulation.profiles._keys import (
+    ATTACKS,
     CUSTOM,
     NAMES,
     FrozenTable,
     Settings,
+    check_attack,
     checked,
     merged,
 )
-from lurker.simulation.profiles._sections import SECTIONS, Sections
+from lurker.simulation.profiles._sections import SECTIONS, Attack, Sections
 
 if TYPE_CHECKING:
     from lurker.levels._level import Level
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 @functools.cache
 def _defaults() -> Settings:
     sections = checked({name: section() for name, section in SECTIONS.items()})
-    return {"name": "enemy", "brain": None, "team": "enemy", CUSTOM: {}} | sections
+    return {"name": "enemy", "brain": None, "team": "enemy", ATTACKS: {}, CUSTOM: {}} | sections
 
 
 class Profile(Sections):
@@ -47,6 +49,7 @@ class Profile(Sections):
         name: Its kind, as a pool's ``released_by`` knows it.
         brain: The name of a preset's brain or of one given to the world, or None.
         team: Its side. By default an enemy hunts every team but its own.
+        attacks: Its named attacks, with the keys of ``attack``, which any of them replace.
         custom: The game's own settings, which Lurker keeps but does not read.
         source: The file that it was loaded from, if any. Equality ignores it.
     """
@@ -54,6 +57,7 @@ class Profile(Sections):
     name: str
     brain: str | None
     team: str
+    attacks: Mapping[str, Attack]
     custom: Mapping[str, Any]
     source: Path | None
 
@@ -85,7 +89,11 @@ class Profile(Sections):
             BadFileError: It names the file, the key and the likely fix.
         """
         file = as_path(path)
-        return _made(cls, _files.read_file(file), Path(os.path.abspath(file)), {})
+        settings = _files.read_file(file)
+        try:
+            return _made(cls, settings, Path(os.path.abspath(file)), {})
+        except BadValueError as error:
+            raise BadFileError(f"{file}: {error}") from None
 
     def replace(self, *, units: Level | float | None = None, **changes: Any) -> Profile:
         """A copy with some keys changed: ``profile.replace(team="red", sight={"range": 12})``.
@@ -133,8 +141,18 @@ class Profile(Sections):
 
 def _attributes(given: Settings, source: Path | None, changes: Settings) -> dict[str, Any]:
     settings = merged(_defaults(), given)
+    named = sorted(item for item in settings[ATTACKS].items() if item[1] is not None)
+    settings[ATTACKS] = {name: _defaults()["attack"] | keys for name, keys in named}
     public = {name: settings[name] for name in NAMES}
     public |= {name: section(**settings[name]) for name, section in SECTIONS.items()}
+    public[ATTACKS] = FrozenTable(
+        (name, SECTIONS["attack"](**keys)) for name, keys in settings[ATTACKS].items()
+    )
+    for where, attack in (
+        ("attack", public["attack"]),
+        *((f"{ATTACKS}.{n}", it) for n, it in public[ATTACKS].items()),
+    ):
+        check_attack(where, attack)
     public[CUSTOM] = FrozenTable(sorted(settings[CUSTOM].items()))
     identity = tuple(public.values())
     private = {"_settings": settings, "_changes": changes, "_identity": identity}

@@ -3,10 +3,10 @@
 import inspect
 
 from lurker.simulation.profiles._body import Body
-from lurker.simulation.profiles._habits import Idle, Patrol, Wander
+from lurker.simulation.profiles._habits import Escort, Idle, Patrol, Wander
 from lurker.simulation.profiles._section import Section
 from lurker.simulation.systems.awareness._sections import Awareness
-from lurker.simulation.systems.combat._sections import Attack
+from lurker.simulation.systems.combat._sections import Attack as Attack
 from lurker.simulation.systems.lighting._sections import Searchlight
 from lurker.simulation.systems.movement._sections import Movement
 from lurker.simulation.systems.perception._sections import Hearing, Recall, Sight
@@ -28,6 +28,7 @@ class Sections:
     idle: Idle
     wander: Wander
     patrol: Patrol
+    escort: Escort
     search: Search
     group: Group
 

@@ -24,6 +24,7 @@ from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._body import STANDARD
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState, hideouts_of
+from lurker.simulation.systems.combat._attacks import sees_parts
 from lurker.simulation.systems.perception._system import PerceptionSystem
 from lurker.simulation.systems.terrain._system import TerrainSystem
 
@@ -38,7 +39,7 @@ _WALKER = Silhouette(STANDARD.height, STANDARD.radius, still=False)
 
 
 def _overrules_sight(profile: Profile) -> bool:
-    return profile.awareness.gradual or profile.sight.dark_range is not None
+    return sees_parts(profile) or profile.sight.dark_range is not None
 
 
 class AwarenessSystem(System):
@@ -169,7 +170,7 @@ class AwarenessSystem(System):
         }
         if look["shown"] and plain["blocked_by"] != "enemy":
             facts["blocked_at"] = facts["blocked_by"] = None
-        if _overrules_sight(enemy.profile):
+        if enemy.profile.awareness.gradual or enemy.profile.sight.dark_range is not None:
             facts["light"] = look["light"]
         if enemy.profile.awareness.gradual:
             factors = {name: look[f"by_{name}"] for name in _FACTORS}
@@ -185,6 +186,7 @@ class AwarenessSystem(System):
             "drain": 1 / (awareness.drain * clock.rate),
             "hold_ticks": clock.ticks(awareness.hold),
             "jumpy_ticks": clock.ticks(awareness.jumpy_for),
+            "sees_parts": sees_parts(profile),
             "minds_light": dark_range is not None,
         }
         row = table(AwarenessParameters, 1)

@@ -17,17 +17,38 @@ class Move(NamedTuple):
     Attributes:
         name: None for the profile's ``[attack]``.
         mask: The layers that stop it.
+        at_parts: It may aim at the head or a shoulder, if the chest is behind something.
     """
 
     name: str | None
     settings: Attack
     reach: float
     mask: int
+    ranged: bool
+    at_parts: bool
+    spares_friends: bool
+
+
+def sees_parts(profile: Profile) -> bool:
+    """Whether any part of a body that shows is enough for it to be seen."""
+    return profile.sight.whole_body or profile.awareness.gradual
 
 
 def attacks_of(profile: Profile) -> dict[str | None, Move]:
-    """A profile's attacks, by name."""
-    attack = profile.attack
-    return {
-        None: Move(None, attack, max(attack.reach, _TOUCH), SOLID if attack.ranged else IMPASSABLE)
-    }
+    """A profile's attacks, by name: its named ones, or with none its ``[attack]``."""
+    named: dict[str | None, Attack] = {**profile.attacks} or {None: profile.attack}  # type: ignore[dict-item]
+    return {name: _move(profile, name, attack) for name, attack in named.items()}
+
+
+def _move(profile: Profile, name: str | None, attack: Attack) -> Move:
+    fires = attack.projectile_speed > 0
+    ranged = attack.ranged or fires
+    return Move(
+        name=name,
+        settings=attack,
+        reach=max(attack.reach, _TOUCH),
+        mask=SOLID if ranged else IMPASSABLE,
+        ranged=ranged,
+        at_parts=ranged and sees_parts(profile),
+        spares_friends=fires if attack.spares_friends is None else attack.spares_friends,
+    )

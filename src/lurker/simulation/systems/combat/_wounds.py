@@ -1,12 +1,20 @@
-"""Wounds, stuns, death, and the clearing away of corpses."""
+"""Wounds, blasts, death, and the clearing away of corpses."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
+import numpy as np
+
+from lurker.geometry._collision_world import CollisionWorld
+from lurker.geometry._frame import Inner
+from lurker.geometry._layers import SOLID
 from lurker.senses._tables import NOBODY, Source
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState
+from lurker.simulation.systems.combat._harm import Harm
+from lurker.simulation.systems.perception._sightlines import part_at
 from lurker.simulation.systems.perception._system import PerceptionSystem
 
 
@@ -21,16 +29,77 @@ class Wounds:
     """
 
     def __init__(
-        self, core: Core, perception: PerceptionSystem, book: Callable[[EnemyState, int], None]
+        self,
+        core: Core,
+        collision: CollisionWorld,
+        perception: PerceptionSystem,
+        book: Callable[[EnemyState, int], None],
+        push: Callable[[EnemyState, Inner], None],
+        stun: Callable[[EnemyState, float], None],
     ) -> None:
         self._core = core
+        self._collision = collision
         self._perception = perception
+        self._push, self._stun = push, stun
         self._book = book
         self.remove_at: dict[BodyState, int] = {}
         self._dying: set[BodyState] = set()  # Their halt hooks are running, and may deal damage.
 
-    def hurt(self, victim: BodyState, amount: float, attacker: BodyState | None) -> None:
-        """Take health from a living body, which alerts or kills it."""
+    def land(
+        self, harm: Harm, body: BodyState | None, at: Inner, way: Inner, shot: int | None = None
+    ) -> None:
+        """Settle a blow or a projectile that came along ``way``: the body met, then any blast."""
+        if body is not None:
+            part = shot and part_at(body, at, self._core.flat)
+            self.strike(harm, body, way, projectile=shot, part=part)
+        if not harm.blast_radius:
+            return
+        core, by = self._core, harm.by and harm.by.handle
+        where = {
+            "position": core.frame.point_out(*at),
+            "radius": harm.blast_radius * core.frame.units_per_metre,
+        }
+        core.events.emit("Exploded", None, attacker=by, name=harm.name, **where)
+        for other in self.bodies_near(at, harm.blast_radius):
+            chest = other.chest()
+            if (
+                other is not body
+                and harm.harms(other)
+                and self._collision.is_clear(at, chest, SOLID)
+            ):
+                self.strike(harm, other, (chest[0] - at[0], chest[1] - at[1], 0.0), projectile=shot)
+
+    def strike(self, harm: Harm, body: BodyState, way: Inner, **details: object) -> None:
+        """Hurt one body. An enemy is also knocked along ``way``, dead or alive, and stunned."""
+        if not body.alive:
+            return
+        self.hurt(body, harm.damage, harm.by, name=harm.name, **details)
+        if isinstance(body, EnemyState) and body.in_play:
+            if harm.knockback and (size := math.hypot(way[0], way[1])):
+                self._push(
+                    body, (way[0] / size * harm.knockback, way[1] / size * harm.knockback, 0.0)
+                )
+            self._stun(body, harm.stun)
+
+    def bodies_near(self, at: Inner, reach: float) -> list[BodyState]:
+        """The living bodies with any part within reach of a point, in order of id."""
+        slots = self._perception.senses.bodies()
+        rows = self._core.space.table
+        x, y, z, radius, height = (
+            rows[name][slots] for name in ("x", "y", "z", "radius", "height")
+        )
+        across = np.maximum(np.hypot(x - at[0], y - at[1]) - radius, 0.0)
+        upright = np.maximum(np.maximum(z - at[2], at[2] - z - height), 0.0) * (not self._core.flat)
+        near = [
+            self._core.roster.bodies[slot]
+            for slot in slots[np.hypot(across, upright) <= reach].tolist()
+        ]
+        return sorted(filter(None, near), key=lambda body: body.id)
+
+    def hurt(
+        self, victim: BodyState, amount: float, attacker: BodyState | None, **details: object
+    ) -> None:
+        """Take health from a living body, which alerts or kills it. Details go in the ``Hit``."""
         if not victim.alive or victim in self._dying:
             return
         self._core.events.emit(
@@ -40,6 +109,7 @@ class Wounds:
             attacker=attacker and attacker.handle,
             damage=amount,
             position=victim.position(),
+            **details,
         )
         if victim.health is not None:
             victim.health = max(victim.health - amount, 0.0)

@@ -18,6 +18,9 @@ class Movement(Section, frozen=True, kw_only=True):
     run_speed: Annotated[float, key("m/s", "its speed in a hurry")] = 4.0
     acceleration: Annotated[Amount | None, about("unset, top speed in 0.25 s", "m/s²")] = None
     turn_speed: Annotated[float, key("degrees/s", "how fast its facing turns")] = 360.0
+    head_turn: Annotated[
+        float, key("degrees", "how far its gaze may be from its facing", most=180.0)
+    ] = 0.0
     priority: Annotated[int, Meta(ge=0, le=100, description="the higher gives way less")] = 50
     personal_space: Annotated[float, key("m", "those nearer than this push apart")] = 0.0
     chase_gap: Annotated[

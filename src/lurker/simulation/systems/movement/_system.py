@@ -25,6 +25,7 @@ from lurker.simulation.systems.terrain._system import TerrainSystem
 PATH_STEP = 1 / 32
 """What 1 stands for, in metres, in a snapshot's path."""
 _MOST_CORNERS = 32
+_WITH_GOALS = ("go_to", "follow", "pursue")
 
 
 class MoveStatus(enum.StrEnum):
@@ -46,7 +47,7 @@ class Travel:
     """One enemy's mover and standing order.
 
     Attributes:
-        order: ``"go_to"``, ``"follow"``, ``"pursue"``, or empty.
+        order: ``"go_to"``, ``"follow"``, ``"pursue"``, ``"dash"``, or empty.
         leader: Whom it follows.
         link: The link that it is on.
     """
@@ -78,6 +79,7 @@ class MovementSystem(System):
         self.movers: list[Mover] = [self.walking]
         self.travels = Parts[Travel]()
         self.on_order_replaced: list[Callable[[EnemyState, str], None]] = []
+        self._factors: dict[BodyState, tuple[float, float]] = {}  # with the order's own speed
         self._followed: set[BodyState] = set()
         core.space.adopt(self.crowd.agents)
         core.space.between_ticks = self.crowd.shown
@@ -116,6 +118,29 @@ class MovementSystem(System):
             self._followed.add(leader)
         return travel.mover
 
+    def flies(self, enemy: EnemyState) -> bool:
+        """Whether it moves freely in height."""
+        return enemy.profile.movement.flies and not self._core.flat
+
+    def speed_factor(self, enemy: EnemyState) -> float:
+        """What the speeds of its orders are multiplied by."""
+        return self._factors[enemy][0] if enemy in self._factors else 1.0
+
+    def set_speed_factor(self, enemy: EnemyState, factor: float) -> None:
+        """Slow or hasten an enemy, in its present order too."""
+        speeds = self.crowd.bodies.walkers["speed"]
+        _, speed = self._factors.pop(enemy, (1.0, speeds.item(enemy.slot)))
+        speeds[enemy.slot] = speed * factor
+        if factor != 1.0:
+            self._factors[enemy] = (factor, speed)
+
+    def paced(self, enemy: EnemyState, speed: float) -> float:
+        """The speed at which to carry out an order that is being given."""
+        if enemy not in self._factors:
+            return speed
+        self._factors[enemy] = (self._factors[enemy][0], speed)
+        return speed * self._factors[enemy][0]
+
     def stand(self, enemy: EnemyState) -> None:
         """Drop an enemy's order."""
         self.begin_order(enemy, "").stop(enemy.slot)
@@ -141,7 +166,7 @@ class MovementSystem(System):
 
     def goal(self, enemy: EnemyState) -> Inner | None:
         """The goal of its order, if it has one."""
-        if not (enemy.in_play and self.travels[enemy].order):
+        if not (enemy.in_play and self.travels[enemy].order in _WITH_GOALS):
             return None
         poses = self._core.space.poses
         return enemy.vector(poses.goal_x, poses.goal_y, poses.goal_z)
@@ -214,7 +239,10 @@ class MovementSystem(System):
             # An order under way at one of the old profile's speeds goes on at the new one's.
             before, now = old.profile.movement, enemy.profile.movement
             walk, run = {before.walk_speed: now.walk_speed}, {before.run_speed: now.run_speed}
+            factor = self.speed_factor(enemy)
+            self.set_speed_factor(enemy, 1.0)
             self.crowd.change_speed(enemy.slot, run | walk if order == "go_to" else walk | run)
+            self.set_speed_factor(enemy, factor)
 
     def on_death(self, body: BodyState) -> None:
         if isinstance(body, EnemyState):
@@ -234,6 +262,7 @@ class MovementSystem(System):
                     self._core.alarms.wake(enemy)
         if isinstance(body, EnemyState):
             self.travels.pop(body).mover.leave(body)
+        self._factors.pop(body, None)
         self.crowd.remove(body.slot)
 
     def save(self, out: Writer) -> None:
@@ -242,6 +271,8 @@ class MovementSystem(System):
 
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         data: Meta = {"followed": body in self._followed}
+        if body in self._factors:
+            data["speed_factor"] = self._factors[body]
         if travel := self.travels.get(body):
             data["order"] = travel.order
             data["leader"] = out.value(travel.leader and travel.leader.handle, "A leader")
@@ -253,6 +284,9 @@ class MovementSystem(System):
         self.crowd.restore(saved.meta["crowd"], within("crowd", saved.arrays), exact)
 
     def load_body(self, body: BodyState, data: Meta, saved: Reader) -> None:
+        if "speed_factor" in data:
+            factor, speed = map(float, data["speed_factor"])
+            self._factors[body] = (factor, speed)
         if data["followed"] and body.in_play:
             self._followed.add(body)
         if travel := self.travels.get(body):

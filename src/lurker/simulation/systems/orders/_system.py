@@ -68,6 +68,7 @@ class OrderSystem(System):
     ) -> None:
         """Go to a place."""
         if self.take_control(enemy):
+            speed = self._movement.paced(enemy, speed)
             self._movement.begin_order(enemy, "go_to").go_to(enemy.slot, goal, speed, within)
             if not brake:
                 self._movement.crowd.skip_braking(enemy.slot)
@@ -80,6 +81,7 @@ class OrderSystem(System):
                     self._movement.begin_order(enemy, "follow", leader),
                     _apart(enemy, leader, gap),
                 )
+                speed = self._movement.paced(enemy, speed)
                 mover.follow(enemy.slot, leader.place(), speed, apart, leader.slot)
                 self._movement.crowd.set_slack(enemy.slot, _slack(enemy, gap))
         elif leader is self._memories.target(enemy):
@@ -98,7 +100,7 @@ class OrderSystem(System):
             mover = self._movement.begin_order(enemy, "pursue")
             self._memories.watchers.pursuing[enemy.slot] = True
             self._core.space.poses.minds[enemy.slot] = NOBODY
-            mover.follow(enemy.slot, place, speed, apart)
+            mover.follow(enemy.slot, place, self._movement.paced(enemy, speed), apart)
             self._movement.crowd.set_slack(enemy.slot, _slack(enemy, gap))
 
     def surround(self, enemy: EnemyState, gap: float | None) -> None:
@@ -158,8 +160,8 @@ class OrderSystem(System):
 def _slack(enemy: EnemyState, gap: float | None) -> float:
     """How much wider than ``gap`` a follower may let it grow, and never rest out of reach."""
     gap = _ELBOW_ROOM if gap is None else gap
-    reach = enemy.profile.attack.reach
-    return _SLACK_SHARE * (min(gap, reach - gap) if gap <= reach else gap)
+    attacks = enemy.profile.attacks.values() or [enemy.profile.attack]
+    return _SLACK_SHARE * min([gap, *(each.reach - gap for each in attacks if gap <= each.reach)])
 
 
 def _apart(enemy: EnemyState, other: BodyState | None, gap: float | None) -> float:

@@ -11,7 +11,7 @@ from lurker.senses._tables import SenseParameters
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._clock import Clock
 from lurker.simulation.profiles._profile import Profile
-from lurker.simulation.systems.combat._attacks import attacks_of
+from lurker.simulation.systems.combat._attacks import attacks_of, sees_parts
 
 
 class Eyes(NamedTuple):
@@ -31,6 +31,7 @@ def eyes_of(archetype: Archetype, clock: Clock, flat: bool, air: int) -> Eyes:
         chase_angle=_chase_angle(profile),
         sight_mask=sum({BY_NAME.get(name, 0) for name in sight.blocked_by}),
     )
+    tall = sight.vertical_angle
     longest = max(attacks_of(profile).values(), key=lambda move: move.reach)
     vertical = archetype.sight_range if sight.vertical_range is None else sight.vertical_range
     values = {
@@ -39,6 +40,9 @@ def eyes_of(archetype: Archetype, clock: Clock, flat: bool, air: int) -> Eyes:
         "vertical_range": math.inf if flat else vertical,
         "cosine": math.cos(math.radians(sight.angle) / 2),
         "chase_cosine": math.cos(math.radians(eyes.chase_angle) / 2),
+        "half_height": 0.0 if flat or tall is None else max(math.radians(tall) / 2, 1e-12),
+        "sees_parts": sees_parts(profile),
+        "aims_at_parts": longest.at_parts,
         "eye_height": archetype.eye_height,
         "sensitivity": hearing.sensitivity,
         "muffled": hearing.muffled,

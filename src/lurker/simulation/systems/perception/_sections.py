@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
+from msgspec import Meta
+
 from lurker.simulation.profiles._section import Amount, Angle, Section, about, key
 
 
@@ -15,6 +17,11 @@ class Sight(Section, frozen=True, kw_only=True):
     chase_angle: Annotated[Angle | None, about("the width while it sees a target", "degrees")] = (
         None
     )
+    vertical_angle: Annotated[
+        Annotated[float, Meta(ge=0.0, le=180.0)] | None,
+        about("the full height of its view, in 3D; unset, no limit", "degrees"),
+    ] = None
+    whole_body: Annotated[bool, about("whether a head or a shoulder that shows is enough")] = False
     vertical_range: Annotated[
         Amount | None, about("how far above or below its eye; unset, the range", "m")
     ] = None

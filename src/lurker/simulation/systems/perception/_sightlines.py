@@ -21,12 +21,21 @@ from lurker.simulation.systems.perception._spheres import first_touched, near_li
 
 Blocker = Literal["wall", "cover", "barrier", "door", "obstacle", "enemy"]
 
-_BLOCKERS: dict[int, Blocker] = {
+BLOCKERS: dict[int, Blocker] = {
     _layers.COVER: "cover",
     _layers.BARRIER: "barrier",
     _layers.DOOR: "door",
     _layers.OBSTACLE: "obstacle",
 }
+
+
+Part = Literal["head", "body"]
+_NECK = 0.85  # of a body's height
+
+
+def part_at(body: BodyState, point: Inner, flat: bool) -> Part:
+    """Which part of a body a point on it is. Seen from above, there is no head."""
+    return "head" if not flat and point[2] - body.shown()[2] >= _NECK * body.height else "body"
 
 
 class Impact(NamedTuple):
@@ -97,9 +106,9 @@ class Sightlines:
     ) -> tuple[Inner, Blocker] | None:
         """Where the line from an enemy's eye to a body's chest is cut, and by what."""
         core, (x, y, z) = self._core, enemy.place()
-        eye, chest = Vec3(x, y, z + enemy.archetype.eye_height), Vec3(*other.chest())
+        eye, chest = Vec3(x, y, z + enemy.eye_height()), Vec3(*other.chest())
         if hit := self._collision.cast(eye, chest, mask):
-            return _along(eye, chest, hit.share), _BLOCKERS.get(hit.layer, "wall")
+            return _along(eye, chest, hit.share), BLOCKERS.get(hit.layer, "wall")
         if "enemies" not in enemy.profile.sight.blocked_by:
             return None
         a, b = (each._replace(z=0.0) if core.flat else each for each in (eye, chest))

@@ -141,11 +141,19 @@ class PerceptionSystem(System):
         chasing = self.memories.seeing(enemy)
         return self.eyes(enemy.archetype).chase_angle if chasing else enemy.profile.sight.angle
 
+    def gaze(self, enemy: EnemyState) -> tuple[float, float]:
+        """The unit vector on the ground plane that its sight follows."""
+        (x, y), rows = enemy.heading(), self.senses.scene.acuities
+        if not (sin := enemy.alive and rows["head_sin"].item(enemy.slot)):
+            return x, y
+        cos = rows["head_cos"].item(enemy.slot)
+        return x * cos - y * sin, x * sin + y * cos
+
     def view_outline(self, enemy: EnemyState, eye: Inner) -> Floats2:
         """Its cone from a point, cut by obstacles, as a triangle fan."""
         reach = enemy.archetype.sight_range if enemy.alive else 0.0
         angle, mask = math.radians(self.sight_angle(enemy)), self.eyes(enemy.archetype).sight_mask
-        return self._terrain.collision.view_outline(eye, enemy.heading(), angle, reach, mask)
+        return self._terrain.collision.view_outline(eye, self.gaze(enemy), angle, reach, mask)
 
     def awareness(self, enemy: EnemyState, other: BodyState | None) -> tuple[float, int]:
         """The level and the stage of an awareness that is not gradual."""
@@ -258,7 +266,7 @@ class PerceptionSystem(System):
             return {}
         archetype, mask = body.archetype, self.eyes(body.archetype).sight_mask
         return {
-            "sight": (archetype.sight_range, self.sight_angle(body), archetype.eye_height, mask),
+            "sight": (archetype.sight_range, self.sight_angle(body), body.eye_height(), mask),
             "visible": [each.id for each in self.memories.visible(body)],
         }
 

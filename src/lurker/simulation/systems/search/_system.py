@@ -106,9 +106,9 @@ class SearchSystem(System):
         if goal and status >= Status.UNREACHABLE:
             search.map.write_off(goal, _WRITTEN_OFF)
         claims = [to for id, to in search.goals.items() if to and id != enemy.id]
-        eye, reach = Vec3(x, y, z + archetype.eye_height), max(self._range_of(enemy), 1.0)
+        eye, reach = Vec3(x, y, z + enemy.eye_height()), max(self._range_of(enemy), 1.0)
         mask, movement = self._perception.eyes(archetype).sight_mask, enemy.profile.movement
-        seeker = Seeker(eye, Vec2(*enemy.heading()), goal or _NOWHERE, reach, mask)
+        seeker = Seeker(eye, Vec2(*self._perception.gaze(enemy)), goal or _NOWHERE, reach, mask)
         costs = self._terrain.areas.costs(movement.area_costs, movement.banned_areas)
         spot = search.map.best_spot((x, y, z), seeker, np.reshape(claims, (-1, 3)), costs)
         search.goals[enemy.id] = spot

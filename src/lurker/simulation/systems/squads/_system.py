@@ -13,8 +13,8 @@ from lurker.senses._lookout import Silhouette
 from lurker.senses._tables import NOBODY, News, Source
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
-from lurker.simulation.core._entities import BodyState, EnemyState
-from lurker.simulation.core._stored import Reader, Writer, inner
+from lurker.simulation.core._entities import BodyState, EnemyState, TargetState
+from lurker.simulation.core._stored import Meta, Reader, Writer, inner
 from lurker.simulation.core._system import Kernel, System
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.movement._system import MovementSystem
@@ -46,6 +46,7 @@ class SquadSystem(System):
         self.rings = Rings(core, movement, perception)
         self._finders: dict[int, EnemyState] = {}
         self._corpses: dict[int, EnemyState] = {}
+        self._leaders: dict[EnemyState, BodyState] = {}
         self._any_shout = False
         self._shouts: list[_Shout] = []
         self._shouts_again: dict[int, int] = {}  # the tick at which each that has shouted may again
@@ -57,6 +58,20 @@ class SquadSystem(System):
         radius = (enemy.profile.group.shout or _USUAL_SHOUT) if radius is None else radius
         place = memories.last_known(enemy) or enemy.place()
         self._call_out(enemy, radius, memories.target(enemy), place)
+
+    def leader_of(self, enemy: EnemyState) -> BodyState | None:
+        """Whom it keeps company with."""
+        return self._leaders.get(enemy)
+
+    def set_leader(self, enemy: EnemyState, leader: BodyState | None) -> None:
+        """Give an enemy somebody to keep company with, or nobody."""
+        self._leaders.pop(enemy, None)
+        self._leaders |= {enemy: leader} if leader else {}
+        self._mind_leader(enemy)
+        self._core.space.poses.minds[enemy.slot] = (
+            leader.slot if isinstance(leader, TargetState) else NOBODY
+        )
+        self._core.alarms.wake(enemy)
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         return (*_noticing.KERNELS, *_lookout.KERNELS) if profile.group.finds_bodies else ()
@@ -78,6 +93,8 @@ class SquadSystem(System):
                 self._find_bodies()
 
     def on_configure(self, enemy: EnemyState, old: Archetype | None) -> None:
+        if enemy in self._leaders:
+            self._mind_leader(enemy)
         if not enemy.alive:
             self.on_death(enemy)
         elif enemy.profile.group.finds_bodies:
@@ -94,6 +111,20 @@ class SquadSystem(System):
     def on_remove(self, body: BodyState) -> None:
         self._corpses.pop(body.id, None)
         self._found.pop(body.id, None)
+        if isinstance(body, EnemyState):
+            self._leaders.pop(body, None)
+        for enemy in [each for each, leader in self._leaders.items() if leader is body]:
+            self.set_leader(enemy, None)
+
+    def save_body(self, body: BodyState, out: Writer) -> Meta:
+        leader = self.leader_of(body) if isinstance(body, EnemyState) else None
+        return {"escorts": leader.id} if leader else {}
+
+    def load_body(self, body: BodyState, data: Meta, saved: Reader) -> None:
+        leader = self._core.roster.body(data.get("escorts", 0))
+        if leader and isinstance(body, EnemyState):
+            self._leaders[body] = leader
+            self._mind_leader(body)
 
     def save(self, out: Writer) -> None:
         shouts = [{"shouter": by, "target": of, "place": at} for by, of, at in self._shouts]
@@ -107,6 +138,12 @@ class SquadSystem(System):
             _Shout(each["shouter"], each["target"], inner(each["place"])) for each in data["shouts"]
         ]
         self._shouts_again, self._found = dict(data["hoarse"]), dict(data["found"])
+
+    def _mind_leader(self, enemy: EnemyState) -> None:
+        """Avoidance ignores targets that are not seen, but a friend is no secret."""
+        leader = self._leaders.get(enemy)
+        friend = leader.slot + 1 if isinstance(leader, TargetState) else 0
+        self._perception.senses.scene.acuities["friend"][enemy.slot] = friend
 
     def _call_out(
         self, enemy: EnemyState, radius: float, about: BodyState | None, place: Inner

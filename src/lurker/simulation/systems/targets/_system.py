@@ -54,6 +54,10 @@ class TargetSystem(System):
         self._set_motion(target, _STILL, 0.0)
         self._senses.presences["noise"][target.slot] = 0.0
 
+    def has_warped(self, target: TargetState) -> bool:
+        """Whether it has not moved since it was added or warped."""
+        return not self._strides[target].pace.marks
+
     def mesh_of(self, target: TargetState) -> DynamicMesh:
         """The mesh that it slides on. The first call bakes it, and it is kept while needed."""
         return self._terrain.mesh_for_body(size_of_target(target), target)

@@ -1,0 +1,1 @@
+"""Gaze and stance: where an enemy looks as it moves, and whether it crouches."""

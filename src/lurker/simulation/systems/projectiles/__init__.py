@@ -1,0 +1,1 @@
+"""Projectiles in flight."""

@@ -1,0 +1,247 @@
+"""The projectile system: flies every projectile, and hands on what each one meets."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from lurker._errors import BadValueError
+from lurker._jit import Floats2, Ints, Table, grown, prepare, table, unchecked
+from lurker.geometry._frame import Inner
+from lurker.geometry._layers import SOLID
+from lurker.geometry._rays import Hit
+from lurker.senses._bins import bins_for
+from lurker.senses._tables import NOBODY
+from lurker.simulation.core._core import Core
+from lurker.simulation.core._entities import BodyState
+from lurker.simulation.core._stored import Reader, Writer, inner
+from lurker.simulation.core._system import Facts, Kernel, System
+from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.systems.combat._harm import Harm, Launch
+from lurker.simulation.systems.combat._system import CombatSystem
+from lurker.simulation.systems.perception._system import PerceptionSystem
+from lurker.simulation.systems.projectiles import _flight
+from lurker.simulation.systems.projectiles._flight import (
+    Ending,
+    Flight,
+    Shot,
+    Walls,
+    settle_shots,
+    step_shots,
+)
+from lurker.simulation.systems.targets._system import TargetSystem
+from lurker.simulation.systems.terrain._system import TerrainSystem
+
+MOST_PROJECTILES = 1_000_000
+_KERNELS = (step_shots, settle_shots)
+_STORED = ("vx", "vy", "vz", "gravity", "radius", "id", "ticks")
+_OFF_THE_WALL = 0.01  # metres, so that a blast is on the side that the projectile came from
+_LONGEST_STRIDE = 3.0  # metres. A target that goes farther in one frame has warped.
+_MOST_DRAWN = 500  # in a recording's snapshot
+SNAPSHOT_STEP = 1 / 32
+"""What 1 stands for, in metres, in a snapshot's projectiles."""
+
+
+class ProjectileSystem(System):
+    """Keeps projectiles in tables, in order of firing. It runs after bodies have moved."""
+
+    events = ("ProjectileStopped",)
+
+    def __init__(
+        self,
+        core: Core,
+        terrain: TerrainSystem,
+        perception: PerceptionSystem,
+        targets: TargetSystem,
+        combat: CombatSystem,
+    ) -> None:
+        self._core = core
+        self._collision = terrain.collision
+        self._senses = perception.senses
+        self._targets = targets
+        self._combat = combat
+        self._room = Flight(table(Shot, 0), np.zeros((0, 3)), np.zeros((0, 3)))
+        self._hits, self._endings = table(Hit, 0), table(Ending, 0)
+        self._probes = np.zeros((0, 3))
+        self._harms: dict[int, Harm] = {}
+        self._masks: Counter[int] = Counter()
+        self._next_id = 1
+        self._were_at: dict[int, Inner] = {}  # each target, at the last tick
+        self._binned: tuple[Ints, int, Any] | None = None
+        combat.launch_with(self.launch)
+
+    def launch(self, shot: Launch, harm: Harm) -> int:
+        """Put a projectile in flight, and return its id."""
+        if not self._harms:
+            prepare(*_KERNELS)
+            self._note_targets()
+        ticks = min(max(self._core.clock.ticks(shot.seconds), 1), 2**31 - 1)
+        row, id, self._next_id = self._add(self._next_id, harm), self._next_id, self._next_id + 1
+        self._room.shots[row : row + 1] = (
+            *shot.velocity,
+            shot.gravity,
+            shot.radius,
+            self._mask(harm),
+            id,
+            ticks,
+            _slot(harm),
+        )
+        self._room.starts[row] = self._room.ends[row] = shot.origin
+        return id
+
+    def flight(self) -> Flight:
+        """The projectiles in flight."""
+        count, (shots, starts, ends) = len(self._harms), self._room
+        return Flight(shots[:count], starts[:count], ends[:count])
+
+    def shown(self) -> Floats2:
+        """Where each is, between the last two ticks."""
+        _, starts, ends = self.flight()
+        return ends + (starts - ends) * self._core.clock.ahead
+
+    def names(self) -> list[str | None]:
+        """The attack that each came from."""
+        return [harm.name for harm in self._harms.values()]
+
+    def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
+        fires = any(each.projectile_speed for each in (profile.attack, *profile.attacks.values()))
+        return _KERNELS if fires else ()
+
+    def move(self, tick: int) -> None:
+        if not self._harms:
+            return
+        flight = self.flight()
+        hits, probes = self._hits[: len(self._harms)], self._probes[: len(self._harms)]
+        unchecked(step_shots)(flight, 1 / self._core.clock.rate, probes)
+        walls = Walls(self._collision.cast_all(flight.starts, probes, SOLID, hits), hits)
+        self._sweep_targets(True)
+        scene, flat = self._senses.scene, self._core.flat
+        count = unchecked(settle_shots)(scene, self._bins(), flight, walls, flat, self._endings)
+        self._sweep_targets(False)
+        self._note_targets()
+        if count:
+            self._end(self._endings[:count], hits)
+
+    def on_remove(self, body: BodyState) -> None:
+        """Its projectiles fly on, and can hit whoever takes its slot."""
+        if self._harms:
+            owners = self.flight().shots["owner"]
+            owners[owners == body.slot] = NOBODY
+
+    def save(self, out: Writer) -> None:
+        if self._next_id == 1:
+            return
+        shots, starts, ends = self.flight()
+        out.arrays |= {f"projectiles/{name}": shots[name] for name in _STORED}
+        out.arrays |= {"projectiles/starts": starts, "projectiles/ends": ends}
+        out.meta["projectiles"] = {
+            "next_id": self._next_id,
+            "harms": [harm.to_data(out) for harm in self._harms.values()],
+            "targets": sorted(self._were_at.items()) if self._harms else [],
+        }
+
+    def load(self, saved: Reader) -> None:
+        if (data := saved.meta.get("projectiles")) is None:
+            return
+        prepare(*_KERNELS)
+        self._next_id = int(data["next_id"])
+        self._were_at = {id: inner(place) for id, place in data["targets"]}
+        for id, stored in zip(saved.arrays["projectiles/id"].tolist(), data["harms"], strict=True):
+            row = self._add(id, harm := Harm.from_data(stored, saved))
+            self._room.shots["teams"][row], self._room.shots["owner"][row] = (
+                self._mask(harm),
+                _slot(harm),
+            )
+        shots, starts, ends = self.flight()
+        starts[:], ends[:] = saved.arrays["projectiles/starts"], saved.arrays["projectiles/ends"]
+        for name in _STORED:
+            shots[name] = saved.arrays[f"projectiles/{name}"]
+
+    def snapshot_motion(self) -> Facts:
+        if self._next_id == 1:
+            return {}
+        places = np.rint(self.shown()[-_MOST_DRAWN:] / SNAPSHOT_STEP).astype(np.int64)
+        return {"projectiles": places.ravel().tolist()}
+
+    def _add(self, id: int, harm: Harm) -> int:
+        row = len(self._harms)
+        if row == MOST_PROJECTILES:
+            raise BadValueError(f"A world holds at most {MOST_PROJECTILES:,} projectiles at once.")
+        if row == len(self._hits):
+            rows, (shots, starts, ends) = 2 * row + 64, self._room
+            self._room = Flight(grown(shots, rows), grown(starts, rows), grown(ends, rows))
+            self._hits, self._endings = table(Hit, rows), table(Ending, rows)
+            self._probes = np.zeros((rows, 3))
+        self._harms[id] = harm
+        self._masks[self._mask(harm)] += 1
+        return row
+
+    def _mask(self, harm: Harm) -> int:
+        return self._core.roster.teams.bits(harm.team, harm.hunts)
+
+    def _bins(self) -> Any:
+        """Room to sort the bodies that any projectile could hit."""
+        bodies, teams = self._senses.bodies(), 0
+        for mask in self._masks:
+            teams |= mask
+        if not (self._binned and self._binned[0] is bodies and self._binned[1] == teams):
+            self._binned = (bodies, teams, bins_for(self._senses.of_teams(bodies, teams)))
+        return self._binned[2]
+
+    def _note_targets(self) -> None:
+        self._were_at = {id: each.place() for id, each in self._core.roster.targets.items()}
+
+    def _sweep_targets(self, sweeping: bool) -> None:
+        """The game moves targets between ticks, so for a moment they are given a last position."""
+        poses = self._core.space.poses
+        for target in self._core.roster.targets.values():
+            place, slot = target.place(), target.slot
+            was = self._were_at.get(target.id, place)
+            if (
+                was != place
+                and math.dist(was, place) <= _LONGEST_STRIDE
+                and not self._targets.has_warped(target)
+            ):
+                poses.last_x[slot], poses.last_y[slot], poses.last_z[slot] = (
+                    was if sweeping else place
+                )
+
+    def _end(self, endings: Table[Ending], hits: Table[Hit]) -> None:
+        """Harm runs brains' hooks, which may fire or remove bodies, so all is read first."""
+        roster, frame = self._core.roster, self._core.frame
+        ended = [
+            (row, self._harms.pop(row[6]), roster.body_at(row[9]), hits.item(row[7])[2:])
+            for row in endings.tolist()
+        ]
+        self._masks.subtract(self._mask(harm) for _, harm, _, _ in ended)
+        self._masks = +self._masks
+        for (x, y, z, vx, vy, vz, id, _, how, _), harm, body, face in ended:
+            place, speed = (x, y, z), math.hypot(vx, vy, vz) or 1.0
+            if how == _flight.BODY and body and body.alive:
+                self._combat.land(harm, body, place, (vx, vy, vz), id)
+                continue
+            normal = {_flight.WALL: face, _flight.GROUND: (0.0, 0.0, 1.0)}.get(how)
+            if normal is not None:
+                size = math.copysign(math.hypot(*normal), -np.dot(normal, (vx, vy, vz))) or 1.0
+                normal = frame.direction_out(*(part / size + 0.0 for part in normal))
+            self._core.events.emit(
+                "ProjectileStopped",
+                None,
+                projectile=id,
+                attacker=harm.by and harm.by.handle,
+                name=harm.name,
+                position=frame.point_out(*place),
+                normal=normal,
+            )
+            back = _OFF_THE_WALL / speed
+            self._combat.land(
+                harm, None, (x - vx * back, y - vy * back, z - vz * back), (vx, vy, vz), id
+            )
+
+
+def _slot(harm: Harm) -> int:
+    return harm.by.slot if harm.by else NOBODY

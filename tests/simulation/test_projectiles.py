@@ -1,0 +1,187 @@
+"""Projectiles: swept against walls and moving bodies, led, lobbed, fanned and burst."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+import shapely
+from stages import blocks, box, built_of, cuboid, field
+from support import only
+
+import lurker
+
+TICK = 1 / 60
+
+
+def shooter(world, at=(50, 50), **attack):
+    keys = {"reach": 30, "projectile_speed": 20, "wind_up": 0} | attack
+    return world.spawn(lurker.Profile(attack=keys), at)
+
+
+def test_a_thin_wall_stops_a_fast_projectile():
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 99, 9), [box(20, 1, 20.02, 8)]))
+    world.add_target((20.4, 5))
+    id = world.shoot((1, 5), (500, 0), damage=1)
+    (event,) = world.run(0.5)
+    assert (event.projectile, event.position, event.normal) == (id, pytest.approx((20, 5)), (-1, 0))
+    assert len(world.projectiles) == 0
+
+
+def test_a_step_that_ends_exactly_on_a_wall_does_not_pass_it():
+    sheet = ([(20, 0, 0), (20, 40, 0), (20, 0, 40)], np.array([(0, 1, 2)]))
+    world = lurker.World(built_of(cuboid((0, 0, -1), (40, 20, 0)), sheet))
+    world.shoot((10, 5, 1), (60, 0, 0), damage=1)
+    assert world.run(0.5)[0].position == pytest.approx((20, 5, 1))
+
+
+@pytest.mark.parametrize("warps", [False, True])
+def test_a_thin_target_that_crosses_its_path_within_a_tick_is_hit_once(warps):
+    world = lurker.World(field())
+    player = world.add_target((50, 49.5), radius=0.02)
+    world.shoot((50 - 500 * TICK / 2, 50), (500, 0), damage=7)
+    player.warp((50, 50.5)) if warps else setattr(player, "position", (50, 50.5))
+    assert [each.damage for each in only(world.run(1), lurker.Hit)] == ([] if warps else [7])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_projectile_ends_on_the_first_thing_in_its_way(seed):
+    chance = random.Random(seed)
+    walls = [box(x, y, x + 0.05, y + 6) for x, y in ((10, 3), (25, 20), (31, 8))]
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 40, 40), walls))
+    bodies = [world.add_target((chance.uniform(1, 39), chance.uniform(1, 39))) for _ in range(60)]
+    shapes = {body: shapely.Point(body.position).buffer(0.3, 64) for body in bodies}
+    shapes[None] = shapely.Polygon(box(0, 0, 40, 40), walls).boundary
+    expected = {}
+    for _ in range(200):
+        turn, speed, start = chance.uniform(0, math.tau), chance.uniform(30, 900), (20, 15)
+        way = np.array([math.cos(turn), math.sin(turn)])
+        line = shapely.LineString([start, start + 99 * way])
+        met = {
+            key: line.intersection(shape) for key, shape in shapes.items() if line.intersects(shape)
+        }
+        id = world.shoot(start, way * speed, damage=0)
+        expected[id] = min(met, key=lambda key: met[key].distance(shapely.Point(start)))
+    events = world.run(2)
+    assert len(events) == 200
+    assert {each.projectile: getattr(each, "victim", None) for each in events} == expected
+
+
+def test_they_are_drawn_smoothly_in_the_games_units_and_are_spent_at_their_range():
+    world = lurker.World(lurker.Level.from_grid(["." * 30] * 5, cell=32))
+    id = world.shoot((40, 50), (300, 0), damage=1, name="bolt", range=600)
+    for frame in range(1, 20):
+        world.step(1 / 144)
+        shown = world.projectiles
+        assert shown.positions.tolist() == [pytest.approx((40 + 300 * frame / 144, 50))]
+    assert (shown.ids.tolist(), shown.velocities.tolist(), shown.names) == (
+        [id],
+        [[300, 0]],
+        ["bolt"],
+    )
+    (spent,) = world.run(3)
+    assert (spent.position, spent.normal) == (pytest.approx((640, 50)), None)
+
+
+@pytest.mark.parametrize("friendly_fire", [False, True])
+def test_it_passes_through_its_shooter_and_its_shooters_team(friendly_fire):
+    world = lurker.World(field())
+    player, friend = world.add_target((10, 50)), world.add_target((12, 50))
+    enemy = world.spawn(lurker.Profile(), (14, 50))
+    world.shoot(player.position, (40, 0), damage=5, by=player, friendly_fire=friendly_fire)
+    (hit,) = only(world.run(1), lurker.Hit)
+    assert (hit.victim, hit.attacker) == (friend if friendly_fire else enemy, player)
+
+
+def test_nothing_appears_beyond_a_wall_that_the_shooter_stands_against():
+    world = lurker.World(field())
+    player, enemy = world.add_target((55, 50)), shooter(world, wind_up=0.3)
+    assert enemy.attack(player)
+    world.add_door(((50.36, 45), (50.36, 55)))
+    for _ in range(60):
+        assert not only(world.step(TICK), lurker.Hit)
+        assert (world.projectiles.positions[:, 0] < 50.36).all()
+
+
+def test_it_holds_fire_when_a_friend_steps_into_the_line():
+    world = lurker.World(field())
+    player, enemy = world.add_target((60, 50)), shooter(world, wind_up=0.3)
+    assert enemy.attack(player)
+    world.spawn(lurker.Profile(), (55, 50))
+    assert not only(world.run(2), lurker.Attacked)
+    assert not enemy.attack(player)
+
+
+@pytest.mark.parametrize("gravity", [0, 9.8])
+@pytest.mark.parametrize(("lead", "speed", "hit"), [(1, 5, True), (0, 5, False), (1, 11.9, None)])
+def test_lead_meets_a_runner_and_one_that_outruns_it_gets_a_sensible_aim(gravity, lead, speed, hit):
+    world = lurker.World(field())
+    player = world.add_target((57, 48))
+    enemy = shooter(world, lead=lead, projectile_speed=11.5, projectile_gravity=gravity)
+    events = []
+    for frame in range(150):
+        player.position = (57, 48 + speed * frame * TICK)
+        if frame == 10:
+            assert enemy.attack(player)
+        events += world.step(TICK)
+    (fired,) = only(events, lurker.Attacked)
+    assert math.hypot(*fired.aim) == pytest.approx(1)
+    assert fired.aim[0] > 0.5
+    assert hit is None or bool(only(events, lurker.Hit)) == hit
+
+
+def test_a_lob_that_cannot_reach_is_not_thrown():
+    world = lurker.World(field())
+    player, enemy = (
+        world.add_target((70, 50)),
+        shooter(world, projectile_speed=8, projectile_gravity=9.8),
+    )
+    assert not enemy.attack(player)
+    assert enemy.explain(player).attacks == {"attack": "too far"}
+
+
+def test_a_lob_follows_a_parabola_and_its_blast_stays_on_its_side_of_a_wall():
+    world = lurker.World(blocks(((0, 0, -1), (40, 20, 0)), ((20, 0, 0), (20.02, 20, 9))))
+    near, _ = world.add_target((19, 11, 0)), world.add_target((20.5, 10, 0))
+    world.shoot((10, 10, 1), (10, 0, 5), gravity=10, damage=9, blast_radius=3)
+    world.run(0.5)
+    assert world.projectiles.positions[0] == pytest.approx((15, 10, 2.25))
+    events = world.run(1)
+    assert only(events, lurker.ProjectileStopped)[0].position == pytest.approx(
+        (20, 10, 1), abs=0.01
+    )
+    assert [each.victim for each in only(events, lurker.Hit)] == [near]
+
+
+@pytest.mark.parametrize(("spread", "angles"), [(60, [-30, -10, 10, 30]), (360, [0, 90, 180, -90])])
+def test_fans_and_rings(spread, angles):
+    world = lurker.World(field())
+    shooter(world, count=4, spread=spread).attack(world.add_target((70, 50)))
+    world.run(0.1)
+    x, y = world.projectiles.velocities.T
+    assert np.degrees(np.arctan2(y, x)) == pytest.approx(angles)
+    assert np.hypot(x, y) == pytest.approx([20] * 4)
+
+
+def test_an_arrow_lands_and_names_its_shooter_after_the_shooter_has_gone(tmp_path):
+    world = lurker.World(field())
+    enemy = shooter(world)
+    enemy.attack(world.add_target((70, 50)))
+    world.run(0.1)
+    world.despawn(enemy)
+    world.spawn(lurker.Profile(), (5, 5))
+    world.save(tmp_path / "save")
+    loaded = lurker.World.load(tmp_path / "save")
+    for each in (world, loaded):
+        (hit,) = only(each.run(2), lurker.Hit)
+        assert (hit.attacker.id, hit.attacker.in_play) == (enemy.id, False)
+    assert loaded.fingerprint() == world.fingerprint()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"velocity": (0, 0)}, "zero"), ({"damage": -1}, "damage"), ({"gravity": 9}, "top-down")],
+)
+def test_a_bad_shot_is_refused(options, words):
+    with pytest.raises(lurker.BadValueError, match=words):
+        lurker.World(field()).shoot((5, 5), **{"velocity": (1, 0), "damage": 1} | options)
