@@ -74,8 +74,8 @@ def _knowledge(it: Any) -> str:
 
 
 def _attacks(it: Any) -> list[str]:
-    """Of a body that it is not after, there is nothing to say."""
-    if not (it.seen or it.enemy.target is it.target):
+    """Of a body that it neither sees nor could reach, there is nothing to say."""
+    if not (it.seen or (it.enemy.target is it.target and it.enemy.in_reach)):
         return []
     return ["; ".join(f"{name}: {why or 'ready'}" for name, why in it.attacks.items())]
 
