@@ -6,6 +6,8 @@ Row 0 is never touched. The order of equal keys depends only on the order of the
 
 from __future__ import annotations
 
+import numpy as np
+
 from lurker._jit import Record, Table, inline, table
 
 
@@ -22,15 +24,20 @@ def new_heap(capacity: int) -> Table[Slot]:
 
 
 @inline
+def row_of(heap: Table[Slot], row: int) -> Slot:
+    """``heap[row]``. An unsigned index spares the test for a negative one, in the hottest loops."""
+    return heap[np.uint64(row)]  # type: ignore[call-overload, no-any-return]
+
+
+@inline
 def sift_up(heap: Table[Slot], row: int, node: int, key: float) -> int:
     """Put a node at ``row``, or as far above it as its key deserves. Returns its row."""
+    slot = row_of(heap, row)
     while row > 1:
-        above = heap[row >> 1]
+        above = row_of(heap, row >> 1)
         if above.key <= key:
             break
-        heap[row] = above
-        row >>= 1
-    slot = heap[row]
+        slot.key, slot.node, slot, row = above.key, above.node, above, row >> 1
     slot.key, slot.node = key, node
     return row
 
@@ -38,16 +45,16 @@ def sift_up(heap: Table[Slot], row: int, node: int, key: float) -> int:
 @inline
 def sift_down(heap: Table[Slot], size: int) -> int:
     """Drop the top node, and sink the last one from its place. Returns the row where that stops."""
-    row, last = 1, heap[size]
-    key = last.key
-    while 0 < 2 * row < size:
-        left, right = heap[2 * row].key, heap[2 * row + 1].key
-        if min(left, right) >= key:
+    row, slot, last = 1, heap[1], row_of(heap, size)
+    key, node = last.key, last.node
+    while 2 * row < size:
+        child = 2 * row
+        child += row_of(heap, child + 1).key < row_of(heap, child).key
+        below = row_of(heap, child)
+        if below.key >= key:
             break
-        child = 2 * row + (right < left)
-        heap[row] = heap[child]
-        row = child
-    heap[row] = last
+        slot.key, slot.node, slot, row = below.key, below.node, below, child
+    slot.key, slot.node = key, node
     return row
 
 

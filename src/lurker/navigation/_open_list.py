@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Record, Table, inline, table
 from lurker.navigation._heap import Slot as Slot
-from lurker.navigation._heap import new_heap, sift_down, sift_up
+from lurker.navigation._heap import new_heap, row_of, sift_down, sift_up
 from lurker.navigation._mesh import Mesh
 
 CLOSED = 0
@@ -61,7 +61,7 @@ def new_stamp(search: Search) -> int:
 def _note_places(search: Search, row: int, top: int) -> None:
     """Tell the nodes that a sift moved, from ``row`` up to its ancestor ``top``, where they are."""
     while row >= top:
-        search.nodes[search.heap[row].node].place = row
+        search.nodes[row_of(search.heap, row).node].place = row
         row >>= 1
 
 
