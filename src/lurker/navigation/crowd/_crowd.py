@@ -238,14 +238,15 @@ class Crowd(Orders):
         self._reroute(slot)
         self._walker.crowded[slot] = True
 
-    def place(self, slot: int, at: Inner) -> None:
-        """Take a position from the game's own physics, as near to it as the mesh allows."""
+    def place(self, slot: int, at: Inner, polygon: int = NONE) -> None:
+        """Put a body on its mesh near a point, or at the point if its ``polygon`` is known."""
         home, walker = self._ground_of.get(slot), self._walker
         if home is not None and home.live is not None and walker.mode[slot] == ON_GROUND:
             if walker.polygon[slot] == NONE:  # It was wedged, and so has no route.
                 self._reroute(slot)
-            walker.polygon[slot], at = home.live.place(at, math.inf, home.live) or (NONE, at)
-            walker.needs_aim[slot] = True
+            if polygon == NONE:
+                polygon, at = home.live.place(at, math.inf, home.live) or (NONE, at)
+            walker.polygon[slot], walker.needs_aim[slot] = polygon, True
         self._set_position(slot, at)
 
     def tick(self, tick: int) -> list[tuple[int, Signal, int]]:

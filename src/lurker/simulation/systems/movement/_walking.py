@@ -106,14 +106,14 @@ class Walking(Mover):
         return self._terrain.snap(mesh, place, name, came_by)
 
     def place(self, enemy: EnemyState, place: Inner) -> None:
-        if (mesh := self.legs(enemy.archetype).mesh) is not None:
+        mesh, polygon = self.legs(enemy.archetype).mesh, NONE
+        if mesh is not None:
             was, limit = enemy.place(), SNAP + mesh.size.radius
             if math.dist(was, place) > limit:
                 self._terrain.check_near_floor(mesh, place, "position")
             if not self.crowd.is_on_link(enemy.slot):
-                found = mesh.place_after_move(was, place, limit)
-                place = found[1] if found else was
-        self.crowd.place(enemy.slot, place)
+                polygon, place = mesh.place_after_move(was, place, limit) or (NONE, was)
+        self.crowd.place(enemy.slot, place, polygon)
 
     def warp(self, enemy: EnemyState, place: Inner) -> None:
         self.crowd.warp(enemy.slot, place)

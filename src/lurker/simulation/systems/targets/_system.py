@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 
 from lurker.geometry._frame import Inner
 from lurker.navigation._dynamic_mesh import DynamicMesh
@@ -66,10 +67,12 @@ class TargetSystem(System):
         """Move it by an offset, along walls and over the ground."""
         mesh = self.mesh_of(target)
         x, y, z = start = target.place()
+        end = mesh.slide(start, (x + dx, y + dy, z))
+        walked = 0.0 < math.dist(start, end) <= math.hypot(dx, dy) + mesh.size.radius
         # One that an obstacle has come down on may be far from the mesh, but not from the level's.
-        if not mesh.baked.queries().nearest(start, SNAP + mesh.size.radius):
+        if not (walked or mesh.baked.queries().nearest(start, SNAP + mesh.size.radius)):
             self._terrain.check_near_floor(mesh, start, "The target's position")
-        self.put(target, end := mesh.slide(start, (x + dx, y + dy, z)))
+        self.put(target, end)
         target.given = self._core.frame.point_out(*end)
 
     def set_height(self, target: TargetState, height: float) -> None:
