@@ -86,9 +86,6 @@ def raycast(mesh: Mesh, start: Spot, to: Vec2, costs: Floats, trail: Ints) -> Wa
     return Walk(spot_at(mesh, polygon, end), wall, count)
 
 
-walk = raycast
-
-
 @helper
 def slide(mesh: Mesh, start: Spot, to: Vec2, costs: Floats, trail: Ints) -> Walk:
     """Like ``raycast``, but what is left of the move at a wall goes on along that wall."""
