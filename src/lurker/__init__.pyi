@@ -31,8 +31,10 @@ from lurker.simulation.api._events import Despawned as Despawned
 from lurker.simulation.api._events import Died as Died
 from lurker.simulation.api._events import Event as Event
 from lurker.simulation.api._events import Exploded as Exploded
+from lurker.simulation.api._events import FellOut as FellOut
 from lurker.simulation.api._events import Heard as Heard
 from lurker.simulation.api._events import Hit as Hit
+from lurker.simulation.api._events import Landed as Landed
 from lurker.simulation.api._events import LinkFinished as LinkFinished
 from lurker.simulation.api._events import LinkStarted as LinkStarted
 from lurker.simulation.api._events import Lost as Lost
@@ -48,6 +50,8 @@ from lurker.simulation.api._fixtures import HidingPlace as HidingPlace
 from lurker.simulation.api._fixtures import Link as Link
 from lurker.simulation.api._fixtures import Obstacle as Obstacle
 from lurker.simulation.api._light import Light as Light
+from lurker.simulation.api._platforms import Controls as Controls
+from lurker.simulation.api._platforms import Platform as Platform
 from lurker.simulation.api._pool import Pool as Pool
 from lurker.simulation.api._projectiles import Projectiles as Projectiles
 from lurker.simulation.api._target import Target as Target

@@ -130,6 +130,15 @@ def every_input(g):
     yield world.despawn(roamer)
 
 
+def side_view_inputs(world):
+    """Those that only a side view takes."""
+    yield world.spawn("jumper", (1, 4)).launch((2, -5))
+    yield (platform := world.add_platform((3, 2, 2, 0.2)))
+    platform.position = (6, 2.1)
+    yield
+    yield platform.remove()
+
+
 OWNERS = dict.fromkeys(
     base for kind in (lurker.World, *HANDLES.values()) for base in kind.__mro__[:-1]
 )
@@ -179,17 +188,18 @@ def test_questions_change_nothing():
 
 def test_a_game_that_uses_every_input_replays(tmp_path):
     g, called = Game(), set()
-    with debug.record(g.world, path := tmp_path / "all.rec") as recorder:
-        call = recorder._session.call
+    side_view = lurker.World(lurker.Level.from_grid(["." * 9] * 4 + ["#" * 9], side_view=True))
+    for world, inputs in ((g.world, every_input(g)), (side_view, side_view_inputs(side_view))):
+        with debug.record(world, path := tmp_path / "all.rec") as recorder:
 
-        def noting(owner, name, function, *arguments):
-            called.add(function.__qualname__)
-            return call(owner, name, function, *arguments)
+            def noting(owner, name, function, *arguments, call=recorder._session.call):
+                called.add(function.__qualname__)
+                return call(owner, name, function, *arguments)
 
-        recorder._session.call = noting
-        for _ in every_input(g):
-            g.world.step(0.07)
-    replays(g.world, path)
+            recorder._session.call = noting
+            for _ in inputs:
+                world.step(0.07)
+        replays(world, path)
     inputs = {
         f"{owner.__name__}.{name}"
         for owner, name, member in public_members()

@@ -12,7 +12,7 @@ from lurker.simulation.api import _world
 from lurker.simulation.api._handle import core_of
 
 SOURCE = inspect.getsource(registry)
-NAMES = re.findall(r"self\.(\w+) = \w+System\(", SOURCE)
+NAMES = re.findall(r"(?m)^ {8}self\.(\w+) = \w+System\(", SOURCE)  # those of every world
 FOUNDATION = ["terrain", "movement", "perception"]
 
 

@@ -14,6 +14,8 @@ from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
 from lurker.geometry._frame import Point
 from lurker.simulation.systems.combat._ballistics import turned
 
+_BOX = np.array([(-1.0, 0.0), (1.0, 0.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, 0.0)])
+
 
 def routes(scope: Scope) -> Iterator[Shape]:
     """Waypoints, and the ways between them."""
@@ -106,8 +108,9 @@ def bodies(scope: Scope) -> Iterator[Shape]:
         yield from _body(scope, target, GREEN if target.facts["alive"] else GREY)
     for enemy in scope.enemies:
         yield from _body(scope, enemy, state_colour(enemy.facts["state"]))
-        nose = np.add(enemy.position, np.multiply(enemy.facing, 1.5 * enemy.radius))
-        yield Line(np.array([enemy.position, nose]), WHITE, width=2)
+        start = enemy.eye if scope.frame.side else enemy.position
+        nose = np.add(start, np.multiply(enemy.facing, 1.5 * enemy.radius))
+        yield Line(np.array([start, nose]), WHITE, width=2)
 
 
 def states(scope: Scope) -> Iterator[Shape]:
@@ -128,6 +131,9 @@ def _gaze(scope: Scope, enemy: DrawnEnemy) -> Point:
 
 def _body(scope: Scope, body: DrawnBody, colour: Colour) -> Iterator[Shape]:
     ring = arc(scope.level, body.position, body.radius)
+    if side := scope.frame.side:
+        up = side * body.facts["height"] * scope.level.units_per_metre
+        ring = body.position + _BOX * (body.radius, up)
     yield Fan(ring, faded(colour, 0.7))
     yield Line(ring, colour)
     yield Dot(body.position, colour, size=4)

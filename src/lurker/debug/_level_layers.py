@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lurker._jit import Floats2
-from lurker.debug import _palette
+from lurker.debug import _palette, _side_view_layers
 from lurker.debug._ground import filled
 from lurker.debug._palette import AMBER, GREEN, GREY, TEAL, VIOLET, WHITE, faded
 from lurker.debug._scope import Scope
@@ -30,13 +30,16 @@ def changed_cells(scope: Scope) -> Iterator[Shape]:
     """Cells that a world has dug out or built on. Painters draw the rest of the level."""
     if isinstance(shape := geometry_of(scope.level).shape, Plan) and (grid := shape.cells):
         for *cell, solid in sorted(scope.facts.get("cells", ()), key=lambda each: each[2]):
-            corners = scope.frame.points_out((_SQUARE + cell) * grid.step + grid.corner)
+            corners = scope.frame.flat.points_out((_SQUARE + cell) * grid.step + grid.corner)
             yield Fan(corners, _palette.WALL if solid else _palette.FLOOR)
             yield Line(corners, _palette.RIM if solid else _palette.FLOOR, closed=True)
 
 
 def navmesh(scope: Scope) -> Iterator[Shape]:
     """The polygons of the smallest body's mesh, as doors and obstacles have left them."""
+    if scope.frame.side:
+        yield from _side_view_layers.surfaces(scope)
+        return
     mesh = scope.mesh or baked_of(geometry_of(scope.level).navmesh(_STANDARD, quiet=True)).mesh
     used = mesh.polygons["count"] > 0
     first, counts = mesh.polygons["first"][used], mesh.polygons["count"][used]
@@ -64,6 +67,7 @@ def markers(scope: Scope) -> Iterator[Shape]:
 
 def fixtures(scope: Scope) -> Iterator[Shape]:
     """Areas, hiding places, obstacles, doors and links. An open door is only an outline."""
+    yield from _side_view_layers.platforms(scope)
     for kind in _LOWEST_FIRST:
         for each in scope.fixtures:
             if each["type"] == kind:
@@ -97,7 +101,7 @@ def _footprint(
     scope: Scope, plan: Floats2, outline: Iterable[Point], colour: Colour, opacity: float
 ) -> Iterator[Shape]:
     """An inner plan, laid at the height of the game's outline that made it."""
-    frame = scope.frame
+    frame = scope.frame.flat
     floor = frame.points_in(outline, "outline")[:, 2].min()
     corners = frame.points_out(np.column_stack([plan, np.full(len(plan), floor)]))
     if scope.holds([corners.mean(axis=0)], np.ptp(corners, axis=0).max())[0]:

@@ -40,6 +40,8 @@ def fill(scope: Scope, world: World, enemies: Iterable[Enemy], layers: Collectio
     scope.collision = terrain.collision
     if "navmesh" in layers and terrain.meshes.in_use():
         scope.mesh = terrain.finest_mesh().mesh
+    if "navmesh" in layers:
+        scope.course = systems_of(world).side_view.liveliest()
     if "light" in layers:
         scope.lights = [
             DrawnLight(

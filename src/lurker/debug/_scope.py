@@ -19,6 +19,7 @@ from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Frame, Inner, Point
 from lurker.levels._level import Level, geometry_of
 from lurker.navigation._mesh import Mesh
+from lurker.navigation.platforms._course import Course
 
 T = TypeVar("T")
 
@@ -82,6 +83,7 @@ class Scope:
         fixtures: Each one's snapshot, in order of making.
         collision: What cuts cones and light.
         mesh: The smallest body's mesh as edits have left it, if that is known.
+        course: In a side view, the graph of the body that jumps highest, likewise.
     """
 
     level: Level
@@ -96,6 +98,7 @@ class Scope:
     beliefs: Sequence[DrawnBelief] = ()
     collision: CollisionWorld | None = None
     mesh: Mesh | None = None
+    course: Course | None = None
 
     @property
     def frame(self) -> Frame:
@@ -112,7 +115,8 @@ class Scope:
     ) -> Floats2:
         """What shows from a point, as inner points. ``reach`` is in metres."""
         assert self.collision is not None
-        x, y, _ = self.frame.vector_in(facing, "facing") if facing else (1.0, 0.0, 0.0)
+        x, y, z = self.frame.vector_in(facing, "facing") if facing else (1.0, 0.0, 0.0)
+        y = z if self.frame.side else y
         place = self.frame.point_in(at, "eye")
         return self.collision.view_outline(place, (x, y), math.radians(angle), reach, mask)
 

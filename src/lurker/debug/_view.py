@@ -103,6 +103,8 @@ class View:
 
     @property
     def _down_sign(self) -> int:
+        if geometry_of(self.level).frame.side > 0:
+            return -1  # A side view is never upside down.
         return -1 if self.level.up == "z" or (self.level.up is None and self.y_up) else 1
 
 

@@ -13,6 +13,7 @@ from lurker.enemies._conditions import (
 )
 from lurker.enemies._escorting import escort, leader_threatened, leash_run_out
 from lurker.enemies._fighting import attack, chase, enrage, report, stare, use_attack
+from lurker.enemies._pacing import pace
 from lurker.enemies._presets import (
     archer,
     boss,
@@ -22,11 +23,13 @@ from lurker.enemies._presets import (
     guard,
     guard_tree,
     hunt,
+    jumper,
     mother,
     roamer,
     scout,
     stalker,
     track_down,
+    walker,
     zombie,
 )
 from lurker.enemies._roaming import (
@@ -60,11 +63,13 @@ __all__ = [
     "hunt",
     "idle",
     "investigate",
+    "jumper",
     "keep_range",
     "leader_threatened",
     "leash_run_out",
     "mother",
     "open_fire",
+    "pace",
     "patrol",
     "rejoin_pool",
     "remembers_target",
@@ -81,6 +86,7 @@ __all__ = [
     "target_near",
     "track_down",
     "use_attack",
+    "walker",
     "wander",
     "zombie",
 ]

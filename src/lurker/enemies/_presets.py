@@ -27,6 +27,7 @@ from lurker.enemies._conditions import (
 )
 from lurker.enemies._escorting import escort, leader_threatened, leash_run_out
 from lurker.enemies._fighting import attack, chase, enrage, report, stare
+from lurker.enemies._pacing import pace
 from lurker.enemies._roaming import (
     go_home,
     idle,
@@ -195,6 +196,14 @@ companion = machine(
 )
 """`escort` its leader, and `hunt` what threatens it for as long as the leash allows."""
 
+_pacing = selector(state("patrol", pace), state("idle", stand_watch))
+
+walker = selector(sequence(target_in_reach, _attacking), _pacing)
+"""In a side view: `pace`, and strike whatever comes into reach."""
+
+jumper = selector(hunt, sequence(has_route, state("patrol", patrol)), _pacing)
+"""In a side view: `hunt`, and otherwise walk the route or `pace`."""
+
 BRAINS: dict[str, Node] = {
     "guard": guard,
     "guard_tree": guard_tree,
@@ -208,5 +217,7 @@ BRAINS: dict[str, Node] = {
     "charger": charger,
     "boss": boss,
     "companion": companion,
+    "walker": walker,
+    "jumper": jumper,
 }
 """Each brain by the name that profiles and saves know it by."""

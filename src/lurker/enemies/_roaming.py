@@ -93,8 +93,8 @@ def wander(enemy: Enemy, run: Run) -> Status:
 def _shambling_goal(enemy: Enemy) -> Point | None:
     settings, level, chance = enemy.profile.wander, enemy.world.level, enemy.random
     here, metre = enemy.position, level.units_per_metre
-    up = None if level.dimensions == 2 else 1 if level.up == "y" else 2
-    rises = (0.0,) if up is None else (0.0, settings.rise / 2, settings.rise)
+    up = 1 if level.side_view else {"y": 1, "z": 2}.get(level.up or "")
+    rises = (0.0,) if level.up is None else (0.0, settings.rise / 2, settings.rise)
     for _ in range(_DRAWS):
         steps = [
             0.0 if axis == up else chance.uniform(*settings.distance) * chance.choice((-1, 1))

@@ -15,6 +15,7 @@ from lurker.geometry._plan_sweeps import cast_in_plan
 from lurker.geometry._prisms import Prisms
 from lurker.geometry._soup_index import SoupIndex
 from lurker.geometry._sweeps import Ball, Solids, Triangle, cast_in_space
+from lurker.geometry._upright import UprightWorld
 from lurker.geometry._vectors import Vec3
 
 THINNEST = 1e-5
@@ -40,6 +41,9 @@ def sphere_cast(
     """The first thing that a sphere, or in 2D a circle, meets as its centre goes from a to b."""
     if radius < THINNEST:
         return world.cast(a, b, mask)
+    if isinstance(world, UprightWorld):
+        hit = sphere_cast(world.lying, world.flat(a), world.flat(b), radius, mask)
+        return hit and hit._replace(normal=world.upright(hit.normal))
     start, end = Vec3(*map(float, a)), Vec3(*map(float, b))
     if isinstance(world.fixed, PlanIndex):
         prisms, corners, _ = world.prisms.sorted()

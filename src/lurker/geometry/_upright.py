@@ -28,21 +28,28 @@ class UprightWorld(CollisionWorld):
 
     def stand_up(self, lying: CollisionWorld) -> None:
         """Answer from this flat world, and send edits to it."""
-        self._lying = lying
+        self.lying = lying
         self.fixed, self.prisms, self.kernels = lying.fixed, lying.prisms, lying.kernels
 
     def fork(self) -> CollisionWorld:
         twin = copy.copy(self)
-        twin.stand_up(self._lying.fork())
+        twin.stand_up(self.lying.fork())
         return twin
+
+    def flat(self, point: Inner) -> Inner:
+        """A point on the axes of the plan."""
+        return point[0], min(point[2], self._top) * self._side, 0.0
+
+    def upright(self, direction: Inner) -> Inner:
+        """A direction of the plan, on the inner axes."""
+        return direction[0], 0.0, direction[1] * self._side + 0.0
 
     def view_outline(
         self, eye: Inner, facing: tuple[float, float], angle: float, reach: float, mask: int
     ) -> Floats2:
         """A fan in the x-z plane. The second number of ``facing`` is how much it points up."""
-        flat_eye = (eye[0], min(eye[2], self._top) * self._side, 0.0)
         ahead = facing[0], facing[1] * self._side
-        fan = self._lying.view_outline(flat_eye, ahead, angle, reach, mask)
+        fan = self.lying.view_outline(self.flat(eye), ahead, angle, reach, mask)
         return np.column_stack([fan[:, 0], fan[:, 2], fan[:, 1] * self._side])
 
     def _trace(self, starts: Floats2, ends: Floats2, masks: int | Bytes, hits: Table[Hit]) -> Bools:

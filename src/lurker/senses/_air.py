@@ -101,3 +101,18 @@ class Air:
                 nearest[island] = at
         self._outlets[source] = list(nearest.values())
         return self._outlets[source]
+
+
+class UprightAir(Air):
+    """The air of a side view, whose mesh lies flat on the axes of the level's plan."""
+
+    def __init__(self, mesh: DynamicMesh, collision: CollisionWorld, side: int) -> None:
+        super().__init__(mesh, collision)
+        self._side = side
+
+    def lengths(self, listeners: Floats2, sources: Floats2, limits: Floats) -> Floats:
+        return self.mesh.distances(self._laid_flat(listeners), self._laid_flat(sources), limits)
+
+    def _laid_flat(self, feet: Floats2) -> Floats2:
+        up = (feet[:, 2] + _RAISED) * self._side
+        return np.column_stack([feet[:, 0], up, np.zeros(len(feet))])

@@ -121,7 +121,8 @@ def _glance(scene: Scene, probes: Probes, count: int, slot: int) -> int:
     count = _put(scene, probes, count, glance)
     if acuity.sees_parts:
         count = _put_parts(scene, probes, count, glance)
-    gap = compiled_gap(view.distance, radii, other.z - agent.z, agent.height, other.height)
+    apart = abs(other.x - agent.x) if acuity.upright else view.distance
+    gap = compiled_gap(apart, radii, other.z - agent.z, agent.height, other.height)
     if gap > acuity.reach:
         return count
     if acuity.aims_at_parts:

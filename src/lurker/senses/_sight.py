@@ -53,10 +53,10 @@ def chest_of(agent: Agent) -> Vec3:
 
 @helper
 def glimpse_at(agent: Agent, acuity: SenseParameters, chasing: bool, chest: Vec3) -> Glimpse:
-    """Range and angle are on the ground plane. A body at the enemy's own spot is in view."""
-    offset = Vec2(chest.x - agent.x, chest.y - agent.y)
-    distance = length(offset)
+    """Range and angle are in the plane of the ground or of a side view. Its own spot is in view."""
     rise = chest.z - eye_of(agent, acuity).z
+    offset = Vec2(chest.x - agent.x, rise if acuity.upright else chest.y - agent.y)
+    distance = length(offset)
     cosine = dot(offset, gaze_of(agent, acuity)) / distance if distance > _SLACK else 1.0
     least = acuity.chase_cosine if chasing else acuity.cosine
     in_height = abs(rise) <= acuity.vertical_range + _SLACK

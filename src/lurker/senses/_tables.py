@@ -81,6 +81,7 @@ class SenseParameters(Record):
     relentless: bool
     sees_parts: bool
     aims_at_parts: bool
+    upright: bool  # its cone lies in the x-z plane, as in a side view
 
 
 class Watcher(Record):

@@ -20,6 +20,7 @@ from lurker.simulation.systems.perception._system import PerceptionSystem
 from lurker.simulation.systems.pools._system import PoolSystem
 from lurker.simulation.systems.projectiles._system import ProjectileSystem
 from lurker.simulation.systems.search._system import SearchSystem
+from lurker.simulation.systems.side_view._system import SideViewSystem
 from lurker.simulation.systems.squads._system import SquadSystem
 from lurker.simulation.systems.targets._system import TargetSystem
 from lurker.simulation.systems.terrain._system import TerrainSystem
@@ -50,6 +51,8 @@ class Systems:
             core, self.terrain, self.perception, self.targets, self.combat
         )
         self.pools = PoolSystem(core, self.movement, self.perception, self.thinking)
+        if core.frame.side:  # Last, so that its ways of moving come before all others.
+            self.side_view = SideViewSystem(core, self.terrain, self.movement, self.combat)
         core.start(vars(self).values())
 
     if not TYPE_CHECKING:

@@ -25,6 +25,7 @@ from lurker.simulation.api._body import Body, body_in, body_in_play, body_or_non
 from lurker.simulation.api._fixtures import Link
 from lurker.simulation.api._handle import recorded, recorded_setter
 from lurker.simulation.api._light import Light
+from lurker.simulation.api._platforms import Controls
 from lurker.simulation.api._pool import Pool
 from lurker.simulation.core._chance import Chance
 from lurker.simulation.core._entities import BodyState, EnemyState
@@ -279,6 +280,30 @@ class Enemy(Body):
         self._state.need_in_play()
         push = self._core.frame.vector_in(velocity, "velocity")
         self._systems.dash.push(self._state, push)
+
+    @recorded
+    def launch(self, velocity: PointLike) -> None:
+        """Throw it into the air. It does not steer until it has ``Landed``."""
+        self._state.need_in_play()
+        self._mover().launch(self._state, self._core.frame.vector_in(velocity, "velocity"))
+
+    @property
+    def airborne(self) -> bool:
+        """Whether it is jumping, falling or flying."""
+        return self._state.in_play and self._mover().airborne(self._state)
+
+    @property
+    def controls(self) -> Controls:
+        """In a side view, what to press for it. The game then sets `position` in every frame."""
+        self._core.space.need_side_view("enemy.controls", "Use desired_velocity.")
+        return Controls(*self._systems.side_view.controls(self._state))
+
+    @property
+    def surface_ends(self) -> tuple[Point, Point] | None:
+        """In a side view, how far left and right it can walk. None for one that flies."""
+        self._core.space.need_side_view("enemy.surface_ends")
+        ends, out = self._systems.side_view.ends(self._state), self._core.frame.point_out
+        return ends and (out(*ends[0]), out(*ends[1]))
 
     # Orders. One from the game halts the brain, which starts afresh when a go_to ends, or on stop.
 

@@ -225,3 +225,20 @@ class LinkFinished(Event):
     enemy: Enemy
     link: Link
     position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Landed(Event):
+    """An enemy came down from a jump or a fall, ``fall`` below the highest that it had been."""
+
+    enemy: Enemy
+    position: Point
+    fall: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class FellOut(Event):
+    """An enemy fell out of the bottom of the level. It dies there, if it was alive."""
+
+    enemy: Enemy
+    position: Point

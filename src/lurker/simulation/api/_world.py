@@ -33,6 +33,7 @@ from lurker.simulation.api._handle import (
     recorded_setter,
 )
 from lurker.simulation.api._light import Light
+from lurker.simulation.api._platforms import Platform
 from lurker.simulation.api._pool import Pool
 from lurker.simulation.api._projectiles import Projectiles, projectiles_of
 from lurker.simulation.api._target import Target
@@ -56,6 +57,7 @@ from lurker.simulation.systems.combat._harm import Harm, Launch
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
 from lurker.simulation.systems.pools._pool import PoolState, Tally, kinds_in
+from lurker.simulation.systems.side_view._platforms import PlatformState
 from lurker.simulation.systems.targets._footsteps import Footsteps, checked_footsteps
 from lurker.simulation.systems.terrain._fixtures import (
     AreaState,
@@ -77,6 +79,7 @@ HANDLES: dict[type[Entity], type[EntityHandle]] = {
     ObstacleState: Obstacle,
     AreaState: Area,
     LinkState: Link,
+    PlatformState: Platform,
     LightState: Light,
     HidingPlaceState: HidingPlace,
 }
@@ -118,6 +121,7 @@ class World(Delegating):
         seed, rate = whole(seed, "seed"), number(tick_rate, "tick_rate", least=10, most=1000)
         self._core = Core(level, seed, rate, BrainTable(brains), _RECORDS, self._make_handle)
         self._systems = Systems(self._core, whole(threads, "threads", least=1, most=256))
+        self._systems.side_view.add_level_platforms()
 
     def __repr__(self) -> str:
         enemies, targets = len(self._core.roster.enemies), len(self._core.roster.targets)
@@ -466,6 +470,10 @@ class World(Delegating):
     @recorded
     def add_area(self, outline: Outline, name: str, *, height: float | None = None) -> Area:
         """Name some ground, for profiles' ``area_costs`` and ``banned_areas``."""
+        why = (
+            "price or ban 'jump', 'drop' and 'ladder' in the profile, or mark hazards in the level"
+        )
+        self._core.space.refuse_in_side_view("add_area", why)
         areas = self._systems.terrain.areas
         return cast(Area, self._add(AreaState(self._core.space, areas, outline, height, name)))
 
@@ -474,9 +482,29 @@ class World(Delegating):
         self, start: PointLike, end: PointLike, *, two_way: bool = True, kind: str = "jump"
     ) -> Link:
         """Join two places that the floor does not. ``LinkStarted`` tells the game to animate."""
+        self._core.space.refuse_in_side_view(
+            "add_link", "its jumps are found from each body's physics"
+        )
         terrain = self._systems.terrain
         link = LinkState(self._core.space, terrain.areas, start, end, two_way, kind)
         return cast(Link, terrain.add_link(link).handle)
+
+    @recorded
+    def add_platform(
+        self, outline: Outline, *, to: PointLike | None = None, speed: float = 0.0
+    ) -> Platform:
+        """In a side view, add a one-way floor that moves.
+
+        With ``to`` and ``speed`` its centre goes there and back by itself. Otherwise the game sets
+        its ``position``, and enemies learn its track from its first trip.
+        """
+        self._core.space.need_side_view("add_platform")
+        return cast(Platform, self._systems.side_view.add_platform(outline, to, speed).handle)
+
+    @property
+    def platforms(self) -> list[Platform]:
+        """The moving platforms, the level's own first."""
+        return self._handles(PlatformState)
 
     @recorded
     def set_cells(self, cells: Iterable[Iterable[int]], *, solid: bool) -> None:
@@ -616,6 +644,8 @@ class World(Delegating):
         that long grass can hide only those who crouch. A lit torch gives it away. So does an enemy
         coming to a gap of ``found_within``, if that is given.
         """
+        why = "use an obstacle that blocks sight"
+        self._core.space.refuse_in_side_view("add_hiding_place", why)
         place = HidingPlaceState(self._core.space, outline, height, found_within)
         return cast(HidingPlace, self._add(place))
 

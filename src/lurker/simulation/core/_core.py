@@ -28,7 +28,7 @@ class Core:
     Attributes:
         random: The world's own stream. Each enemy has another.
         blackboards: Each group's notes.
-        flat: Whether the level is 2D.
+        flat: Whether the level is 2D and seen from above, so that heights do not matter.
     """
 
     def __init__(
@@ -43,7 +43,7 @@ class Core:
         self.level = level
         self.geometry = geometry_of(level)
         self.frame = self.geometry.frame
-        self.flat = level.dimensions == 2
+        self.flat = not self.frame.has_heights
         self.seed = seed
         self.random = RandomStream(seed, 0)
         self.clock = Clock(tick_rate)

@@ -45,6 +45,18 @@ class Space:
             value = number(value, name, least=0)
         return value / self.frame.units_per_metre
 
+    def need_side_view(self, what: str, instead: str = "") -> None:
+        """Refuse what makes sense only in a side view."""
+        if not self.frame.side:
+            raise BadValueError(
+                f"{what} is for levels that were made with side_view=True. {instead}".strip()
+            )
+
+    def refuse_in_side_view(self, what: str, why: str) -> None:
+        """Refuse what makes no sense in a side view."""
+        if self.frame.side:
+            raise BadValueError(f"{what} does not work in a side view: {why}.")
+
     def heading_in(self, direction: Any, name: str = "facing") -> tuple[float, float]:
         """A game's direction as a unit vector on the ground plane."""
         x, y, _ = self.frame.vector_in(direction, name)

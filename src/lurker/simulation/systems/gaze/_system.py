@@ -98,7 +98,7 @@ class GazeSystem(System):
         lookers = self._lookers[: len(self._rows)]
         for enemy, row in self._rows.items():
             self._columns.held[row] = tick < enemy.stunned_until
-        unchecked(turn_to_look)(self._senses.scene, lookers, not self._core.flat)
+        unchecked(turn_to_look)(self._senses.scene, lookers, bool(self._core.frame.up))
         done = (
             (lookers["mode"] == _turning.AT_EASE) & (lookers["head"] == 0) & (lookers["pitch"] == 0)
         )
@@ -184,6 +184,8 @@ class GazeSystem(System):
         rows, movement, senses = self._columns, enemy.profile.movement, self._senses.scene.acuities
         rows.neck[row] = neck = math.radians(movement.head_turn)
         rows.step[row] = math.radians(movement.turn_speed) / self._core.clock.rate
+        if self._core.frame.side:  # It faces left or right, and nothing in between.
+            rows.step[row], rows.neck[row], neck = math.tau, 0.0, 0.0
         rows.head[row] = head = min(max(rows.head[row], -neck), neck)
         senses["head_cos"][enemy.slot], senses["head_sin"][enemy.slot] = (
             math.cos(head),

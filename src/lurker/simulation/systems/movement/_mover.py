@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
+from lurker._errors import BadValueError
 from lurker.geometry._frame import Inner
 from lurker.navigation._mesh import NONE
 from lurker.navigation._path import Path
@@ -78,6 +79,14 @@ class Mover(ABC):
     @abstractmethod
     def push(self, enemy: EnemyState, velocity: Inner) -> None:
         """Knock an enemy back."""
+
+    def launch(self, enemy: EnemyState, velocity: Inner) -> None:
+        """Throw an enemy into the air."""
+        raise BadValueError("launch needs gravity, so it is for side views. Use push instead.")
+
+    def airborne(self, enemy: EnemyState) -> bool:
+        """Whether nothing holds an enemy up."""
+        return False
 
     @abstractmethod
     def corners(self, enemy: EnemyState) -> list[Inner]:

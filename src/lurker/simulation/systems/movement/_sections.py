@@ -31,6 +31,15 @@ class Movement(Section, frozen=True, kw_only=True):
     flies: Annotated[bool, about("whether it flies or swims; top-down, over barriers")] = False
     fly_height: Annotated[float, key("m", "how far above the ground it prefers to fly")] = 0.0
     keep_to: Annotated[str | None, about("an area that it never leaves, such as water")] = None
+    gravity: Annotated[float, key("m/s²", "its acceleration as it falls", 0.1)] = 9.8
+    jump_height: Annotated[float, key("m", "how high it can jump", most=1e3)] = 0.0
+    drop_height: Annotated[
+        float, key("m", "the longest drop that it takes; in a side view, 0 is no limit")
+    ] = 0.0
+    air_control: Annotated[
+        float, key("", "in a side view, the share of its acceleration in the air", most=1.0)
+    ] = 1.0
+    max_fall_speed: Annotated[Amount | None, about("unset, there is no limit", "m/s")] = None
     link_speed: Annotated[float, key("m/s", "its speed on jumps and ladders", 0.001)] = 3.0
     area_costs: Annotated[
         dict[str, _Cost], about("how many times longer each named area or link kind seems")

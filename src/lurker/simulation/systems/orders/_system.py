@@ -113,6 +113,7 @@ class OrderSystem(System):
         )
         if (
             not (self._squads and target and memory and self._memories.seeing(enemy))
+            or self._core.frame.side  # There is no way round anyone there.
             or math.hypot(memory.vx, memory.vy) > _STANDS_ITS_GROUND * speed
             or math.dist(here, memory.place) > radius + JOINS_WITHIN
         ):

@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 from lurker._jit import Table, table
+from lurker.geometry._frame import Frame
 from lurker.geometry._layers import BY_NAME
 from lurker.senses._tables import SenseParameters
 from lurker.simulation.core._archetype import Archetype
@@ -22,7 +23,7 @@ class Eyes(NamedTuple):
     sight_mask: int
 
 
-def eyes_of(archetype: Archetype, clock: Clock, flat: bool, air: int) -> Eyes:
+def eyes_of(archetype: Archetype, clock: Clock, frame: Frame, air: int) -> Eyes:
     """``air`` is the number of the mesh along which sound comes to it, or -1."""
     profile = archetype.profile
     sight, hearing = profile.sight, profile.hearing
@@ -37,10 +38,11 @@ def eyes_of(archetype: Archetype, clock: Clock, flat: bool, air: int) -> Eyes:
     values = {
         "hunts": archetype.hunted,
         "range": archetype.sight_range,
-        "vertical_range": math.inf if flat else vertical,
+        "vertical_range": vertical if frame.has_heights else math.inf,
+        "upright": frame.side != 0,
         "cosine": math.cos(math.radians(sight.angle) / 2),
         "chase_cosine": math.cos(math.radians(eyes.chase_angle) / 2),
-        "half_height": 0.0 if flat or tall is None else max(math.radians(tall) / 2, 1e-12),
+        "half_height": 0.0 if not frame.up or tall is None else max(math.radians(tall) / 2, 1e-12),
         "sees_parts": sees_parts(profile),
         "aims_at_parts": longest.at_parts,
         "eye_height": archetype.eye_height,

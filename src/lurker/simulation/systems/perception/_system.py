@@ -11,7 +11,7 @@ import numpy as np
 from lurker._jit import Floats2, Ints
 from lurker.geometry._frame import Inner
 from lurker.senses import _senses
-from lurker.senses._air import Air
+from lurker.senses._air import Air, UprightAir
 from lurker.senses._bodies import block_by_bodies, first_body
 from lurker.senses._light import Lighting
 from lurker.senses._lookout import Lookout
@@ -173,7 +173,7 @@ class PerceptionSystem(System):
         profile = archetype.profile
         round_corners = profile.hearing.sensitivity and not profile.hearing.through_walls
         air = self._air(profile) if round_corners else -1
-        archetype.parts[self] = eyes_of(archetype, self._core.clock, self._core.flat, air)
+        archetype.parts[self] = eyes_of(archetype, self._core.clock, self._core.frame, air)
         self.senses.bodies_block |= "enemies" in profile.sight.blocked_by
 
     def reserve(self, slots: int) -> None:
@@ -335,7 +335,8 @@ class PerceptionSystem(System):
             if air.mesh is mesh:
                 return number
         number = min(set(range(len(airs) + 1)) - airs.keys())
-        airs[number] = Air(mesh, self._terrain.collision)
+        collision, side = self._terrain.collision, self._core.frame.side
+        airs[number] = UprightAir(mesh, collision, side) if side else Air(mesh, collision)
         return number
 
     def _learned(self, slots: Ints) -> None:

@@ -182,6 +182,8 @@ class SearchSystem(System):
 
     def _mesh_of(self, profile: Profile, holder: _Trail | None = None) -> DynamicMesh:
         """The mesh that a profile's maps are cut from."""
+        why = "its map is of ground seen from above. Set search.belief to false"
+        self._core.space.refuse_in_side_view("A search by belief", why)
         size = size_of(profile if profile.movement.navmesh else Profile())
         return self._terrain.mesh_for(size, holder)
 

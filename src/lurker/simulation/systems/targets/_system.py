@@ -61,6 +61,8 @@ class TargetSystem(System):
 
     def mesh_of(self, target: TargetState) -> DynamicMesh:
         """The mesh that it slides on. The first call bakes it, and it is kept while needed."""
+        why = "move the player with the game's own physics, and set its position"
+        self._core.space.refuse_in_side_view("A target's slide", why)
         return self._terrain.mesh_for_body(size_of_target(target), target)
 
     def slide(self, target: TargetState, dx: float, dy: float) -> None:

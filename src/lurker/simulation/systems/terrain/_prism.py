@@ -32,6 +32,7 @@ class Prism(NamedTuple):
 
 def prism_of(frame: Frame, outline: Any, height: float | None) -> Prism:
     """An outline is a polygon, a line, a marker's shape, a 2D rectangle, or a 3D face or box."""
+    frame = frame.flat if frame.side else frame
     given = outline.points if isinstance(outline, Marker) else outline
     if hasattr(given, "__next__"):
         given = [each if isinstance(each, Real) else tuple(each) for each in given]

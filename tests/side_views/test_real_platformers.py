@@ -1,0 +1,44 @@
+"""Real levels, against a search of their own physics. The benchmark tries far more pairs."""
+
+import functools
+import random
+
+import pytest
+from platformers import LEVELS, ArcadeScene, Platformer, RectScene, profile_for
+
+
+@functools.cache
+def game_and_pairs(data, name):
+    game = Platformer.real(data, name)
+    return game, game.pairs()
+
+
+def sample(pairs, count):
+    return random.Random(1).sample(pairs, min(count, len(pairs)))
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_enemies_reach_what_the_search_does_and_never_trespass(data, name):
+    game, pairs = game_and_pairs(data, name)
+    missed, trespassers = game.missed_alone(pairs := sample(pairs, 150))
+    assert len(missed) <= len(pairs) / 100
+    assert trespassers == 0
+
+
+@pytest.mark.parametrize("fps", [30, 60, 144])
+@pytest.mark.parametrize("engine", [RectScene, ArcadeScene])
+def test_they_get_there_by_controls_alone(data, engine, fps):
+    if engine is ArcadeScene:
+        pytest.importorskip("arcade", exc_type=ImportError)
+    missed = tried = 0
+    for name in ("pirate 0", "arcade ladders", "ldtk 0", "ldtk 3"):
+        game, pairs = game_and_pairs(data, name)
+        missed += len(game.missed_by_controls(pairs := sample(pairs, 5), engine, fps))
+        tried += len(pairs)
+    assert missed <= tried / 20
+
+
+def test_one_that_overrates_its_jump_finds_another_way(data):
+    game, pairs = game_and_pairs(data, "ldtk 0")
+    boaster = profile_for(game.physics, jump_height=3.4)
+    assert not game.missed_by_controls(sample(pairs, 10), RectScene, 60, boaster)
