@@ -29,6 +29,7 @@ from lurker.simulation.api._events import BodyFound as BodyFound
 from lurker.simulation.api._events import Bumped as Bumped
 from lurker.simulation.api._events import Despawned as Despawned
 from lurker.simulation.api._events import Died as Died
+from lurker.simulation.api._events import DoorOpened as DoorOpened
 from lurker.simulation.api._events import Event as Event
 from lurker.simulation.api._events import Exploded as Exploded
 from lurker.simulation.api._events import FellOut as FellOut

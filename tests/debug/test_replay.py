@@ -85,6 +85,7 @@ def every_input(g):
     world.add_link((9, 1), (12, 1), kind="vault")
     world.add_hiding_place(box(1, 1, 2, 2), found_within=1)
     yield world.set_cells([(10, 8), (10, 9)], solid=False)
+    door.opened_by = ["guard", lurker.Profile()]
     door.open, crate.position, pool.enabled = True, (5, 2), False
     crate.outline = box(4, 1, 6, 2)
     yield mud.remove()

@@ -96,6 +96,10 @@ def test_a_planted_fault_is_found_and_no_other(tmp_path, text, kind, place, word
     assert words in fault.message
 
 
+def test_a_door_that_an_enemy_opens_is_no_fault(tmp_path):
+    assert not faults(tmp_path, house() + enemy(THROUGH) + DOOR + 'opened_by = ["guard"]\n')
+
+
 @pytest.mark.parametrize("degrees", [0, 17, 45, 80])
 @pytest.mark.parametrize(("width", "found"), [(0.35, 1), (0.58, 1), (0.65, 0)])
 def test_a_doorway_that_forces_a_long_way_round_at_any_angle(degrees, width, found):

@@ -51,6 +51,8 @@ movement.run_speed = 9
 [[doors]]
 outline = [[256, 0], [256, 96]]
 open = true
+opened_by = ["guard", "stalker"]
+open_time = 2
 
 [[obstacles]]
 outline = [[128, 32], [150, 32], [150, 60]]
@@ -88,7 +90,8 @@ def test_every_part_of_a_file_reaches_the_world(tmp_path):
     assert (captain.position, captain.route) == ((80, 16), ((80, 16), (304, 48)))
     assert (captain.group, giant.facing, dog.profile.name) == ("north", (0, 1), "dog")
     assert sorted(map(len, dog.route_graph)) == [1, 1, 1, 3]
-    assert [door.open for door in world.doors] == [True]
+    (door,) = world.doors
+    assert (door.open, door.opened_by, door.open_time) == (True, ("guard", "stalker"), 2)
     assert [len(each) for each in (world.areas, world.links, world.hiding_places)] == [1, 1, 1]
     assert not world.line_of_sight((100, 40), (180, 40))
     assert (world.light_at((16, 48)), world.light_at((300, 80))) == (1.0, 0.2)

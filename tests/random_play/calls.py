@@ -20,6 +20,7 @@ PRESETS = ["guard", "guard_tree", "roamer", "zombie", "scout", "chaser", "stalke
 PRESETS += ["archer", "charger", "boss", "companion"]
 RADII = (0.2, 0.3, 0.3, 0.3, 0.45, 0.8)
 TEAMS = ("player", "player", "rebels", "enemies")
+OPENERS = ((), "guard", ("enemy", "stalker", "zombie"), ("enemy", *PRESETS[:-1]))
 GROUPS = (None, None, "red", "blue")
 # The share of a level's area that may be of each sort of fixture, so that it never silts up.
 _SQUARE_METRES_FOR_EACH = 50
@@ -306,7 +307,14 @@ def make_news(turn):
 @call(3)
 def add_door(turn):
     turn.make_room(turn.world.doors)
-    turn.world.add_door(turn.outline(), open=turn.chance.random() < 0.2)
+    opened_by, open_time = turn.pick(OPENERS), turn.pick([0, 0.3, 2])
+    is_open = turn.chance.random() < 0.2
+    turn.world.add_door(turn.outline(), open=is_open, opened_by=opened_by, open_time=open_time)
+
+
+@call(1)
+def lock_or_unlock_a_door(turn):
+    turn.pick(turn.world.doors).opened_by = turn.pick(OPENERS)
 
 
 @call(4)

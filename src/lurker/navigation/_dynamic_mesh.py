@@ -17,13 +17,14 @@ from lurker.navigation._assemble import tables_of
 from lurker.navigation._build_order import BuildOrder
 from lurker.navigation._cutters import BLOCKED, Box, CutterSet, Effect, bounds_of, meets
 from lurker.navigation._digging import Digs
+from lurker.navigation._doorways import Doorways
 from lurker.navigation._editor import Editor, Patch
 from lurker.navigation._link_set import LinkSet
 from lurker.navigation._mesh import EVEN, NONE, TOUCH, Mesh
 from lurker.navigation._navmesh import NavMesh, baked_of
 from lurker.navigation._obstructions import Blocker, Obstructions
 from lurker.navigation._open_list import Search
-from lurker.navigation._path import Path
+from lurker.navigation._path import Path, Row
 from lurker.navigation._placement import Arrival, Goal, Placed, Placer
 from lurker.navigation._queries import Queries
 
@@ -70,6 +71,7 @@ class DynamicMesh:
         self._stale_boxes: list[Box] = []
         self._stale_tiles: set[int] = set()
         self._stale_links = False
+        self.doorways = Doorways(self.baked, self._queries, self._things.blockers, self._is_dug)
 
     @property
     def mesh(self) -> Mesh:
@@ -134,6 +136,11 @@ class DynamicMesh:
         even = all(costs[area] == costs[0] for area in self._paints.values())
         return self._queries.path(start, goal, costs, self.baked.flat and even and not self._links)
 
+    def trip(self, start: Inner, goal: Inner, costs: Floats) -> tuple[list[Row], float, bool]:
+        """The corners that a walker would take, their length, and whether they get there."""
+        self.refresh()
+        return self._queries.trip(start, goal, costs, False)
+
     def distances(self, starts: Floats2, ends: Floats2, limits: Floats) -> Floats:
         """The length of each walk, or infinity if there is none within its limit."""
         self.refresh()
@@ -181,6 +188,7 @@ class DynamicMesh:
         """Remove a prism, if it is there."""
         self._stale_boxes += self._cutters.drop((_BLOCKER, key))
         self._things.blockers.pop(key, None)
+        self.doorways.discard(key)
 
     def paint(self, key: int, outline: Floats2, bottom: float, top: float, area: int) -> None:
         """Give the ground in a prism an area number. Where they overlap, the higher key wins."""
@@ -222,6 +230,7 @@ class DynamicMesh:
             self._cutters.tables(),
             self.revision + 1,
         )
+        self.doorways.forget(boxes)
         if changed or self._stale_links:
             self.revision += 1
             if self._stale_links:
@@ -250,6 +259,7 @@ class DynamicMesh:
         editor = self._edited()
         self._rebake_tiles()
         editor.restore(arrays)
+        self.doorways.forget([_EVERYWHERE])
         self._reconnect(editor, [_EVERYWHERE], retie=True)
         self.revision, self.links_revision = meta["revision"], meta["links_revision"]
         self._stale_boxes = list(map(tuple, arrays["stale_boxes"].tolist()))
@@ -310,6 +320,9 @@ class DynamicMesh:
         self._links.place_loose_ends(self._placer, edited)
         editor.reconnect(self._links.links, self._links.anchors, retie=retie)
         self._queries.adopt(editor.mesh)
+
+    def _is_dug(self, box: Box) -> bool:
+        return any(meets(patch.box, [box]) for patch in self._patches.values())
 
     def _splits_islands(self, costs: Floats) -> bool:
         """Whether a ban or a one-way link may keep a body from part of its island."""

@@ -11,7 +11,7 @@ from lurker.geometry._frame import Inner
 from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import EVEN, NONE, Mesh
 from lurker.navigation._open_list import new_search, node_count
-from lurker.navigation._path import Path, PathContext
+from lurker.navigation._path import Path, PathContext, Row
 from lurker.navigation._placement import Arrival, Placed, Placer
 from lurker.navigation._points import draw_points, nearest_ground, slide_from
 from lurker.navigation._polyanya import find_exact_paths, new_windows
@@ -86,11 +86,17 @@ class Queries:
 
     def path(self, start: Inner, goal: Inner, costs: Floats, exact: bool) -> Path:
         """One path. ``exact`` is for flat ground, and heeds neither costs nor links."""
+        return Path(self.context, *self.trip(start, goal, costs, exact))
+
+    def trip(
+        self, start: Inner, goal: Inner, costs: Floats, exact: bool
+    ) -> tuple[list[Row], float, bool]:
+        """`path`, as its corners, its length in metres and whether it is complete."""
         trip = self._trip
         trip[0] = (*start, *goal, math.inf, UNCHECKED, 0.0, 0, False)
         self._corners = self._answer(trip, costs, exact, self._corners)
         length, stop, complete = trip.item()[-3:]
-        return Path(self.context, self._corners[:stop].tolist(), length, complete)
+        return self._corners[:stop].tolist(), length, complete
 
     def paths(
         self, starts: Floats2, goals: Floats2, exact: bool

@@ -130,6 +130,8 @@ class _Prism(Struct, kw_only=True):
 
 class _Door(_Prism, kw_only=True):
     open: bool | None = None
+    opened_by: tuple[Name, ...] | None = None
+    open_time: Amount | None = None
 
 
 class _Obstacle(_Prism, kw_only=True):

@@ -11,6 +11,7 @@ from lurker.simulation.core._system import System
 from lurker.simulation.systems.awareness._system import AwarenessSystem
 from lurker.simulation.systems.combat._system import CombatSystem
 from lurker.simulation.systems.dash._system import DashSystem
+from lurker.simulation.systems.doors._system import DoorSystem
 from lurker.simulation.systems.flight._system import FlightSystem
 from lurker.simulation.systems.gaze._system import GazeSystem
 from lurker.simulation.systems.lighting._system import LightingSystem
@@ -50,6 +51,7 @@ class Systems:
         self.projectiles = ProjectileSystem(
             core, self.terrain, self.perception, self.targets, self.combat
         )
+        self.doors = DoorSystem(core, self.terrain, self.movement)
         self.pools = PoolSystem(core, self.movement, self.perception, self.thinking)
         if core.frame.side:  # Last, so that its ways of moving come before all others.
             self.side_view = SideViewSystem(core, self.terrain, self.movement, self.combat)

@@ -18,6 +18,7 @@ from lurker.navigation._mesh import AREAS, NONE, Mesh
 from lurker.navigation.crowd._advance import advance
 from lurker.navigation.crowd._agent import Gait, Signal
 from lurker.navigation.crowd._contact import LIMITS
+from lurker.navigation.crowd._diversion import Diverter
 from lurker.navigation.crowd._ground import Ground, replant
 from lurker.navigation.crowd._motion import advance_meshless
 from lurker.navigation.crowd._orders import Orders
@@ -72,6 +73,7 @@ class Crowd(Orders):
         super().__init__(tick_seconds)
         self._period = max(round(_AVOIDANCE_SECONDS / tick_seconds), 1)
         self._threads = threads
+        self.diverter: Diverter | None = None
         self._pool: ThreadPoolExecutor | None = None
         self._grounds: dict[DynamicMesh | None, Ground] = {}
         self._ground_of: dict[int, Ground] = {}
@@ -264,7 +266,7 @@ class Crowd(Orders):
             if live is None:
                 raised += advance_meshless(bodies, ground.members(bodies), seconds)
             else:
-                ground.plan(live, bodies, tick)
+                ground.plan(live, bodies, tick, self.diverter)
                 raised += self._advance(
                     live.mesh, Sweep(tick, seconds, self._period, ground.number)
                 )
@@ -337,6 +339,11 @@ class Crowd(Orders):
         ticks = math.dist(self.shown(slot, 1.0), land) / (walker.link_speed[slot] * self._seconds)
         return land, max(math.ceil(ticks - 1e-9), 1) * self._seconds
 
+    def is_under_way(self, slot: int) -> bool:
+        """Whether a body has yet to come to the end of its order."""
+        going = self._walker.order[slot] != NO_ORDER and self._walker.phase[slot] != RESTING
+        return bool(going or self._agent.status[slot] == MOVING)
+
     def corners(self, slot: int) -> list[Inner]:
         """The corners still ahead of a body, ending where it will. Empty if it is not walking."""
         return self.route(slot)[0]
@@ -344,8 +351,7 @@ class Crowd(Orders):
     def route(self, slot: int) -> tuple[list[Inner], bool]:
         """``corners``, and whether the body will have arrived at the end of them."""
         agent, home = self._agent, self._ground_of[slot]
-        under_way = self._walker.order[slot] != NO_ORDER and self._walker.phase[slot] != RESTING
-        if agent.status[slot] != MOVING and not under_way:
+        if not self.is_under_way(slot):
             return [], agent.status[slot] == ARRIVED
         if home.live is None:
             return [(agent.goal_x[slot], agent.goal_y[slot], agent.goal_z[slot])], True

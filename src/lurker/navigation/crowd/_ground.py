@@ -14,6 +14,7 @@ from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import NONE
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
+from lurker.navigation.crowd._diversion import Diverter, divert, new_routes
 from lurker.navigation.crowd._path_repair import check_routes
 from lurker.navigation.crowd._planning import (
     FLOW_FIELDS,
@@ -27,7 +28,8 @@ from lurker.navigation.crowd._state import COMPLETE, HEADROOM, LOST, ON_LINK, WI
 
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
-_FIRST_ROW = np.zeros(1, np.int32)
+_NO_BUDGET = 2**62  # for diversions, which are no more than the routes that the budget allowed
+_FIRST_ROW, _NOBODY = np.zeros(1, np.int32), np.zeros(0, np.int32)
 
 
 class Ground:
@@ -56,7 +58,7 @@ class Ground:
             self._members = np.flatnonzero(bodies.homes == self.number).astype(np.int32)
         return self._members
 
-    def plan(self, live: DynamicMesh, bodies: Bodies, tick: int) -> None:
+    def plan(self, live: DynamicMesh, bodies: Bodies, tick: int, diverter: Diverter | None) -> None:
         """Catch up with edits to the mesh, and find this tick's routes."""
         live.refresh()
         members, edited = self.members(bodies), live.revision != self.seen or self.unplanted
@@ -65,7 +67,15 @@ class Ground:
         elif self._planner is None or self._planner.search is not live.search:
             # The first edit enlarges the mesh's tables, even if it changes no polygon.
             self._planner = self._planner_for(live, int(live.mesh.polygons["count"].sum()))
-        _plan(live, self._planner, bodies, members, tick, edited, _BUDGET + len(members))
+        planner = self._planner
+        asked = members[bodies.asks[members] != 0] if diverter else _NOBODY
+        _plan(live, planner, bodies, members, tick, edited, _BUDGET + len(members))
+        if diverter and len(asked) and (diversions := diverter(new_routes(live, bodies, asked))):
+            divert(
+                bodies,
+                diversions,
+                lambda slots: _plan(live, planner, bodies, slots, tick, edited, _NO_BUDGET),
+            )
 
     def _repair(self, live: DynamicMesh, bodies: Bodies, members: Ints) -> int:
         """Mend routes, and evict those that an edit came down on. Returns the number of edges."""

@@ -13,6 +13,7 @@ from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     FOLLOW,
     GO_TO,
+    IMPROVE,
     LOST,
     MOVING,
     NEW_ORDER,
@@ -110,6 +111,24 @@ class Orders:
         self._agent.status[slot], self._asks[slot] = NO_STATUS, NO_REQUEST
         walker.order[slot], walker.leader[slot], walker.spin[slot] = NO_ORDER, NONE, 0.0
         walker.routed[slot], walker.detour[slot] = False, NO_DETOUR
+
+    def ask_again(self, slot: int, *, urgently: bool) -> None:
+        """Have a body with an order planned for again. ``urgently``, it cannot arrive till then."""
+        if self._walker.order[slot] != NO_ORDER:
+            self._asks[slot] = max(self._asks[slot], LOST if urgently else IMPROVE)
+
+    def wants_route(self, slot: int) -> bool:
+        """Whether a body is waiting for a route, and has none for its present order."""
+        return bool(self._asks[slot] >= LOST)
+
+    def resume(self, slot: int) -> None:
+        """Have a body that has stopped short of its goal set off again."""
+        if self._walker.order[slot] != NO_ORDER:
+            self._walker.phase[slot], self._agent.status[slot] = TRAVELLING, MOVING
+
+    def keep_moving(self, slot: int) -> None:
+        """Have a body that has stopped short count as still on its way, until `resume`."""
+        self._agent.status[slot] = MOVING
 
     def face(self, slot: int, x: float, y: float) -> None:
         """Turn to a direction whenever not walking, until the next walk is ordered."""

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from lurker.geometry._frame import Point
     from lurker.simulation.api._body import Body
     from lurker.simulation.api._enemy import Enemy
-    from lurker.simulation.api._fixtures import Link
+    from lurker.simulation.api._fixtures import Door, Link
     from lurker.simulation.systems.awareness._system import Alertness
     from lurker.simulation.systems.perception._sightlines import Part
 
@@ -205,6 +205,14 @@ class Died(Event):
     victim: Body
     killer: Body | None
     position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class DoorOpened(Event):
+    """An enemy opened a door, which stays open until the game shuts it."""
+
+    enemy: Enemy
+    door: Door
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

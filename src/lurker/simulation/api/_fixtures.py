@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from lurker.geometry._frame import Point, PointLike
 from lurker.simulation.api._handle import EntityHandle, recorded, recorded_setter
 from lurker.simulation.core._route import checked_point
+from lurker.simulation.profiles._profile import Profile, kinds_in
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.terrain._fixtures import (
     AreaState,
@@ -70,6 +73,29 @@ class Door(_Outlined):
         if bool(open) != self._state.open:
             self._state.open = bool(open)
             self._systems.terrain.update(self._state)
+
+    @property
+    def opened_by(self) -> tuple[str, ...]:
+        """The names of the profiles that open it. Set it to ``()`` to lock the door."""
+        return self._state.opened_by
+
+    @opened_by.setter
+    @recorded_setter
+    def opened_by(self, profiles: Iterable[Profile | str] | Profile | str) -> None:
+        self._state.need_in_play()
+        if (names := kinds_in(profiles, "opened_by")) != self._state.opened_by:
+            self._state.opened_by = names
+            self._systems.terrain.update(self._state)
+
+    @property
+    def open_time(self) -> float:
+        """The seconds that an enemy takes to open it."""
+        return self._state.open_time
+
+    @property
+    def opening(self) -> bool:
+        """Whether an enemy is at work on it now."""
+        return self._systems.doors.opener_of(self._state) is not None
 
 
 class Obstacle(_Outlined):

@@ -50,16 +50,17 @@ from lurker.simulation.core._route import (
 from lurker.simulation.core._schedule import Stats
 from lurker.simulation.core._stored import Arrays, Meta
 from lurker.simulation.profiles._body import STANDARD
-from lurker.simulation.profiles._profile import Profile, as_profile, reloaded
+from lurker.simulation.profiles._profile import Profile, as_profile, kinds_in, reloaded
 from lurker.simulation.registry import Systems, required
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.combat._harm import Harm, Launch
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
-from lurker.simulation.systems.pools._pool import PoolState, Tally, kinds_in
+from lurker.simulation.systems.pools._pool import PoolState, Tally
 from lurker.simulation.systems.side_view._platforms import PlatformState
 from lurker.simulation.systems.targets._footsteps import Footsteps, checked_footsteps
 from lurker.simulation.systems.terrain._fixtures import (
+    OPEN_TIME,
     AreaState,
     Blocks,
     DoorState,
@@ -431,7 +432,7 @@ class World(Delegating):
             waiting=whole(size, "size"),
             burst=whole(burst, "burst", least=0),
             interval=number(interval, "interval", least=0, most=1e9),
-            released_by=kinds_in(released_by),
+            released_by=kinds_in(released_by, "released_by"),
             place=carrier.place() if carrier else self._core.space.place_in(home, "home"),
         )
         return cast(Pool, required(self._systems.pools).add(profile, tally, carrier).handle)
@@ -450,15 +451,25 @@ class World(Delegating):
 
     @recorded
     def add_door(
-        self, outline: Outline, *, open: bool = False, height: float | None = None
+        self,
+        outline: Outline,
+        *,
+        open: bool = False,
+        height: float | None = None,
+        opened_by: Iterable[Profile | str] | Profile | str = (),
+        open_time: float = OPEN_TIME,
     ) -> Door:
         """Add a door, shut at first, which blocks movement, sight and sound until it is opened.
 
         Every ``outline`` is a list of corners, a marker, the two ends of a thin wall, or in 2D a
         rectangle as (x, y, width, height). In 3D its points lie on the floor and it rises by
         ``height``, 2.5 m unless given. The corners of an upright face or of a box will also do.
+
+        Walkers whose profiles are named in ``opened_by`` route through it, and take ``open_time``
+        seconds to open it. Others wait at it, if they have no other way.
         """
-        return cast(Door, self._add(DoorState(self._core.space, outline, height, open)))
+        door = DoorState(self._core.space, outline, height, open, opened_by, open_time)
+        return cast(Door, self._add(door))
 
     @recorded
     def add_obstacle(

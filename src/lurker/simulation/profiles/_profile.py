@@ -6,7 +6,7 @@ import functools
 import json
 import os
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -46,7 +46,7 @@ class Profile(Sections):
         sniper.sight.range  # 40.0
 
     Attributes:
-        name: Its kind, as a pool's ``released_by`` knows it.
+        name: Its kind, as a pool's ``released_by`` and a door's ``opened_by`` know it.
         brain: The name of a preset's brain or of one given to the world, or None.
         team: Its side. By default an enemy hunts every team but its own.
         attacks: Its named attacks, with the keys of ``attack``, which any of them replace.
@@ -212,3 +212,15 @@ def _units_per_metre(units: Level | float | None) -> float:
     if units is None:
         return 1.0
     return number(getattr(units, "units_per_metre", units), "units (a level, or a scale)", above=0)
+
+
+Kinds = Iterable[Profile | str] | Profile | str
+"""Profiles, or their names, or one of either."""
+
+
+def kinds_in(kinds: Kinds, argument: str) -> tuple[str, ...]:
+    """The names of some profiles. They are sorted, since they may come as a set."""
+    several = isinstance(kinds, Iterable) and not isinstance(kinds, str)
+    given: Any = kinds if several else (kinds,)
+    names = (each.name if isinstance(each, Profile) else each for each in given)
+    return tuple(sorted(text(name, f"Each of {argument}") for name in names))

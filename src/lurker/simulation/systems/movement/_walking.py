@@ -5,14 +5,14 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from lurker._errors import BadValueError
 from lurker._jit import Floats
 from lurker.geometry._frame import Inner
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE
-from lurker.navigation._path import Path, PathContext
+from lurker.navigation._path import Path, PathContext, Row
 from lurker.navigation.crowd import Crowd, Gait, Signal
 from lurker.simulation.core._archetype import Archetype, size_of
 from lurker.simulation.core._core import Core
@@ -34,6 +34,30 @@ class Legs(NamedTuple):
     costs: Floats
 
 
+class DoorWay(NamedTuple):
+    """A way that goes by shut doors: through those that the walker opens, and up to any other."""
+
+    corners: list[Row]
+    complete: bool
+
+
+class Doors(Protocol):
+    """What walking asks of the door system."""
+
+    def sift(self, news: Iterable[tuple[int, Signal, int]]) -> Iterable[tuple[int, Signal, int]]:
+        """The crowd's signals that are to be passed on."""
+
+    def way(
+        self,
+        profile: Profile,
+        mesh: DynamicMesh,
+        costs: Floats,
+        ends: tuple[Inner, Inner],
+        enemy: EnemyState | None = None,
+    ) -> DoorWay | None:
+        """The way between two points, if it goes by a door. ``enemy`` is one who is on it."""
+
+
 def gait_of(profile: Profile, costs: Iterable[float] = ()) -> Gait:
     """A profile's numbers, as the crowd's tables take them."""
     body, movement = profile.body, profile.movement
@@ -52,12 +76,17 @@ def gait_of(profile: Profile, costs: Iterable[float] = ()) -> Gait:
 
 
 class Walking(Mover):
-    """Moves every enemy that no other mover suits."""
+    """Moves every enemy that no other mover suits.
+
+    Attributes:
+        doors: Set while any door is shut.
+    """
 
     def __init__(self, crowd: Crowd, core: Core, terrain: TerrainSystem) -> None:
         super().__init__(crowd)
         self._core = core
         self._terrain = terrain
+        self.doors: Doors | None = None
 
     def legs(self, archetype: Archetype) -> Legs:
         """How a walking archetype walks."""
@@ -92,7 +121,8 @@ class Walking(Mover):
         """The next mover, or the crowd's own ``remove``, takes it off its mesh."""
 
     def tick(self, tick: int) -> Iterable[tuple[int, Signal, int]]:
-        return self.crowd.tick(tick)
+        news = self.crowd.tick(tick)
+        return self.doors.sift(news) if news and self.doors else news
 
     def snap(self, archetype: Archetype, place: Inner, name: str) -> Inner:
         mesh = self.legs(archetype).mesh
@@ -122,10 +152,14 @@ class Walking(Mover):
         self.crowd.push(enemy.slot, velocity)
 
     def corners(self, enemy: EnemyState) -> list[Inner]:
+        if way := self._way_by_doors(enemy):
+            return [corner[:3] for corner in way.corners[1:]]
         return self.crowd.corners(enemy.slot)
 
     def path(self, enemy: EnemyState, goal: Inner) -> Path:
         _, mesh, costs = self.legs(enemy.archetype)
+        if mesh and (way := self._way_by_doors(enemy)):
+            return _as_path(mesh, way)
         ahead, arrives = self.crowd.route(enemy.slot)
         corners = [enemy.place(), *ahead]
         context = PathContext(self._core.frame, None) if mesh is None else mesh.baked.context
@@ -135,11 +169,17 @@ class Walking(Mover):
 
     def plan(self, profile: Profile, start: Inner, goal: Inner) -> Path:
         costs = self._costs(profile)
-        return self._terrain.mesh_for(size_of(profile)).path(start, goal, costs)
+        mesh = self._terrain.mesh_for(size_of(profile))
+        way = self.doors.way(profile, mesh, costs, (start, goal)) if self.doors else None
+        return _as_path(mesh, way) if way else mesh.path(start, goal, costs)
 
     def can_reach(self, enemy: EnemyState, place: Inner) -> bool:
         _, mesh, costs = self.legs(enemy.archetype)
-        return mesh is None or mesh.reachable(enemy.place(), place, costs)
+        ends = enemy.place(), place
+        if mesh is None or mesh.reachable(*ends, costs):
+            return True
+        way = self.doors.way(enemy.profile, mesh, costs, ends) if self.doors else None
+        return way is not None and way.complete
 
     def fits(self, enemy: EnemyState, place: Inner) -> bool:
         if (mesh := self.legs(enemy.archetype).mesh) is None:
@@ -176,8 +216,21 @@ class Walking(Mover):
         mesh = self.legs(archetype).mesh
         return to if mesh is None else mesh.slide(start, to)
 
+    def _way_by_doors(self, enemy: EnemyState) -> DoorWay | None:
+        (_, mesh, costs), poses = self.legs(enemy.archetype), self._core.space.poses
+        if not (self.doors and mesh and self.crowd.is_under_way(enemy.slot)):
+            return None
+        ends = enemy.place(), enemy.vector(poses.goal_x, poses.goal_y, poses.goal_z)
+        return self.doors.way(enemy.profile, mesh, costs, ends, enemy)
+
     def _costs(self, profile: Profile) -> Floats:
         movement = profile.movement
         return self._terrain.areas.costs(
             movement.area_costs, movement.banned_areas, movement.keep_to
         )
+
+
+def _as_path(mesh: DynamicMesh, way: DoorWay) -> Path:
+    legs = itertools.pairwise(corner[:3] for corner in way.corners)
+    length = math.fsum(itertools.starmap(math.dist, legs))
+    return Path(mesh.baked.context, way.corners, length, way.complete)

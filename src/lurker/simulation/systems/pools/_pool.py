@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
-from lurker._checks import text
 from lurker.geometry._frame import Inner
 from lurker.simulation.core._entities import EnemyState, Entity
 from lurker.simulation.core._space import Space
@@ -29,14 +26,6 @@ class Tally:
     enabled: bool = True
     reported_at: int = _LONG_AGO
     released_at: int = _LONG_AGO
-
-
-def kinds_in(released_by: Iterable[Profile | str] | Profile | str) -> tuple[str, ...]:
-    """The names that ``released_by`` stands for. They are sorted, since it may be a set."""
-    several = isinstance(released_by, Iterable) and not isinstance(released_by, str)
-    given: Any = released_by if several else (released_by,)
-    names = (each.name if isinstance(each, Profile) else each for each in given)
-    return tuple(sorted(text(name, "Each of released_by") for name in names))
 
 
 class PoolState(Entity):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any, ClassVar, Literal
 
+from lurker._checks import number
 from lurker._errors import BadValueError, suggest
 from lurker.geometry import _layers
 from lurker.geometry._collision_world import CollisionWorld
@@ -15,11 +16,15 @@ from lurker.simulation.core._entities import Entity
 from lurker.simulation.core._route import checked_point
 from lurker.simulation.core._space import Space
 from lurker.simulation.core._system import Facts
+from lurker.simulation.profiles._profile import Kinds, kinds_in
 from lurker.simulation.systems.terrain._areas import AreaNames
 from lurker.simulation.systems.terrain._prism import prism_of
 
 Outline = Iterable[PointLike] | Iterable[float] | Marker
 Blocks = Literal["all", "sight", "movement"]
+
+OPEN_TIME = 0.5
+"""The seconds that an enemy takes to open a door, unless the game says otherwise."""
 
 _LAYERS = {"all": _layers.OBSTACLE, "sight": _layers.COVER, "movement": _layers.BARRIER}
 
@@ -96,13 +101,23 @@ class _Blocker(OutlinedState):
 
 
 class DoorState(_Blocker):
-    """A door."""
+    """A door. ``opened_by`` holds the names of the profiles that open it."""
 
     stored_as = "door"
 
-    def __init__(self, space: Space, outline: Outline, height: float | None, open: bool) -> None:
+    def __init__(
+        self,
+        space: Space,
+        outline: Outline,
+        height: float | None,
+        open: bool,
+        opened_by: Kinds = (),
+        open_time: float = OPEN_TIME,
+    ) -> None:
         super().__init__(space, outline, height)
         self.open = open
+        self.opened_by = kinds_in(opened_by, "opened_by")
+        self.open_time = number(open_time, "open_time", least=0, most=1e6)
 
     @property
     def open(self) -> bool:
@@ -114,7 +129,15 @@ class DoorState(_Blocker):
         self.layer = 0 if open else _layers.DOOR
 
     def settings(self) -> dict[str, Any]:
-        return super().settings() | {"open": self.open}
+        settings = super().settings() | {"open": self.open}
+        if self.opened_by or self.open_time != OPEN_TIME:
+            settings |= {"opened_by": list(self.opened_by), "open_time": self.open_time}
+        return settings
+
+    def lay(self, mesh: DynamicMesh) -> None:
+        super().lay(mesh)
+        if not self.open:
+            mesh.doorways.add(self.id)
 
 
 class ObstacleState(_Blocker):

@@ -1,0 +1,1 @@
+"""Routes by way of shut doors, waiting at them, and opening them."""
