@@ -313,3 +313,9 @@ def test_a_save_on_the_way_or_in_mid_opening_goes_on_alike(tmp_path, seconds):
 def test_bad_arguments_are_named(arguments, words):
     with pytest.raises(lurker.BadValueError, match=words):
         rooms(**arguments)
+
+
+def test_a_side_view_refuses_openers():
+    world = lurker.World(lurker.Level.from_grid(["....", "....", "####"], side_view=True))
+    with pytest.raises(lurker.BadValueError, match="opened_by does not work in a side view"):
+        world.add_door((2, 0, 0.2, 2), opened_by="guard")

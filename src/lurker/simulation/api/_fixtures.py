@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from lurker.geometry._frame import Point, PointLike
 from lurker.simulation.api._handle import EntityHandle, recorded, recorded_setter
 from lurker.simulation.core._route import checked_point
-from lurker.simulation.profiles._profile import Profile, kinds_in
+from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.terrain._fixtures import (
     AreaState,
@@ -83,7 +83,7 @@ class Door(_Outlined):
     @recorded_setter
     def opened_by(self, profiles: Iterable[Profile | str] | Profile | str) -> None:
         self._state.need_in_play()
-        if (names := kinds_in(profiles, "opened_by")) != self._state.opened_by:
+        if (names := self._state.checked_openers(profiles)) != self._state.opened_by:
             self._state.opened_by = names
             self._systems.terrain.update(self._state)
 

@@ -116,8 +116,14 @@ class DoorState(_Blocker):
     ) -> None:
         super().__init__(space, outline, height)
         self.open = open
-        self.opened_by = kinds_in(opened_by, "opened_by")
+        self.opened_by = self.checked_openers(opened_by)
         self.open_time = number(open_time, "open_time", least=0, most=1e6)
+
+    def checked_openers(self, profiles: Kinds) -> tuple[str, ...]:
+        """The names for ``opened_by``."""
+        if names := kinds_in(profiles, "opened_by"):
+            self.space.refuse_in_side_view("opened_by", "set door.open as an enemy comes near")
+        return names
 
     @property
     def open(self) -> bool:
