@@ -52,7 +52,7 @@ _TAKE_OFF = 1.5  # metres a second
 _GRAVITY = 9.8
 
 
-@helper
+@inline
 def _pass_points(solids: Solids, swarm: Swarm, slot: int, seconds: float) -> None:
     """Move on along the route, from each point that is reached or that is near and not needed."""
     agent, flier = swarm.agents[slot], swarm.fliers[slot]
@@ -72,7 +72,7 @@ def _pass_points(solids: Solids, swarm: Swarm, slot: int, seconds: float) -> Non
         measure(swarm, slot)
 
 
-@helper
+@inline
 def _preferred_speed(swarm: Swarm, slot: int, way: Vec3, left: float, seconds: float) -> float:
     """How fast to fly if nobody is in the way: slower for a sharp turn, and for the end."""
     walker, flier = swarm.walkers[slot], swarm.fliers[slot]
@@ -119,7 +119,7 @@ def _gauge(swarm: Swarm, slot: int, want: Vec3, left: float, taken: bool, second
         agent.status = MOVING
 
 
-@helper
+@inline
 def _way_left(swarm: Swarm, slot: int) -> float:
     """How much of the route is still to fly. A route that falls short is flown to its end."""
     flier = swarm.fliers[slot]
@@ -129,7 +129,7 @@ def _way_left(swarm: Swarm, slot: int) -> float:
     return way
 
 
-@helper
+@inline
 def _finish(swarm: Swarm, slot: int) -> None:
     """Come to rest at the end of the route, or set off again if that has moved away."""
     agent, walker, flier = swarm.agents[slot], swarm.walkers[slot], swarm.fliers[slot]
@@ -168,7 +168,7 @@ def _sink(solids: Solids, agent: Agent, flier: Flier, beat: Beat) -> None:
     flier.drive_x, flier.drive_y, flier.drive_z = agent.vx, agent.vy, agent.vz
 
 
-@helper
+@inline
 def _move(solids: Solids, swarm: Swarm, slot: int, want: Vec3, room: float, beat: Beat) -> None:
     """Turn what a flier wants into what its wings, its neighbours and the walls allow.
 
@@ -188,7 +188,8 @@ def _move(solids: Solids, swarm: Swarm, slot: int, want: Vec3, room: float, beat
         if dot3(step, head) >= left:
             step = mul(head, left)
     kick = spend_kick(flier, seconds)
-    went = take_step(solids, agent, flier, keep_apart(swarm, slot, add(step, kick)), seconds)
+    went = keep_apart(swarm, slot, add(step, kick)) if flier.close else add(step, kick)
+    went = take_step(solids, agent, flier, went, seconds)
     _set_velocity(agent, went, seconds)
     if norm(kick) == 0.0 and norm(went) < norm(step) - 1e-9:
         drive = mul(went, 1.0 / seconds)
@@ -199,7 +200,7 @@ def _move(solids: Solids, swarm: Swarm, slot: int, want: Vec3, room: float, beat
         turn(agent, walker, Vec2(going.x, going.y) if across else Vec2(0.0, 0.0))
 
 
-@helper
+@inline
 def _fly(solids: Solids, swarm: Swarm, traffic: Traffic, slot: int, beat: Beat) -> None:
     walker, flier = swarm.walkers[slot], swarm.fliers[slot]
     want, room, left, free = ZERO, 0.0, 0.0, walker.stun_ticks == 0
@@ -215,7 +216,7 @@ def _fly(solids: Solids, swarm: Swarm, traffic: Traffic, slot: int, beat: Beat) 
         flier.take_off = max(flier.take_off - max(rise, _THERE), 0.0)
     ordered = flier.count > 0 and swarm.asks[slot] < LOST and free
     if (beat.tick + slot) % beat.period == 0:
-        taken = look_round(swarm, traffic, slot, want, left)
+        taken = look_round(swarm, traffic, slot, want, left, beat.period * beat.seconds)
         if ordered and not flier.resting:
             _gauge(swarm, slot, want, left, taken, beat.period * beat.seconds)
     _move(solids, swarm, slot, want, room if flier.count else 0.0, beat)

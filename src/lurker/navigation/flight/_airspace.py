@@ -16,12 +16,13 @@ from lurker.geometry._sphere_cast import solids_of
 from lurker.geometry._sweeps import Ball, Solids, cast_in_space
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.flight._fitting import ON_THE_FLOOR, SKIN, Hull
-from lurker.navigation.flight._planning import Wish, place_ball, plan_flight
+from lurker.navigation.flight._planning import Wish, glide_ball, place_ball, plan_flight
 from lurker.navigation.flight._search import Quest, Search, new_search, nodes_needed
 from lurker.navigation.flight._smoothing import COLUMNS
+from lurker.navigation.flight._state import FLYING_SKIN
 from lurker.navigation.flight._volume import FreeSpace
 
-QUERY_KERNELS = (plan_flight, place_ball, cast_in_space)
+QUERY_KERNELS = (plan_flight, place_ball, glide_ball, cast_in_space)
 
 _SPARE_POINTS = 512  # for slides and curves, beyond a point for each node
 _DRAWS = 24
@@ -121,10 +122,14 @@ class Airspace:
         return length if flight.complete and length <= limit else math.inf
 
     def slide(self, wings: Wings, start: Inner, to: Inner) -> Inner:
-        """Where the feet end up, on a straight move that stops at the first thing in its way."""
-        if (first := self.settle(wings, start, to)) is None:
+        """Where the feet end up, on a straight move that is turned along what it meets."""
+        ball = Ball(*(size - SKIN + FLYING_SKIN for size in wings.hull.ball))
+        flying = wings._replace(hull=wings.hull._replace(ball=ball))
+        feet = start[0], start[1], start[2] + SKIN - FLYING_SKIN  # as the thinner skin is measured
+        if (first := self.settle(flying, feet, to)) is None:
             return start
-        return wings.feet(self.cast(wings, first, self._place(wings, to, start, 0.0)[0]))
+        step = Vec3(*(float(far - near) for near, far in zip(start, to, strict=True)))
+        return wings.feet(unchecked(glide_ball)(self.solids, flying.hull, first, step))
 
     def cast(self, wings: Wings, start: Vec3, end: Vec3) -> Inner:
         """The centre at which a straight move ends."""

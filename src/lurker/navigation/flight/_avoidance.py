@@ -16,7 +16,7 @@ from lurker.navigation.flight._state import NEIGHBOURS, NOBODY, Flier, Swarm, Tr
 
 _CELL = 2.0  # metres
 _HORIZON = 1.0  # seconds that a flier looks ahead
-_NEAREST, _FARTHEST = 1.0, 4.0  # metres between bodies within which they matter, by speed
+_NEAREST, _FARTHEST = 1.0, 3.0  # metres between bodies within which they matter, by speed
 _BERTH = 1.3  # sums of two radii by which it tries to miss
 _ELBOW_ROOM = 0.15  # sums of two radii below which bodies drift apart
 _KEEP_RIGHT = 0.25  # of that berth, by which it leans to passing on one side
@@ -78,11 +78,19 @@ def _find_neighbours(swarm: Swarm, traffic: Traffic, slot: int, speed: float) ->
     agent, walker, kept, gaps = swarm.agents[slot], swarm.walkers[slot], 0, traffic.gaps
     near, most = swarm.neighbours[slot], min(max(speed * _HORIZON, _NEAREST), _FARTHEST)
     most = max(most, walker.space)
-    reach = most + agent.radius + gaps[NEIGHBOURS]
+    girth = agent.radius + gaps[NEIGHBOURS]
+    reach = most + girth
     for index in range(
         find_near(traffic.grid, _CELL, Vec2(agent.x, agent.y), reach, traffic.found)
     ):
-        who = traffic.slots[traffic.found[index]]
+        place = traffic.found[index]
+        east, north = (
+            traffic.grid.points[place, 0] - agent.x,
+            traffic.grid.points[place, 1] - agent.y,
+        )
+        if east * east + north * north > (most + girth) ** 2:
+            continue
+        who = traffic.slots[place]
         other = swarm.agents[who]
         gap = norm(_offset(agent, other)) - agent.radius - other.radius
         if who == slot or gap >= most:
@@ -118,18 +126,27 @@ def _sidestep(offset: Vec3, closing: Vec3, berth: float, until: float) -> Vec3:
 
 
 @helper
-def look_round(swarm: Swarm, traffic: Traffic, slot: int, want: Vec3, left: float) -> bool:
+def look_round(
+    swarm: Swarm, traffic: Traffic, slot: int, want: Vec3, left: float, seconds: float
+) -> bool:
     """Choose a flier's dodge. Says whether those who have settled at its goal are in its way."""
     agent, walker, flier = swarm.agents[slot], swarm.walkers[slot], swarm.fliers[slot]
     speed, dodge, throng, taken = norm(want), ZERO, ZERO, False
     _find_neighbours(swarm, traffic, slot, speed)
     until = min(_HORIZON, left / speed) if speed > 0.0 else _HORIZON
-    for who in swarm.neighbours[slot]:
+    flier.close, fastest = 0, max(walker.speed, norm(Vec3(agent.vx, agent.vy, agent.vz)))
+    for index in range(NEIGHBOURS):
+        who = swarm.neighbours[slot, index]
         if who == NOBODY or walker.rank == UNYIELDING:
             break
         other, its = swarm.agents[who], swarm.walkers[who]
         offset, radii = _offset(agent, other), agent.radius + other.radius
         gap, flies = norm(offset) - radii, swarm.fliers[who].mask != 0
+        if (
+            gap
+            < (fastest + norm(Vec3(other.vx, other.vy, other.vz))) * seconds + _ELBOW_ROOM * radii
+        ):
+            flier.close = index + 1
         if other.status != MOVING and gap < radii and not its.target:
             taken |= left < 2.0 * radii or apart(goal_of(other), goal_of(agent)) < _SAME_PLACE
         if gap < 0.5 * radii and dot3(offset, want) > 0.0 and not its.target:
@@ -159,8 +176,8 @@ def keep_apart(swarm: Swarm, slot: int, step: Vec3) -> Vec3:
     agent, walker = swarm.agents[slot], swarm.walkers[slot]
     firmness, size, turned = _firmness(swarm.fliers[slot]), norm(step), False
     for cutting in (False, True):
-        for who in swarm.neighbours[slot]:
-            if who == NOBODY or walker.rank == UNYIELDING:
+        for who in swarm.neighbours[slot, : swarm.fliers[slot].close]:
+            if who == NOBODY:
                 break
             other, its = swarm.agents[who], swarm.walkers[who]
             offset, radii = _offset(agent, other), agent.radius + other.radius

@@ -47,23 +47,27 @@ def spend_kick(flier: Flier, seconds: float) -> Vec3:
 
 
 @helper
-def take_step(solids: Solids, agent: Agent, flier: Flier, step: Vec3, seconds: float) -> Vec3:
-    """Move a body in one straight line, turned along any wall. Returns how far it went."""
+def _feel_way(solids: Solids, agent: Agent, flier: Flier, step: Vec3, seconds: float) -> Vec3:
+    """Find the empty space round a body, and turn its step along any wall or out of any prism."""
     at, hull = centre_of(agent), hull_of(agent, flier, FLYING_SKIN)
-    to, free = add(at, step), Vec3(flier.free_x, flier.free_y, flier.free_z)
-    if apart(to, free) >= flier.free:
-        least = min(hull.ball)
-        near = nearest_surface(solids, at, hull.ball, 1.0 + _LOOK_OUT / least, hull.mask)
-        flier.free_x, flier.free_y, flier.free_z = at
-        flier.free = max(near.sizes - 1.0, 0.0) * least
-        if near.sizes < 1.0:
-            out = mul(near.away, (1.001 - near.sizes) / max(abs(near.sizes), 1e-9))
-            out = capped(out, _EJECTION * seconds)
-            step = out if near.sizes <= 0.0 else add(step, out)
+    least = min(hull.ball)
+    near = nearest_surface(solids, at, hull.ball, 1.0 + _LOOK_OUT / least, hull.mask)
+    flier.free_x, flier.free_y, flier.free_z = at
+    flier.free = max(near.sizes - 1.0, 0.0) * least
+    if near.sizes < 1.0:
+        out = mul(near.away, (1.001 - near.sizes) / max(abs(near.sizes), 1e-9))
+        out = capped(out, _EJECTION * seconds)
         if near.sizes <= 0.0:
-            to = glide(without_prisms(solids), hull, at, step)
-        elif norm(step) >= flier.free:
-            to = glide(solids, hull, at, step)
-    step = sub(to, at)
+            return sub(glide(without_prisms(solids), hull, at, out), at)
+        step = add(step, out)
+    return step if norm(step) < flier.free else sub(glide(solids, hull, at, step), at)
+
+
+@inline
+def take_step(solids: Solids, agent: Agent, flier: Flier, step: Vec3, seconds: float) -> Vec3:
+    """Move a body in one straight line that is clear. Returns how far it went."""
+    free = Vec3(flier.free_x, flier.free_y, flier.free_z)
+    if apart(add(centre_of(agent), step), free) >= flier.free:
+        step = _feel_way(solids, agent, flier, step, seconds)
     agent.x, agent.y, agent.z = agent.x + step.x, agent.y + step.y, agent.z + step.z
     return step

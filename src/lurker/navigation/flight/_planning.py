@@ -8,7 +8,7 @@ from lurker._jit import Floats2, helper, kernel
 from lurker.geometry._space import apart, point_at, set_point
 from lurker.geometry._sweeps import Solids, ball_passes
 from lurker.geometry._vectors import Vec3
-from lurker.navigation.flight._fitting import Hull, settle, slide_to
+from lurker.navigation.flight._fitting import Hull, glide, settle, slide_to
 from lurker.navigation.flight._roadmap import NO_NODE, Roadmap
 from lurker.navigation.flight._search import Quest, Search, find_way, place_of, work_of
 from lurker.navigation.flight._smoothing import keep_height, pull_taut, round_off
@@ -86,3 +86,9 @@ def place_ball(
 ) -> tuple[Vec3, bool]:
     """``settle``, from Python."""
     return settle(solids, hull, feet, side, hover, below)
+
+
+@kernel
+def glide_ball(solids: Solids, hull: Hull, at: Vec3, step: Vec3) -> Vec3:
+    """``glide``, from Python."""
+    return glide(solids, hull, at, step)

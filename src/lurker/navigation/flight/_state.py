@@ -59,6 +59,7 @@ class Flier(Record):
     kick_y: float
     kick_z: float
     take_off: float  # how far it has yet to rise, with no order, from the floor where it was put
+    close: I32  # how many of its neighbours it could touch before its next look round
     stall: float  # seconds without headway
     mark_x: float  # where it was at its last look round
     mark_y: float
