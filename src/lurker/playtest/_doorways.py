@@ -53,7 +53,7 @@ def narrow_doorways(scenario: Scenario, world: World) -> Iterator[Fault]:
         walkers.append((name, profile, homes[home] if isinstance(home, str) else home))
     by_ground: dict[DynamicMesh, dict[str, Inner]] = {}
     for name, profile, at in walkers:
-        if profile.movement.navmesh and profile.body.radius > _THIN:
+        if profile.movement.navmesh and not profile.movement.flies and profile.body.radius > _THIN:
             ground = systems_of(world).terrain.mesh_for(size_of(profile))
             by_ground.setdefault(ground, {})[name] = core_of(world).space.place_in(at)
     for ground, starts in by_ground.items():

@@ -87,6 +87,9 @@ def _in_a_wall(world: World, at: Point, profile: Profile) -> bool:
     if not profile.movement.navmesh:
         return False
     place, body = core_of(world).space.place_in(at), profile.body
+    if (flying := systems_of(world).flight.flying).suits(profile):
+        room = flying.skies.nearest(profile, place)
+        return room is None or math.dist(room, place) > body.radius + body.height
     found = systems_of(world).terrain.mesh_for(size_of(profile)).nearest(place, SNAP + body.radius)
     if found is None:
         return True

@@ -152,6 +152,9 @@ def standing(world: World, at: Point, profile: Profile) -> Point:
     """The nearest place where a body of this profile can stand."""
     if not profile.movement.navmesh:
         return at
+    if (flying := systems_of(world).flight.flying).suits(profile):
+        place = flying.skies.nearest(profile, core_of(world).space.place_in(at))
+        return core_of(world).frame.point_out(*place) if place else at
     found = (
         systems_of(world)
         .terrain.mesh_for(size_of(profile))

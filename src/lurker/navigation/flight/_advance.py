@@ -203,7 +203,8 @@ def _move(solids: Solids, swarm: Swarm, slot: int, want: Vec3, room: float, beat
 @inline
 def _fly(solids: Solids, swarm: Swarm, traffic: Traffic, slot: int, beat: Beat) -> None:
     walker, flier = swarm.walkers[slot], swarm.fliers[slot]
-    want, room, left, free = ZERO, 0.0, 0.0, walker.stun_ticks == 0
+    want, room, left, free = ZERO, 0.0, 0.0, walker.stun_ticks == 0 and flier.waits == 0
+    flier.waits = max(flier.waits - 1, 0)
     if flier.count and free:
         _pass_points(solids, swarm, slot, beat.seconds)
         way = sub(route_point(swarm, slot, flier.next), centre_of(swarm.agents[slot]))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from lurker._jit import helper, inline
+from lurker.geometry._layers import DOOR
 from lurker.geometry._space import add, apart, capped, dot3, moved, mul, norm, sub, unit
 from lurker.geometry._sweeps import Solids, nearest_surface
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.flight._fitting import glide, without_prisms
+from lurker.navigation.flight._fitting import Hull, glide, without_prisms
 from lurker.navigation.flight._state import FLYING_SKIN, Flier, centre_of, drive_of, hull_of
 
 _KICK_SECONDS = 0.25  # Knockback carries a body as far as its velocity would in this time.
@@ -49,7 +50,7 @@ def spend_kick(flier: Flier, seconds: float) -> Vec3:
 @helper
 def _feel_way(solids: Solids, agent: Agent, flier: Flier, step: Vec3, seconds: float) -> Vec3:
     """Find the empty space round a body, and turn its step along any wall or out of any prism."""
-    at, hull = centre_of(agent), hull_of(agent, flier, FLYING_SKIN)
+    at, hull = centre_of(agent), Hull(hull_of(agent, flier, FLYING_SKIN).ball, flier.mask | DOOR)
     least = min(hull.ball)
     near = nearest_surface(solids, at, hull.ball, 1.0 + _LOOK_OUT / least, hull.mask)
     flier.free_x, flier.free_y, flier.free_z = at

@@ -171,8 +171,11 @@ def _review(solids: Solids, swarm: Swarm, slot: int, beat: Beat) -> int:
             return LOST
     if not flier.resting and flier.outdated and _is_cut(solids, swarm, slot):
         return LOST
-    if min(flier.stall, age) > _STUCK and not flier.resting:
-        return max(ask, IMPROVE)
+    if min(flier.stall, age) > _STUCK and flier.count and not flier.resting:
+        # If only other bodies hold it up, a new plan would be the same.
+        hull, ahead = hull_of(agent, flier, FLYING_SKIN), route_point(swarm, slot, flier.next)
+        if not _passes(solids, hull, centre_of(agent), ahead):
+            return max(ask, IMPROVE)
     if flier.outdated and age > (_REVIEW if flier.complete else _RETRY):
         return max(ask, IMPROVE)
     return ask

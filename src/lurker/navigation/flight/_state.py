@@ -28,7 +28,7 @@ FLYING_SKIN = 0.4 * SKIN
 class Flier(Record):
     """What only a flying body has. Points are for its centre. Fields are saved by these names."""
 
-    mask: int  # the layers that stop it
+    mask: int  # the layers that it plans round; doors stop it even if they are not among them
     height: float  # preferred, above the ground; 0 for none
     sink: float  # the fastest that its corpse falls
 
@@ -58,6 +58,7 @@ class Flier(Record):
     kick_x: float  # knockback
     kick_y: float
     kick_z: float
+    waits: I32  # ticks left of hovering, while a door opens
     take_off: float  # how far it has yet to rise, with no order, from the floor where it was put
     close: I32  # how many of its neighbours it could touch before its next look round
     stall: float  # seconds without headway
