@@ -72,7 +72,8 @@ class Audit:
             core_of(world).space.place_in(standing(world, end, walker))
             for end in (scenario.start, scenario.goal)
         )
-        walkers = [enemy for enemy in world.enemies if enemy.profile.movement.navmesh]
+        movements = ((enemy, enemy.profile.movement) for enemy in world.enemies)
+        walkers = [enemy for enemy, moves in movements if moves.navmesh and not moves.flies]
         around = [start, goal, *(entity_of(enemy).place() for enemy in walkers)]
         fineness = (spacing / metre, _MOST_ASKED) if spacing else (_FINEST, _MOST_SPOTS)
         self._spots = spots = Spots(

@@ -108,6 +108,8 @@ def _why_unreachable(world: World, start: Point, end: Point, profile: Profile) -
     start, end = standing(world, start, profile), standing(world, end, profile)
     if world.path(start, end, profile).complete:
         return None
+    if profile.movement.flies:
+        return f"no open way there fits a flier {2 * profile.body.radius:g} m wide"
     if world.level.navmesh(profile).path(start, end, exact=False).complete:
         return "a shut door, an obstacle or a banned area is in the way"
     return f"no way there fits a body {2 * profile.body.radius:g} m wide"

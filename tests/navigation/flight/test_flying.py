@@ -235,3 +235,11 @@ def test_a_banned_area_is_flown_round_but_stops_no_ray_and_no_other_flier():
     assert clearance([box((8, 3, 0), (12, 9, 8))], track, wary) > 1
     assert world.line_of_sight((2, 6, 1), (18, 6, 1))
     assert len(world.path((2, 6, 1), (18, 6, 1), bold).points) == 2
+
+
+def test_without_braking_it_passes_a_point_at_speed():
+    world = world_of(*room())
+    enemy = world.spawn(flier(), at=(1, 6, 1))
+    enemy.go_to((9, 6, 3), brake=False)
+    assert fly(world, enemy)[0][-1] == pytest.approx((9, 6, 3), abs=1e-3)
+    assert np.linalg.norm(enemy.velocity) > 3.5

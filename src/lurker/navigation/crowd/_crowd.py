@@ -45,6 +45,7 @@ from lurker.navigation.crowd._state import (
     ON_LINK,
     RESTING,
     SLACK,
+    TRAVELLING,
     UNYIELDING,
     WINDOW,
     Bodies,
@@ -137,7 +138,7 @@ class Crowd(Orders):
         walker = self._walker
         walker.mode[slot], walker.polygon[slot], walker.link[slot] = ON_GROUND, NONE, NONE
         walker.head_x[slot] = walker.head_y[slot] = 0.0
-        walker.cornered[slot] = False
+        walker.cornered[slot], walker.phase[slot] = False, TRAVELLING
         self._reroute(slot)
 
     def _set_gait(self, slot: int, gait: Gait) -> None:

@@ -9,7 +9,7 @@ from lurker.geometry._space import UP, ZERO, add, apart, capped, dot3, moved, mu
 from lurker.geometry._sweeps import Solids, ball_passes
 from lurker.geometry._vectors import Vec2, Vec3
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._motion import braking_speed, turn
+from lurker.navigation.crowd._motion import braking_speed, flowing_speed, turn
 from lurker.navigation.crowd._state import (
     ARRIVED,
     BLOCKED,
@@ -19,6 +19,7 @@ from lurker.navigation.crowd._state import (
     LOST,
     MOVING,
     NO_ORDER,
+    SLACK,
     UNREACHABLE,
 )
 from lurker.navigation.flight._avoidance import keep_apart, look_round
@@ -42,7 +43,6 @@ _SLOWEST_TURN = 0.3  # of its speed, when it turns right round
 _HEADWAY = 0.3  # of its speed, that counts as getting on
 _PATIENCE = 0.45  # seconds of stalling behind those at its goal, before a flier stays there
 _GIVE_UP = 6.0  # seconds of stalling before it says that it is blocked
-_SLACK = 0.15  # metres that a goal draws away before a follower at rest sets off again
 _NEARER = 1.0  # metres of new route for which it sets off again, if that too falls short
 _EASE_OFF = 0.5  # seconds in which a follower that is too near drops back
 _KEEPING_UP = 0.3  # metres a second at which a goal draws away, above which a follower never rests
@@ -80,7 +80,9 @@ def _preferred_speed(swarm: Swarm, slot: int, way: Vec3, left: float, seconds: f
     if flier.resting:
         return 0.0
     speed = walker.speed
-    if flier.whole:
+    if walker.flows and flier.complete:
+        speed = flowing_speed(walker, left, seconds) if flier.next == flier.count - 1 else speed
+    elif flier.whole:
         speed = min(speed, braking_speed(walker, max(left, 0.0), seconds) + chase)
     if flier.next < flier.count - 1:
         onward = sub(route_point(swarm, slot, flier.next + 1), route_point(swarm, slot, flier.next))
@@ -135,8 +137,9 @@ def _finish(swarm: Swarm, slot: int) -> None:
     agent, walker, flier = swarm.agents[slot], swarm.walkers[slot], swarm.fliers[slot]
     left = _way_left(swarm, slot)
     if flier.resting:
+        slack = walker.slack if agent.status == ARRIVED else SLACK
         opened = flier.complete and agent.status == UNREACHABLE
-        if opened or left > flier.rest_left + (_SLACK if flier.complete else _NEARER):
+        if opened or left > flier.rest_left + (slack if flier.complete else _NEARER):
             flier.resting, agent.status = False, MOVING
     elif not flier.whole:
         if flier.next >= flier.count - 4:
@@ -145,7 +148,8 @@ def _finish(swarm: Swarm, slot: int) -> None:
         return
     elif left <= (DRIFT if norm(Vec3(flier.dodge_x, flier.dodge_y, flier.dodge_z)) else _THERE):
         _rest(swarm, slot, 0.0, ARRIVED if flier.complete else UNREACHABLE)
-        if flier.goal_speed < DRIFT or walker.order != FOLLOW:
+        stops = flier.goal_speed < DRIFT or walker.order != FOLLOW
+        if stops and not (walker.flows and flier.complete):
             flier.drive_x = flier.drive_y = flier.drive_z = 0.0
             agent.vx = agent.vy = agent.vz = agent.want_x = agent.want_y = agent.want_z = 0.0
 
