@@ -157,7 +157,8 @@ def look_round(
         if who != walker.leader and (speed > 0.0 or not its.target):
             closing = sub(want, Vec3(other.vx, other.vy, other.vz))
             dodge = moved(dodge, _sidestep(offset, closing, _BERTH * radii, until), share)
-        room = max(_ELBOW_ROOM * radii * flies, min(walker.space, its.space) - radii)
+        elbows = _ELBOW_ROOM * radii if flies and (speed > 0.0 or other.status == MOVING) else 0.0
+        room = max(elbows, min(walker.space, its.space) - radii)
         if gap < room:
             towards = unit(offset) if gap > -radii else Vec3(1.0 if who > slot else -1.0, 0.0, 0.0)
             dodge = moved(dodge, towards, -_SPREAD * share * (room - gap))

@@ -6,7 +6,6 @@ from lurker._jit import Ints, helper, inline, kernel
 from lurker.geometry._space import apart, dot3, norm, set_point, sub, unit
 from lurker.geometry._sweeps import Solids, ball_passes, cast_prisms
 from lurker.geometry._vectors import Vec3
-from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     DRIFT,
     FOLLOW,
@@ -15,7 +14,6 @@ from lurker.navigation.crowd._state import (
     NEW_ORDER,
     NO_ORDER,
     NO_REQUEST,
-    Walker,
     goal_of,
 )
 from lurker.navigation.flight._fitting import ON_THE_FLOOR, SKIN, Hull, settle
@@ -24,7 +22,6 @@ from lurker.navigation.flight._state import (
     NOBODY,
     ROUTE,
     Beat,
-    Flier,
     Swarm,
     centre_of,
     hull_of,
@@ -32,7 +29,8 @@ from lurker.navigation.flight._state import (
 )
 
 _CHEST = 1.0  # metres above the ground at which a flier closes with what it follows
-_STAND_OFF = 0.7  # metres higher for each metre of gap that it keeps, up to its preferred height
+_WAIST = 0.6  # or this share of its height, if that is known and is less
+_STAND_OFF = 0.5  # metres higher for each metre of gap that it keeps, up to its preferred height
 _SHORT_HOP = 6.0  # metres that are flown straight, whatever the preferred height
 _RETRY, _REVIEW = 0.5, 2.0  # seconds between plans, for a route that fails and one that works
 _STUCK = 0.7  # seconds of stalling before a flier plans again
@@ -41,11 +39,14 @@ _SAME_GOAL = 1.5  # metres
 
 
 @helper
-def destination(solids: Solids, agent: Agent, walker: Walker, flier: Flier) -> tuple[Vec3, bool]:
+def destination(solids: Solids, swarm: Swarm, slot: int) -> tuple[Vec3, bool]:
     """The centre that an order leads to, and whether the body fits there."""
+    agent, walker, flier = swarm.agents[slot], swarm.walkers[slot], swarm.fliers[slot]
     hover, below = flier.height, ON_THE_FLOOR
     if walker.order == FOLLOW:
-        below = _CHEST - 0.5 * min(agent.height, _CHEST)
+        known = walker.leader if walker.leader != NOBODY else agent.minds
+        chest = _CHEST if known == NOBODY else min(_CHEST, _WAIST * swarm.agents[known].height)
+        below = max(chest - 0.5 * agent.height, 0.0)
         if hover > below:
             below = min(hover, below + _STAND_OFF * walker.within)
         hover = below
@@ -56,7 +57,7 @@ def destination(solids: Solids, agent: Agent, walker: Walker, flier: Flier) -> t
 @kernel
 def destination_of(solids: Solids, swarm: Swarm, slot: int) -> tuple[Vec3, bool]:
     """``destination``, from Python."""
-    return destination(solids, swarm.agents[slot], swarm.walkers[slot], swarm.fliers[slot])
+    return destination(solids, swarm, slot)
 
 
 @helper
@@ -119,7 +120,7 @@ def _borrow(solids: Solids, swarm: Swarm, slot: int, hull: Hull, end: Vec3) -> b
 def _repair(solids: Solids, swarm: Swarm, slot: int, ask: int) -> int:
     """Match a route to the goal by the cheap means. Returns what it must still ask for."""
     agent, flier = swarm.agents[slot], swarm.fliers[slot]
-    end, fits = destination(solids, agent, swarm.walkers[slot], flier)
+    end, fits = destination(solids, swarm, slot)
     hull, at = hull_of(agent, flier, FLYING_SKIN), centre_of(agent)
     if not fits:
         return LOST
