@@ -1,4 +1,4 @@
-"""Take the gold from the terrace. WASD moves, and Tab shows what the sentries think."""
+"""Take the gold from the shrine. WASD moves, and Tab shows what the sentries and drone think."""
 
 from direct.gui.OnscreenText import OnscreenText
 from direct.showbase.ShowBase import ShowBase
@@ -10,6 +10,7 @@ from lurker.engines.panda3d import draw, heading, level_from_node
 START, SPEED = (-11, -7, 0), 4.5
 KEYS = {"w": (0, 1, 0), "a": (-1, 0, 0), "s": (0, -1, 0), "d": (1, 0, 0)}
 ROUTES = [[(-2, -7, 0), (-2, 6, 0), (-11, 6, 0)], [(11, 7, 1.5), (7.5, 4, 1.5), (7.5, -6, 0)]]
+FLIGHT = [(9, -5, 3), (3, 0, 3), (5, 7.5, 3.2)]  # The last is in the shrine.
 SAND, STONE = (0.3, 0.33, 0.33, 1), (0.75, 0.68, 0.56, 1)
 
 
@@ -44,6 +45,7 @@ class Ruins(ShowBase):
         box(ruins, (-9.5, -3.5, 0), (7, 0.6, 2.2), STONE)
         for x, y in [(-9, 2), (-5, 2), (1, -4), (1, 0), (4, -4), (11, -3)]:
             box(ruins, (x, y, 0), (1.2, 1.2, 3), STONE)
+        self.shrine(ruins)
         self.gold = box(self.render, (4.5, 7.5, 1.8), (0.6, 0.6, 0.6), (1, 0.8, 0.1, 1))
         self.status = OnscreenText("Take the gold. WASD moves.", pos=(0, -0.9), fg=STONE)
         self.gold.hprInterval(3, (360, 0, 0)).loop()
@@ -55,6 +57,9 @@ class Ruins(ShowBase):
         sentry = lurker.Profile.preset("guard").replace(sight={"range": 8, "angle": 80})
         sentries = [self.world.spawn(sentry, at=route[-1], route=route) for route in ROUTES]
         self.models = {enemy: self.figure((1, 0.4, 0.3, 1)) for enemy in sentries}
+        drone = lurker.Profile.preset("drone").replace(sight={"range": 6})
+        self.models[self.world.spawn(drone, at=FLIGHT[0], route=FLIGHT)] = self.drone()
+        self.bolts = self.render.attachNewNode("bolts")
 
         self.held, self.layers = set(), [["cones", "states"], lurker.debug.DEFAULT_LAYERS]
         for key in KEYS:
@@ -62,6 +67,23 @@ class Ruins(ShowBase):
             self.accept(f"{key}-up", self.held.discard, [key])
         self.accept("tab", self.layers.reverse)
         self.taskMgr.add(self.update, "update")
+
+    def shrine(self, ruins):
+        """A room with a glass roof, a door at the side and a window in the front."""
+        walls = [((5, 8.9, 1.5), (4, 0.2, 3)), ((3.1, 7, 1.5), (0.2, 4, 3))]
+        walls += [((6.9, 5.8, 1.5), (0.2, 1.6, 3)), ((6.9, 8.6, 1.5), (0.2, 0.8, 3))]
+        walls += [((3.7, 5, 1.5), (1.4, 0.2, 3)), ((6.3, 5, 1.5), (1.4, 0.2, 3))]
+        walls += [((5, 5, 1.5), (1.2, 0.2, 1.3)), ((5, 5, 4), (1.2, 0.2, 0.5))]
+        for position, size in walls:
+            box(ruins, position, size, STONE)
+        box(ruins, (5, 7, 4.5), (4, 4, 0.05), (0.6, 0.8, 1, 0.3)).setTransparency(True)
+
+    def drone(self):
+        node = self.render.attachNewNode("drone")
+        box(node, (0, 0, 0.1), (0.35, 0.45, 0.3), (1, 0.4, 0.3, 1))
+        for turn in (45, -45):
+            box(node, (0, 0, 0.3), (0.7, 0.1, 0.05), (1, 1, 1, 1)).setH(turn)
+        return node
 
     def figure(self, colour):
         node = self.render.attachNewNode("figure")
@@ -84,6 +106,9 @@ class Ruins(ShowBase):
             self.status.text = "You got it!"
         for enemy, model in self.models.items():
             model.setPosHpr(enemy.position, (heading(enemy.facing), 0, 0))
+        self.bolts.node().removeAllChildren()
+        for position in self.world.projectiles.positions:
+            box(self.bolts, tuple(position), (0.2, 0.2, 0.2), (0.4, 1, 1, 1))
         draw(self.render, self.world, layers=self.layers[0])
         return task.cont
 

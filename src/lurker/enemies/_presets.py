@@ -175,6 +175,11 @@ _skirmishing = state("attack", parallel(keep_range(6, 12), open_fire), because=_
 archer = selector(repeat(selector(sequence(sees_target, _skirmishing), track_down)), _at_its_post)
 """Keep 6 to 12 m from a target in sight and shoot. Otherwise, as a `guard`."""
 
+_strafing = state("attack", parallel(keep_range(5, 9), open_fire), because=_SEEN)
+
+drone = selector(repeat(selector(sequence(sees_target, _strafing), track_down)), _at_its_post)
+"""An `archer` that keeps 5 to 9 m away. That it flies is in its profile."""
+
 charger = selector(hunt, _at_its_post)
 """`hunt`, or keep its post. The charge is its profile's attack."""
 
@@ -219,5 +224,6 @@ BRAINS: dict[str, Node] = {
     "companion": companion,
     "walker": walker,
     "jumper": jumper,
+    "drone": drone,
 }
 """Each brain by the name that profiles and saves know it by."""
