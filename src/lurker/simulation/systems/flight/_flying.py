@@ -114,6 +114,9 @@ class Flying(Mover):
         if enemy.slot in self.flock:
             self.flock.push(enemy.slot, velocity)
 
+    def launch(self, enemy: EnemyState, velocity: Inner) -> None:
+        self.push(enemy, velocity)
+
     def way(self, enemy: EnemyState) -> tuple[list[Inner], bool]:
         """The points ahead of an enemy, and whether they get to its goal."""
         return self.flock.way(enemy.slot) if enemy.slot in self.flock else ([], False)
