@@ -4,7 +4,7 @@ import arcade
 from arcade import color, key
 
 import lurker
-from lurker.engines.arcade import draw, heading, level_from_sprites
+from lurker.engines.arcade import draw, level_from_sprites, sync
 
 TILE, SPEED, START = 60, 3, (60, 60)
 ROUTES = [[(420, 60), (420, 480), (60, 480)], [(900, 480), (540, 480), (540, 60), (900, 60)]]
@@ -47,9 +47,9 @@ class Maze(arcade.Window):
         self.world = lurker.World(level)
         self.target = self.world.add_target(at=START)
         robot = lurker.Profile.preset("guard").replace(sight={"range": 6, "angle": 80})
-        enemies = [self.world.spawn(robot, at=route[-1], route=route) for route in ROUTES]
-        self.robots = {e: arcade.SpriteSolidColor(34, 20, color=color.CORAL) for e in enemies}
-        self.actors.extend([self.player, *self.robots.values()])
+        for route in ROUTES:
+            self.world.spawn(robot, at=route[-1], route=route)
+        self.actors.append(self.player)
 
     def on_key_press(self, symbol, modifiers):
         self.held.add(symbol)
@@ -70,8 +70,7 @@ class Maze(arcade.Window):
             if isinstance(event, lurker.Hit):
                 self.player.position = START
                 self.target.warp(START)
-        for enemy, sprite in self.robots.items():
-            sprite.position, sprite.angle = enemy.position, heading(enemy.facing)
+        sync(self.actors, self.world, lambda _: arcade.SpriteSolidColor(34, 20, color=color.CORAL))
 
     def on_draw(self):
         self.clear()

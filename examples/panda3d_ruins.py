@@ -5,7 +5,7 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d.core import AmbientLight, CardMaker, DirectionalLight, Vec3
 
 import lurker
-from lurker.engines.panda3d import draw, heading, level_from_node
+from lurker.engines.panda3d import draw, heading, level_from_node, sync
 
 START, SPEED = (-11, -7, 0), 4.5
 KEYS = {"w": (0, 1, 0), "a": (-1, 0, 0), "s": (0, -1, 0), "d": (1, 0, 0)}
@@ -55,10 +55,10 @@ class Ruins(ShowBase):
         self.world.prepare(self.player)
         self.hero = self.figure((0.3, 0.85, 0.5, 1))
         sentry = lurker.Profile.preset("guard").replace(sight={"range": 8, "angle": 80})
-        sentries = [self.world.spawn(sentry, at=route[-1], route=route) for route in ROUTES]
-        self.models = {enemy: self.figure((1, 0.4, 0.3, 1)) for enemy in sentries}
+        for route in ROUTES:
+            self.world.spawn(sentry, at=route[-1], route=route)
         drone = lurker.Profile.preset("drone").replace(sight={"range": 6})
-        self.models[self.world.spawn(drone, at=FLIGHT[0], route=FLIGHT)] = self.drone()
+        self.world.spawn(drone, at=FLIGHT[0], route=FLIGHT)
         self.bolts = self.render.attachNewNode("bolts")
 
         self.held, self.layers = set(), [["cones", "states"], lurker.debug.DEFAULT_LAYERS]
@@ -78,7 +78,9 @@ class Ruins(ShowBase):
             box(ruins, position, size, STONE)
         box(ruins, (5, 7, 4.5), (4, 4, 0.05), (0.6, 0.8, 1, 0.3)).setTransparency(True)
 
-    def drone(self):
+    def model(self, enemy):
+        if not enemy.profile.movement.flies:
+            return self.figure((1, 0.4, 0.3, 1))
         node = self.render.attachNewNode("drone")
         box(node, (0, 0, 0.1), (0.35, 0.45, 0.3), (1, 0.4, 0.3, 1))
         for turn in (45, -45):
@@ -104,8 +106,7 @@ class Ruins(ShowBase):
             self.gold.reparentTo(self.hero)
             self.gold.setPos(0, 0, 2.4)
             self.status.text = "You got it!"
-        for enemy, model in self.models.items():
-            model.setPosHpr(enemy.position, (heading(enemy.facing), 0, 0))
+        sync(self.render, self.world, self.model)
         self.bolts.node().removeAllChildren()
         for position in self.world.projectiles.positions:
             box(self.bolts, tuple(position), (0.2, 0.2, 0.2), (0.4, 1, 1, 1))

@@ -3,7 +3,7 @@
 from ursina import Entity, Text, Ursina, Vec3, camera, color, distance, held_keys, time, window
 
 import lurker
-from lurker.engines.ursina import draw, heading, level_from_entities
+from lurker.engines.ursina import draw, heading, level_from_entities, sync
 
 START, SPEED = (-11, 0, -7), 4.5
 ROUTES = [[(-2, 0, -7), (-2, 0, 6), (-11, 0, 6)], [(11, 0, 7), (3, 0, 7), (3, 0, -7), (11, 0, -7)]]
@@ -43,7 +43,8 @@ player = world.add_target(at=START)
 world.prepare(player)
 hero = figure(color.turquoise)
 watchman = lurker.Profile.preset("guard").replace(sight={"range": 8, "angle": 80})
-guards = {world.spawn(watchman, at=way[-1], route=way): figure(color.salmon) for way in ROUTES}
+for route in ROUTES:
+    world.spawn(watchman, at=route[-1], route=route)
 layers = [["cones", "states"], lurker.debug.DEFAULT_LAYERS]
 
 
@@ -62,8 +63,7 @@ def update():
         if isinstance(event, lurker.Hit):
             player.warp(START)
     hero.position = player.position
-    for guard, body in guards.items():
-        body.position, body.rotation_y = guard.position, heading(guard.facing)
+    sync(world, lambda enemy: figure(color.salmon))
 
     for parcel in parcels[:]:
         parcel.rotation_y += 90 * dt

@@ -23,6 +23,7 @@ from lurker.simulation.api._world import HANDLES
 # Public methods that are not journalled, and why they need not be.
 STEPS = {"step", "run"}  # The world reports these itself.
 BY_OTHER_MEANS = {"blackboard", "reload_profiles", "save", "load"}
+THE_GAMES_OWN = {"user_data"}  # no part of the world
 QUESTIONS = {
     "World": {
         "enemies_within": lambda g: g.world.enemies_within((5, 5), 9),
@@ -42,6 +43,7 @@ QUESTIONS = {
         "can_attack": lambda g: g.guard.can_attack(g.player),
         "rounds": lambda g: g.guard.rounds(),
         "can_reach": lambda g: g.guard.can_reach((18, 5)),
+        "direction": lambda g: g.guard.direction(8),
         "explain": lambda g: g.guard.explain(g.player),
         "is_near": lambda g: g.guard.is_near(),
         "memory_of": lambda g: g.guard.memory_of(g.player),
@@ -164,7 +166,7 @@ def test_every_public_setter_is_recorded():
     for kind in (getattr(lurker, name) for name in lurker.__all__):
         for owner in getattr(kind, "__mro__", ()):
             for name, each in vars(owner).items():
-                if isinstance(each, property) and each.fset:
+                if isinstance(each, property) and each.fset and name not in THE_GAMES_OWN:
                     assert owner in OWNERS
                     assert recorded_call(owner, f"={name}"), f"{name} needs @recorded_setter."
 
@@ -204,7 +206,8 @@ def test_a_game_that_uses_every_input_replays(tmp_path):
     inputs = {
         f"{owner.__name__}.{name}"
         for owner, name, member in public_members()
-        if getattr(member, "fset", None) or recorded_call(owner, name)
+        if (getattr(member, "fset", None) and name not in THE_GAMES_OWN)
+        or recorded_call(owner, name)
     }
     assert not inputs - called, "Use each of these in every_input."
 

@@ -1,5 +1,6 @@
 """Run by test_windows.py."""
 
+import functools
 import json
 
 import arcade
@@ -9,6 +10,7 @@ import shapely
 from drawing_checks import BEHIND, DIRECTIONS, SHAPES, check_cone, check_shapes, guarded
 from level_files import assert_walls
 from PIL import Image
+from sync_checks import check_sync
 
 import lurker
 from lurker import debug
@@ -18,6 +20,7 @@ from lurker.engines.arcade import (
     heading,
     level_from_sprites,
     level_from_tile_map,
+    sync,
 )
 
 window = arcade.Window(640, 480, antialiasing=False)
@@ -218,3 +221,14 @@ def test_mistakes_are_named():
         level_from_tile_map(arcade.SpriteList())
     with pytest.raises(lurker.BadValueError, match=r"walls\[0\]"):
         level_from_sprites([None], units_per_metre=32)
+
+
+def test_sync():
+    sprites = arcade.SpriteList()
+    check_sync(
+        functools.partial(sync, sprites),
+        lambda: arcade.SpriteSolidColor(10, 20),
+        lambda sprite: (*sprite.position, sprite.angle),
+        lambda sprite: sprite in sprites,
+        heading,
+    )

@@ -1,13 +1,17 @@
 """Run by test_windows.py."""
 
+import functools
+
 import pytest
 from direct.showbase.ShowBase import ShowBase
 from drawing_checks import BEHIND, LIT, SHAPES, check_cone, check_shapes, guarded, panda_screen
 from panda3d import core
+from stages import storeys
+from sync_checks import check_sync, flat_world
 
 import lurker
 from lurker import debug
-from lurker.engines.panda3d import draw, draw_shapes, level_from_node
+from lurker.engines.panda3d import draw, draw_shapes, heading, level_from_node, sync
 
 core.load_prc_file_data("", "audio-library-name null\nwin-size 640 480\nbackground-color 0 0 0")
 base = ShowBase()
@@ -102,3 +106,28 @@ def test_every_layer_in_3d_and_the_drawing_is_no_part_of_a_level(scene):
 def test_mistakes_are_named(call, words):
     with pytest.raises(lurker.BadValueError, match=words):
         call()
+
+
+def test_sync(scene):
+    check_sync(
+        functools.partial(sync, scene),
+        lambda: core.NodePath("model"),
+        lambda node: (node.get_x(), node.get_y(), node.get_h()),
+        lambda node: not node.is_empty() and node.get_parent() == scene,
+        heading,
+    )
+
+
+def test_sync_in_3d_and_in_an_upright_plane(scene):
+    world = lurker.World(storeys())
+    enemy = world.spawn("guard", (5, 6, 3), facing=(1, 1, 0))
+    node = sync(scene, world, lambda enemy: core.NodePath("model"))[enemy]
+    assert tuple(node.get_pos()) == pytest.approx(enemy.position)
+    assert tuple(node.get_quat().get_forward()) == pytest.approx(enemy.facing, abs=1e-5)
+    world = flat_world()
+    enemy = world.spawn("guard", (5, 6), facing=(0.6, -0.8))
+    card = core.NodePath("card")
+    card.set_y(2)
+    sync(scene, world, lambda enemy: card, plane="xz")
+    assert (node.is_empty(), tuple(card.get_pos())) == (True, (5, 2, 6))
+    assert tuple(card.get_quat().get_up()) == pytest.approx((0.6, 0, -0.8), abs=1e-5)

@@ -1,5 +1,7 @@
 """Run by test_windows.py."""
 
+import functools
+
 import numpy as np
 import pytest
 from drawing_checks import (
@@ -12,10 +14,11 @@ from drawing_checks import (
     volume,
 )
 from panda3d.core import load_prc_file_data
+from sync_checks import check_sync, flat_world
 from ursina import Entity, Ursina, Vec3, camera, color, raycast, scene, window
 
 import lurker
-from lurker.engines.ursina import draw, draw_shapes, heading, level_from_entities
+from lurker.engines.ursina import draw, draw_shapes, heading, level_from_entities, sync
 
 load_prc_file_data("", "audio-library-name null")
 app = Ursina(size=(640, 480))
@@ -109,3 +112,25 @@ def test_a_scene_with_no_colliders_says_so():
     Entity(model="cube")
     with pytest.raises(lurker.BadValueError, match="collider='box'"):
         level_from_entities()
+
+
+@pytest.mark.parametrize(("plane", "angle"), [("xy", "rotation_z"), ("xz", "rotation_y")])
+def test_sync(plane, angle):
+    check_sync(
+        functools.partial(sync, plane=plane),
+        lambda: Entity(model="cube"),
+        lambda entity: (entity.x, getattr(entity, plane[1]), getattr(entity, angle)),
+        lambda entity: any(each is entity for each in scene.children),
+        heading,
+    )
+
+
+def test_sync_in_3d_and_after_the_scene_is_cleared():
+    world = lurker.World(level_from_entities(Entity(model="cube", y=-0.5, scale=(20, 1, 20))))
+    enemy = world.spawn("guard", (5, 0, 6), facing=(0.6, 0, -0.8))
+    entity = sync(world, lambda enemy: Entity())[enemy]
+    assert tuple(entity.position) == pytest.approx(enemy.position, abs=1e-5)
+    assert tuple(entity.forward) == pytest.approx(enemy.facing, abs=1e-5)
+    scene.clear()
+    sync(world, lambda enemy: Entity())
+    assert sync(flat_world(), lambda enemy: Entity()) == {}

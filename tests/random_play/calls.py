@@ -410,6 +410,17 @@ def ask_something(turn):
     enemy.awareness(target), enemy.alertness(target)
 
 
+@call(3)
+def animate(turn):
+    world, enemy = turn.world, turn.pick(turn.world.enemies)
+    row, enemy.user_data = world.enemies.index(enemy), object()
+    assert (world.ids[row], world.states[row]) == (enemy.id, enemy.state)
+    assert world.activities[row] == enemy.activity
+    assert math.dist(world.facings[row], enemy.facing) < 1e-9
+    assert math.dist(world.velocities[row], enemy.velocity) < 1e-9
+    assert 0 <= enemy.direction(8) < 8
+
+
 @call(2)
 def read_every_property(turn):
     world = turn.world

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from lurker.engines._arcade_painter import painter
 from lurker.engines._batch import batched, level_batch
 from lurker.engines._flat_levels import each_of, flat_level, moved, with_tracks
 from lurker.engines._heading import on_ground
+from lurker.engines._sync import Hooks, checked_sprite, extra_turn, is_side_view, sprites_of
 from lurker.geometry._frame import PointLike
 from lurker.geometry._shapes import Track
 from lurker.levels._drawing import side_of
@@ -39,7 +41,7 @@ from lurker.levels._side_view_tracks import ARCADE_KEYS, arcade_track
 if TYPE_CHECKING:
     from lurker import Enemy, Level, Marker, World
 
-__all__ = ["draw", "draw_shapes", "heading", "level_from_sprites", "level_from_tile_map"]
+__all__ = ["draw", "draw_shapes", "heading", "level_from_sprites", "level_from_tile_map", "sync"]
 
 _Sprites = Iterable[arcade.BasicSprite | Iterable[arcade.BasicSprite]]
 
@@ -133,6 +135,45 @@ def level_from_tile_map(
 def heading(facing: PointLike) -> float:
     """Degrees for ``sprite.angle``, for art that points up. If it points right, subtract 90."""
     return math.degrees(math.atan2(*on_ground(facing, 1)))
+
+
+def sync(
+    sprite_list: arcade.SpriteList[Any],
+    world: World,
+    make: Callable[[Enemy], arcade.Sprite | None],
+    *,
+    animate: Callable[[Any, Enemy], object] | None = None,
+    remove: Callable[[Any], object] | None = None,
+    turn: bool | float = True,
+) -> dict[Enemy, Any]:
+    """Keep a sprite in a list for each enemy: ``sync(sprite_list, world, make_sprite)``.
+
+    Call it once a frame, after ``world.step``. Returns the sprites by enemy.
+
+    Args:
+        make: Called once for each new enemy. It returns a sprite, or None to show nothing.
+        animate: Called with each sprite and its enemy, before it is placed.
+        remove: Called, in place of ``kill``, with the sprite of an enemy that has left.
+        turn: Whether to turn sprites, which point up. A number is degrees to add to `heading`.
+    """
+    if not isinstance(sprite_list, arcade.SpriteList):
+        given = type(sprite_list).__name__
+        raise BadValueError(f"sprite_list must be an arcade.SpriteList, not a {given}.")
+    side_view = is_side_view(world, needs_2d="Arcade")
+    extra = extra_turn(turn, side_view)
+
+    def add(made: Any) -> Any:
+        if checked_sprite(made, arcade.Sprite, "an arcade.Sprite") not in sprite_list:
+            sprite_list.append(made)
+        return made
+
+    sprites = sprites_of(sprite_list)
+    hooks = Hooks(make, add, animate, remove or methodcaller("kill"))
+    for sprite, (x, y), angle in sprites.follow(world, hooks, 1):
+        sprite.position = (x, y + sprite.height / 2 if side_view else y)
+        if extra is not None:
+            sprite.angle = 90 - angle + extra
+    return sprites.by_enemy
 
 
 def draw(

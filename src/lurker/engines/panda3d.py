@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from lurker._errors import BadValueError, missing_extra, suggest
 
@@ -18,14 +18,16 @@ from lurker.debug import DEFAULT_LAYERS, Shape
 from lurker.engines._batch import batched
 from lurker.engines._heading import on_ground
 from lurker.engines._panda_levels import Survey, marker_of, nodes_of
-from lurker.engines._panda_overlay import Plane, show, show_layers
+from lurker.engines._panda_nodes import nodes_under, placed
+from lurker.engines._panda_overlay import Plane, checked_plane, show, show_layers
+from lurker.engines._sync import Hooks, checked_sprite, extra_turn, is_side_view
 from lurker.geometry._frame import PointLike
 from lurker.levels._marker import listed_markers
 
 if TYPE_CHECKING:
     from lurker import Enemy, Level, Marker, World
 
-__all__ = ["draw", "draw_shapes", "heading", "level_from_node"]
+__all__ = ["draw", "draw_shapes", "heading", "level_from_node", "sync"]
 
 _Nodes: TypeAlias = NodePath | Iterable[NodePath]
 _GEOMETRY = ("all", "visible", "collision")
@@ -78,6 +80,43 @@ def heading(facing: PointLike) -> float:
     return math.degrees(math.atan2(-x, y))
 
 
+def sync(
+    parent: NodePath,
+    world: World,
+    make: Callable[[Enemy], NodePath | None],
+    *,
+    animate: Callable[[Any, Enemy], object] | None = None,
+    remove: Callable[[Any], object] | None = None,
+    turn: bool | float = True,
+    plane: Plane = "xy",
+) -> dict[Enemy, Any]:
+    """Keep a node under a parent for each enemy: ``sync(render, world, make_model)``.
+
+    Call it once a frame, after ``world.step``. Returns the nodes by enemy.
+
+    Args:
+        make: Called once for each new enemy. It returns a node or an actor, or None to show nothing.
+        animate: Called with each node and its enemy, before it is placed.
+        remove: Called, in place of ``remove_node``, with the node of an enemy that has left.
+        turn: Whether to turn nodes, which look along +y. A number is degrees to add to `heading`.
+        plane: Where a 2D level lies. A node keeps its own place on the third axis.
+    """
+    nodes, extra = nodes_under(parent), extra_turn(turn, is_side_view(world))
+    upright = checked_plane(plane) == "xz" and world.level.dimensions == 2
+
+    def add(made: Any) -> Any:
+        checked_sprite(made, NodePath, "a NodePath").reparent_to(parent)
+        return made
+
+    hooks = Hooks(make, add, animate, remove or _remove)
+    for node, angle in placed(nodes.follow(world, hooks, 1), plane):
+        if extra is not None and upright:
+            node.set_r(90 - angle + extra)
+        elif extra is not None:
+            node.set_h(angle - 90 + extra)
+    return nodes.by_enemy
+
+
 def draw(
     parent: NodePath,
     subject: World | Level,
@@ -110,3 +149,9 @@ def draw_shapes(
 ) -> NodePath:
     """Show shapes of your own, in place of the last ones of this ``name`` under that parent."""
     return show(parent, name, batched(shapes), plane=plane, on_top=on_top)
+
+
+def _remove(node: NodePath) -> None:
+    if not node.is_empty() and hasattr(node, "cleanup"):  # An actor needs this too.
+        node.cleanup()
+    node.remove_node()

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any, cast
 
+from lurker._checks import number
 from lurker._errors import BadValueError, missing_extra
 
 try:
@@ -19,8 +21,10 @@ from lurker.debug._layers import checked_layers, level_of, shapes_in
 from lurker.engines._flat_levels import box, each_of, flat_level
 from lurker.engines._heading import on_ground
 from lurker.engines._pygame_painter import paint
+from lurker.engines._pygame_sprites import as_sprite, turn_image
 from lurker.engines._pygame_tiles import paint_level
-from lurker.geometry._frame import PointLike
+from lurker.engines._sync import Hooks, extra_turn, is_side_view, sprites_of
+from lurker.geometry._frame import Frame, PointLike
 from lurker.levels._drawing import side_of
 
 if TYPE_CHECKING:
@@ -28,7 +32,9 @@ if TYPE_CHECKING:
 
     from lurker import Enemy, Level, Marker, World
 
-__all__ = ["draw", "draw_shapes", "heading", "level_from_rects"]
+__all__ = ["draw", "draw_shapes", "heading", "level_from_rects", "sync"]
+
+_PIXELS = Frame(None, 1.0)
 
 
 def level_from_rects(
@@ -71,6 +77,46 @@ def heading(facing: PointLike) -> float:
     """
     x, y = on_ground(facing, 1)
     return math.degrees(math.atan2(-y, x))
+
+
+def sync(
+    group: pygame.sprite.AbstractGroup[Any],
+    world: World,
+    make: Callable[[Enemy], pygame.sprite.Sprite | pygame.Surface | None],
+    *,
+    animate: Callable[[Any, Enemy], object] | None = None,
+    remove: Callable[[Any], object] | None = None,
+    turn: bool | float = True,
+    offset: tuple[float, float] | pygame.Vector2 = (0.0, 0.0),
+    zoom: float = 1.0,
+) -> dict[Enemy, Any]:
+    """Keep a sprite in a group for each enemy: ``sync(group, world, lambda enemy: image)``.
+
+    Call it once a frame, after ``world.step``. Returns the sprites by enemy.
+
+    Args:
+        make: Called once for each new enemy. It returns a sprite or an image, or None to show nothing.
+        animate: Called with each sprite and its enemy, before it is placed.
+        remove: Called, in place of ``kill``, with the sprite of an enemy that has left.
+        turn: Whether to turn images, which point right. A number is degrees to add to `heading`.
+        offset: With ``zoom``, as for `draw`. Images are not scaled.
+    """
+    if not isinstance(group, pygame.sprite.AbstractGroup):
+        raise BadValueError(f"group must be a pygame.sprite.Group, not a {type(group).__name__}.")
+    side_view, zoom = is_side_view(world, needs_2d="pygame"), number(zoom, "zoom", above=0)
+    (left, top, _), extra = _PIXELS.vector_in(offset, "offset"), extra_turn(turn, side_view)
+
+    def add(made: Any) -> Any:
+        group.add(sprite := as_sprite(made))
+        return sprite
+
+    sprites, hooks = sprites_of(group), Hooks(make, add, animate, remove or methodcaller("kill"))
+    for sprite, (x, y), angle in sprites.follow(world, hooks, 1):
+        if extra is not None:
+            turn_image(sprite, extra - angle)
+        pixel = (x * zoom - left, y * zoom - top)
+        setattr(sprite.rect, "midbottom" if side_view else "center", pixel)
+    return sprites.by_enemy
 
 
 def draw(

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from lurker._errors import BadValueError, missing_extra
 
 try:
     from panda3d.core import NodePath
-    from ursina import Entity, scene
+    from ursina import Entity, destroy, scene
 except ImportError as error:
     raise missing_extra("lurker.engines.ursina", "ursina", "ursina") from error
 
@@ -18,13 +18,15 @@ from lurker.debug import DEFAULT_LAYERS, Shape
 from lurker.engines._batch import batched
 from lurker.engines._heading import on_ground
 from lurker.engines._panda_levels import Survey, nodes_of
-from lurker.engines._panda_overlay import Plane, show, show_layers
+from lurker.engines._panda_nodes import nodes_under, placed
+from lurker.engines._panda_overlay import Plane, checked_plane, show, show_layers
+from lurker.engines._sync import Hooks, checked_sprite, extra_turn, is_side_view
 from lurker.geometry._frame import PointLike
 
 if TYPE_CHECKING:
     from lurker import Enemy, Level, Marker, World
 
-__all__ = ["draw", "draw_shapes", "heading", "level_from_entities"]
+__all__ = ["draw", "draw_shapes", "heading", "level_from_entities", "sync"]
 
 _Entities: TypeAlias = Entity | Iterable[Entity]
 
@@ -85,6 +87,41 @@ def heading(facing: PointLike) -> float:
     return math.degrees(math.atan2(*on_ground(facing, 2)))
 
 
+def sync(
+    world: World,
+    make: Callable[[Enemy], Entity | None],
+    *,
+    animate: Callable[[Any, Enemy], object] | None = None,
+    remove: Callable[[Any], object] | None = None,
+    turn: bool | float = True,
+    plane: Plane = "xy",
+    parent: NodePath = scene,
+) -> dict[Enemy, Any]:
+    """Keep an entity in the scene for each enemy: ``sync(world, make_entity)``.
+
+    Call it once a frame, after ``world.step``. Returns the entities by enemy.
+
+    Args:
+        make: Called once for each new enemy. It returns an entity, or None to show nothing.
+        animate: Called with each entity and its enemy, before it is placed.
+        remove: Called, in place of ``destroy``, with the entity of an enemy that has left.
+        turn: Whether to turn entities, as `heading` does. A number is degrees to add to that.
+        plane: Where a 2D level lies. An entity keeps its own place on the third axis.
+    """
+    entities, extra = nodes_under(parent), extra_turn(turn, is_side_view(world))
+    flat = checked_plane(plane) == "xy" and world.level.dimensions == 2
+
+    def add(made: Any) -> Any:
+        checked_sprite(made, Entity, "an Entity").parent = parent
+        return made
+
+    hooks = Hooks(make, add, animate, remove or _destroy)
+    for entity, angle in placed(entities.follow(world, hooks, 2), plane):
+        if extra is not None:
+            setattr(entity, "rotation_z" if flat else "rotation_y", 90 - angle + extra)
+    return entities.by_enemy
+
+
 def draw(
     subject: World | Level,
     *,
@@ -117,3 +154,8 @@ def draw_shapes(
 ) -> NodePath:
     """Show shapes of your own, in place of the last ones of this ``name`` under that parent."""
     return show(parent, name, batched(shapes), plane=plane, on_top=on_top)
+
+
+def _destroy(entity: Entity) -> None:
+    if not NodePath.is_empty(entity):  # The game may have cleared the scene.
+        destroy(entity)

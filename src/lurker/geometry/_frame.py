@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 
 from lurker._errors import BadValueError
-from lurker._jit import Floats2
+from lurker._jit import Floats, Floats2
 
 Inner = tuple[float, float, float]
 """A point or vector in metres, with z up."""
@@ -121,6 +121,13 @@ class Frame:
         for axis, column, sign in self._axes():
             points[:, column] = inner[:, axis] * (sign * self.units_per_metre) + self.origin[column]
         return points
+
+    def directions_out(self, x: Floats, y: Floats, z: Floats | float) -> Floats2:
+        """`direction_out` for columns of inner directions, as a new array with a row for each."""
+        directions = np.empty((len(x), self.dimensions))
+        for axis, column, sign in self._axes():
+            directions[:, column] = (x, y, z)[axis] * sign + 0.0
+        return directions
 
     def _axes(self) -> tuple[tuple[int, int, int], ...]:
         """Each inner axis in use, with the game's column and its sign."""

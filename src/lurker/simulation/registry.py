@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from lurker._errors import LurkerError
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._system import System
+from lurker.simulation.systems.animation._system import AnimationSystem
 from lurker.simulation.systems.awareness._system import AwarenessSystem
 from lurker.simulation.systems.combat._system import CombatSystem
 from lurker.simulation.systems.dash._system import DashSystem
@@ -52,6 +53,7 @@ class Systems:
             core, self.terrain, self.perception, self.targets, self.combat
         )
         self.doors = DoorSystem(core, self.terrain, self.movement)
+        self.animation = AnimationSystem(core, self.movement, self.combat, self.dash)
         self.pools = PoolSystem(core, self.movement, self.perception, self.thinking)
         if core.frame.side:  # Last, so that its ways of moving come before all others.
             self.side_view = SideViewSystem(core, self.terrain, self.movement, self.combat)

@@ -32,6 +32,7 @@ from lurker.simulation.core._entities import BodyState, EnemyState
 from lurker.simulation.core._route import Place, RouteLike, checked_point, checked_route
 from lurker.simulation.profiles._profile import Profile, as_profile
 from lurker.simulation.registry import required
+from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._system import STAGES, Alertness
 from lurker.simulation.systems.movement._mover import Mover
 from lurker.simulation.systems.movement._system import MoveStatus
@@ -304,6 +305,31 @@ class Enemy(Body):
         self._core.space.need_side_view("enemy.surface_ends")
         ends, out = self._systems.side_view.ends(self._state), self._core.frame.point_out
         return ends and (out(*ends[0]), out(*ends[1]))
+
+    # Animation. These are for drawing: they are not saved, so a brain should not decide by them.
+
+    @property
+    def activity(self) -> Activity:
+        """What to show it doing, such as ``walk`` or ``wind_up``. It does not flicker."""
+        return required(self._systems.animation).activity(self._state)
+
+    def direction(self, count: int = 4) -> int:
+        """The row of a sprite sheet with 4 or 8 directions. It does not flicker.
+
+        Row 0 faces +x, and rows count towards +y, or towards +z where y is up.
+        """
+        if not (isinstance(count, int | np.integer) and count in (4, 8)):
+            raise BadValueError(f"count must be 4 or 8, not {count!r}.")
+        return required(self._systems.animation).direction(self._state, int(count))
+
+    @property
+    def user_data(self) -> Any:
+        """The game's own slot, as for a sprite. It starts as None, and is never saved."""
+        return self._state.user_data
+
+    @user_data.setter
+    def user_data(self, value: Any) -> None:
+        self._state.user_data = value
 
     # Orders. One from the game halts the brain, which starts afresh when a go_to ends, or on stop.
 

@@ -52,6 +52,7 @@ from lurker.simulation.core._stored import Arrays, Meta
 from lurker.simulation.profiles._body import STANDARD
 from lurker.simulation.profiles._profile import Profile, as_profile, kinds_in, reloaded
 from lurker.simulation.registry import Systems, required
+from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.combat._harm import Harm, Launch
 from lurker.simulation.systems.lighting._light import LightState
@@ -281,6 +282,38 @@ class World(Delegating):
         """The positions of `enemies`, as a new array."""
         slots = self._core.roster.enemy_slots()
         return self._core.frame.points_out(self._systems.movement.shown(slots))
+
+    @property
+    def facings(self) -> NDArray[np.float64]:
+        """The facings of `enemies`, as a new array."""
+        table, slots = self._core.space.table, self._core.roster.enemy_slots()
+        return self._core.frame.directions_out(table["face_x"][slots], table["face_y"][slots], 0.0)
+
+    @property
+    def velocities(self) -> NDArray[np.float64]:
+        """The velocities of `enemies`, as a new array."""
+        frame, table, slots = (
+            self._core.frame,
+            self._core.space.table,
+            self._core.roster.enemy_slots(),
+        )
+        return frame.directions_out(*(table[f"v{a}"][slots] for a in "xyz")) * frame.units_per_metre
+
+    @property
+    def states(self) -> list[str]:
+        """The states of `enemies`."""
+        return [each.state for each in self._core.roster.enemies.values()]
+
+    @property
+    def activities(self) -> list[Activity]:
+        """The activities of `enemies`."""
+        return required(self._systems.animation).activities()
+
+    @property
+    def ids(self) -> NDArray[np.int64]:
+        """The ids of `enemies`, as a new array."""
+        enemies = self._core.roster.enemies
+        return np.fromiter(enemies, np.int64, len(enemies))
 
     @property
     def targets(self) -> list[Target]:

@@ -152,7 +152,7 @@ class EnemyState(BodyState):
 
     __slots__ = (
         *("archetype", "blackboard", "commanded", "group", "home", "profile", "random"),
-        *("ready_at", "route", "state", "stunned_until"),
+        *("ready_at", "route", "state", "stunned_until", "user_data"),
     )
     health: float
     profile: Profile
@@ -168,6 +168,7 @@ class EnemyState(BodyState):
         self.route = NO_ROUTE
         self.home: Point = ()
         self.commanded = False
+        self.user_data: Any = None
         self.stunned_until = self.ready_at = 0
 
     def __repr__(self) -> str:

@@ -55,6 +55,11 @@ class Readiness:
         span = self._timers.get(enemy, _NONE).recovery
         return span if self._clock.tick < span[1] else None
 
+    def recovering(self) -> list[BodyState]:
+        """Those that are in a recovery."""
+        tick = self._clock.tick
+        return [body for body, timers in self._timers.items() if tick < timers.recovery[1]]
+
     def reloading(self, enemy: EnemyState, move: Move) -> bool:
         """Whether it is reloading for an attack."""
         return self._clock.tick < self._timers.get(enemy, _NONE).reloaded_at.get(move.name, 0)

@@ -84,6 +84,10 @@ class CombatSystem(System):
         """The name of the attack that it is making."""
         return self._swings[enemy].name if enemy in self._swings else None
 
+    def engaged(self) -> list[BodyState]:
+        """Those that are attacking or recovering."""
+        return [*self._swings, *self._readiness.recovering()]
+
     def recovering(self, enemy: EnemyState) -> bool:
         """Whether it stands spent after an attack."""
         return self._readiness.recovery(enemy) is not None

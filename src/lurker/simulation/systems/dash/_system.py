@@ -62,6 +62,10 @@ class DashSystem(System):
         """Whether it is dashing."""
         return enemy in self._dashes
 
+    def dashers(self) -> Iterable[EnemyState]:
+        """Those that are dashing."""
+        return self._dashes.keys()
+
     def push(self, enemy: EnemyState, velocity: Inner) -> None:
         """Knock back an enemy, alive or dead."""
         mover = self._movement.mover_of(enemy)

@@ -88,6 +88,10 @@ class Mover(ABC):
         """Whether nothing holds an enemy up."""
         return False
 
+    def climbing(self, enemy: EnemyState) -> bool:
+        """Whether an enemy is on a ladder."""
+        return False
+
     @abstractmethod
     def corners(self, enemy: EnemyState) -> list[Inner]:
         """The corners of its way that are still ahead."""

@@ -122,6 +122,9 @@ class Running(Mover):
     def airborne(self, enemy: EnemyState) -> bool:
         return self.runners.airborne(enemy.slot)
 
+    def climbing(self, enemy: EnemyState) -> bool:
+        return self.runners.climbing(enemy.slot)
+
     def corners(self, enemy: EnemyState) -> list[Inner]:
         if self._core.space.poses.status[enemy.slot] == Signal.ARRIVED:
             return []

@@ -1,0 +1,1 @@
+"""What a game needs to animate its enemies."""
