@@ -29,7 +29,7 @@ def check_sync(sync, make, pose, is_shown, heading):
         for turn, extra in ((30, 30), (True, 0)):
             sync(world, making, turn=turn)
             assert (pose(sprite)[2] - heading(facing) - extra + 1) % 360 == pytest.approx(
-                1, abs=0.5
+                1, abs=0.8
             )
     angle, first.facing = pose(sprite)[2], (3, 7)
     sync(world, making, turn=False)

@@ -53,12 +53,10 @@ class Sprites:
         # All is read first, since the hooks may spawn and despawn.
         enemies, positions, facings = world.enemies, world.positions, world.facings
         across = facings[:, min(second_axis, facings.shape[1] - 1)]
-        angles = np.degrees(np.arctan2(across, facings[:, 0]))
+        angles = np.degrees(np.arctan2(across, facings[:, 0])).tolist()
         if enemies != list(self._made):
             self._match(enemies, hooks)
-        for enemy, position, angle in zip(
-            enemies, positions.tolist(), angles.tolist(), strict=True
-        ):
+        for enemy, position, angle in zip(enemies, positions.tolist(), angles, strict=True):
             if (sprite := self._made[enemy]) is not None:
                 if hooks.animate:
                     hooks.animate(sprite, enemy)

@@ -95,7 +95,7 @@ def sync(
     Call it once a frame, after ``world.step``. Returns the nodes by enemy.
 
     Args:
-        make: Called once for each new enemy. It returns a node or an actor, or None to show nothing.
+        make: Called once for each new enemy. It returns a node or an actor, or None for nothing.
         animate: Called with each node and its enemy, before it is placed.
         remove: Called, in place of ``remove_node``, with the node of an enemy that has left.
         turn: Whether to turn nodes, which look along +y. A number is degrees to add to `heading`.

@@ -95,7 +95,7 @@ def sync(
     Call it once a frame, after ``world.step``. Returns the sprites by enemy.
 
     Args:
-        make: Called once for each new enemy. It returns a sprite or an image, or None to show nothing.
+        make: Called once for each new enemy. It returns a sprite or an image, or None for nothing.
         animate: Called with each sprite and its enemy, before it is placed.
         remove: Called, in place of ``kill``, with the sprite of an enemy that has left.
         turn: Whether to turn images, which point right. A number is degrees to add to `heading`.

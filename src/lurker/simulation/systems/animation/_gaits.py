@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from lurker._jit import Floats, Ints, Record, Table, grown, table
-from lurker.navigation.crowd import Agent
+from lurker._jit import Bools, Floats, Ints, Record, grown, table
+from lurker.navigation.crowd import Status
+from lurker.navigation.crowd._state import Bodies
 from lurker.simulation.core._clock import LONGEST_FRAME
 from lurker.simulation.core._entities import EnemyState
 
@@ -17,8 +18,10 @@ _PERSON, _CRAWL = 1.5, 0.05  # metres a second
 # Shares of the way from its walking speed to its running speed.
 _BREAKS_INTO_A_RUN, _DROPS_TO_A_WALK = 0.6, 0.3
 _SHORTEST_SPELL = 0.25  # seconds
+_SHORTEST_AFTERWARDS = 0.15  # for the first gait after something else, which is partly a guess
 # The seconds for which a change must be called for. Braking from a run is too brief to be a walk.
 _TO_START, _TO_STOP, _TO_CHANGE_PACE = 0.15, 0.12, 0.3
+_IN_A_CROWD = 0.25  # and for any change, so that a shuffle in a queue does not show
 
 
 class _Gait(Record):
@@ -26,6 +29,7 @@ class _Gait(Record):
     gait: int
     spell: float  # seconds since it changed
     doubt: float  # seconds for which its speed has called for another
+    busy: bool
     walk_speed: float
     run_speed: float
 
@@ -49,41 +53,50 @@ class Gaits:
         gaits: Ints = self._rows["gait"][slots]
         return gaits
 
-    def update(
-        self, poses: Table[Agent], slots: Ints, ids: Ints, ordered: Floats, busy: Ints, time: float
-    ) -> None:
+    def update(self, bodies: Bodies, slots: Ints, ids: Ints, busy: Ints, time: float) -> None:
         """Catch up with a tick.
 
-        ``ordered`` is each one's speed by its order. ``busy`` are the slots of those that do
-        something else, such as attack, and that start afresh afterwards.
+        ``busy`` are the slots of those that do something else, and that start afresh afterwards.
         """
         rows, seconds, self._time = self._rows, time - self._time, time
-        gait, walk, run = (rows[name][slots] for name in ("gait", "walk_speed", "run_speed"))
+        unseen = (rows["id"][slots] != ids) | (seconds > 2 * LONGEST_FRAME)
+        freed = rows["busy"][slots] & ~unseen
+        gait = np.where(unseen | freed, IDLE, rows["gait"][slots])
+        called_for, needed = self._called_for(bodies, slots, gait, freed)
+
+        seconds = min(seconds, LONGEST_FRAME)
+        doubt, spell = rows["doubt"][slots], rows["spell"][slots] + seconds
+        doubt = np.where(called_for != gait, doubt + seconds, np.maximum(doubt - seconds, 0.0))
+        changes = (called_for != gait) & (doubt >= needed) & (spell >= _SHORTEST_SPELL)
+        changes |= unseen | freed
+        spell[changes] = 0.0
+        spell[freed] = _SHORTEST_SPELL - _SHORTEST_AFTERWARDS
+        spell[unseen] = _SHORTEST_SPELL
+        rows["gait"][slots] = np.where(changes, called_for, gait)
+        rows["doubt"][slots], rows["spell"][slots] = np.where(changes, 0.0, doubt), spell
+        rows["id"][slots], rows["busy"][slots] = ids, False
+        rows["busy"][busy] = True
+
+    def _called_for(
+        self, bodies: Bodies, slots: Ints, gait: Ints, freed: Bools
+    ) -> tuple[Ints, Floats]:
+        """The gait that suits each one now, and the seconds for which it must before it shows."""
+        poses, ordered = bodies.agents, bodies.walkers["speed"][slots]
+        jostled = bodies.walkers["crowded"][slots] & (bodies.homes[slots] != 0)
+        walk, run = self._rows["walk_speed"][slots], self._rows["run_speed"][slots]
         wanted = np.hypot(poses["want_x"][slots], poses["want_y"][slots])
         # One that is shoved or carried does not walk, and nor does one that gets nowhere.
         speed = np.minimum(np.hypot(poses["vx"][slots], poses["vy"][slots]), wanted)
+        # Straight after a dash or a landing, its order says more than its speed does.
+        speed[freed] = wanted[freed] = (ordered * (poses["status"][slots] == Status.MOVING))[freed]
         ease = np.clip(np.minimum(walk, np.where(ordered > 0, ordered, walk)), _CRAWL, _PERSON)
-        fresh = (rows["id"][slots] != ids) | (seconds > 2 * LONGEST_FRAME)
-        standing = fresh | (gait == IDLE)
-
+        standing = gait == IDLE
         moves = speed > ease * np.where(standing, _SETS_OFF, _STOPS)
         # From a standstill it goes by the speed that it is making for, and so skips the walk.
-        pace = np.where(standing, wanted, speed)
-        share = np.where(~standing & (gait == RUN), _DROPS_TO_A_WALK, _BREAKS_INTO_A_RUN)
-        called_for = moves * np.where(
-            (run > walk) & (pace > walk + share * (run - walk)), RUN, WALK
-        )
-
-        seconds = min(seconds, LONGEST_FRAME)
-        doubt = rows["doubt"][slots]
-        doubt = np.where(called_for != gait, doubt + seconds, np.maximum(doubt - seconds, 0.0))
-        spell = rows["spell"][slots] + seconds
-        needed = np.where(moves, _TO_CHANGE_PACE, _TO_STOP)
-        needed[standing] = np.where(speed > _IN_EARNEST * ease, 0.0, _TO_START)[standing]
-        changes = fresh | ((called_for != gait) & (doubt >= needed) & (spell >= _SHORTEST_SPELL))
-        rows["gait"][slots] = np.where(changes, called_for, gait)
-        rows["doubt"][slots] = np.where(changes, 0.0, doubt)
-        # What it was doing when first seen has been going on for long enough.
-        rows["spell"][slots] = np.where(fresh, _SHORTEST_SPELL, np.where(changes, 0.0, spell))
-        rows["id"][slots] = ids
-        rows["id"][busy] = 0
+        pace = np.where(standing & ~jostled, wanted, speed)
+        share = np.where(gait == RUN, _DROPS_TO_A_WALK, _BREAKS_INTO_A_RUN)
+        runs = (run > walk) & (pace > walk + share * (run - walk))
+        to_start = np.where(speed > _IN_EARNEST * ease, 0.0, _TO_START)
+        needed = np.where(standing, to_start, np.where(moves, _TO_CHANGE_PACE, _TO_STOP))
+        needed[jostled] = np.maximum(needed[jostled], _IN_A_CROWD)
+        return moves * np.where(runs, RUN, WALK), needed

@@ -77,16 +77,10 @@ class AnimationSystem(System):
                 self._gaits.configure(enemy)
         if self._updated_in != clock.tick:
             self._updated_in, slots = clock.tick, roster.enemy_slots()
-            self._gaits.update(
-                self._core.space.table,
-                slots,
-                np.fromiter(roster.enemies, np.int32, len(slots)),
-                self._movement.crowd.bodies.walkers["speed"][slots],
-                np.array(
-                    [each.slot for each in (self._busy() if busy is None else busy)], np.int32
-                ),
-                clock.tick / clock.rate,
-            )
+            ids = np.fromiter(roster.enemies, np.int32, len(slots))
+            others = [each.slot for each in (self._busy() if busy is None else busy)]
+            bodies, time = self._movement.crowd.bodies, clock.tick / clock.rate
+            self._gaits.update(bodies, slots, ids, np.array(others, np.int32), time)
         return self._gaits
 
     def _busy(self) -> dict[EnemyState, Activity]:
