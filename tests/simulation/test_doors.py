@@ -319,3 +319,32 @@ def test_a_side_view_refuses_openers():
     world = lurker.World(lurker.Level.from_grid(["....", "....", "####"], side_view=True))
     with pytest.raises(lurker.BadValueError, match="opened_by does not work in a side view"):
         world.add_door((2, 0, 0.2, 2), opened_by="guard")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_in_a_maze_of_doors_it_goes_nearly_as_if_those_that_it_opens_were_open(seed):
+    chance, size = np.random.default_rng(seed), 25
+    rows = [["." if x % 5 and y % 5 else "#" for x in range(size + 1)] for y in range(size + 1)]
+    gaps = [(a, b + chance.integers(1, 5)) for a in range(5, size, 5) for b in range(0, size, 5)]
+    gaps += [(b + chance.integers(1, 5), a) for a in range(5, size, 5) for b in range(0, size, 5)]
+    for x, y in gaps:
+        rows[y][x] = "."
+    level = lurker.Level.from_grid(map("".join, rows))
+    world, unlocked = lurker.World(level), lurker.World(level)
+    for x, y in gaps:
+        if (roll := chance.random()) < 0.4:
+            for each in (world, unlocked):
+                each.add_door((x, y, 1, 1))
+        elif roll < 0.85:
+            world.add_door((x, y, 1, 1), opened_by=KEYHOLDER, open_time=0)
+    trips = chance.integers(0, 5, (12, 2, 2)) * 5 + chance.uniform(2, 4, (12, 2, 2))
+    best = [unlocked.path(start, goal, KEYHOLDER) for start, goal in trips]
+    for (start, goal), ideal in zip(trips, best, strict=True):
+        path = world.path(start, goal, KEYHOLDER)
+        assert path.complete == ideal.complete
+        assert not path.complete or 0.999 <= path.length / ideal.length < 1.25
+        world.spawn(KEYHOLDER, start).go_to(goal, run=True)
+    world.run(40)
+    for enemy, ideal in zip(world.enemies, best, strict=True):
+        assert (enemy.move_status == "arrived") == ideal.complete
+        assert ideal.complete or min(gap(enemy, it) for it in world.doors if not it.open) < 1

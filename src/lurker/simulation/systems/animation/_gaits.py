@@ -21,6 +21,7 @@ _SHORTEST_SPELL = 0.25  # seconds
 _SHORTEST_AFTERWARDS = 0.15  # for the first gait after something else, which is partly a guess
 # The seconds for which a change must be called for. Braking from a run is too brief to be a walk.
 _TO_START, _TO_STOP, _TO_CHANGE_PACE = 0.15, 0.12, 0.3
+_AT_REST = 3.0  # seconds idle, after which it sets off promptly even in a crowd
 _IN_A_CROWD = 0.25  # and for any change, so that a shuffle in a queue does not show
 
 
@@ -71,7 +72,7 @@ class Gaits:
         changes |= unseen | freed
         spell[changes] = 0.0
         spell[freed] = _SHORTEST_SPELL - _SHORTEST_AFTERWARDS
-        spell[unseen] = _SHORTEST_SPELL
+        spell[unseen] = np.inf
         rows["gait"][slots] = np.where(changes, called_for, gait)
         rows["doubt"][slots], rows["spell"][slots] = np.where(changes, 0.0, doubt), spell
         rows["id"][slots], rows["busy"][slots] = ids, False
@@ -82,7 +83,7 @@ class Gaits:
     ) -> tuple[Ints, Floats]:
         """The gait that suits each one now, and the seconds for which it must before it shows."""
         poses, ordered = bodies.agents, bodies.walkers["speed"][slots]
-        jostled = bodies.walkers["crowded"][slots] & (bodies.homes[slots] != 0)
+        jostled = bodies.walkers["crowded"][slots] & (bodies.homes[slots] > 0)
         walk, run = self._rows["walk_speed"][slots], self._rows["run_speed"][slots]
         wanted = np.hypot(poses["want_x"][slots], poses["want_y"][slots])
         # One that is shoved or carried does not walk, and nor does one that gets nowhere.
@@ -91,6 +92,7 @@ class Gaits:
         speed[freed] = wanted[freed] = (ordered * (poses["status"][slots] == Status.MOVING))[freed]
         ease = np.clip(np.minimum(walk, np.where(ordered > 0, ordered, walk)), _CRAWL, _PERSON)
         standing = gait == IDLE
+        jostled &= ~(standing & (self._rows["spell"][slots] > _AT_REST))
         moves = speed > ease * np.where(standing, _SETS_OFF, _STOPS)
         # From a standstill it goes by the speed that it is making for, and so skips the walk.
         pace = np.where(standing & ~jostled, wanted, speed)
