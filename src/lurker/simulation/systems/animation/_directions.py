@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 from lurker.simulation.core._clock import LONGEST_FRAME
 
@@ -12,26 +11,30 @@ _SHORTEST_SPELL = 0.25  # seconds before it may turn back to the row that it cam
 _EXACTLY = 1e-9  # of a row
 
 
-class Row(NamedTuple):
-    """A row that was shown, the one before it, and when it was taken up and last asked for."""
+class Row:
+    """The row that an enemy is shown by."""
 
-    number: int
-    before: int
-    since: float
-    asked: float
+    __slots__ = ("_asked", "_before", "_count", "_number", "_since")
 
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._number = self._before = 0
+        self._since = self._asked = -math.inf
 
-def next_row(old: Row | None, angle: float, count: int, now: float) -> Row:
-    """The row for an angle in radians, given the one that was shown last."""
-    place = angle * count / math.tau
-    nearest = round(place) % count
-    if old is None or now - old.asked > 2 * LONGEST_FRAME:
-        return Row(nearest, nearest, now, now)
-    off = abs(math.remainder(place - old.number, count))
-    wavers = off < 0.5 + _MARGIN * count / math.tau
-    wavers |= nearest == old.before and now - old.since < _SHORTEST_SPELL
-    # A game that sets a facing square on to a row means it.
-    set_square = now == old.asked and abs(place - round(place)) < _EXACTLY
-    if nearest == old.number or (wavers and not set_square):
-        return old._replace(asked=now)
-    return Row(nearest, old.number, now, now)
+    def follow(self, angle: float, now: float) -> int:
+        """The row for a facing, in radians."""
+        place = angle * self._count / math.tau
+        nearest, unasked, self._asked = round(place) % self._count, now - self._asked, now
+        if unasked > 2 * LONGEST_FRAME:
+            self._number = self._before = nearest
+        elif nearest != self._number:
+            # A game that sets a facing square on to a row means it.
+            set_square = not unasked and abs(place - round(place)) < _EXACTLY
+            if set_square or not self._wavers(place, nearest, now):
+                self._before, self._number, self._since = self._number, nearest, now
+        return self._number
+
+    def _wavers(self, place: float, nearest: int, now: float) -> bool:
+        off = abs(math.remainder(place - self._number, self._count))
+        turns_back = nearest == self._before and now - self._since < _SHORTEST_SPELL
+        return turns_back or off < 0.5 + _MARGIN * self._count / math.tau

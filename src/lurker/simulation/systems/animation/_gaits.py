@@ -41,6 +41,7 @@ class Gaits:
     def __init__(self) -> None:
         self._rows = table(_Gait, 0)
         self._time = -np.inf
+        self.by_slot: list[int] = []
 
     def configure(self, enemy: EnemyState) -> None:
         """Take an enemy's speeds from its profile."""
@@ -48,11 +49,6 @@ class Gaits:
             self._rows = grown(self._rows, 2 * enemy.slot + 16)
         row, movement = self._rows[enemy.slot : enemy.slot + 1], enemy.profile.movement
         row["walk_speed"], row["run_speed"] = movement.walk_speed, movement.run_speed
-
-    def of(self, slots: Ints | int) -> Ints:
-        """The gaits as of the last `update`."""
-        gaits: Ints = self._rows["gait"][slots]
-        return gaits
 
     def update(self, bodies: Bodies, slots: Ints, ids: Ints, busy: Ints, time: float) -> None:
         """Catch up with a tick.
@@ -77,6 +73,7 @@ class Gaits:
         rows["doubt"][slots], rows["spell"][slots] = np.where(changes, 0.0, doubt), spell
         rows["id"][slots], rows["busy"][slots] = ids, False
         rows["busy"][busy] = True
+        self.by_slot = rows["gait"].tolist()
 
     def _called_for(
         self, bodies: Bodies, slots: Ints, gait: Ints, freed: Bools

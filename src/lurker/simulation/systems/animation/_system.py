@@ -11,7 +11,7 @@ from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState
 from lurker.simulation.core._system import System
-from lurker.simulation.systems.animation._directions import Row, next_row
+from lurker.simulation.systems.animation._directions import Row
 from lurker.simulation.systems.animation._gaits import Gaits
 from lurker.simulation.systems.combat._system import CombatSystem
 from lurker.simulation.systems.dash._system import DashSystem
@@ -43,14 +43,12 @@ class AnimationSystem(System):
     def activity(self, enemy: EnemyState) -> Activity:
         """What an enemy is doing."""
         gaits = self._gaits_now()
-        return self._besides_walking(enemy) or _GAITS[gaits.of(enemy.slot)]
+        return self._besides_walking(enemy) or _GAITS[gaits.by_slot[enemy.slot]]
 
     def activities(self) -> list[Activity]:
         """`activity`, for every enemy in order of spawning."""
-        roster, busy = self._core.roster, self._busy()
-        gaits = self._gaits_now(busy).of(roster.enemy_slots()).tolist()
-        pairs = zip(roster.enemies.values(), gaits, strict=True)
-        return [busy.get(enemy) or _GAITS[gait] for enemy, gait in pairs]
+        gaits, enemies = self._gaits_now(busy := self._busy()).by_slot, self._core.roster.enemies
+        return [busy.get(enemy) or _GAITS[gaits[enemy.slot]] for enemy in enemies.values()]
 
     def direction(self, enemy: EnemyState, count: int) -> int:
         """Which of so many directions it faces, from the game's +x towards its other axis."""
@@ -58,8 +56,9 @@ class AnimationSystem(System):
         facing = frame.direction_out(*enemy.heading(), 0.0)
         angle = math.atan2(facing[2 if frame.up == "y" else 1], facing[0])
         rows = self._rows.setdefault(enemy, {}) if enemy.in_play else {}
-        rows[count] = next_row(rows.get(count), angle, count, now)
-        return rows[count].number
+        if count not in rows:
+            rows[count] = Row(count)
+        return rows[count].follow(angle, now)
 
     def on_configure(self, enemy: EnemyState, old: Archetype | None) -> None:
         if self._gaits:
