@@ -7,7 +7,7 @@ from support import cli, python
 import lurker
 from lurker.apps._cli import main
 from lurker.apps._demo import _maps
-from lurker.apps._demo._game import Game, Setting
+from lurker.apps._demo._game import Controls, Game, Setting
 from lurker.apps._demo._scenes import MIXED, SCENES
 
 
@@ -29,12 +29,31 @@ def test_every_scene_has_a_way_to_its_goal_and_a_quiet_start(scene):
     assert not any(isinstance(event, lurker.Spotted) for event in game.world.run(3))
 
 
-@pytest.mark.parametrize("scene", SCENES)
+@pytest.mark.parametrize("scene", [name for name in SCENES if not SCENES[name].fights])
 def test_the_bot_is_seen_and_lost_in_every_scene(capsys, scene):
     out = played(capsys, "--scene", scene, "--seconds", 45)
     assert "spotted the player" in out
     assert "lost the player" in out
     assert ("chaser" in out) == (scene == "tripod")
+
+
+def test_the_bot_fights_all_four_kinds_in_the_arena_and_wins(capsys):
+    out = played(capsys, "--scene", "arena", "--seconds", 120)
+    assert all(f"killed {kind}" in out for kind in ("archer", "charger", "boss"))
+    assert re.search(r"companion \d+ hit", out)
+    assert "no enemy is left" in out
+
+
+def test_the_arenas_gun_hurts_foes_at_its_own_pace_and_spares_the_companion():
+    game = Game(own("arena"))
+    friend, foe = game.world.enemies[-1], game.fight.foes[-1]
+    foe.warp((3.5, 12))
+    foe.stun(9)
+    friend.warp((3.5, 6))
+    friend.stun(9)
+    for _ in range(60):
+        game.step(1 / 60, Controls((0, 0), shoot_at=foe.position))
+    assert (foe.max_health - foe.health, friend.health) == (30, friend.max_health)
 
 
 def test_a_tiled_map_is_cast_from_its_own_markers(capsys, data):

@@ -149,3 +149,12 @@ def test_an_enemy_from_a_pool_goes_by_its_profiles_name(tmp_path):
     pool += "[[pools]]\nsize = 2\nhome = [20, 1]\n"
     run = play(loaded(tmp_path, YARD + pool + AT_ONCE), lambda player: None)
     assert (run.spotted.enemy, run.killed.enemy) == ("scout", "chaser")
+
+
+def test_a_run_tells_an_enemys_named_attacks_apart(tmp_path):
+    brute = (
+        '[[enemies]]\nname = "brute"\nat = [3, 1.5]\nfacing = [-1, 0]\n'
+        "attacks.jab = {damage = 1, cooldown = 1}\nattacks.hook = {damage = 5, cooldown = 3}\n"
+    )
+    run = play(loaded(tmp_path, YARD + brute + AT_ONCE), lambda player: None, seconds=12)
+    assert {each.attack: each.damage / each.hits for each in run.wounds} == {"jab": 1, "hook": 5}

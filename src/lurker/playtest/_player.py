@@ -229,6 +229,10 @@ class Pilot(Player):
         self.avatar, self.scenario = avatar, scenario
         self._bot, self._since_thought = bot, _THINK_EVERY
 
+    def change_goal(self, goal: Point) -> None:
+        """Give the bot another place to reach."""
+        self._goal = goal
+
     def think(self) -> None:
         """Call the bot, if it is due."""
         if self._since_thought >= _THINK_EVERY - 1e-6:

@@ -32,12 +32,12 @@ from lurker.playtest._schema import (
 from lurker.playtest._setup import Fixture, Reserve, Setup, Spawn, named_apart
 from lurker.simulation.core._route import Route
 from lurker.simulation.profiles._files import parse_toml, preset_texts
-from lurker.simulation.profiles._keys import CUSTOM
+from lurker.simulation.profiles._keys import ATTACKS, CUSTOM
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.profiles._sections import SECTIONS
 
 _LARGEST_FILE = 16 * MEGABYTE
-_OVERRIDES = ("brain", "team", *SECTIONS, CUSTOM)
+_OVERRIDES = ("brain", "team", *SECTIONS, ATTACKS, CUSTOM)
 _MAKERS: dict[str, Any] = {
     "path": load_level,
     "rows": Level.from_grid,

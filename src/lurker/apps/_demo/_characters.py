@@ -9,8 +9,9 @@ import numpy as np
 
 from lurker import Enemy
 from lurker.apps._demo._game import Game
+from lurker.apps._demo._gunfight import BLAST_SECONDS, Gunfight
 from lurker.apps._demo._placement import along_ground
-from lurker.debug import Colour, Dot, Label, Line, Shape, View, state_colour
+from lurker.debug import Colour, Dot, Fan, Label, Line, Shape, View, state_colour
 from lurker.geometry._frame import Point
 
 GOLD = (255, 206, 84, 255)
@@ -26,6 +27,10 @@ _COATS = {
     "scout": (205, 215, 230, 255),
     "chaser": (205, 60, 70, 255),
     "mother": (140, 128, 150, 255),
+    "archer": (190, 170, 90, 255),
+    "charger": (170, 100, 60, 255),
+    "boss": (150, 60, 150, 255),
+    "companion": (60, 150, 110, 255),
 }
 _STRANGER = (160, 110, 210, 255)
 _SIGNS = {"chase": "!", "attack": "!!", "investigate": "?", "search": "?"}
@@ -37,13 +42,7 @@ _RIPPLE = 0.7
 def characters(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Shape]:
     """The goal, the stone, the player and the enemies of the storey in view."""
     now, player = game.world.time, game.player
-    opacity = 255 if view.shows([game.goal])[0] else 90
-    for share in (1.0, 0.55 + 0.15 * math.sin(3 * now)):
-        yield Line(
-            _ring(game, game.goal, game.abilities.goal_radius * share),
-            (*GOLD[:3], opacity),
-            width=3,
-        )
+    yield from _blasts(game, game.fight) if game.fight else _goal(game, view)
     if game.avatar.stone and (age := (now - game.avatar.stone[1]) / _RIPPLE) < 1:
         fading = (*_PALE[:3], round(200 * (1 - age)))
         yield Line(
@@ -63,9 +62,37 @@ def characters(game: Game, view: View, heading: Point, signs: bool) -> Iterator[
         if enemy.profile.name == "mother":
             yield from _legs(game, view, enemy)
         coat, mood = _COATS.get(enemy.profile.name, _STRANGER), state_colour(enemy.state)
-        yield from _person(view, enemy.position, enemy.facing, enemy.radius, coat, mood)
-        if signs and enemy.state in _SIGNS:
+        if not enemy.alive:
+            yield Dot(enemy.position, (*coat[:3], 70), size=2 * enemy.radius * view.zoom)
+            continue
+        if enemy.team == player.team:
+            mood = _PLAYER
+        yield from _person(view, enemy.position, enemy.gaze, enemy.radius, coat, mood)
+        if game.fight:
+            yield from _health_bar(view, enemy, mood)
+        elif signs and enemy.state in _SIGNS:
             yield from _badge(view, enemy, _SIGNS[enemy.state], mood)
+
+
+def _goal(game: Game, view: View) -> Iterator[Shape]:
+    colour = (*GOLD[:3], 255 if view.shows([game.goal])[0] else 90)
+    for share in (1.0, 0.55 + 0.15 * math.sin(3 * game.world.time)):
+        yield Line(_ring(game, game.goal, game.abilities.goal_radius * share), colour, width=3)
+
+
+def _blasts(game: Game, fight: Gunfight) -> Iterator[Shape]:
+    for blast in fight.blasts:
+        fading = (*_PALE[:3], round(150 * (1 - (game.world.time - blast.time) / BLAST_SECONDS)))
+        yield Fan(np.array(_ring(game, blast.position, blast.radius / game.metre)), fading)
+
+
+def _health_bar(view: View, enemy: Enemy, colour: Colour) -> Iterator[Shape]:
+    x, y = view.to_pixel(enemy.position)
+    radius = max(enemy.radius * view.zoom, _SMALLEST / 2)
+    left, width, y = x - 1.5 * radius, 3 * radius, y - radius - 9
+    for share, paint, thickness in ((1, _INK, 6), (enemy.health / enemy.max_health, colour, 4)):
+        ends = view.to_point((left, y)), view.to_point((left + share * width, y))
+        yield Line(ends, paint, width=thickness)
 
 
 def _ring(game: Game, centre: Point, metres: float) -> list[Point]:

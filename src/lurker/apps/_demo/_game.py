@@ -5,12 +5,14 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from lurker import Event, Level, Path
+from lurker.apps._demo._gunfight import Gunfight
 from lurker.apps._demo._placement import Placement
 from lurker.apps._demo._scenes import Scene
 from lurker.geometry._frame import Point, PointLike
 from lurker.playtest import Scenario
 from lurker.playtest._avatar import Avatar
 from lurker.playtest._evading import Evade
+from lurker.playtest._fighting import Fight
 from lurker.playtest._player import Pilot
 from lurker.playtest._scenario import setup_of
 from lurker.playtest._schema import Gait
@@ -23,6 +25,7 @@ class Controls(NamedTuple):
     heading: Point
     gait: Gait = "walk"
     throw_at: Point | None = None
+    shoot_at: Point | None = None
 
 
 class Setting(NamedTuple):
@@ -46,7 +49,7 @@ class _QuickPilot(Pilot):
 
 
 class Game:
-    """A player who must reach a goal alive."""
+    """A player who must reach a goal alive, or in a fight be the last alive."""
 
     def __init__(self, setting: Setting) -> None:
         self.setting, self.level = setting, setting.level
@@ -58,15 +61,18 @@ class Game:
         self.avatar = Avatar(self.world, start, self.abilities)
         self.player = self.avatar.target
         setup_of(self.placement.scenario).populate(self.world)
+        self.fight = Gunfight(self.avatar) if setting.scene.fights else None
         self._aim_at(self.placement.goal)
         self._pilot: Pilot | None = None
-        self.outcome: Literal["escaped", "caught"] | None = None
+        self.outcome: Literal["escaped", "won", "caught"] | None = None
 
     def play_bot(self, seconds: float) -> None:
-        """Let the playtest's ``evade`` bot move the player, before a `step` with no controls."""
+        """Let a playtest's bot move the player, before a `step` with no controls."""
         if self.outcome is None:
-            scenario = self.placement.scenario
-            self._pilot = self._pilot or _QuickPilot(Evade(), self.avatar, self.goal, scenario)
+            if self._pilot is None:
+                bot = Fight() if self.fight else Evade()
+                self._pilot = _QuickPilot(bot, self.avatar, self.goal, self.placement.scenario)
+            self._pilot.change_goal(self.bound_for)
             self._pilot.think()
             self._pilot.act(seconds)
 
@@ -76,11 +82,25 @@ class Game:
             self._pilot = None
             self._obey(controls, seconds)
         events = self.world.step(seconds)
-        if self.outcome is None and not self.player.alive:
-            self.outcome = "caught"
-        elif self.outcome is None and self.avatar.has_reached(self.goal, self._near_enough):
-            self.outcome, self.player.alive = "escaped", False
+        if self.fight:
+            self.fight.note(events)
+        self.outcome = self.outcome or self._ending()
+        if self.outcome == "escaped":
+            self.player.alive = False
         return events
+
+    def _ending(self) -> Literal["escaped", "won", "caught"] | None:
+        if not self.player.alive:
+            return "caught"
+        if self.fight:
+            return None if self.fight.foes else "won"
+        return "escaped" if self.avatar.has_reached(self.goal, self._near_enough) else None
+
+    @property
+    def bound_for(self) -> Point:
+        """The goal, or in a fight the nearest enemy."""
+        foes = self.fight.foes if self.fight else []
+        return foes[0].position if foes else self.goal
 
     def carry_on(self) -> None:
         """Play on in the same world: from a quiet place if caught, or else towards a new goal."""
@@ -103,6 +123,8 @@ class Game:
             self.player.slide([part * stride for part in controls.heading])
         if controls.throw_at:
             self.avatar.throw(controls.throw_at)
+        if controls.shoot_at and self.fight:
+            self.fight.fire(controls.shoot_at)
 
     def _aim_at(self, goal: Point) -> None:
         # In a tiny level the player would otherwise start at the goal.

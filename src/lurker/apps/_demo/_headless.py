@@ -29,6 +29,9 @@ def play_headless(setting: Setting, seconds: float, recordings: Recordings) -> N
             tally[event.new if isinstance(event, lurker.StateChanged) else name] += 1
             if line := _describe(event):
                 print(f"{event.time:7.2f} s  {name:<16} {printable(line)}")
+        if game.outcome == "won":
+            print(f"{game.world.time:7.2f} s  {'Won':<16} no enemy is left")
+            break
         if game.outcome:
             tally[game.outcome] += 1
             sequel = "starts again" if game.outcome == "caught" else "heads for a new goal"
@@ -55,8 +58,9 @@ def _describe(event: lurker.Event) -> str | None:
             return f"{_name(enemy)}: {old} -> {new}"
         case lurker.Shouted(enemy=enemy, position=position):
             return f"{_name(enemy)} called the others to {_place(position)}"
-        case lurker.Hit(victim=victim, attacker=attacker, damage=damage):
-            return f"{_name(attacker)} hit {_name(victim)} for {damage:.0f}"
+        case lurker.Hit(victim=victim, attacker=attacker, damage=damage, name=attack):
+            means = f" by its {attack}" if attack else ""
+            return f"{_name(attacker)} hit {_name(victim)} for {damage:.0f}{means}"
         case lurker.Died(victim=victim, killer=killer):
             return f"{_name(killer)} killed {_name(victim)}"
         case lurker.Spawned(enemy=enemy, position=position):

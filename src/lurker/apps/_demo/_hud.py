@@ -32,6 +32,7 @@ _CONTROLS = {
     "R": "restart",
     "Esc": "quit",
 }
+_IN_A_FIGHT = {"Shift": None, "Ctrl": None, "Click": "shoot"}
 _HINT_SECONDS = 7.0
 
 
@@ -78,13 +79,16 @@ class Hud:
         word, mood = _alarm(game)
         self._write(word, self._plain, mood, center=(max(width // 2, left + 150), middle))
         goal = f"Goal {game.metres_to(game.goal):.0f} m"
+        if game.fight:
+            goal = f"{len(game.fight.foes)} left"
         self._write(goal, self._plain, GOLD[:3], midright=(width - 16, middle))
 
-    def controls(self, storeys: bool) -> None:
+    def controls(self, storeys: bool, fighting: bool) -> None:
         """The keys."""
         width, height = self._screen.get_size()
         self._screen.fill(_PANEL, (0, height - BAR, width, BAR))
-        keys = list((_CONTROLS | ({"PgUp/Dn": "storey"} if storeys else {})).items())
+        changes = (_IN_A_FIGHT if fighting else {}) | ({"PgUp/Dn": "storey"} if storeys else {})
+        keys = [(key, action) for key, action in (_CONTROLS | changes).items() if action]
         needed = sum(self._small.size(key + action)[0] + 26 for key, action in keys)
         rows = [keys] if needed < width else [keys[: len(keys) // 2], keys[len(keys) // 2 :]]
         for index, row in enumerate(rows):
@@ -105,7 +109,7 @@ class Hud:
     def pointer(self, game: Game, view: View, field: pygame.Rect) -> None:
         """An arrow at the edge of the field, when the goal is beyond it."""
         inner = field.inflate(-44, -44)
-        goal = pygame.Vector2(view.to_pixel(game.goal)) + field.topleft
+        goal = pygame.Vector2(view.to_pixel(game.bound_for)) + field.topleft
         way = goal - inner.center
         beyond = max(abs(way.x) / max(inner.width, 1), abs(way.y) / max(inner.height, 1)) * 2
         if beyond > 1:
@@ -126,7 +130,8 @@ class Hud:
         if game.outcome or paused:
             title, colour = {
                 "escaped": ("You got away", GOLD[:3]),
-                "caught": ("Caught", _RED),
+                "won": ("You won", GOLD[:3]),
+                "caught": ("You fell" if game.fight else "Caught", _RED),
                 None: ("Paused", _TEXT),
             }[game.outcome]
             advice = "Press R to play again" if game.outcome else "Press P to go on"
@@ -160,7 +165,7 @@ class Hud:
 
 
 def _alarm(game: Game) -> tuple[str, tuple[int, ...]]:
-    enemies = game.world.enemies
+    enemies = game.fight.foes if game.fight else game.world.enemies
     if watchers := sum(enemy.sees(game.player) for enemy in enemies):
         return f"Seen by {watchers}", _RED
     if seekers := sum(enemy.state in ("investigate", "search") for enemy in enemies):

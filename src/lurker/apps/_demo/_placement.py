@@ -58,7 +58,7 @@ class Placement:
         """Put the scene's kinds of enemy at the markers. With no scene, their names decide."""
         if self._scene is MIXED:
             return posts
-        kinds, kept = itertools.cycle(self._scene.kinds), {*self._scene.kinds, *self._giants()}
+        kinds, kept = itertools.cycle(self._scene.kinds), {*self._scene.kinds, *self._scene.giants}
         posts = [post if post.kind in kept else post._replace(kind=next(kinds)) for post in posts]
         return self._with_giants(posts)
 
@@ -69,11 +69,8 @@ class Placement:
         posts = self.places.scattered(self._scene.kinds, count, self.start, self.goal)
         return self._with_giants(posts)
 
-    def _giants(self) -> tuple[str, ...]:
-        return ("mother",) if "scout" in self._scene.kinds and self._scene is not MIXED else ()
-
     def _with_giants(self, posts: list[Post]) -> list[Post]:
-        missing = [kind for kind in self._giants() if all(post.kind != kind for post in posts)]
+        missing = [kind for kind in self._scene.giants if all(post.kind != kind for post in posts)]
         return posts + [
             Post(kind, self.goal, (self.goal, *self.places.near(self.goal, 3))) for kind in missing
         ]

@@ -20,6 +20,10 @@ class Scene(NamedTuple):
     """Metres across the window at first."""
     ambient_light: float = 1.0
     """Under 1, lamps are lit, and the enemies hunt as one group with searchlights."""
+    giants: tuple[str, ...] = ()
+    """Presets of which there is one, at the goal unless a marker places it."""
+    fights: bool = False
+    """The player has a gun and a companion, and wins when every enemy is dead."""
 
 
 SCENES = {
@@ -50,6 +54,7 @@ SCENES = {
         400,
         "If a scout sees you, chasers drop from the mother. Reach the gold ring.",
         span=76,
+        giants=("mother",),
     ),
     "stealth": Scene(
         "depot",
@@ -58,6 +63,16 @@ SCENES = {
         "Keep to the dark, and hide in the green. Violet is where they think you could be.",
         layers=("light", "belief", "noise", "awareness"),
         ambient_light=0.1,
+    ),
+    "arena": Scene(
+        "arena",
+        ("archer", "charger"),
+        200,
+        "Hold the mouse button to shoot. Orange shows where a blow will fall.",
+        layers=("attacks", "projectiles"),
+        span=40,
+        giants=("boss",),
+        fights=True,
     ),
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import operator
 import threading
 from concurrent.futures import Future
 
@@ -114,7 +115,7 @@ class Window:
 
     def frame(self, seconds: float) -> None:
         """Take input, move the game on, and draw it."""
-        self._throw_at: Point | None = None
+        self._clicked: Point | None = None
         for event in pygame.event.get():
             self._handle(event)
         game, field = self.game, self._field()
@@ -123,6 +124,8 @@ class Window:
             if self._bot_plays:
                 game.play_bot(seconds)
             self._turn_to(controls.heading if controls else game.player.velocity)
+            if controls and controls.shoot_at:
+                self._turn_to(tuple(map(operator.sub, controls.shoot_at, game.player.position)))
             self._flash -= seconds
             for news in game.step(seconds, controls):
                 if isinstance(news, lurker.Hit) and news.victim == game.player:
@@ -150,7 +153,7 @@ class Window:
         elif event.type == pygame.MOUSEWHEEL:
             self._camera.zoom(event.y)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
-            self._throw_at = self._view.to_point((event.pos[0], event.pos[1] - BAR))
+            self._clicked = self._under(event.pos)
 
     def _press(self, key: str) -> None:
         match key:
@@ -170,7 +173,7 @@ class Window:
                 self._camera.peek(1 if key == "PAGE UP" else -1)
             case "SPACE":
                 pairs = zip(self.game.player.position, self._heading, strict=True)
-                self._throw_at = tuple(at + way * 100 * self.game.metre for at, way in pairs)
+                self._clicked = tuple(at + way * 100 * self.game.metre for at, way in pairs)
             case _ if key in _LAYER_KEYS:
                 self.layers ^= {_LAYER_KEYS[key]}
 
@@ -182,10 +185,16 @@ class Window:
         origin, ahead = self._view.to_point((0, 0)), self._view.to_point(way)
         size = math.dist(origin, ahead) or 1.0
         heading = tuple((to - at) / size for at, to in zip(origin, ahead, strict=True))
+        if self.game.fight:
+            firing = self._under(pygame.mouse.get_pos()) if pygame.mouse.get_pressed()[0] else None
+            return Controls(heading, "run", shoot_at=firing or self._clicked)
         gait: Gait = "run" if held[pygame.K_LSHIFT] or held[pygame.K_RSHIFT] else "walk"
         if held[pygame.K_LCTRL] or held[pygame.K_RCTRL] or held[pygame.K_c]:
             gait = "sneak"
-        return Controls(heading, gait, self._throw_at)
+        return Controls(heading, gait, self._clicked)
+
+    def _under(self, pixel: tuple[int, int]) -> Point:
+        return self._view.to_point((pixel[0], pixel[1] - BAR))
 
     def _draw(self, field: pygame.Rect) -> None:
         game, view, hud = self.game, self._view, self._hud
@@ -204,7 +213,7 @@ class Window:
         )
         hud.wound(field, self._flash / _FLASH)
         hud.meters(game, bot=self._bot_plays)
-        hud.controls(storeys=game.level.up is not None)
+        hud.controls(storeys=game.level.up is not None, fighting=game.fight is not None)
         if self._menu:
             hud.layers(_LAYER_KEYS, self.layers)
         hud.message(game, self._paused)
