@@ -20,7 +20,7 @@ from lurker.apps._cli import build
 from lurker.apps._demo._scenes import SCENES
 from lurker.playtest import _keys, _scenario_file
 from lurker.simulation.profiles._files import preset_texts
-from lurker.simulation.profiles._keys import CUSTOM, NAMES
+from lurker.simulation.profiles._keys import ATTACKS, CUSTOM, NAMES
 from lurker.simulation.profiles._sections import SECTIONS
 
 KEPT = Path(__file__).with_name("public_surface.txt")
@@ -162,7 +162,7 @@ def command_facts():
 
 def profile_facts():
     yield from (f"preset {name}" for name in preset_texts())
-    yield from (f"profile key {name}" for name in (*NAMES, CUSTOM))
+    yield from (f"profile key {name}" for name in (*NAMES, ATTACKS, CUSTOM))
     for name, section in SECTIONS.items():
         for field in msgspec.structs.fields(section):
             unit = re.search(r"'unit': '([^']+)'", str(field.type))

@@ -185,3 +185,13 @@ def test_an_arrow_lands_and_names_its_shooter_after_the_shooter_has_gone(tmp_pat
 def test_a_bad_shot_is_refused(options, words):
     with pytest.raises(lurker.BadValueError, match=words):
         lurker.World(field()).shoot((5, 5), **{"velocity": (1, 0), "damage": 1} | options)
+
+
+def test_a_door_that_shuts_ahead_of_a_projectile_stops_it():
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 30, 10)))
+    door = world.add_door([(8, 0), (8, 10)], open=True)
+    world.shoot((2, 5), (10, 0), damage=1)
+    world.run(0.3)
+    door.open = False
+    (stop,) = [each for each in world.run(1) if isinstance(each, lurker.ProjectileStopped)]
+    assert stop.position[0] == pytest.approx(8, abs=0.2)

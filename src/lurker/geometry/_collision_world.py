@@ -50,6 +50,7 @@ class CollisionWorld:
         self._flat = isinstance(shape, Plan)
         self.fixed = PlanIndex(shape) if isinstance(shape, Plan) else SoupIndex(shape)
         self.prisms = Prisms(flat=self._flat)
+        self.edits = 0  # An answer holds until this changes.
         self.kernels: tuple[Callable[..., Any], ...] = (*self.fixed.kernels, trace_prisms, sweep)
 
     def fork(self) -> CollisionWorld:
@@ -120,16 +121,19 @@ class CollisionWorld:
 
     def put(self, key: int, outline: Floats2, bottom: float, top: float, layer: int) -> None:
         """Add an upright prism over an outline of shape (n, 2), or move the one with this key."""
+        self.edits += 1
         self.prisms.put(key, outline, bottom, top, layer)
 
     def drop(self, key: int) -> None:
         """Remove the prism with this key, if there is one."""
+        self.edits += 1
         self.prisms.drop(key)
 
     def set_cells(self, cells: Ints2, solid: bool) -> None:
         """Build on or dig out cells, given as rows of (column, row), of a level that has them."""
         if not isinstance(self.fixed, PlanIndex):
             raise TypeError("a 3D level has no cells")
+        self.edits += 1
         self.fixed.set_cells(cells, solid)
 
     def _trace(self, starts: Floats2, ends: Floats2, masks: int | Bytes, hits: Table[Hit]) -> Bools:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import I32, Bools, Floats2, Record, Table, inline, kernel
+from lurker._jit import I32, Bools, Floats2, Ints, Record, Table, helper, inline, kernel
 from lurker.geometry._rays import Hit
 from lurker.geometry._vectors import Vec3
 from lurker.senses._bins import Bins, Spread, fill, in_row, line_of
@@ -15,6 +15,11 @@ from lurker.senses._tables import NOBODY, Scene
 IN_FLIGHT, BODY, WALL, GROUND, SPENT = range(5)
 # Rays forgive their ends, so a step that ended just on a wall would pass it. This looks further.
 _OVERREACH = 1.01
+_LOOKS_AHEAD = 48  # ticks. One long ray costs about as much as two short ones.
+_SPARE = 2  # ticks before a wall, from which each step is tested by itself
+# A grid of flags spares most projectiles the search for bodies.
+CELLS, _CELL = 256, 0.5  # along a side, a power of two; and metres
+_SHORT_STEP = 0.5  # metres, its radius included, up to which a step can trust the grid
 
 
 class Shot(Record):
@@ -29,10 +34,11 @@ class Shot(Record):
     id: int
     ticks: I32  # left before it is spent
     owner: I32  # the slot that it passes through
+    clear: I32  # how many more steps are known to meet no wall
 
 
 class Ending(Record):
-    """How one projectile ended in this tick."""
+    """How one projectile ended in this tick. The unit normal is zero unless it met a surface."""
 
     x: float
     y: float
@@ -40,8 +46,10 @@ class Ending(Record):
     vx: float
     vy: float
     vz: float
+    normal_x: float
+    normal_y: float
+    normal_z: float
     id: int
-    row: I32
     how: I32
     who: I32
 
@@ -54,32 +62,73 @@ class Flight(NamedTuple):
     ends: Floats2
 
 
-class Walls(NamedTuple):
-    """What the level's walls said of each step."""
+class Probes(NamedTuple):
+    """Rays for some of the projectiles, in order of row."""
 
+    rows: Ints
+    starts: Floats2
+    ends: Floats2
+
+
+class Walls(NamedTuple):
+    """What the level's walls said of the probes for these rows."""
+
+    rows: Ints
     clear: Bools
     hits: Table[Hit]
 
 
+@inline
+def _probe(probes: Probes, index: int, row: int, start: Vec3, step: Vec3, steps: float) -> None:
+    probes.rows[index] = row
+    probes.starts[index, 0], probes.starts[index, 1], probes.starts[index, 2] = start
+    probes.ends[index, 0] = start.x + step.x * steps
+    probes.ends[index, 1] = start.y + step.y * steps
+    probes.ends[index, 2] = start.z + step.z * steps
+
+
 @kernel
-def step_shots(flight: Flight, seconds: float, probes: Floats2) -> None:
-    """Begin each step where the last ended, and write the end of the ray that tests it."""
-    starts, ends = flight.starts, flight.ends
-    for row in range(len(flight.shots)):
-        shot = flight.shots[row]
+def look_ahead(flight: Flight, seconds: float, probes: Probes) -> int:
+    """Write a long ray for each straight shot whose way is not known, and count them."""
+    shots, ends, count = flight.shots, flight.ends, 0
+    for row in range(len(shots)):
+        shot = shots[row]
+        if shot.clear == 0 and shot.gravity == 0.0:
+            step = Vec3(shot.vx * seconds, shot.vy * seconds, shot.vz * seconds)
+            start = Vec3(ends[row, 0], ends[row, 1], ends[row, 2])
+            _probe(probes, count, row, start, step, _LOOKS_AHEAD)
+            count += 1
+    return count
+
+
+@kernel
+def step_shots(flight: Flight, seconds: float, ahead: Walls, probes: Probes) -> int:
+    """Begin each step where the last ended. Write a ray for each that may meet a wall, and count.
+
+    What was seen ``ahead`` only saves rays, so a loaded game goes on alike without it.
+    """
+    shots, starts, ends, count = flight.shots, flight.starts, flight.ends, 0
+    for index, looked in enumerate(ahead.rows):
+        share = 1.0 if ahead.clear[index] else ahead.hits[index].share
+        shots[looked].clear = max(int(share * _LOOKS_AHEAD) - _SPARE, 0)
+    for row in range(len(shots)):
+        shot = shots[row]
         x, y, z = ends[row, 0], ends[row, 1], ends[row, 2]
         starts[row, 0], starts[row, 1], starts[row, 2] = x, y, z
         fall = shot.gravity * seconds
-        ends[row, 0], ends[row, 1] = x + shot.vx * seconds, y + shot.vy * seconds
-        ends[row, 2] = z + (shot.vz - 0.5 * fall) * seconds
-        probes[row, 0] = x + (ends[row, 0] - x) * _OVERREACH
-        probes[row, 1] = y + (ends[row, 1] - y) * _OVERREACH
-        probes[row, 2] = z + (ends[row, 2] - z) * _OVERREACH
+        step = Vec3(shot.vx * seconds, shot.vy * seconds, (shot.vz - 0.5 * fall) * seconds)
+        ends[row, 0], ends[row, 1], ends[row, 2] = x + step.x, y + step.y, z + step.z
         shot.vz -= fall
         shot.ticks -= 1
+        if shot.clear:
+            shot.clear -= 1
+        else:
+            _probe(probes, count, row, Vec3(x, y, z), step, _OVERREACH)
+            count += 1
+    return count
 
 
-@inline
+@helper
 def _first_body(
     scene: Scene,
     bins: Bins,
@@ -87,20 +136,18 @@ def _first_body(
     shot: Shot,
     a: Vec3,
     b: Vec3,
-    margin: float,
+    reach: float,
     level: bool,
 ) -> tuple[int, float]:
     """Each body is met in its own moving frame, so neither can slip past the other in a tick."""
-    first, nearest, reach = NOBODY, math.inf, margin + shot.radius
+    first, nearest = NOBODY, math.inf
     low = line_of(spread, min(a.y, b.y) - reach - spread.y)
     for line in range(low, line_of(spread, max(a.y, b.y) + reach - spread.y) + 1):
         begin, end = in_row(bins, spread, line, min(a.x, b.x) - reach, max(a.x, b.x) + reach)
         for place in range(begin, end):
             who = bins.binned[place]
             body = scene.agents[who]
-            if abs(body.x - b.x) > reach + abs(b.x - a.x) or abs(body.y - b.y) > reach + abs(
-                b.y - a.y
-            ):
+            if max(abs(body.x - b.x) - abs(b.x - a.x), abs(body.y - b.y) - abs(b.y - a.y)) > reach:
                 continue
             if who == shot.owner or not (shot.teams >> scene.presences[who].team) & 1:
                 continue
@@ -116,46 +163,86 @@ def _first_body(
     return first, nearest
 
 
+@inline
+def _cell(at: float) -> int:
+    return math.floor(at * (1.0 / _CELL)) & (CELLS - 1)
+
+
+@helper
+def _mark_bodies(scene: Scene, bins: Bins, occupied: Bools) -> float:
+    """Mark the cells from which a short step could meet a body. Returns how near that must end.
+
+    The grid wraps round, which marks some cells needlessly but covers a level of any size.
+    """
+    occupied[:] = False
+    margin = 0.0
+    for who in bins.members:
+        body = scene.agents[who]
+        reach = body.radius + max(abs(body.x - body.last_x), abs(body.y - body.last_y))
+        margin, wide = max(margin, reach), reach + _SHORT_STEP
+        left, bottom = _cell(body.x - wide), _cell(body.y - wide)
+        cells = min(int(2.0 * wide / _CELL) + 2, CELLS)
+        for line in range(bottom, bottom + cells):
+            for column in range(left, left + cells):
+                occupied[line % CELLS * CELLS + column % CELLS] = True
+    return margin
+
+
+@inline
+def _facing(hit: Hit, shot: Shot) -> Vec3:
+    """The unit normal on the side that a shot came from."""
+    x, y, z = hit.normal_x, hit.normal_y, hit.normal_z
+    if x == y == z == 0.0:  # It began inside the wall.
+        x, y, z = shot.vx, shot.vy, shot.vz
+    size = max(math.sqrt(x * x + y * y + z * z), 1e-300)
+    size = -size if x * shot.vx + y * shot.vy + z * shot.vz > 0.0 else size
+    return Vec3(x / size + 0.0, y / size + 0.0, z / size + 0.0)
+
+
 @kernel
 def settle_shots(
-    scene: Scene, bins: Bins, flight: Flight, walls: Walls, flat: bool, endings: Table[Ending]
+    scene: Scene,
+    bins: Bins,
+    occupied: Bools,
+    flight: Flight,
+    walls: Walls,
+    flat: bool,
+    endings: Table[Ending],
 ) -> int:
     """List the projectiles that end, close up the rows of the rest, and count the endings.
 
     In a flat level, a shot with no gravity hits at any height, and a lob ends on the ground.
     """
-    spread, stride = fill(bins, scene.agents), 0.0
-    for who in bins.members:
-        body = scene.agents[who]
-        stride = max(stride, abs(body.x - body.last_x), abs(body.y - body.last_y))
-    starts, ends, count = flight.starts, flight.ends, 0
-    for row in range(len(flight.shots)):
-        shot = flight.shots[row]
+    spread, margin = fill(bins, scene.agents), _mark_bodies(scene, bins, occupied)
+    shots, starts, ends, count, probe = flight.shots, flight.starts, flight.ends, 0, 0
+    for row in range(len(shots)):
+        shot = shots[row]
         a = Vec3(starts[row, 0], starts[row, 1], starts[row, 2])
         b = Vec3(ends[row, 0], ends[row, 1], ends[row, 2])
-        how, share, level = (
-            SPENT if shot.ticks <= 0 else IN_FLIGHT,
-            1.0,
-            flat and shot.gravity == 0.0,
-        )
-        if not walls.clear[row]:
-            how, share = WALL, walls.hits[row].share * _OVERREACH
+        how, share, normal = SPENT if shot.ticks <= 0 else IN_FLIGHT, 1.0, Vec3(0.0, 0.0, 0.0)
+        if probe < len(walls.rows) and walls.rows[probe] == row:
+            if not walls.clear[probe]:
+                hit = walls.hits[probe]
+                how, share, normal = WALL, hit.share * _OVERREACH, _facing(hit, shot)
+            probe += 1
+        level, who = flat and shot.gravity == 0.0, NOBODY
         if flat and not level and b.z < 0.0 and max(a.z, 0.0) <= share * (a.z - b.z):
-            how, share = GROUND, max(a.z, 0.0) / (a.z - b.z)
-        who = NOBODY
-        if len(bins.members):
-            who, met = _first_body(scene, bins, spread, shot, a, b, spread.widest + stride, level)
+            how, share, normal = GROUND, max(a.z, 0.0) / (a.z - b.z), Vec3(0.0, 0.0, 1.0)
+        short = max(abs(b.x - a.x), abs(b.y - a.y)) + shot.radius <= _SHORT_STEP
+        if occupied[_cell(b.y) * CELLS + _cell(b.x)] if short else len(bins.members) > 0:
+            who, met = _first_body(scene, bins, spread, shot, a, b, margin + shot.radius, level)
             if met < share or (met == share and how != WALL):
-                how, share = BODY, met
+                how, share, normal = BODY, met, Vec3(0.0, 0.0, 0.0)
         if how != IN_FLIGHT:
             ending = endings[count]
             ending.x, ending.y = a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share
             ending.z = a.z + (b.z - a.z) * share
             ending.vx, ending.vy, ending.vz = shot.vx, shot.vy, shot.vz
-            ending.id, ending.row, ending.how, ending.who = shot.id, row, how, who
+            ending.normal_x, ending.normal_y, ending.normal_z = normal
+            ending.id, ending.how, ending.who = shot.id, how, who
             count += 1
         elif count:
-            flight.shots[row - count] = shot
+            shots[row - count] = shot
             starts[row - count, 0], starts[row - count, 1], starts[row - count, 2] = a
             ends[row - count, 0], ends[row - count, 1], ends[row - count, 2] = b
     return count

@@ -28,8 +28,10 @@ from lurker.simulation.systems.projectiles import _flight
 from lurker.simulation.systems.projectiles._flight import (
     Ending,
     Flight,
+    Probes,
     Shot,
     Walls,
+    look_ahead,
     settle_shots,
     step_shots,
 )
@@ -37,11 +39,12 @@ from lurker.simulation.systems.targets._system import TargetSystem
 from lurker.simulation.systems.terrain._system import TerrainSystem
 
 MOST_PROJECTILES = 1_000_000
-_KERNELS = (step_shots, settle_shots)
+_KERNELS = (look_ahead, step_shots, settle_shots)
 _STORED = ("vx", "vy", "vz", "gravity", "radius", "id", "ticks")
 _OFF_THE_WALL = 0.01  # metres, so that a blast is on the side that the projectile came from
 _LONGEST_STRIDE = 3.0  # metres. A target that goes farther in one frame has warped.
 _MOST_DRAWN = 500  # in a recording's snapshot
+_Sides = tuple[str | None, tuple[str, ...] | None]  # a shooter's team, and those that it hunts
 SNAPSHOT_STEP = 1 / 32
 """What 1 stands for, in metres, in a snapshot's projectiles."""
 
@@ -66,9 +69,11 @@ class ProjectileSystem(System):
         self._combat = combat
         self._room = Flight(table(Shot, 0), np.zeros((0, 3)), np.zeros((0, 3)))
         self._hits, self._endings = table(Hit, 0), table(Ending, 0)
-        self._probes = np.zeros((0, 3))
+        self._probes = _probes(0)
+        self._occupied = np.zeros(0, np.bool_)
+        self._edits = -1  # the collision world's, when shots last looked ahead
         self._harms: dict[int, Harm] = {}
-        self._masks: Counter[int] = Counter()
+        self._masks: Counter[_Sides] = Counter()
         self._next_id = 1
         self._were_at: dict[int, Inner] = {}  # each target, at the last tick
         self._binned: tuple[Ints, int, Any] | None = None
@@ -89,6 +94,7 @@ class ProjectileSystem(System):
             id,
             ticks,
             _slot(harm),
+            0,
         )
         self._room.starts[row] = self._room.ends[row] = shot.origin
         return id
@@ -114,17 +120,25 @@ class ProjectileSystem(System):
     def move(self, tick: int) -> None:
         if not self._harms:
             return
-        flight = self.flight()
-        hits, probes = self._hits[: len(self._harms)], self._probes[: len(self._harms)]
-        unchecked(step_shots)(flight, 1 / self._core.clock.rate, probes)
-        walls = Walls(self._collision.cast_all(flight.starts, probes, SOLID, hits), hits)
+        flight, seconds, probes = self.flight(), 1 / self._core.clock.rate, self._probes
+        if self._edits == self._collision.edits:
+            ahead = self._cast(unchecked(look_ahead)(flight, seconds, probes))
+        else:  # Looking ahead is wasted on a level that keeps changing.
+            flight.shots["clear"], self._edits, ahead = 0, self._collision.edits, self._cast(0)
+        walls = self._cast(unchecked(step_shots)(flight, seconds, ahead, probes))
         self._sweep_targets(True)
-        scene, flat = self._senses.scene, self._core.flat
-        count = unchecked(settle_shots)(scene, self._bins(), flight, walls, flat, self._endings)
+        bodies = self._senses.scene, self._bins(), self._occupied
+        count = unchecked(settle_shots)(*bodies, flight, walls, self._core.flat, self._endings)
         self._sweep_targets(False)
         self._note_targets()
         if count:
-            self._end(self._endings[:count], hits)
+            self._end(self._endings[:count])
+
+    def _cast(self, count: int) -> Walls:
+        """Ask the walls about the first probes."""
+        (rows, starts, ends), hits = self._probes, self._hits[:count]
+        clear = self._collision.cast_all(starts[:count], ends[:count], SOLID, hits)
+        return Walls(rows[:count], clear, hits)
 
     def on_remove(self, body: BodyState) -> None:
         """Its projectiles fly on, and can hit whoever takes its slot."""
@@ -175,9 +189,9 @@ class ProjectileSystem(System):
             rows, (shots, starts, ends) = 2 * row + 64, self._room
             self._room = Flight(grown(shots, rows), grown(starts, rows), grown(ends, rows))
             self._hits, self._endings = table(Hit, rows), table(Ending, rows)
-            self._probes = np.zeros((rows, 3))
+            self._probes, self._occupied = _probes(rows), np.zeros(_flight.CELLS**2, np.bool_)
         self._harms[id] = harm
-        self._masks[self._mask(harm)] += 1
+        self._masks[harm.team, harm.hunts] += 1
         return row
 
     def _mask(self, harm: Harm) -> int:
@@ -186,8 +200,8 @@ class ProjectileSystem(System):
     def _bins(self) -> Any:
         """Room to sort the bodies that any projectile could hit."""
         bodies, teams = self._senses.bodies(), 0
-        for mask in self._masks:
-            teams |= mask
+        for sides in self._masks:
+            teams |= self._core.roster.teams.bits(*sides)
         if not (self._binned and self._binned[0] is bodies and self._binned[1] == teams):
             self._binned = (bodies, teams, bins_for(self._senses.of_teams(bodies, teams)))
         return self._binned[2]
@@ -210,37 +224,37 @@ class ProjectileSystem(System):
                     was if sweeping else place
                 )
 
-    def _end(self, endings: Table[Ending], hits: Table[Hit]) -> None:
+    def _end(self, endings: Table[Ending]) -> None:
         """Harm runs brains' hooks, which may fire or remove bodies, so all is read first."""
-        roster, frame = self._core.roster, self._core.frame
-        ended = [
-            (row, self._harms.pop(row[6]), roster.body_at(row[9]), hits.item(row[7])[2:])
-            for row in endings.tolist()
-        ]
-        self._masks.subtract(self._mask(harm) for _, harm, _, _ in ended)
-        self._masks = +self._masks
-        for (x, y, z, vx, vy, vz, id, _, how, _), harm, body, face in ended:
-            place, speed = (x, y, z), math.hypot(vx, vy, vz) or 1.0
-            if how == _flight.BODY and body and body.alive:
-                self._combat.land(harm, body, place, (vx, vy, vz), id)
+        roster, frame, emit = self._core.roster, self._core.frame, self._core.events.emit
+        harms = [self._harms.pop(id) for id in endings["id"].tolist()]
+        self._masks -= Counter((harm.team, harm.hunts) for harm in harms)
+        struck = np.where(endings["how"] == _flight.BODY, endings["who"], NOBODY).tolist()
+        bodies = [None if slot == NOBODY else roster.body_at(slot) for slot in struck]
+        for row, harm, body in zip(endings.tolist(), harms, bodies, strict=True):
+            x, y, z, vx, vy, vz, out_x, out_y, out_z, id, _, _ = row
+            if body and body.alive:
+                self._combat.land(harm, body, (x, y, z), (vx, vy, vz), id)
                 continue
-            normal = {_flight.WALL: face, _flight.GROUND: (0.0, 0.0, 1.0)}.get(how)
-            if normal is not None:
-                size = math.copysign(math.hypot(*normal), -np.dot(normal, (vx, vy, vz))) or 1.0
-                normal = frame.direction_out(*(part / size + 0.0 for part in normal))
-            self._core.events.emit(
+            emit(
                 "ProjectileStopped",
                 None,
                 projectile=id,
                 attacker=harm.by and harm.by.handle,
                 name=harm.name,
-                position=frame.point_out(*place),
-                normal=normal,
+                position=frame.point_out(x, y, z),
+                normal=frame.direction_out(out_x, out_y, out_z)
+                if out_x or out_y or out_z
+                else None,
             )
-            back = _OFF_THE_WALL / speed
-            self._combat.land(
-                harm, None, (x - vx * back, y - vy * back, z - vz * back), (vx, vy, vz), id
-            )
+            if harm.blast_radius:
+                back = _OFF_THE_WALL / (math.hypot(vx, vy, vz) or 1.0)
+                place = x - vx * back, y - vy * back, z - vz * back
+                self._combat.land(harm, None, place, (vx, vy, vz), id)
+
+
+def _probes(room: int) -> Probes:
+    return Probes(np.zeros(room, np.int32), np.zeros((room, 3)), np.zeros((room, 3)))
 
 
 def _slot(harm: Harm) -> int:
