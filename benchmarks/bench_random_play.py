@@ -19,7 +19,8 @@ from random_play.game import Game
 from random_play.sites import SITES
 
 SECONDS = 50
-GAME = {"enemies": 800, "size": 72, "save_every": 200}
+# At 30 ticks a second each step is longer, which is the harder case for thin walls.
+GAME = {"enemies": 800, "size": 72, "save_every": 200, "tick_rate": 30}
 
 
 def measure(hours: float = 100, first_seed: int = 1) -> list[Row]:

@@ -23,12 +23,12 @@ class Game:
         made: How often each call was carried out, and not refused.
     """
 
-    def __init__(self, site, seed, folder, *, enemies, size=24, save_every=60):
+    def __init__(self, site, seed, folder, *, enemies, size=24, save_every=60, tick_rate=None):
         self.name, self._folder, self._enemies = f"{site} {seed}", folder, enemies
         self._save_every = save_every  # rounds
         self._chance = random.Random(self.name)
         self._site = SITES[site](self._chance, size)
-        self._rate = self._chance.choice([30, 60, 60, 60])
+        self._rate = tick_rate or self._chance.choice([30, 60, 60, 60])
         self.world = lurker.World(self._site.level, seed=seed, tick_rate=self._rate)
         self._referees = [Referee(self._site, self.world)]
         self.enemy_seconds, self.made = 0.0, collections.Counter()

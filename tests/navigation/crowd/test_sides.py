@@ -299,3 +299,16 @@ def test_an_edit_that_changes_no_ground_leaves_routes_working():
     world.add_obstacle((9.5, 5, 1, 1))  # inside the wall
     enemy.go_to((18, 8))
     assert only(world.run(6), lurker.Arrived)
+
+
+@pytest.mark.parametrize("ticks", range(6))
+def test_a_link_that_is_taken_in_a_jam_is_still_announced(ticks):
+    world = lurker.World(room(12, 8, box(7, 0, 7.1, 8)))
+    world.add_link((6.6, 4), (7.5, 4))
+    enemy = world.spawn(walker(speed=1e-9), (6.2, 4))
+    enemy.go_to((10, 4))
+    walkers = world._systems.movement.crowd.bodies.walkers
+    for _ in range(ticks + 1):
+        world.step(TICK)
+    walkers["stall"] = 100  # so that it gives up just as it is let onto the link
+    assert only(world.run(1), lurker.LinkStarted)

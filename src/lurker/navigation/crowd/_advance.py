@@ -37,6 +37,7 @@ from lurker.navigation.crowd._state import (
     ON_LINK,
     QUEUING,
     RESTING,
+    TRAVELLING,
     UNYIELDING,
     WHOLE_ROW,
     Bodies,
@@ -147,7 +148,8 @@ def _finish_leg(mesh: Mesh, bodies: Bodies, slot: int) -> None:
         slack = agent.radius * min(_LINK_SLACK_RATE * walker.stall, _LINK_SLACK)
         if distance(place_of(agent), corner_of(walker)) <= DRIFT + slack:
             start_link(mesh, walker, bodies.corridors[slot])
-            bodies.signals[slot] = LINK_STARTED
+            # A jam that was judged in this very tick is over, and must not take the signal's place.
+            bodies.signals[slot], agent.status, walker.phase = LINK_STARTED, MOVING, TRAVELLING
     elif walker.last_leg and way_left(agent, walker) <= _arrival_tolerance(agent, walker):
         if drift_of(agent, walker) > DRIFT:
             bodies.asks[slot] = LOST
