@@ -1,4 +1,4 @@
-"""Reading with limits, writing atomically, and where caches live."""
+"""Reading with limits, writing atomically, noticing edits, and where caches live."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ import os
 import reprlib
 import stat
 import uuid
+from collections.abc import Iterator
+from contextvars import ContextVar
 from pathlib import Path
 
 from lurker._errors import BadFileError, BadValueError
@@ -23,6 +25,55 @@ _ENCODINGS = ("utf-8", "cp1252", "latin-1")
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
+_Stamp = tuple[int, int] | None
+_STAMPED: ContextVar[dict[Path, _Stamp] | None] = ContextVar("stamped", default=None)
+
+
+class Stamps:
+    """The times and sizes of the files that some loading read, to tell when one is saved again."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, _Stamp] = {}
+        self._blank: set[Path] = set()
+
+    @property
+    def files(self) -> list[Path]:
+        """The files, in order of reading."""
+        return list(self._stamps)
+
+    @contextlib.contextmanager
+    def taking(self) -> Iterator[None]:
+        """Start again with the files that `read_bytes` is asked for, even if the loading fails."""
+        self._stamps = {}
+        token = _STAMPED.set(self._stamps)
+        try:
+            yield
+        finally:
+            _STAMPED.reset(token)
+
+    def forget(self, file: Path) -> None:
+        """Stop watching a file."""
+        del self._stamps[file]
+
+    def changed(self) -> list[Path]:
+        """Those that differ now. One that is missing or empty must be so twice in a row.
+
+        Editors empty or rename a file for a moment as they save it.
+        """
+        now = {file: new for file, old in self._stamps.items() if (new := _stamp(file)) != old}
+        blank = {file for file, stamp in now.items() if not (stamp and stamp[1])}
+        saving, self._blank = blank - self._blank, blank
+        return [] if saving else list(now)
+
+
+def _stamp(file: Path) -> _Stamp:
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 def as_path(path: AnyPath, name: str = "path") -> Path:
     """``path`` as a Path, or an error that names the argument."""
     try:
@@ -34,6 +85,8 @@ def as_path(path: AnyPath, name: str = "path") -> Path:
 def read_bytes(path: AnyPath, limit: int) -> bytes:
     """The content of a regular file of at most ``limit`` bytes."""
     file = as_path(path)
+    if (stamps := _STAMPED.get()) is not None:
+        stamps.setdefault(file, _stamp(file))
     try:
         status = file.stat()
         if stat.S_ISREG(status.st_mode) and status.st_size <= limit:

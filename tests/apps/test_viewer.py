@@ -6,49 +6,13 @@ from PIL import Image
 from recorded_game import FORMAT_1, GUARD, PLAYER, ROAMER
 from stages import storeys
 from support import cli, python
+from viewer_user import SIZE, User, field_of, pygame
 
 import lurker
 from lurker import debug
 from lurker.apps._cli import main
-from lurker.apps._viewer._viewer import Viewer
-from lurker.debug._recording._playback import Playback
 
-pygame = pytest.importorskip("pygame")
-
-from lurker.apps._viewer._window import Window, field_of  # noqa: E402
-
-SIZE = (1280, 800)
 TRACK_LEFT, TRACK_RIGHT, RULER, SIGHT_LANE = 178, 1264, 702, 722
-
-
-class User:
-    def __init__(self, path):
-        self.screen = pygame.display.set_mode(SIZE)
-        self.viewer = Viewer(Playback(path), field_of(SIZE).size, ["bodies"], False)
-        self.window = Window(self.screen, self.viewer)
-
-    def does(self, *events, seconds=0.0):
-        for kind, fields in events:
-            pygame.event.post(pygame.event.Event(kind, fields))
-        self.window.frame(seconds)
-
-    def presses(self, *names, mod=0):
-        for fields in ({"key": pygame.key.key_code(name), "mod": mod} for name in names):
-            self.does((pygame.KEYDOWN, fields), (pygame.KEYUP, fields))
-
-    def drags(self, first, *rest):
-        self.does((pygame.MOUSEBUTTONDOWN, {"pos": first, "button": 1}))
-        for pixel in rest:
-            self.does((pygame.MOUSEMOTION, {"pos": pixel}))
-        self.does((pygame.MOUSEBUTTONUP, {"pos": [first, *rest][-1], "button": 1}))
-
-    clicks = drags
-
-    def scrolls(self, pixel, steps):
-        self.does((pygame.MOUSEMOTION, {"pos": pixel}), (pygame.MOUSEWHEEL, {"y": steps}))
-
-    def pixel_of(self, body):
-        return tuple(map(round, self.viewer.view.to_pixel(body.position)))
 
 
 @pytest.fixture

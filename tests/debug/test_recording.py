@@ -240,10 +240,10 @@ def test_a_record_that_makes_no_sense_is_refused(tmp_path, tag, content):
 
 @pytest.mark.parametrize("opener", [debug.Recording, debug.replay])
 def test_other_files_are_refused_by_name(tmp_path, opener):
-    newer = FORMAT_1.read_bytes().replace(struct.pack("<I", 1), struct.pack("<I", 2), 1)
+    newer = FORMAT_1.read_bytes().replace(struct.pack("<I", 1), struct.pack("<I", 3), 1)
     lurker.World(field()).save(tmp_path / "save")
     for content, words in (
-        (newer, "format version 2, which is newer.*Upgrade"),
+        (newer, "format version 3, which is newer.*Upgrade"),
         (b"", "is empty"),
         ((tmp_path / "save").read_bytes(), "not a Lurker recording"),
     ):

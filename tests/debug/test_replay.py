@@ -22,8 +22,8 @@ from lurker.simulation.api._world import HANDLES
 
 # Public methods that are not journalled, and why they need not be.
 STEPS = {"step", "run"}  # The world reports these itself.
-BY_OTHER_MEANS = {"blackboard", "reload_profiles", "save", "load"}
 THE_GAMES_OWN = {"user_data"}  # no part of the world
+BY_OTHER_MEANS = {"blackboard", "reload_profiles", "watch_files", "save", "load"}
 QUESTIONS = {
     "World": {
         "enemies_within": lambda g: g.world.enemies_within((5, 5), 9),
@@ -42,6 +42,7 @@ QUESTIONS = {
         "brain_text": lambda g: g.guard.brain_text(),
         "can_attack": lambda g: g.guard.can_attack(g.player),
         "rounds": lambda g: g.guard.rounds(),
+        "break_at": lambda g: g.guard.break_at("chase", lambda enemy: None),
         "can_reach": lambda g: g.guard.can_reach((18, 5)),
         "direction": lambda g: g.guard.direction(8),
         "explain": lambda g: g.guard.explain(g.player),

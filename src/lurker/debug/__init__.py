@@ -5,7 +5,7 @@ from lurker.debug._palette import state_colour
 from lurker.debug._picture import picture
 from lurker.debug._recording._moment import Moment, RecordedBody, RecordedEnemy, RecordedEvent
 from lurker.debug._recording._reading import Recording
-from lurker.debug._recording._recorder import Recorder, record
+from lurker.debug._recording._recorder import Recorder, note, record
 from lurker.debug._recording._replay import Replay, replay
 from lurker.debug._shapes import Colour, Dot, Fan, Label, Line, Shape
 from lurker.debug._view import View
@@ -27,6 +27,7 @@ __all__ = [
     "Replay",
     "Shape",
     "View",
+    "note",
     "picture",
     "record",
     "replay",

@@ -8,11 +8,12 @@ import numpy as np
 from PIL import Image
 
 from lurker.debug import _palette
+from lurker.debug._elevation_picture import elevation_picture
 from lurker.debug._plan_picture import plan_picture
 from lurker.debug._shape_picture import with_shapes
 from lurker.debug._shapes import Line
 from lurker.debug._soup_picture import soup_picture
-from lurker.debug._view import View, cut_height
+from lurker.debug._view import Elevation, View, cut_height
 from lurker.geometry._layers import WALL
 from lurker.geometry._shapes import Plan
 from lurker.geometry._soup_index import cut_triangles
@@ -24,6 +25,8 @@ def backdrop(view: View, size: tuple[int, int]) -> Image.Image:
     shape = geometry_of(view.level).shape
     if isinstance(shape, Plan):
         return plan_picture(shape, view, size)
+    if isinstance(view, Elevation):
+        return elevation_picture(shape, view, size)
     image, cut = soup_picture(shape, view, size), cut_height(view.level, view.storey)
     if cut == math.inf:
         return image

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from lurker._jit import Floats2
 from lurker.debug._ground import arc
 from lurker.debug._palette import AMBER, BLUE, GREEN, GREY, RED, WHITE, faded, state_colour
 from lurker.debug._scope import DrawnBody, DrawnEnemy, Scope
@@ -33,19 +34,24 @@ def routes(scope: Scope) -> Iterator[Shape]:
 
 
 def cones(scope: Scope) -> Iterator[Shape]:
-    """Each view polygon, tinted by state. One that goes all round is fainter, and has no rim."""
+    """Each view polygon, tinted by state. One that goes all round is fainter, and has no rim.
+
+    In the dark it is as short as the enemy's sight, with a faint rim where it would see the lit.
+    """
     fans, rims = [], []
     for enemy in scope.living:
-        reach, angle, _, mask = enemy.facts["sight"]
-        outline = scope.frame.points_out(
-            scope.fan(enemy.eye, _gaze(scope, enemy), angle, reach, mask)
-        )
-        colour = state_colour(enemy.facts["state"])
+        full, angle, *_ = enemy.facts["sight"]
+        dark = enemy.facts.get("dark_range")
+        dimming = 0.0 if dark is None else 1 - scope.facts.get("ambient_light", 1.0)
+        reach = full - dimming * max(full - (dark or 0.0), 0.0)
+        outline, colour = _cone(scope, enemy, reach), state_colour(enemy.facts["state"])
         if angle < 360:
             fans.append(Fan(outline, faded(colour, 0.2)))
             rims.append(Line(outline, faded(colour, 0.45), closed=True))
         else:
             fans.append(Fan(outline, faded(colour, 0.1)))
+        if reach < full and scope.has_lights:
+            rims.append(Line(_cone(scope, enemy, full), faded(colour, 0.16), closed=angle < 360))
     # Side by side, fans of one colour merge, so that a crowd does not wash the picture out.
     yield from sorted(fans, key=lambda fan: fan.colour)
     yield from rims
@@ -117,6 +123,13 @@ def states(scope: Scope) -> Iterator[Shape]:
     """The name of each enemy's state."""
     for enemy in scope.enemies:
         yield Label(enemy.eye, enemy.facts["state"], state_colour(enemy.facts["state"]))
+
+
+def _cone(scope: Scope, enemy: DrawnEnemy, reach: float) -> Floats2:
+    """It is cut at the height of the eye, and laid at the feet, out of a first-person view."""
+    _, angle, _, mask = enemy.facts["sight"]
+    outline = scope.fan(enemy.eye, _gaze(scope, enemy), angle, reach, mask)
+    return scope.frame.points_out(scope.laid(outline, enemy.position))
 
 
 def _gaze(scope: Scope, enemy: DrawnEnemy) -> Point:

@@ -47,13 +47,14 @@ def picture(
     whole_level = View(level_of(subject), y_up=y_up, storey=storey)
     if view is not None and not (isinstance(view, View) and view.level is whole_level.level):
         raise BadValueError(f"view must be a View of the same level, not {reprlib.repr(view)}.")
-    sides = _sides(size, whole_level)
+    sides = sides_for(size, whole_level)
     view = view or whole_level.fitted(sides)
     background = backdrop(view, sides) if "level" in names else blank(sides)
     return with_shapes(background, view, [*shapes_in(subject, view, sides, names), *extra])
 
 
-def _sides(size: int | tuple[int, int], view: View) -> tuple[int, int]:
+def sides_for(size: int | tuple[int, int], view: View) -> tuple[int, int]:
+    """A picture's width and height, given those or its longer side."""
     if isinstance(size, tuple | list) and len(size) == 2:
         width, height = (whole(side, "size", least=1, most=_LARGEST) for side in size)
         return width, height

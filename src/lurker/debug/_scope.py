@@ -23,6 +23,8 @@ from lurker.navigation.platforms._course import Course
 
 T = TypeVar("T")
 
+_ANKLE = 0.1  # metres above the feet, which clears a floor that is not quite flat
+
 
 @dataclass(slots=True, kw_only=True)
 class DrawnBody:
@@ -106,6 +108,11 @@ class Scope:
         return geometry_of(self.level).frame
 
     @property
+    def has_lights(self) -> bool:
+        """Whether any light is on."""
+        return any(it["type"] == "light" and it["settings"]["on"] for it in self.fixtures)
+
+    @property
     def living(self) -> list[DrawnEnemy]:
         """The enemies that still sense and move."""
         return [enemy for enemy in self.enemies if enemy.facts["alive"]]
@@ -119,6 +126,13 @@ class Scope:
         y = z if self.frame.side else y
         place = self.frame.point_in(at, "eye")
         return self.collision.view_outline(place, (x, y), math.radians(angle), reach, mask)
+
+    def laid(self, outline: Floats2, feet: Point) -> Floats2:
+        """In 3D, a level outline of inner points moved to the height of some feet."""
+        if self.level.up is None:
+            return outline
+        height = self.frame.point_in(feet, "feet")[2] + _ANKLE
+        return np.column_stack([outline[:, :2], np.full(len(outline), height)])
 
     def holds(self, feet: ArrayLike, margin: ArrayLike = 0.0) -> Bools:
         """Which of the game's points are on the storey, and in the circle or ``margin`` from it."""

@@ -78,11 +78,21 @@ def rasterise(mesh: _Projected, canvas: Table2[Pixel]) -> None:
                     pixel.rank, pixel.height, pixel.triangle = rank, height, index + 1
 
 
+def nearest_surfaces(
+    pixels: Floats2, heights: Floats, triangles: Ints2, cuts: Floats, size: tuple[int, int]
+) -> Table2[Pixel]:
+    """`rasterise`, on a new canvas with a border of one pixel."""
+    canvas = table2(Pixel, size[1] + 2, size[0] + 2)
+    prepare(rasterise)
+    rasterise(_Projected(np.ascontiguousarray(pixels), heights.copy(), triangles, cuts), canvas)
+    return canvas
+
+
 def soup_picture(soup: Soup, view: View, size: tuple[int, int]) -> Image.Image:
     """Ground lit by its slope and shaded by its height, with a line at every drop."""
     level, cut = view.level, cut_height(view.level, view.storey)
     frame, box = geometry_of(level).frame, geometry_of(level).box
-    pixels = np.ascontiguousarray(view.to_pixels(frame.points_out(soup.vertices)) + 1)
+    pixels = view.to_pixels(frame.points_out(soup.vertices)) + 1
     near = np.ones(len(soup.triangles), bool)
     for along, most in zip(pixels.T, size, strict=True):
         for beyond in (along < 0, along > most + 2):
@@ -94,9 +104,7 @@ def soup_picture(soup: Soup, view: View, size: tuple[int, int]) -> Image.Image:
     # With no storey to cut at, ceilings are left out instead.
     cuts = np.where((normals[:, 2] < 0) & (cut == math.inf), -math.inf, cut)
 
-    canvas = table2(Pixel, size[1] + 2, size[0] + 2)
-    prepare(rasterise)
-    rasterise(_Projected(pixels, soup.vertices[:, 2].copy(), triangles, cuts), canvas)
+    canvas = nearest_surfaces(pixels, soup.vertices[:, 2], triangles, cuts, size)
 
     colours = np.full((len(triangles) + 1, 3), _palette.FLOOR[:3], np.float32)
     colours[1:][layers == COVER] = _palette.COVER[:3]

@@ -31,7 +31,7 @@ _TIER = 0.25  # metres of height within which cells are drawn as one
 
 
 def light(scope: Scope) -> Iterator[Shape]:
-    """What each light reaches, in rings that fade as it does. In 3D, at the light's height."""
+    """What each light reaches, in rings that fade as it does. In 3D, a carried one is laid low."""
     frame, lights = scope.frame, [each for each in scope.lights if each.intensity]
     for each in scope.among(lights, lambda each: each.feet, lambda each: each.range):
         at, reach = each.position, each.range / frame.units_per_metre
@@ -44,7 +44,8 @@ def light(scope: Scope) -> Iterator[Shape]:
             rim = np.vstack([centre, centre + spokes * shares[:, None]])
             # No two rings are of quite one colour, or they would merge.
             colour = (*LAMPLIGHT[:2], LAMPLIGHT[2] + ring, round(26 * min(each.intensity, 1.5)))
-            yield Fan(frame.points_out(rim), colour)
+            carried = each.feet != at
+            yield Fan(frame.points_out(scope.laid(rim, each.feet) if carried else rim), colour)
         yield Dot(at, LAMPLIGHT, size=7)
 
 

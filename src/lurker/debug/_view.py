@@ -11,13 +11,17 @@ from numpy.typing import ArrayLike
 
 from lurker._checks import number
 from lurker._errors import BadValueError
-from lurker._jit import Bools, Floats2
+from lurker._jit import Bools, Floats, Floats2
 from lurker.geometry._frame import Point, PointLike
-from lurker.geometry._layers import BARRIER, OPAQUE
+from lurker.geometry._layers import BARRIER, IMPASSABLE, OPAQUE
 from lurker.levels._level import Level, geometry_of
 
 HEADROOM = 1.9
 """Metres above a storey's floor at which a 3D level is cut open."""
+
+_BUMP = 0.75  # metres of rise that do not redraw the level
+_DIP = 0.05  # and of fall. Any more would lift the cut into the lintels of doors.
+_KNEE = 0.3  # metres above a body's feet from which to look for its floor
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +112,75 @@ class View:
         return -1 if self.level.up == "z" or (self.level.up is None and self.y_up) else 1
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Elevation(View):
+    """A camera that looks level at a 3D level, which is cut open by an upright plane.
+
+    It looks up the plan, or with ``turned`` from the plan's right. ``section`` is where the plane
+    crosses the axis that it looks along.
+    """
+
+    turned: bool = False
+    section: float = 0.0
+
+    @property
+    def depth_axis(self) -> int:
+        """The game's axis that it looks along."""
+        return 0 if self.turned else 3 - self._up_axis
+
+    def to_pixel(self, point: PointLike) -> tuple[float, float]:
+        x, y = self.to_pixels([tuple(point)])[0].tolist()
+        return x, y
+
+    def to_pixels(self, points: ArrayLike) -> Floats2:
+        given = np.reshape(np.asarray(points, np.float64), (-1, 3))
+        pixels: Floats2 = given[:, self._axes] * self._scales - self.offset
+        return pixels
+
+    def to_point(self, pixel: PointLike) -> Point:
+        point = np.full(3, self.section)
+        point[self._axes] = np.add(tuple(pixel), self.offset) / self._scales
+        return tuple(point.tolist())
+
+    def covering(self, size: tuple[int, int]) -> tuple[Point, float]:
+        reach = math.dist(*self.level.bounds) + math.hypot(*size) / self.zoom
+        return self.to_point((size[0] / 2, size[1] / 2)), reach
+
+    def behind(self, points: ArrayLike) -> Floats:
+        """How far beyond the section some points lie."""
+        away = -1 if self.turned else -self._down_sign
+        depths: Floats = (np.asarray(points)[:, self.depth_axis] - self.section) * away
+        return depths
+
+    @property
+    def _up_axis(self) -> int:
+        return 1 if self.level.up == "y" else 2
+
+    @property
+    def _axes(self) -> list[int]:
+        return [3 - self._up_axis - self.depth_axis, self._up_axis]
+
+    @property
+    def _scales(self) -> tuple[float, float]:
+        return self.zoom * (-self._down_sign if self.turned else 1), -self.zoom
+
+
+def storey_for(level: Level, position: Point, present: float | None) -> float:
+    """The storey at which to show a body of a 3D level: its floor, or else near enough ``present``.
+
+    A jumper's or a flier's is the floor beneath it.
+    """
+    geometry, metre = geometry_of(level), level.units_per_metre
+    x, y, z = geometry.frame.point_in(position, "position")
+    top, bottom = z + _KNEE, min(float(geometry.box[0, 2]), z) - 1.0
+    hit = geometry.prepared_collision_world.cast((x, y, top), (x, y, bottom), IMPASSABLE)
+    drop = max((top - bottom) * hit.share - _KNEE, 0.0) if hit else 0.0
+    floor = position["xyz".index(level.up or "z")] - drop * metre
+    if present is not None and -_DIP <= (floor - present) / metre <= _BUMP:
+        return present
+    return floor
+
+
 def cut_height(level: Level, storey: float | None) -> float:
     """The inner height above which a storey's picture leaves things out."""
     if storey is None or level.up is None:
@@ -116,11 +189,20 @@ def cut_height(level: Level, storey: float | None) -> float:
 
 
 def on_storey(level: Level, feet: Floats2, storey: float | None) -> Bools:
-    """Which inner points stand on the highest floor under the cut, or else the lowest over it."""
+    """Which inner points stand on the highest floor under the cut, or else the lowest over it.
+
+    Those in the open air above the cut count too.
+    """
     cut = cut_height(level, storey)
     if cut == math.inf:
         return np.ones(len(feet), np.bool_)
     starts, ends, below = feet.copy(), feet.copy(), feet[:, 2] <= cut
     starts[:, 2] += np.where(below, 0.6, -1.5)
     ends[:, 2] = np.where(below, np.maximum(cut, starts[:, 2]), geometry_of(level).box[0, 2] - 2.0)
-    return geometry_of(level).prepared_collision_world.clear(starts, ends, OPAQUE | BARRIER)
+    collision = geometry_of(level).prepared_collision_world
+    shown = collision.clear(starts, ends, OPAQUE | BARRIER)
+    if (aloft := ~below & ~shown).any():
+        starts, ends = feet[aloft] + (0.0, 0.0, _KNEE), feet[aloft]
+        ends[:, 2] = np.minimum(cut, ends[:, 2] - _KNEE)
+        shown[aloft] = collision.clear(starts, ends, OPAQUE | BARRIER)
+    return shown

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import pygame
 
 from lurker.debug import View
+from lurker.debug._view import Elevation
 from lurker.levels._level import Level
 
 _SIDE = 320
@@ -20,13 +21,13 @@ _SPARE = 96
 
 class _Place(NamedTuple):
     zoom: float
-    y_up: bool
+    aspect: tuple[bool, bool]
     column: int
     row: int
 
 
 class _Tile(NamedTuple):
-    storey: float | None
+    cut: float | None
     picture: pygame.Surface
 
 
@@ -39,19 +40,20 @@ def paint_level(surface: pygame.Surface, view: View) -> None:
     left, top = round(view.offset[0]), round(view.offset[1])
     columns = range(left // _SIDE, math.ceil((left + surface.get_width()) / _SIDE))
     rows = range(top // _SIDE, math.ceil((top + surface.get_height()) / _SIDE))
-    places = [_Place(view.zoom, view.y_up, *spot) for spot in itertools.product(columns, rows)]
+    aspect = (True, view.turned) if isinstance(view, Elevation) else (False, view.y_up)
+    places = [_Place(view.zoom, aspect, *spot) for spot in itertools.product(columns, rows)]
     middle = ((columns.start + columns.stop - 1) / 2, (rows.start + rows.stop - 1) / 2)
     renewed = False
     for place in sorted(places, key=lambda each: math.dist((each.column, each.row), middle)):
         tile = tiles.pop(place, None)
-        if tile is None or (tile.storey != view.storey and not renewed):
+        if tile is None or (tile.cut != _cut_of(view) and not renewed):
             tile, renewed = _made(view, place), True
         tiles[place] = tile
         surface.blit(tile.picture, (place.column * _SIDE - left, place.row * _SIDE - top))
     if not renewed:
         # A frame with nothing else to make gets one square ahead of the camera.
         wider = (range(each.start - 1, each.stop + 1) for each in (columns, rows))
-        ahead = (_Place(view.zoom, view.y_up, *spot) for spot in itertools.product(*wider))
+        ahead = (_Place(view.zoom, aspect, *spot) for spot in itertools.product(*wider))
         if missing := next((place for place in ahead if place not in tiles), None):
             tiles[missing] = _made(view, missing)
     while len(tiles) > len(places) + _SPARE:
@@ -66,4 +68,8 @@ def _made(view: View, place: _Place) -> _Tile:
     )
     picture = pygame.Surface(image.size)
     picture.blit(pygame.image.frombuffer(image.tobytes(), image.size, "RGB"), (0, 0))
-    return _Tile(view.storey, picture)
+    return _Tile(_cut_of(view), picture)
+
+
+def _cut_of(view: View) -> float | None:
+    return view.section if isinstance(view, Elevation) else view.storey

@@ -56,6 +56,7 @@ def demo(
         raise BadValueError(f"{first} says how to read a level file: name one, or leave it out.")
 
     from lurker.apps._demo import _maps
+    from lurker.apps._demo._editing import Editing
     from lurker.apps._demo._game import Setting
     from lurker.apps._demo._headless import play_headless
     from lurker.apps._demo._recordings import Recordings
@@ -64,13 +65,18 @@ def demo(
     from lurker.playtest._scenario_file import is_scenario
 
     chosen = MIXED if file and not scene else SCENES[scene or DEFAULT]
-    if file and is_scenario(file):
-        scenario = Scenario.load(file, brains=brains and importable(brains), **reading)
-        setting = Setting(scenario.level, chosen, seed, enemies, scenario)
-        y_up = setup_of(scenario).y_up
-    else:
+    reference = brains and importable(brains) if file and is_scenario(file) else None
+
+    def load() -> Setting:
+        if file and is_scenario(file):
+            scenario = Scenario.load(file, brains=reference, **reading)
+            return Setting(scenario.level, chosen, seed, enemies, scenario)
         ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
-        setting, y_up = Setting(ground, chosen, seed, enemies), "y_up" in reading
+        return Setting(ground, chosen, seed, enemies)
+
+    editing = Editing(load, reference)
+    setting = editing.setting
+    y_up = setup_of(setting.scenario).y_up if setting.scenario else "y_up" in reading
     if not headless and (reason := why_no_window("The demo's window")):
         print(f"There is no display ({reason}), so a bot plays and the events are printed.")
         headless = True
@@ -82,4 +88,4 @@ def demo(
         else:
             from lurker.apps._demo._window import play_in_window
 
-            play_in_window(setting, seconds, y_up, recordings)
+            play_in_window(editing, seconds, y_up, recordings)

@@ -24,12 +24,22 @@ _PICTURE = "Pictures"
 
 def view(
     file: Annotated[Path, typer.Argument(metavar="RECORDING", help="What record() wrote.")],
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Keep up with a game that is recording to it.")
+    ] = False,
     at: Annotated[float | None, typer.Option(help="Start at this time, in seconds.")] = None,
     enemy: Annotated[int | None, typer.Option(metavar="ID", help="Inspect this body.")] = None,
+    graph: Annotated[
+        bool, typer.Option("--graph", help="Show that enemy's brain, in place of the map.")
+    ] = False,
+    find: Annotated[
+        str | None, typer.Option(metavar="WORDS", help="Go to a state, node, event or note.")
+    ] = None,
     span: Annotated[
         float | None, typer.Option(help="Follow that body, showing this many metres across.")
     ] = None,
     storey: Annotated[float | None, typer.Option(help="In 3D, the height of a floor.")] = None,
+    side: Annotated[bool, typer.Option("--side", help="In 3D, look from the side.")] = False,
     layers: Annotated[str | None, typer.Option(help="What to draw, with commas between.")] = None,
     speed: Annotated[float, typer.Option(help="How much faster than life it plays.")] = 1.0,
     y_up: Annotated[bool, typer.Option("--y-up", help="Draw a 2D level as Arcade does.")] = False,
@@ -54,26 +64,43 @@ def view(
         raise BadValueError("--span follows a body: name one with --enemy ID.")
     if image and image.suffix.lower() not in _ENDINGS:
         raise BadFileError(f"{image}: a picture's name must end in .png, .gif, .jpg or .bmp.")
+    if image and follow:
+        raise BadValueError("--follow needs the window: leave out it or --image.")
+    if side and storey is not None:
+        raise BadValueError("--side shows every storey: leave out it or --storey.")
     sides = _sides(size)
+    if follow and (reason := why_no_window("The viewer's window")):
+        raise LurkerError(f"There is no display ({reason}), and --follow needs one.")
 
+    from lurker.apps._viewer._following import awaited
     from lurker.apps._viewer._viewer import Viewer
     from lurker.debug._recording._drawing import DEFAULT_LAYERS
     from lurker.debug._recording._playback import Playback
 
-    recording = Playback(file)
+    recording = awaited(file) if follow else Playback(file)
     names = DEFAULT_LAYERS if layers is None else re.findall(r"[^\s,]+", layers)
 
     def viewer_of(field: tuple[int, int]) -> Viewer:
         viewer = Viewer(recording, field, names, y_up)
-        viewer.speed = speed
+        viewer.speed, viewer.watching = speed, follow
+        if side and recording.level.up is None:
+            raise BadValueError("--side is for 3D levels, and this one is 2D.")
+        if side:
+            viewer.turn()
         _point(viewer, at, enemy, span, storey)
+        if find is not None:
+            _find(viewer, find)
+        if graph:
+            viewer.show_graph()
+        if at is None and find is None and not image:
+            (viewer.go_live if follow else viewer.play)()
         return viewer
 
     if image:
         from lurker.apps._viewer._pictures import field_of
 
         _write(
-            viewer_of(field_of(sides, enemy is not None and not bare, not bare)),
+            viewer_of(field_of(sides, (enemy is not None or graph) and not bare, not bare)),
             image,
             sides,
             seconds,
@@ -83,7 +110,7 @@ def view(
     else:
         from lurker.apps._viewer._window import watch
 
-        watch(viewer_of, file.name, playing=at is None)
+        watch(viewer_of, file.name)
 
 
 def _sides(size: str) -> tuple[int, int]:
@@ -113,8 +140,16 @@ def _point(
     if span is not None:
         across = number(span, "--span", least=1, most=1e6) * recording.level.units_per_metre
         viewer.view, viewer.following = replace(viewer.view, zoom=viewer.size[0] / across), True
-    viewer.storey = None if storey is None else number(storey, "--storey")
+    viewer.cut = None if storey is None else number(storey, "--storey")
     viewer.seek(recording.start if at is None else at)
+
+
+def _find(viewer: Viewer, words: str) -> None:
+    viewer.search(words)
+    found = next((each for each in viewer.events if each.time >= viewer.time), None)
+    if found is None:
+        raise BadValueError(f"--find: nothing from {viewer.time:.2f} s on has the words {words!r}.")
+    viewer.seek(found.time)
 
 
 def _write(viewer: Viewer, path: Path, sides: tuple[int, int], seconds: float) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from lurker.apps._demo._game import Game
 from lurker.debug import View
+from lurker.debug._view import storey_for
 
 _STEP = 1.25
 _CATCH_UP = 6.0
@@ -17,14 +18,21 @@ _CATCH_UP = 6.0
 class Camera:
     """Looks down on the player's storey, and never strays further from the level than it must."""
 
-    def __init__(self, game: Game, width: int, y_up: bool) -> None:
+    def __init__(self, game: Game, width: int, y_up: bool, before: Camera | None = None) -> None:
         self._game = game
         zoom = width / (game.setting.scene.span * game.metre)
         self._view = View(game.level, zoom=zoom, y_up=y_up)
         self._centre = np.array(game.player.position)
         self._floor = -math.inf
         self._lift = 0.0
-        self.whole = False
+        self.whole: bool = before.whole if before else False
+        if before:
+            self._view = replace(self._view, zoom=before.pixels_a_metre / game.metre)
+
+    @property
+    def pixels_a_metre(self) -> float:
+        """Its zoom, whatever the level's units."""
+        return self._view.zoom * self._game.metre
 
     def zoom(self, steps: int) -> None:
         """Go nearer, or further for a negative number."""
@@ -50,11 +58,11 @@ class Camera:
         return replace(view, offset=(x, y))
 
     def _storey(self) -> float | None:
-        """The player's height, which lags a little so that a bump does not redraw the level."""
+        """The player's floor, which lags a little so that a bump does not redraw the level."""
         game = self._game
         if game.level.up is None:
             return None
-        height = game.player.position["xyz".index(game.level.up)]
-        if abs(height - self._floor) > 0.75 * game.metre:
-            self._floor, self._lift = height, 0.0
-        return self._floor + self._lift * game.metre
+        floor = storey_for(game.level, game.player.position, self._floor)
+        if floor != self._floor:
+            self._floor, self._lift = floor, 0.0
+        return floor + self._lift * game.metre

@@ -34,6 +34,7 @@ _CONTROLS = {
 }
 _IN_A_FIGHT = {"Shift": None, "Ctrl": None, "Click": "shoot"}
 _HINT_SECONDS = 7.0
+_NEWS_MILLISECONDS = 3000
 
 
 class Hud:
@@ -42,6 +43,7 @@ class Hud:
     def __init__(self, screen: pygame.Surface) -> None:
         self._screen = screen
         self._small, self._plain, self._large = (pygame.font.Font(None, n) for n in (20, 25, 64))
+        self._news, self._good, self._announced_at = "", True, 0
 
     def loading(self, task: str, done: float) -> None:
         """The screen that shows while kernels compile and the level bakes."""
@@ -143,6 +145,21 @@ class Hud:
             half = math.ceil(self._plain.size(hint)[0] / 2) + 16
             box = self._shade(pygame.Rect(x - half, BAR + 14, 2 * half, 36))
             self._write(hint, self._plain, _TEXT, center=box.center)
+
+    def announce(self, text: str, good: bool) -> None:
+        """Say what came of an edit. Bad news stays until the next."""
+        self._news, self._good, self._announced_at = text, good, pygame.time.get_ticks()
+
+    def announcement(self) -> None:
+        """The latest news, above the controls."""
+        stale = self._good and pygame.time.get_ticks() - self._announced_at > _NEWS_MILLISECONDS
+        if self._news and not stale:
+            width, height = self._screen.get_size()
+            words, colour = self._news[:600].replace("\0", " "), _GREEN if self._good else _RED
+            picture = self._plain.render(words, True, colour, wraplength=max(width - 80, 80))
+            box = picture.get_rect(midbottom=(width // 2, height - BAR - 20))
+            self._shade(box.inflate(28, 18))
+            self._screen.blit(picture, box)
 
     def _write(
         self, text: str, font: pygame.font.Font, colour: tuple[int, ...], **place: tuple[int, int]

@@ -8,6 +8,11 @@ from lurker import World
 from lurker.debug import Recorder, record
 
 
+def numbered(first: Path, game: int) -> Path:
+    """The file of a game, counting from 1."""
+    return first if game == 1 else first.parent / f"{first.stem}-{game}{first.suffix}"
+
+
 class Recordings:
     """Records each game in turn: to FILE, and after a restart to FILE-2, FILE-3 and so on."""
 
@@ -21,8 +26,7 @@ class Recordings:
         self.close()
         self._games += 1
         if path := self._path:
-            later = path.parent / f"{path.stem}-{self._games}{path.suffix}"
-            self._recorder = record(world, path if self._games == 1 else later)
+            self._recorder = record(world, numbered(path, self._games))
 
     def close(self) -> None:
         """End the recording, and say where it is."""

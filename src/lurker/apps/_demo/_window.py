@@ -12,6 +12,7 @@ import pygame
 import lurker
 from lurker.apps._demo._camera import Camera
 from lurker.apps._demo._characters import characters
+from lurker.apps._demo._editing import Editing
 from lurker.apps._demo._game import Controls, Game, Setting
 from lurker.apps._demo._hud import BAR, Hud
 from lurker.apps._demo._recordings import Recordings
@@ -35,7 +36,7 @@ _WAYS = {
 
 
 def play_in_window(
-    setting: Setting, seconds: float | None, y_up: bool, recordings: Recordings
+    editing: Editing, seconds: float | None, y_up: bool, recordings: Recordings
 ) -> None:
     """Play until the window is closed, or for some seconds."""
     pygame.font.init()
@@ -46,8 +47,9 @@ def play_in_window(
     screen = pygame.display.set_mode(size, pygame.RESIZABLE)
     pygame.display.set_caption("Lurker")
     try:
-        if game := _load(setting, Hud(screen)):
-            window, clock, played = Window(screen, game, y_up, recordings), pygame.time.Clock(), 0.0
+        if game := _load(editing.setting, Hud(screen)):
+            window = Window(screen, game, y_up, recordings, editing)
+            clock, played = pygame.time.Clock(), 0.0
             while window.open and played < (math.inf if seconds is None else seconds):
                 elapsed = clock.tick(60) / 1000
                 window.frame(min(elapsed, _LONGEST_FRAME))
@@ -97,17 +99,22 @@ class Window:
         game: Game,
         y_up: bool = False,
         recordings: Recordings | None = None,
+        editing: Editing | None = None,
     ) -> None:
+        self._editing = editing or Editing(lambda: game.setting)
         self._recordings = recordings or Recordings(None)
         self._screen, self._hud, self._y_up = screen, Hud(screen), y_up
         self.layers = {"level", "fixtures", *game.setting.scene.layers}
         self.open, self._menu = True, False
         self._start(game)
 
-    def _start(self, game: Game) -> None:
+    def _start(self, game: Game, camera: Camera | None = None) -> None:
         self.game = game
+        self._editing.watch(game)
         self._recordings.start(game.world)
-        self._camera = Camera(game, self._screen.get_width(), self._y_up)
+        if game.world.lights:
+            self.layers.add("light")
+        self._camera = Camera(game, self._screen.get_width(), self._y_up, camera)
         self._view: View = self._camera.view(self._field().size, 0.0)
         self._heading: Point = (1.0, 0.0, 0.0)[: game.level.dimensions]
         self._bot_plays = False
@@ -118,6 +125,8 @@ class Window:
         self._clicked: Point | None = None
         for event in pygame.event.get():
             self._handle(event)
+        if (edited := self._editing.poll(self.game, seconds)) is not self.game:
+            self._start(edited, self._camera)
         game, field = self.game, self._field()
         if not self._paused:
             controls = None if self._bot_plays else self._controls()
@@ -130,6 +139,10 @@ class Window:
             for news in game.step(seconds, controls):
                 if isinstance(news, lurker.Hit) and news.victim == game.player:
                     self._flash = _FLASH
+        else:
+            game.world.step(0)  # Edits are taken up in a pause too.
+        if outcome := self._editing.take_news(game):
+            self._hud.announce(*outcome)
         self._view = self._camera.view(field.size, seconds)
         self._draw(field)
 
@@ -218,3 +231,4 @@ class Window:
             hud.layers(_LAYER_KEYS, self.layers)
         hud.message(game, self._paused)
         hud.pointer(game, view, field)
+        hud.announcement()

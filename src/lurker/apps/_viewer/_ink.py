@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import functools
 from collections.abc import Callable
 from typing import NamedTuple
@@ -20,6 +21,7 @@ TEXT = (226, 232, 244)
 DIM = (134, 144, 166)
 ACCENT = (255, 206, 84)
 GOOD = (96, 232, 150)
+BAD = (255, 110, 110)
 
 SIZE = 13
 
@@ -74,6 +76,21 @@ def wrapped(text: str, width: int) -> tuple[str, ...]:
         else:
             lines[-1] = f"{lines[-1]} {word}".lstrip()
     return tuple(lines)
+
+
+@functools.lru_cache(maxsize=4096)
+def clipped(text: str, width: int, size: int = SIZE) -> str:
+    """As much of a line as fits."""
+    if width_of(text, size) <= width:
+        return text
+    ends = range(min(len(text), LONGEST_TEXT))
+    fitting = bisect.bisect(ends, width, key=lambda end: width_of(f"{text[:end]}…", size))
+    return f"{text[: max(fitting - 1, 0)]}…"
+
+
+def ago(seconds: float) -> str:
+    """An age, in few words."""
+    return f"{max(seconds, 0.0):.{int(seconds < 10)}f} s ago"
 
 
 def width_of(text: str, size: int = SIZE) -> int:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from lurker.apps._viewer._graph_layout import target_name
 from lurker.apps._viewer._ink import (
     ACCENT,
     DIM,
@@ -15,6 +17,8 @@ from lurker.apps._viewer._ink import (
     Button,
     Colour,
     Sheet,
+    ago,
+    clipped,
     mixed,
     wrapped,
 )
@@ -22,6 +26,7 @@ from lurker.apps._viewer._timeline import clock, mark_of
 from lurker.apps._viewer._viewer import Viewer
 from lurker.debug import RecordedBody, RecordedEnemy, RecordedEvent, state_colour
 from lurker.debug._recording._drawing import LAYERS
+from lurker.debug._recording._thoughts import Thinking
 
 WIDTH = 340
 # These keep their keys whatever layers are added. Those beyond the last key answer to clicks.
@@ -34,6 +39,9 @@ LAYER_KEYS = dict(zip([*"1234567890", *(f"F{n}" for n in range(1, 13))], _LISTED
 _MARGIN, _ROW, _INDENT = 16, 17, 13
 _ROOM = WIDTH - 2 * _MARGIN
 _EVENTS_SHOWN = 12
+_FIRINGS_SHOWN = 4
+_MOST_NOTE_LINES = 6
+_FRESH = 1.0  # seconds for which a changed entry of a blackboard stands out
 
 _Line = tuple[int, str, bool]
 
@@ -57,6 +65,8 @@ class Panel:
             self._shown, self._scroll = viewer.chosen, 0
         self._sheet = sheet = Sheet((WIDTH, self.height))
         self._y = 12 - self._scroll
+        if viewer.query.strip():
+            self._matches()
         if isinstance(body := viewer.body, RecordedEnemy):
             self._enemy(body)
         elif body:
@@ -65,7 +75,8 @@ class Panel:
             self._title(viewer.recording.name(viewer.chosen), "not in play now", DIM)
         else:
             self._overview()
-        self._events()
+        if not viewer.query.strip():
+            self._events()
         sheet.line((0, 0, 0, self.height), RULE)
         if self._interactive and (hidden := self._hidden()) > 0:
             share = self.height / (self.height + hidden)
@@ -88,7 +99,7 @@ class Panel:
         tally = [f"{sum(enemy.state == state for enemy in enemies)} {state}" for state in states]
         self._paragraph(f"Enemies: {', '.join(tally) or 'none'}.", TEXT)
         self._paragraph("Click one to see what it is thinking.", DIM)
-        if not recording.complete:
+        if not (recording.complete or viewer.watching):
             self._paragraph("The recording was not closed, so it may stop a little short.", ACCENT)
         self._heading("Layers")
         half = (len(_LISTED) + 1) // 2
@@ -117,11 +128,16 @@ class Panel:
         colour = state_colour(enemy.state)
         self._title(f"{enemy.name} {enemy.id}", enemy.state, colour)
         self._paragraph(_condition(enemy), DIM)
+        viewer, thinking = self._viewer, self._viewer.thinking
         self._heading("Brain", "halted by the game" if enemy.commanded else "")
-        for depth, label, lit in enemy.brain if self._viewer.whole_brain else _folded(enemy.brain):
-            self._node(depth, label, colour if lit else None)
-        if not enemy.brain:
+        if thinking is None:
             self._row("It has none, and obeys orders.", DIM)
+        elif viewer.graph:
+            self._reasons(enemy, thinking)
+        else:
+            for depth, label, lit in enemy.brain if viewer.whole_brain else _folded(enemy.brain):
+                self._node(depth, label, colour if lit else None)
+        self._blackboard(enemy, thinking.written if thinking else {})
         age = self._viewer.moment.time - (enemy.explained_at or 0.0)
         self._heading("Explain", f"{age:.1f} s ago" if enemy.explanations and age >= 0.05 else "")
         for explanation in enemy.explanations:
@@ -131,8 +147,33 @@ class Panel:
             self._row("Nothing has been noted yet.", DIM)
         self._heading("Memory", f"awareness {enemy.awareness:.0%}")
         self._paragraph(self._memory(enemy), TEXT if enemy.last_known else DIM)
+
+    def _reasons(self, enemy: RecordedEnemy, thinking: Thinking) -> None:
+        self._paragraph(f"{enemy.state}: {enemy.reason or 'it has just begun'}", TEXT)
+        for line in thinking.plans:
+            self._paragraph(line, DIM)
+        if thinking.firings:
+            self._heading("Transitions")
+        for firing in thinking.firings[: -_FIRINGS_SHOWN - 1 : -1]:
+            old, new = (target_name(thinking.graph, it) for it in (firing.source, firing.target))
+            self._aside(ago(self._viewer.moment.time - firing.time))
+            visit = functools.partial(self._viewer.stop_at, firing.time)
+            self._row(f"{old} -> {new}", state_colour(new), action=visit)
+            for line in wrapped(firing.why, _ROOM - _INDENT):
+                self._row(line, DIM, _INDENT)
+
+    def _blackboard(
+        self, enemy: RecordedEnemy, written: Mapping[str, tuple[float, str | None]]
+    ) -> None:
+        if enemy.blackboard:
+            self._heading("Blackboard")
         for key, value in enemy.blackboard.items():
-            self._paragraph(f"{key} = {value}", DIM)
+            time, old = written.get(key, (-math.inf, None))
+            age = self._viewer.moment.time - time
+            self._paragraph(f"{key} = {value}", ACCENT if age < _FRESH else TEXT)
+            if key in written:
+                story = f"set {ago(age)}" if old is None else f"changed {ago(age)}, from {old}"
+                self._row(story, DIM, _INDENT, functools.partial(self._viewer.stop_at, time))
 
     def _memory(self, enemy: RecordedEnemy) -> str:
         if enemy.last_known is None or enemy.known_at is None:
@@ -148,10 +189,30 @@ class Panel:
         rows = max(room, _EVENTS_SHOWN // 2) if self._interactive else max(room, 0)
         rows = min(rows, _EVENTS_SHOWN) if self._scroll else rows
         for event in reversed(viewer.events[max(count - rows, 0) : count]):
-            middle = self._y + _ROW / 2
-            self._sheet.write(_MARGIN, middle, clock(event.time), DIM, 12)
-            self._sheet.rectangle((72, middle - 5, 74, middle + 4), mark_of(event)[1])
-            self._row(event.text, TEXT, 66, functools.partial(self._visit, event))
+            self._event(event, TEXT)
+
+    def _matches(self) -> None:
+        """Those on either side of the playhead."""
+        events, count = self._viewer.events, self._viewer.events_so_far()
+        self._y -= 10
+        self._heading("Matches", f"{count} of {len(events)}" if events else "none")
+        first = max(min(count - _EVENTS_SHOWN // 4, len(events) - _EVENTS_SHOWN // 2), 0)
+        for place, event in enumerate(events[first : first + _EVENTS_SHOWN // 2], first + 1):
+            self._event(event, ACCENT if place == count else TEXT)
+        self._y += 12
+
+    def _event(self, event: RecordedEvent, colour: Colour) -> None:
+        middle, visit = self._y + _ROW / 2, functools.partial(self._visit, event)
+        self._sheet.write(_MARGIN, middle, clock(event.time), DIM, 12)
+        self._sheet.rectangle((72, middle - 5, 74, middle + 4), mark_of(event)[1])
+        lines = wrapped(event.text, _ROOM - 60) if event.kind == "Note" else [event.text]
+        for line in lines[:_MOST_NOTE_LINES]:
+            self._row(line, colour, 66, visit)
+
+    def _aside(self, text: str) -> None:
+        """Words at the right of the next row."""
+        if self._shows(_ROW):
+            self._sheet.write(WIDTH - _MARGIN, self._y + _ROW / 2, text, DIM, 12, "right")
 
     def _visit(self, event: RecordedEvent) -> None:
         self._viewer.stop_at(event.time)
@@ -190,7 +251,8 @@ class Panel:
         self, text: str, colour: Colour, indent: int = 0, action: Callable[[], object] | None = None
     ) -> None:
         if self._shows(_ROW):
-            self._sheet.write(_MARGIN + indent, self._y + _ROW / 2, text, colour)
+            line = clipped(text, _ROOM + _MARGIN // 2 - indent)
+            self._sheet.write(_MARGIN + indent, self._y + _ROW / 2, line, colour)
             if action:
                 self._sheet.buttons.append(Button((0, self._y, WIDTH, self._y + _ROW), action))
         self._y += _ROW

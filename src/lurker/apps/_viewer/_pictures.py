@@ -10,6 +10,7 @@ from PIL import Image
 
 from lurker._storage import write_bytes
 from lurker.apps._viewer import _panel, _timeline
+from lurker.apps._viewer._graph_picture import BrainGraph
 from lurker.apps._viewer._viewer import Viewer
 from lurker.debug._backdrop import backdrop
 from lurker.debug._shape_picture import with_shapes
@@ -29,14 +30,18 @@ class Camera:
     def __init__(self, viewer: Viewer, size: tuple[int, int]) -> None:
         self._viewer, self._size = viewer, size
         self._backdrop = functools.lru_cache(1)(backdrop)
+        self._graph = BrainGraph(viewer)
         self._panel = _panel.Panel(viewer, viewer.size[1], interactive=False)
         self._timeline = _timeline.Timeline(viewer, size[0])
 
     def still(self) -> Image.Image:
         """The present moment."""
         viewer, image = self._viewer, Image.new("RGB", self._size)
-        level = self._backdrop(viewer.view, viewer.size)
-        image.paste(with_shapes(level, viewer.view, viewer.shapes()))
+        if viewer.graph:
+            image.paste(self._graph.draw().finished())
+        else:
+            level = self._backdrop(viewer.view, viewer.size)
+            image.paste(with_shapes(level, viewer.view, viewer.shapes()))
         if viewer.size[0] < image.width:
             image.paste(self._panel.draw().finished(), (viewer.size[0], 0))
         if viewer.size[1] < image.height:

@@ -10,14 +10,28 @@ from collections.abc import Sequence
 import numpy as np
 from PIL import Image
 
-from lurker.apps._viewer._ink import ACCENT, DIM, PANEL, RAISED, RULE, TEXT, Button, Colour, Sheet
+from lurker.apps._viewer import _search
+from lurker.apps._viewer._ink import (
+    ACCENT,
+    DIM,
+    GOOD,
+    PANEL,
+    RAISED,
+    RULE,
+    TEXT,
+    Button,
+    Colour,
+    Sheet,
+)
 from lurker.apps._viewer._viewer import Viewer
 from lurker.debug import RecordedEvent, state_colour
+from lurker.debug._recording import _notes
 
 HEIGHT = 82
-_LEFT, _RIGHT, _TOP, _LANE = 178, 16, 24, 12
+_LEFT, _RIGHT, _TOP, _LANE = 178, 16, 24, 10
 _SHORTEST = 0.5  # seconds across, at the greatest zoom
-_LANES = ("sight", "sound", "state", "combat")
+_ROOM_TO_GROW = 15  # seconds. A running game's strip grows by these, so that marks keep still.
+_LANES = ("sight", "sound", "state", "combat", "notes")
 _BOTTOM = _TOP + _LANE * len(_LANES)
 _MARKS: dict[str, tuple[int, Colour]] = {
     "Spotted": (0, (255, 72, 72)),
@@ -32,6 +46,12 @@ _MARKS: dict[str, tuple[int, Colour]] = {
     "Attacked": (3, (190, 80, 140)),
     "Hit": (3, (255, 60, 150)),
     "Died": (3, (255, 255, 255)),
+    "FellOut": (3, (255, 255, 255)),
+    "Exploded": (3, (255, 110, 60)),
+    "Bumped": (3, (200, 120, 90)),
+    "Reloading": (3, DIM),
+    "DoorOpened": (1, (200, 144, 80)),
+    _notes.KIND: (4, _notes.COLOUR[:3]),
 }
 _UNMARKED = (-1, DIM)
 _PITCHES = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
@@ -39,7 +59,7 @@ _PITCHES = (0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
 
 def mark_of(event: RecordedEvent) -> tuple[int, Colour]:
     """An event's lane, or -1 if it has none, and its colour."""
-    if event.kind == "StateChanged":
+    if event.kind in ("StateChanged", _search.KIND):
         return 2, state_colour(event.fields["new"])[:3]
     return _MARKS.get(event.kind, _UNMARKED)
 
@@ -56,9 +76,10 @@ class Timeline:
     def __init__(self, viewer: Viewer, width: int) -> None:
         self._viewer, self.width = viewer, width
         self._start = viewer.recording.start
-        self._span = self._whole = max(viewer.recording.end - self._start, _SHORTEST)
-        self._everyone = _Marks(viewer.recording.events)
+        self._span = self._whole = _SHORTEST
+        self._everyone, self._chosen = _Marks(), _Marks()
         self._ground = functools.lru_cache(1)(self._draw_ground)
+        self._measure()
 
     def time_at(self, x: float) -> float:
         """The time under a pixel."""
@@ -90,7 +111,9 @@ class Timeline:
     def draw(self) -> Sheet:
         """The strip as it is now."""
         viewer, sheet = self._viewer, Sheet((self.width, HEIGHT))
-        sheet.paste(self._ground(self.width, self._start, self._span, viewer.chosen))
+        self._measure()
+        content = viewer.recording, viewer.recording.chunks, viewer.chosen, viewer.query
+        sheet.paste(self._ground(self.width, self._start, self._span, content))
         if _LEFT <= (x := self._x(viewer.time)) <= self.width - _RIGHT:
             sheet.rectangle((x - 1, _TOP - 4, x, _BOTTOM + 3), ACCENT)
             sheet.polygons([[(x - 5, _BOTTOM + 7), (x + 4, _BOTTOM + 7), (x, _BOTTOM + 1)]], ACCENT)
@@ -100,11 +123,35 @@ class Timeline:
         else:
             for left in (17, 25):
                 sheet.rectangle((left, 22, left + 4, 38), TEXT)
-        sheet.buttons.append(Button((0, 0, 120, HEIGHT), viewer.play))
+        sheet.buttons.append(Button((0, 0, 120, 48 if viewer.watching else HEIGHT), viewer.play))
         sheet.write(40, 30, clock(viewer.moment.time), TEXT, 19)
         pace = "" if viewer.speed == 1 else f" · {viewer.speed:g}x"
-        sheet.write(16, 58, f"tick {viewer.moment.tick}{pace}", DIM, 12)
+        sheet.write(16, 52 if viewer.watching else 58, f"tick {viewer.moment.tick}{pace}", DIM, 12)
+        if viewer.watching:
+            self._draw_link(sheet)
         return sheet
+
+    def _draw_link(self, sheet: Sheet) -> None:
+        viewer = self._viewer
+        if viewer.recording.complete:
+            words, colour = "game ended", DIM
+        elif viewer.live:
+            words, colour = "LIVE", GOOD
+        else:
+            words, colour = f"{viewer.recording.end - viewer.time:.0f} s behind", ACCENT
+        sheet.disc(20, 69, 3.5, colour)
+        sheet.write(30, 69, words, colour, 12)
+        sheet.buttons.append(Button((0, 48, 120, HEIGHT), viewer.go_live))
+
+    def _measure(self) -> None:
+        """Take in the recording's length, which grows if it is followed."""
+        recording = self._viewer.recording
+        whole = max(recording.end - recording.start, _SHORTEST)
+        if self._viewer.watching and not recording.complete:
+            whole = math.ceil(whole / _ROOM_TO_GROW) * _ROOM_TO_GROW
+        self._span = whole if self._span == self._whole else min(self._span, whole)
+        self._whole = whole
+        self._show_from(self._start)
 
     @property
     def _track(self) -> int:
@@ -117,19 +164,23 @@ class Timeline:
         first = self._viewer.recording.start
         self._start = min(max(start, first), first + self._whole - self._span)
 
-    def _draw_ground(
-        self, width: int, start: float, span: float, chosen: int | None
-    ) -> Image.Image:
-        sheet = Sheet((width, HEIGHT))
+    def _draw_ground(self, width: int, start: float, span: float, _content: object) -> Image.Image:
+        viewer, sheet = self._viewer, Sheet((width, HEIGHT))
+        narrowed = viewer.chosen is not None or bool(viewer.query.strip())
         sheet.line((0, 0, width, 0), RULE)
         pixels = np.full((_BOTTOM - _TOP, self._track + 1, 3), RAISED, np.uint8)
-        self._everyone.paint(pixels, start, span, 1.0 if chosen is None else 0.25)
-        if chosen is not None:
-            _Marks(self._viewer.events).paint(pixels, start, span, 1.0)
+        self._everyone.take(viewer.recording.events)
+        self._everyone.paint(pixels, start, span, 0.25 if narrowed else 1.0)
+        if narrowed:
+            self._chosen.take(viewer.events)
+            self._chosen.paint(pixels, start, span, 1.0)
+        if viewer.query.strip():  # Some events have no lane, so each match is marked above too.
+            for x in self._chosen.columns(start, span, self._track):
+                sheet.rectangle((_LEFT + x, _TOP - 5, _LEFT + x + 1, _TOP - 1), ACCENT)
         pixels[_LANE - 1 :: _LANE] = pixels[::_LANE] = PANEL
         sheet.paste(Image.fromarray(pixels), _LEFT, _TOP)
         for lane, name in enumerate(_LANES):
-            sheet.write(_LEFT - 8, _TOP + (lane + 0.5) * _LANE - 1, name, DIM, 11, "right")
+            sheet.write(_LEFT - 8, _TOP + (lane + 0.5) * _LANE - 1, name, DIM, 10, "right")
         fitting = (each for each in _PITCHES if each / span * self._track >= 70)
         pitch = next(fitting, 3600 * math.ceil(span / 36000))
         for count in range(math.ceil(start / pitch), math.floor((start + span) / pitch) + 1):
@@ -142,11 +193,23 @@ class Timeline:
 class _Marks:
     """Events as arrays, since a long game has far more of them than the strip has pixels."""
 
-    def __init__(self, events: Sequence[RecordedEvent]) -> None:
-        marks = list(map(mark_of, events))
-        self._times = np.array([event.time for event in events])
-        self._lanes = np.array([lane for lane, _ in marks], np.int64)
-        self._colours = np.array([colour for _, colour in marks]).reshape(-1, 3)
+    def __init__(self) -> None:
+        self._events: Sequence[RecordedEvent] = ()
+        self._rows = np.zeros((0, 5))
+
+    def take(self, events: Sequence[RecordedEvent]) -> None:
+        """Stand for a list of events, which may be the same list as before, grown longer."""
+        kept = self._rows if events is self._events else self._rows[:0]
+        marks = ((each.time, *mark_of(each)) for each in events[len(kept) :])
+        added = np.reshape([(time, lane, *colour) for time, lane, colour in marks], (-1, 5))
+        self._events, self._rows = events, np.vstack([kept, added])
+        self._times, self._lanes = self._rows.T[:2]
+        self._colours = self._rows[:, 2:]
+
+    def columns(self, start: float, span: float, last: int) -> set[int]:
+        """The pixels along the track at which there is an event."""
+        columns = np.rint((self._times - start) / span * last).astype(np.int64)
+        return set(columns[(columns >= 0) & (columns <= last)].tolist())
 
     def paint(self, pixels: np.ndarray, start: float, span: float, strength: float) -> None:
         last = pixels.shape[1] - 1

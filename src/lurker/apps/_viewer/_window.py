@@ -8,10 +8,13 @@ from collections.abc import Callable, Sequence
 import pygame
 
 from lurker.apps._viewer import _panel, _timeline
-from lurker.apps._viewer._ink import DIM, PANEL, RULE, TEXT, Sheet, width_of
+from lurker.apps._viewer._following import Follower
+from lurker.apps._viewer._graph_picture import BrainGraph
+from lurker.apps._viewer._ink import ACCENT, DIM, PANEL, RULE, TEXT, Sheet, width_of, wrapped
 from lurker.apps._viewer._panel import LAYER_KEYS, Panel
 from lurker.apps._viewer._timeline import Timeline
 from lurker.apps._viewer._viewer import Viewer
+from lurker.debug._view import Elevation
 from lurker.engines._pygame_tiles import paint_level
 from lurker.engines.pygame import draw_shapes
 
@@ -19,6 +22,8 @@ _SIZE = (1280, 800)
 _SMALLEST = (720, 420)
 _HINTS = 26
 _CLICK = 4  # pixels that the mouse may move in what is still a click
+_WIDEST_TIP = 640
+_LONGEST_QUERY = 80
 _PAN = 900  # pixels a second
 _KEYS = {
     "Space": "play",
@@ -26,26 +31,26 @@ _KEYS = {
     "Left Right": "step",
     "Up Down": "event",
     "[ ]": "speed",
-    "Drag": "pan",
-    "Wheel": "zoom",
+    "/": "search",
+    "G": "graph",
     "M": "map",
     "Tab": "next enemy",
-    "F": "follow",
+    "F": "track",
     "B": "whole brain",
     "Esc": "overview",
     "Q": "quit",
 }
+_SEARCH_KEYS = {"Enter": "go to the next match", "Up Down": "go through them", "Esc": "clear"}
 _WAYS = {pygame.K_a: (1, 0), pygame.K_d: (-1, 0), pygame.K_w: (0, 1), pygame.K_s: (0, -1)}
 _REPEATING = ("LEFT", "RIGHT", "UP", "DOWN", "=", "+", "-")
 
 
-def watch(viewer_of: Callable[[tuple[int, int]], Viewer], name: str, playing: bool) -> None:
+def watch(viewer_of: Callable[[tuple[int, int]], Viewer], name: str) -> None:
     """Open a window, make a viewer of the size that it leaves, and run until it is closed."""
     desktop = pygame.display.get_desktop_sizes()[0]
     size = [max(min(a, b), least) for a, b, least in zip(_SIZE, desktop, _SMALLEST, strict=True)]
     try:
         viewer = viewer_of(field_of(size).size)
-        viewer.playing = playing
         viewer.shapes()  # Anything that must be compiled is, before there is a window to freeze.
         pygame.display.set_caption(f"Lurker: {name}")
         pygame.key.set_repeat(300, 30)
@@ -72,6 +77,9 @@ class Window:
         self._screen, self._viewer, self._field = screen, viewer, field_of(screen.size)
         self._panel = Panel(viewer, self._field.height)
         self._timeline = Timeline(viewer, screen.get_width())
+        self._graph = BrainGraph(viewer)
+        self._follower = Follower(viewer) if viewer.watching else None
+        self._typing = False
         self._held: set[int] = set()
         self._mouse = (0, 0)
         self._dragged: float | None = None
@@ -93,21 +101,35 @@ class Window:
             viewer.stop_at(self._timeline.time_at(self._mouse[0]))
         ways = [way for key, way in _WAYS.items() if key in self._held]
         for across, down in ways:
-            viewer.pan(round(across * _PAN * seconds), round(down * _PAN * seconds))
-        self._rest = 0 if events or ways or viewer.playing else self._rest + 1
+            self._camera.pan(round(across * _PAN * seconds), round(down * _PAN * seconds))
+        news, time = self._follower and self._follower.poll(seconds), viewer.time
         if viewer.playing:
             viewer.advance(seconds)
             self._timeline.keep_up()
+        self._rest = 0 if events or ways or news or viewer.time != time else self._rest + 1
         # A new storey is drawn a square at a time, so drawing goes on for a while after a change.
         if busy := self._rest < 40:
             self._draw()
         return busy
 
+    @property
+    def _camera(self) -> BrainGraph | Viewer:
+        return self._graph if self._viewer.graph else self._viewer
+
     def _handle(self, event: pygame.event.Event) -> None:
         match event.type:
             case pygame.QUIT:
                 self.open = False
-            case pygame.KEYDOWN:
+            case pygame.TEXTINPUT if self._typing:
+                self._viewer.search((self._viewer.query + event.text)[:_LONGEST_QUERY])
+            # By the letter and not the key, since keyboards keep it in different places.
+            case pygame.TEXTINPUT if event.text == "/":
+                self._typing = True
+                self._held.clear()
+                self._viewer.search("")
+            case pygame.KEYDOWN if self._typing:
+                self._edit(pygame.key.name(event.key).upper())
+            case pygame.KEYDOWN if getattr(event, "unicode", "") != "/":
                 key = pygame.key.name(event.key).upper()
                 if event.key not in self._held or key in _REPEATING:
                     self._press(key, bool(event.mod & pygame.KMOD_SHIFT))
@@ -126,9 +148,28 @@ class Window:
                 self._move(event.pos)
                 if self._scrubbing and self._dragged:
                     self._viewer.stop_at(self._timeline.time_at(event.pos[0]))
+                elif not self._scrubbing and self._dragged == 0 and self._viewer.graph:
+                    self._diagram.click(*event.pos)
                 elif not self._scrubbing and self._dragged == 0:
                     self._viewer.choose_at(event.pos)
                 self._dragged, self._scrubbing = None, False
+
+    def _edit(self, key: str) -> None:
+        """Take a key that is pressed while a search is being typed."""
+        viewer = self._viewer
+        if key == "BACKSPACE":
+            viewer.search(viewer.query[:-1])
+        elif key == "ESCAPE":
+            self._typing = False
+            self._held.add(pygame.K_ESCAPE)
+            viewer.search("")
+        elif key in ("RETURN", "ENTER", "UP", "DOWN"):
+            self._typing = False
+            if viewer.events and viewer.events_so_far() == len(viewer.events) and key != "UP":
+                viewer.stop_at(viewer.events[-1].time)  # There is none to come.
+            else:
+                viewer.jump(onwards=key != "UP")
+            self._timeline.keep_up()
 
     def _press(self, key: str, shift: bool) -> None:
         viewer = self._viewer
@@ -142,22 +183,32 @@ class Window:
                 viewer.step(way)
             case "UP" | "DOWN":
                 viewer.jump(onwards=way > 0)
-            case "HOME" | "END":
-                viewer.stop_at(math.inf if key == "END" else -math.inf)
+            case "HOME":
+                viewer.stop_at(-math.inf)
+            case "END" | "L":
+                viewer.go_live()
             case "[" | "]":
                 viewer.hasten(way)
             case "=" | "+" | "-":
-                viewer.zoom(way, self._field.center)
+                self._camera.zoom(way, self._field.center)
             case "PAGE UP" | "PAGE DOWN":
                 viewer.climb(way)
             case "TAB":
                 viewer.choose_next(-1 if shift else 1)
             case "M":
-                viewer.fit()
+                self._camera.fit()
+            case "G":
+                viewer.show_graph()
+            case "V":
+                viewer.turn()
             case "F":
                 viewer.follow()
             case "B":
                 viewer.whole_brain = not viewer.whole_brain
+            case "ESCAPE" if viewer.query:
+                viewer.search("")
+            case "ESCAPE" if viewer.graph:
+                viewer.show_graph()
             case "ESCAPE" if viewer.chosen is not None:
                 viewer.choose(None)
             case "ESCAPE" | "Q":
@@ -168,14 +219,14 @@ class Window:
     def _wheel(self, steps: int) -> None:
         x, y = self._mouse
         if self._field.collidepoint(x, y):
-            self._viewer.zoom(steps, (x, y))
+            self._camera.zoom(steps, (x, y))
         elif y < self._field.height:
             self._panel.scroll(-3 * steps)
         else:
             self._timeline.zoom(steps, x)
 
     def _click(self) -> None:
-        (x, y), field = self._mouse, self._field
+        (x, y), field, self._typing = self._mouse, self._field, False
         if field.collidepoint(x, y):
             self._dragged = 0.0
         elif y < field.height:
@@ -192,7 +243,7 @@ class Window:
         if self._dragged is not None:
             self._dragged += math.dist(to, (x, y))
             if not self._scrubbing:
-                self._viewer.pan(to[0] - x, to[1] - y)
+                self._camera.pan(to[0] - x, to[1] - y)
 
     def _draw(self) -> None:
         screen, viewer, field = self._screen, self._viewer, field_of(self._screen.size)
@@ -200,32 +251,52 @@ class Window:
             self._field, self._panel.height = field, field.height
             self._timeline.width = screen.get_width()
             viewer.resize(field.size)
-        ground = screen.subsurface(field)
-        paint_level(ground, viewer.view)
-        draw_shapes(ground, viewer.shapes(), viewer.view)
+        if viewer.graph:
+            self._diagram = self._graph.draw()
+            self._show(self._diagram, (0, 0))
+        else:
+            self._draw_map(screen.subsurface(field))
         self._side, self._strip = self._panel.draw(), self._timeline.draw()
         self._show(self._side, field.topright)
         self._show(self._strip, field.bottomleft)
         self._show(self._hints(), (0, field.bottom + _timeline.HEIGHT))
-        if (storey := viewer.view.storey) is not None:
-            self._tip(f"Storey at height {storey:.1f} · PgUp, PgDn", 0, 34)
         x, y = self._mouse
+        if viewer.graph and field.collidepoint(x, y) and (tip := self._graph.tip_at(x, y)):
+            self._tip(tip, x, y - 10)
         if not self._scrubbing and (event := self._timeline.event_at(x, y - field.height)):
             self._tip(f"{_timeline.clock(event.time)} · {event}", x, field.height - 2)
 
+    def _draw_map(self, ground: pygame.Surface) -> None:
+        view = self._viewer.view
+        paint_level(ground, view)
+        draw_shapes(ground, self._viewer.shapes(), view)
+        if isinstance(view, Elevation):
+            where = f"{'xyz'[view.depth_axis]} = {view.section:.1f}"
+            self._tip(f"Section at {where} · PgUp, PgDn · V turns", 0, 34)
+        elif view.storey is not None:
+            self._tip(f"Storey at height {view.storey:.1f} · PgUp, PgDn · V from the side", 0, 34)
+
     def _hints(self) -> Sheet:
-        sheet, left = Sheet((self._screen.get_width(), _HINTS)), 16
-        for key, action in _KEYS.items():
+        viewer, sheet, left = self._viewer, Sheet((self._screen.get_width(), _HINTS)), 16
+        keys = ({"L": "live"} if viewer.watching else {}) | _KEYS
+        if self._typing or viewer.query:
+            left = sheet.write(left, _HINTS / 2 - 2, "Search", DIM)[1] + 8
+            typed = viewer.query + "_" * self._typing
+            left = max(sheet.write(left, _HINTS / 2 - 2, typed, ACCENT)[1] + 24, 240)
+            keys = dict(list(_SEARCH_KEYS.items())[not self._typing :])
+        for key, action in keys.items():
             left = sheet.write(left, _HINTS / 2 - 2, key, TEXT, 12)[1] + 5
-            left = sheet.write(left, _HINTS / 2 - 2, action, DIM, 12)[1] + 18
+            left = sheet.write(left, _HINTS / 2 - 2, action, DIM, 12)[1] + 16
         return sheet
 
     def _tip(self, text: str, middle: int, bottom: int) -> None:
-        sheet = Sheet(size := (width_of(text) + 20, 26))
+        lines = wrapped(text, _WIDEST_TIP)
+        sheet = Sheet(size := (max(map(width_of, lines)) + 20, 17 * len(lines) + 9))
         sheet.rectangle((0, 0, size[0] - 1, size[1] - 1), PANEL, RULE)
-        sheet.write(10, 12, text)
+        for row, line in enumerate(lines):
+            sheet.write(10, 12 + 17 * row, line)
         box = pygame.Rect((0, 0), size).move_to(midbottom=(middle, bottom))
-        self._show(sheet, box.clamp(self._screen.get_rect().inflate(-16, 0)).topleft)
+        self._show(sheet, box.clamp(self._screen.get_rect().inflate(-16, -8)).topleft)
 
     def _show(self, sheet: Sheet, corner: tuple[int, int]) -> None:
         image = sheet.finished()

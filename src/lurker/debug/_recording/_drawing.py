@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
 from lurker._errors import BadValueError, suggest
+from lurker._jit import Floats2
 from lurker.debug import _layers
+from lurker.debug._palette import GREEN, GREY, faded, state_colour
 from lurker.debug._recording._moment import Moment, RecordedBody, RecordedEnemy, TracedMoment
 from lurker.debug._scope import DrawnBody, DrawnEnemy, DrawnLight, Scope
-from lurker.debug._shapes import Shape
-from lurker.debug._view import View
+from lurker.debug._shapes import Fan, Line, Shape
+from lurker.debug._view import Elevation, View
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Point
 from lurker.levels._level import Level, geometry_of
 from lurker.senses._tables import CHEST
 
-LAYERS = tuple(name for name in _layers.LAYERS if name not in ("level", "navmesh", "rays"))
+_SHARED = tuple(name for name in _layers.LAYERS if name not in ("level", "navmesh", "rays"))
+LAYERS = (*_SHARED, "notes")
 DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in ("airspace", "markers", "ranges"))
 
 _Facts = Mapping[str, Any]
@@ -65,7 +68,12 @@ class Sketcher:
         scope.fixtures = [moment.facts[id] for id in moment.fixtures]
         scope.lights = [self._light(moment, it) for it in moment.fixtures.values() if it.get("on")]
         scope.collision = self._arrange(moment)
-        return _layers.drawn(scope, ["level", *names])
+        layers = ["level", *(name for name in names if name in _SHARED)]
+        if not (isinstance(view, Elevation) and "bodies" in layers):
+            return _layers.drawn(scope, layers)
+        over = layers.index("bodies") + 1
+        under, above = _layers.drawn(scope, layers[:over]), _layers.drawn(scope, layers[over:])
+        return [*under, *_standing(moment, view), *above]
 
     def _arrange(self, moment: TracedMoment) -> CollisionWorld:
         collision = self._collision = (
@@ -107,6 +115,29 @@ class Sketcher:
 def body_in(moment: Moment, id: int | None) -> RecordedBody | None:
     """The enemy or the target with an id, if it is in play."""
     return None if id is None else moment.enemies.get(id) or moment.targets.get(id)
+
+
+def upright(view: Elevation, body: RecordedBody, margin: float = 0.0) -> Floats2:
+    """A body's outline from the side."""
+    across, up = (
+        np.subtract(view.to_point(pixel), view.to_point((0, 0))) * view.zoom
+        for pixel in ((1, 0), (0, -1))
+    )
+    half, low, high = body.radius + margin, -margin, body.height + margin
+    corners = np.array([(-half, low), (half, low), (half, high), (-half, high), (-half, low)])
+    outline: Floats2 = body.position + corners @ np.array([across, up])
+    return outline
+
+
+def _standing(moment: Moment, view: Elevation) -> Iterator[Shape]:
+    for body in (*moment.targets.values(), *moment.enemies.values()):
+        if isinstance(body, RecordedEnemy):
+            colour = state_colour(body.state)
+        else:
+            colour = GREEN if body.alive else GREY
+        outline = upright(view, body)
+        yield Fan(outline, faded(colour, 0.7))
+        yield Line(outline, colour)
 
 
 def _feet(body: RecordedBody) -> Point:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import math
 import reprlib
+from collections.abc import Mapping
+from typing import Any
 
 from lurker.simulation.api._body import Body
 from lurker.simulation.api._enemy import Enemy
@@ -13,19 +16,21 @@ from lurker.simulation.core._entities import Handle, entity_of
 from lurker.simulation.core._system import Facts
 
 _EVENT_BITS = 8
-_MOST_NOTES = 16
+_MOST_ENTRIES = 16
 _MOST_EXPLAINED = 3
 _BRIEF = reprlib.Repr()
 _BRIEF.maxlevel, _BRIEF.maxstring, _BRIEF.maxother = 2, 60, 60
 
 
 def as_text(enemy: Enemy) -> Facts:
-    """Its notes, and its account of what it senses."""
-    notes = list(enemy.blackboard.items())[:_MOST_NOTES]
-    return {
-        "blackboard": [(str(key), _brief(value)) for key, value in notes],
-        "explained": [str(enemy.explain(each)) for each in _of_interest(enemy)],
-    }
+    """Its account of what it senses."""
+    return {"explained": [str(enemy.explain(each)) for each in _of_interest(enemy)]}
+
+
+def of_blackboard(board: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """Its first entries, as text."""
+    entries = itertools.islice(board.items(), _MOST_ENTRIES)
+    return [(str(key), _brief(value)) for key, value in entries]
 
 
 def of_event(event: Event, units_per_metre: float) -> tuple[str, Facts]:

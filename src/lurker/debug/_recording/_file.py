@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import struct
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -33,6 +34,10 @@ _HEAD = struct.Struct("<4sII")
 _LARGEST_FILE = 4096 * MEGABYTE
 _LARGEST_RECORD = 2048 * MEGABYTE
 _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+
+class UnwrittenError(BadFileError):
+    """A file has no moment in it, which a game that is just starting will soon mend."""
 
 
 class Writer:
@@ -70,20 +75,38 @@ class Reader:
 
     def __init__(self, path: AnyPath) -> None:
         self.path = as_path(path)
-        self._data = data = read_bytes(path, _LARGEST_FILE)
+        data = read_bytes(path, _LARGEST_FILE)
+        self._end, self._last_head = 0, (0, b"")
         self._bodies: dict[bytes, list[memoryview]] = {}
         start = len(SIGNATURE) + _WORD.size
         if not data or not SIGNATURE.startswith(data[: len(SIGNATURE)]):
             what = "is not a Lurker recording" if data else "is empty"
-            raise BadFileError(
+            raise (BadFileError if data else UnwrittenError)(
                 f"{self.path}: this file {what}. Make one with lurker.debug.record(world, path), "
                 "or with lurker demo --record FILE."
             )
         if len(data) >= start:
             self._check_version(*_WORD.unpack_from(data, len(SIGNATURE)))
-            self._scan(start)
+            self._scan(data, 0, start)
         if not self.count(INDEX):
-            raise BadFileError(f"{self.path}: the recording is cut short before its first moment.")
+            raise UnwrittenError(
+                f"{self.path}: the recording is cut short before its first moment."
+            )
+
+    def read_on(self) -> bool:
+        """Take the records that have been added. False if the file is now another recording."""
+        at, head = self._last_head
+        try:
+            with self.path.open("rb") as stream:
+                stream.seek(at)
+                if stream.read(len(head)) != head or stream.seek(0, os.SEEK_END) < self._end:
+                    return False
+                stream.seek(self._end)
+                added = stream.read(-1 if self._end < _LARGEST_FILE else 0)
+        except OSError:
+            return False
+        self._scan(added, self._end, 0)
+        return True
 
     def count(self, tag: bytes) -> int:
         """How many records have a tag."""
@@ -118,21 +141,23 @@ class Reader:
         if version < 1:
             raise self._damaged(len(SIGNATURE))
 
-    def _scan(self, at: int) -> None:
+    def _scan(self, part: bytes, origin: int, at: int) -> None:
+        """Take the whole records in a part of the file, which starts at its byte ``origin``."""
         # After a power cut, a file can end in zeros where its last writes should be.
-        data, written = memoryview(self._data), len(self._data.rstrip(b"\0"))
+        data, written = memoryview(part), len(part.rstrip(b"\0"))
         while (start := at + _HEAD.size + _WORD.size) < written:
             tag, size, checksum = _HEAD.unpack_from(data, at)
             head = data[at : at + _HEAD.size]
             if zlib.crc32(head) != _WORD.unpack_from(data, at + _HEAD.size)[0]:
-                raise self._damaged(at)
+                raise self._damaged(origin + at)
             body = data[start : start + size]
             if len(body) < size or zlib.crc32(body) != checksum:
                 if start + size > written:
                     return
-                raise self._damaged(at)
+                raise self._damaged(origin + at)
             self._bodies.setdefault(tag, []).append(body)
-            at = start + size
+            self._last_head, at = (origin + at, bytes(head)), start + size
+            self._end = origin + at
 
     def _damaged(self, at: int) -> BadFileError:
         return BadFileError(

@@ -13,9 +13,12 @@ import numpy as np
 from lurker._checks import number, whole
 from lurker._jit import Floats
 from lurker._storage import AnyPath
-from lurker.debug._recording import _beliefs, _columns, _figures, _file
+from lurker.brains._graph import Graph
+from lurker.debug._recording import _beliefs, _columns, _figures, _file, _notes
 from lurker.debug._recording._drawing import Sketcher
 from lurker.debug._recording._moment import Moment, RecordedEvent, TracedMoment
+from lurker.debug._recording._phrases import phrase
+from lurker.debug._recording._thoughts import Thinking, graph_from_outline, thinking_in
 from lurker.debug._scope import DrawnBelief
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
@@ -23,26 +26,6 @@ from lurker.levels._level import geometry_of, level_from_data
 
 _Facts = dict[int, dict[str, Any]]
 _CHUNKS_KEPT = 48
-_PHRASES = {
-    "Spotted": "{enemy} spotted {target}",
-    "Lost": "{enemy} lost {target}",
-    "Heard": "{enemy} heard {source}",
-    "StateChanged": "{enemy}: {old} -> {new}",
-    "AwarenessChanged": "{enemy}: {old} -> {new} of {target}",
-    "AttackStarted": "{enemy} wound up at {target}",
-    "Attacked": "{enemy} attacked {target}",
-    "Hit": "{attacker} hit {victim} for {damage:.3g}",
-    "Died": "{killer} killed {victim}",
-    "Bumped": "{enemy} bumped into {body}",
-    "Exploded": "a blast by {attacker}",
-    "ProjectileStopped": "a shot by {attacker} missed",
-    "Reloading": "{enemy} reloaded",
-    "Arrived": "{enemy} arrived",
-    "Spawned": "{enemy} spawned",
-    "Despawned": "{enemy} left play",
-    "Shouted": "{enemy} shouted",
-    "BodyFound": "{enemy} found a body",
-}
 
 
 class Playback:
@@ -50,12 +33,17 @@ class Playback:
 
     Attributes:
         names: A word for the kind of each thing that was ever in play, by id.
+        graphs: Each brain, by its digest.
     """
 
     def __init__(self, path: AnyPath) -> None:
         self._file = file = _file.Reader(path)
         self.path = file.path
         self.names: dict[int, str] = {}
+        self.graphs: dict[str, Graph] = {}
+        self._events: list[RecordedEvent] = []
+        self._notes: list[RecordedEvent] = []
+        self._chunks_told = 0
         self._indexes: list[dict[str, Any]] = []
         self._chunk_of: dict[int, int] = {}
         self._ticks: list[int] = []
@@ -81,11 +69,41 @@ class Playback:
         """Whether the recorder closed it."""
         return bool(self._file.count(_file.END))
 
-    @functools.cached_property
+    @property
+    def chunks(self) -> int:
+        """How many chunks have been read, which grows as a running game is followed."""
+        return len(self._indexes)
+
+    @property
     def events(self) -> list[RecordedEvent]:
         """Every event, in order."""
         with self._file.guarded():
-            return [self._event(*each) for index in self._indexes for each in index["events"]]
+            for index in self._indexes[self._chunks_told :]:
+                told = [self._event(*each) for each in index["events"]]
+                self._events += told
+                self._notes += [each for each in told if each.kind == _notes.KIND]
+                self._chunks_told += 1
+        return self._events
+
+    def read_on(self) -> bool:
+        """Take what the game has added. False if the file is now another recording, or gone."""
+        same = self._file.read_on()
+        with self._file.guarded():
+            self._take_indexes()
+        return same
+
+    def changes(self, chunk: int) -> list[tuple[float, int, Mapping[str, Any]]]:
+        """Each time and id in a chunk at which facts were noted, with those facts."""
+        with self._file.guarded():
+            noted = self._file.read(_file.TRACE, chunk)["facts"]
+            return [(tick / self._rate, id, dict(facts or {})) for tick, id, facts in noted]
+
+    def thinking(self, moment: TracedMoment, id: int) -> Thinking | None:
+        """What an enemy's brain has been doing, if it has one."""
+        with self._file.guarded():
+            facts = moment.facts.get(id, {})
+            graph = self.graphs.get(facts.get("brain", ""))
+            return graph and thinking_in(graph, facts, self._rate)
 
     def at(self, time: float) -> TracedMoment:
         """The latest moment at or before a time, or else the first."""
@@ -98,7 +116,10 @@ class Playback:
         """The shapes on a view's storey; with a ``size``, only those that might show."""
         names = self._sketcher.checked(layers)
         with self._file.guarded():
-            return self._sketcher.shapes(moment, names, view, size)
+            drawn = self._sketcher.shapes(moment, names, view, size)
+            if "notes" in names and self.events:
+                drawn += _notes.drawn(self._notes, moment, view)
+            return drawn
 
     def stepped(self, time: float, moments: int) -> float:
         """The time so many moments later."""
@@ -114,9 +135,15 @@ class Playback:
             self._indexes.append(index := self._file.read(_file.INDEX, chunk))
             self.names |= index["names"]
             self._legend.brains.update(index["brains"])
+            for digest, outline in index["brains"].items():
+                graph = index.get("graphs", {}).get(digest)
+                self.graphs[digest] = (
+                    Graph.from_data(graph) if graph else graph_from_outline(outline)
+                )
             # A tick that is sampled twice, as on closing, is shown as it was the second time.
             self._chunk_of |= dict.fromkeys(map(int, index["ticks"]), chunk)
-        self._ticks = sorted(self._chunk_of)
+        if len(self._ticks) != len(self._chunk_of):
+            self._ticks = sorted(self._chunk_of)
         self.start, self.end = self._ticks[0] / self._rate, self._ticks[-1] / self._rate
 
     def _place_of(self, time: float) -> int:
@@ -168,13 +195,10 @@ class Playback:
 
     def _event(self, tick: int, kind: str, given: Mapping[str, Any]) -> RecordedEvent:
         ids = {key: value["id"] for key, value in given.items() if isinstance(value, dict)}
-        names = {key: self.name(id) for key, id in ids.items()}
-        if kind in _PHRASES:
-            words = {key: "something" if value is None else value for key, value in given.items()}
-            text = _PHRASES[kind].format_map(words | names)
-        else:
-            text = f"{kind}: {', '.join(names.values())}"
+        text = phrase(kind, given, {key: self.name(id) for key, id in ids.items()})
         fields = {key: tuple(each) if type(each) is list else each for key, each in given.items()}
+        if kind == _notes.KIND:
+            fields["shapes"] = _notes.shapes_from(given["shapes"], self.level.dimensions)
         time = min(tick / self._rate, self.end)
         return RecordedEvent(
             kind=kind, time=time, fields=fields | ids, ids=tuple(ids.values()), text=text

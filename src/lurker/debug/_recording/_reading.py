@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from lurker._checks import number
 from lurker._storage import AnyPath
-from lurker.debug._picture import picture
+from lurker.debug._picture import picture, sides_for
 from lurker.debug._recording._drawing import DEFAULT_LAYERS
 from lurker.debug._recording._moment import Moment, RecordedEvent
 from lurker.debug._recording._playback import Playback
@@ -82,7 +82,8 @@ class Recording:
         view: View | None = None,
     ) -> Image:
         """A Pillow image of one moment. The options are those of ``lurker.debug.picture``."""
-        cut = view.storey if isinstance(view, View) else storey
-        shapes = self._playback.shapes(self.at(time), layers, View(self.level, storey=cut))
+        whole = View(self.level, y_up=y_up, storey=storey)
+        seen = view if isinstance(view, View) else whole.fitted(sides_for(size, whole))
+        shapes = self._playback.shapes(self.at(time), layers, seen)
         options: dict[str, Any] = {"size": size, "y_up": y_up, "storey": storey, "view": view}
         return picture(self.level, layers="level", extra=[*shapes, *extra], **options)

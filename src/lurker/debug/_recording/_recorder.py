@@ -5,16 +5,18 @@ from __future__ import annotations
 import atexit
 import json
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from lurker._errors import BadFileError, BadValueError, LurkerError, warn
 from lurker._storage import AnyPath
-from lurker.debug._recording import _checksums, _file
+from lurker.debug._recording import _checksums, _file, _notes
 from lurker.debug._recording._shadows import Shadows
 from lurker.debug._recording._tracing import RESTATED, THE_WORLD, Tracer
 from lurker.debug._recording._values import Encoder, settled
+from lurker.debug._shapes import Shape
 from lurker.levels._level import level_to_data
 from lurker.senses._tables import Source
 from lurker.simulation.api._body import Body
@@ -24,9 +26,11 @@ from lurker.simulation.saving._writing import capture
 from lurker.simulation.systems.movement._system import PATH_STEP
 
 _CHUNK = 0.5  # seconds of the world's time: the most that a killed process loses
+_LONGEST_WAIT = 0.6  # real seconds, so that a viewer keeps up with a slow or paused game too
 _FINGERPRINT_EVERY = 10.0
 _MOST_FINGERPRINTED = 16  # bodies. With more, one taken in the middle of play would be felt.
 _POSING = ("=position", "=facing", "slide")
+_NOTED = (Body, World)
 _UNWRITABLE = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError)
 
 
@@ -45,6 +49,23 @@ def record(world: World, path: AnyPath) -> Recorder:
             f"This world is already being recorded, to {schedule.witness.path}. Close that first."
         )
     return Recorder(_Session(world, path))
+
+
+def note(body: Body | World, text: str, shapes: Iterable[Shape] | Shape = ()) -> None:
+    """Put a note of the game's own on a recording's timeline, and on its map beside a body.
+
+    While the world is not being recorded this returns at once, and ``shapes`` may be a generator
+    that is never run. A note changes nothing in the game, so a brain may make one.
+
+    Args:
+        body: The enemy or target that it is about, or else the world.
+        text: Shown as it is, up to 1,000 characters.
+        shapes: Drawn with it: for two seconds, or until that body's next note.
+    """
+    if not isinstance(body, _NOTED):
+        raise BadValueError(f"A note is about a body or a World, not {reprlib.repr(body)}.")
+    if type(session := core_of(body).schedule.witness) is _Session:
+        session.note(body, text, shapes)
 
 
 class Recorder:
@@ -168,6 +189,26 @@ class _Session:
             self._journal(self._fingerprint)
         if self._closing:
             self.close()
+        elif monotonic() >= self._due:
+            self.flush()
+
+    def note(self, about: Body | World, text: object, shapes: Iterable[Shape] | Shape) -> None:
+        """Take a note of the game's."""
+        fields = _notes.as_fields(self._core, text, shapes)
+        self._tracer.add_note(about if isinstance(about, Body) else None, fields)
+
+    def remark(self, text: str) -> None:
+        """Take a note of Lurker's own."""
+        self.note(self._world, text, ())
+
+    def lose_track(self, why: str) -> None:
+        """Stop the journal. The game asked for this, so there is no warning."""
+        self._give_up(why, quietly=True)
+
+    def flush(self) -> None:
+        """Write the ticks that are waiting."""
+        if not self.closed and self._tracer.sampled_at > self._written_at:
+            self._write(self._chunk())
 
     def close(self) -> None:
         """Finish the file. Asked by a brain, that waits for the end of the step."""
@@ -208,7 +249,7 @@ class _Session:
         inputs = {"entries": self._entries.copy(), "checks": bytes(self._checks)}
         self._entries.clear()
         self._checks.clear()
-        self._written_at = self._core.clock.tick
+        self._written_at, self._due = self._core.clock.tick, monotonic() + _LONGEST_WAIT
         trace, index = self._tracer.chunk()
         return [(_file.INPUTS, inputs), (_file.TRACE, trace), (_file.INDEX, index)]
 
@@ -224,12 +265,12 @@ class _Session:
         except RecursionError:
             self._give_up("A blackboard holds itself.")
 
-    def _give_up(self, why: str | None) -> None:
+    def _give_up(self, why: str | None, quietly: bool = False) -> None:
         """Carry on with the trace alone."""
         if self._replayable:
             self._replayable = False
             self._entries.append(["$stop", _file.sealed(why or "A step was interrupted.")])
-            if why:
+            if why and not quietly:
                 time = self._world.time
                 warn(f"{self.path} can be viewed, but not replayed past {time:.2f} s. {why}")
 
@@ -244,6 +285,7 @@ class _Session:
         if not self.closed:
             self.closed, self._replayable, self._core.schedule.witness = True, False, None
             self._writer.close()
+            self._tracer.close()
             atexit.unregister(self.close)
 
 

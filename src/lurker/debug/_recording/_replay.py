@@ -177,6 +177,15 @@ class _Player:
     def end(self, whole: bool) -> None:
         """Nothing is left to do after a step."""
 
+    def remark(self, text: str) -> None:
+        """A replay has no timeline."""
+
+    def lose_track(self, why: str) -> None:
+        """Its checks will tell."""
+
+    def flush(self) -> None:
+        """A replay writes nothing."""
+
     def _entries(self) -> Iterator[Any]:
         for each in self._chunks:
             with self._file.guarded():

@@ -10,9 +10,11 @@ import collections
 import itertools
 from typing import Any
 
-from lurker.debug._recording import _beliefs, _facts
+from lurker.debug._recording import _beliefs, _facts, _notes
 from lurker.debug._recording._file import sealed
 from lurker.debug._recording._poses import Poses
+from lurker.debug._recording._thoughts import Thoughts
+from lurker.simulation.api._body import Body
 from lurker.simulation.api._events import Arrived, Event
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
@@ -32,10 +34,15 @@ _NEWS_COST = 0.5  # of the budget for one routine description
 _MOST_OVER_BUDGET = 50
 _MOST_IN_DEPTH = 4  # in one tick
 _MOST_IN_BRIEF = 64
+_MOST_NOTES = 1000  # in one tick
 
 
 class Tracer:
-    """Collects one chunk of the trace at a time."""
+    """Collects one chunk of the trace at a time.
+
+    Attributes:
+        sampled_at: The latest tick whose poses it has.
+    """
 
     def __init__(self, world: World) -> None:
         self._world, self._core = world, core_of(world)
@@ -50,7 +57,8 @@ class Tracer:
         self._census = (0, 0, 0, 0)
         self._heard: tuple[list[Event], int] = ([], 0)
         self._brains: set[str] = set()
-        self._chunks = 0
+        self._thoughts = Thoughts(self._core.clock)
+        self._chunks = self._notes = self.sampled_at = 0
         self._changes: list[Any] = []
         self._index: dict[str, Any] = _blank_index()
 
@@ -67,6 +75,7 @@ class Tracer:
     def sample(self, thorough: bool = False) -> None:
         """Note how things stand after a tick. To be thorough is to leave nothing for later."""
         tick, roster = self._core.clock.tick, self._core.roster
+        self._notes = 0
         self._take_census(tick)
         self._take_events(tick)
         for enemy in self._thinking.woken:
@@ -74,6 +83,7 @@ class Tracer:
         bodies = len(roster.enemies) + len(roster.targets)
         if thorough or tick % min(bodies // _BODIES_A_TICK + 1, _LONGEST_STRIDE) == 0:
             self._poses.sample(tick)
+            self.sampled_at = tick
             self._note(tick, THE_WORLD, _snapshots.of_motion(self._core))
         deep = self._due_in_depth(_MOST_IN_BRIEF if thorough else _MOST_IN_DEPTH)
         for id in [*itertools.islice(self._stale, None if thorough else _MOST_IN_BRIEF), *deep]:
@@ -85,6 +95,22 @@ class Tracer:
         """Take the events of the game's own calls, which a step too short for a tick hands over."""
         if self._core.events.waiting:
             self._take_events(self._core.clock.tick + 1)
+
+    def add_note(self, body: Body | None, fields: Facts) -> None:
+        """Put a note among the events, at the next moment."""
+        self._notes += 1
+        if self._notes > _MOST_NOTES:
+            return
+        if not self._core.schedule.stepping:
+            self.hear()
+        if body is not None and body.id not in self._things:
+            self._index["names"][body.id] = sealed(_snapshots.name_of(entity_of(body)))
+        fields["body"] = None if body is None else {"id": body.id}
+        self._index["events"].append(sealed((self._core.clock.tick + 1, _notes.KIND, fields)))
+
+    def close(self) -> None:
+        """Let the brains run at full speed again."""
+        self._thoughts.close()
 
     def chunk(self) -> tuple[dict[str, Any], dict[str, Any]]:
         """The trace and the index since the last call."""
@@ -110,6 +136,7 @@ class Tracer:
         self._poses.recount()
         for id in sorted(before.keys() - self._things.keys()):
             del self._facts[id]
+            self._thoughts.forget(id)
             self._changes.append((tick, id, None))
         for id in sorted(self._things.keys() - before.keys()):
             self._describe(tick, id, False)
@@ -165,9 +192,12 @@ class Tracer:
                 facts["explained_at"] = core.clock.tick
             elif self._facts.get(id, {}).get("running") != facts["running"]:
                 self._news[id] = None
-            if (brain := self._thinking.head(thing).brain) and brain.digest not in self._brains:
+            head = self._thinking.head(thing)
+            facts |= self._thoughts.news(thing, head, self._facts.get(id, {}), deeply)
+            if (brain := head.brain) and brain.digest not in self._brains:
                 self._brains.add(brain.digest)
                 self._index["brains"][brain.digest] = sealed(brain.outline)
+                self._index["graphs"][brain.digest] = sealed(brain.graph())
         self._note(tick, id, facts)
 
     def _note(self, tick: int, id: int, facts: Facts) -> None:
@@ -179,4 +209,4 @@ class Tracer:
 
 
 def _blank_index() -> dict[str, Any]:
-    return {"events": [], "names": {}, "brains": {}}
+    return {"events": [], "names": {}, "brains": {}, "graphs": {}}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from lurker._checks import number, text
 from lurker._errors import BadValueError
+from lurker.brains import Node
+from lurker.brains._brain import debugger
 from lurker.geometry._frame import Inner, Point, PointLike
 from lurker.navigation._path import Path
 from lurker.simulation.api._answers import (
@@ -174,6 +176,17 @@ class Enemy(Body):
         """Its brain's outline, with the running branch marked."""
         head = self._systems.thinking.head(self._state)
         return "(no brain)" if head.brain is None else head.brain.text(head.instance)
+
+    def break_at(self, node: str | Node, call: Callable[[Enemy], object] | None = debugger) -> None:
+        """Break into the debugger each time that this enemy is about to enter a node of its brain.
+
+        Args:
+            node: A state's or a node's name, its line in `brain_text`, or the node itself.
+            call: Called with the enemy, in place of ``breakpoint()``. None clears the breakpoint.
+        """
+        self._state.need_alive()
+        chosen = node if isinstance(node, Node) else text(node, "node")
+        self._systems.thinking.break_at(self._state, chosen, call)
 
     @recorded
     def send(self, event: str) -> None:

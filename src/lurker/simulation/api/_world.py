@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Iterable, Mapping
+from types import ModuleType
 from typing import Any, NoReturn, cast
 
 import numpy as np
@@ -52,6 +53,7 @@ from lurker.simulation.core._stored import Arrays, Meta
 from lurker.simulation.profiles._body import STANDARD
 from lurker.simulation.profiles._profile import Profile, as_profile, kinds_in, reloaded
 from lurker.simulation.registry import Systems, required
+from lurker.simulation.reloading._watcher import FileWatcher, watcher_of
 from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.combat._harm import Harm, Launch
@@ -123,6 +125,7 @@ class World(Delegating):
         seed, rate = whole(seed, "seed"), number(tick_rate, "tick_rate", least=10, most=1000)
         self._core = Core(level, seed, rate, BrainTable(brains), _RECORDS, self._make_handle)
         self._systems = Systems(self._core, whole(threads, "threads", least=1, most=256))
+        self._advance = self._core.schedule.advance
         self._systems.side_view.add_level_platforms()
 
     def __repr__(self) -> str:
@@ -143,11 +146,11 @@ class World(Delegating):
             BrainError: A brain's own code raised. The tick was finished, the world is usable,
                 and the events are kept for the next step.
         """
-        return self._core.schedule.advance(self._core.clock.frame(dt))
+        return self._advance(self._core.clock.frame(dt))
 
     def run(self, seconds: float) -> list[Event]:
         """Move on by any length of time, as `step` does by a frame."""
-        return self._core.schedule.advance(number(seconds, "seconds", least=0))
+        return self._advance(number(seconds, "seconds", least=0))
 
     @property
     def time(self) -> float:
@@ -271,6 +274,31 @@ class World(Delegating):
             [new[id(pool.profile)] for pool in pools],
         )
         return changed
+
+    def watch_files(
+        self,
+        brains: ModuleType | AnyPath | Iterable[ModuleType | AnyPath] | None = None,
+        *,
+        enabled: bool = True,
+    ) -> None:
+        """From now on, have `step` take up edits to the files of profiles and brains.
+
+        A broken edit gives one ``LurkerWarning``, with the file and line, and changes nothing.
+        Each call replaces the one before.
+
+        Args:
+            brains: The module that makes the game's brains, or several. Each is run again when
+                any is saved. Give the module, its name, or ``"ai:BRAINS"`` to name the dict too.
+            enabled: False stops the watching.
+        """
+        core = self._core
+        core.schedule.need_between_steps("watch_files")
+        several = isinstance(brains, Iterable) and not isinstance(brains, str | Mapping)
+        modules: Any = brains if several else () if brains is None else (brains,)
+        old, thinking = watcher_of(core), self._systems.thinking
+        new = FileWatcher(core, thinking, self._take_profiles, modules) if enabled else None
+        core.systems[:] = [each for each in (*core.systems, new) if each and each is not old]
+        self._advance = (new or core.schedule).advance
 
     @property
     def enemies(self) -> list[Enemy]:

@@ -49,6 +49,16 @@ class BrainTable:
             )
         return brain
 
+    def own(self) -> dict[str, Brain]:
+        """The game's own brains, by name."""
+        return dict(self._named)
+
+    def replace(self, brains: Mapping[str, Brain]) -> None:
+        """Put in edited brains. A root that the game still holds stands for its successor."""
+        for name, brain in brains.items():
+            self._named[name] = brain
+            self._by_root[id(brain.root)] = (brain.root, name)
+
     def check(self, profile: Profile) -> None:
         """Make sure that a profile's brain exists. The error names the profile's file."""
         try:

@@ -60,6 +60,15 @@ class Witness(Protocol):
     def end(self, whole: bool) -> None:
         """The step is over, unless something broke into it."""
 
+    def remark(self, text: str) -> None:
+        """Something has happened that belongs on the timeline, and is no event of the game's."""
+
+    def lose_track(self, why: str) -> None:
+        """The world is changing in a way that no replay could repeat."""
+
+    def flush(self) -> None:
+        """The game may be about to stand still for long, as in a debugger."""
+
 
 class Schedule:
     """Runs the ticks.

@@ -177,12 +177,15 @@ def profile_from_data(data: Mapping[str, Any]) -> Profile:
     return profile
 
 
-def reloaded(profile: Profile) -> Profile:
-    """What a profile's file now says, with the same replacements made. With no file, itself."""
+def reloaded(profile: Profile, read: Settings | None = None) -> Profile:
+    """What a profile's file now says, with the same replacements made. With no file, itself.
+
+    ``read`` is the file's settings, if they are at hand.
+    """
     if profile.source is None:
         return profile
     changes = checked(profile_to_data(profile)["changes"])
-    settings = merged(_files.read_file(profile.source), changes)
+    settings = merged(read or _files.read_file(profile.source), changes)
     return _made(type(profile), settings, profile.source, changes)
 
 

@@ -154,7 +154,10 @@ class AwarenessSystem(System):
                 entries[field][slots, rows] = saved.arrays[f"stealth/inklings/{name}"]
 
     def snapshot_body(self, body: BodyState) -> Facts:
-        return {"gradual": body.profile.awareness.gradual} if isinstance(body, EnemyState) else {}
+        if not isinstance(body, EnemyState):
+            return {}
+        profile = body.profile
+        return {"gradual": profile.awareness.gradual, "dark_range": profile.sight.dark_range}
 
     def explain(self, enemy: EnemyState, other: BodyState) -> Facts:
         """Light, hiding places and partial cover overrule what plain sight has said."""

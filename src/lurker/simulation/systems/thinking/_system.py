@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import traceback
 
 import numpy as np
 
-from lurker._errors import BrainError, warn
+from lurker._errors import BadValueError, BrainError, warn
+from lurker.brains import Node
+from lurker.brains._arguments import of_agent
 from lurker.brains._brain import Brain
 from lurker.brains._instance import BrainInstance
+from lurker.brains._trace import Callback
 from lurker.senses._tables import WAKE_NOW
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, Parts
@@ -76,6 +80,7 @@ class ThinkingSystem(System):
         self._heads = Parts[Head]()
         self.woken: list[EnemyState] = []
         self._usual_work = 0.0  # the running average of a tick's
+        self._breakpoints: dict[BodyState, dict[str | Node, Callback | None]] = {}
         self._ordered = False
         self._period = core.clock.ticks(POLL)
         self._edited: dict[str, int] = {}  # brains that differ from the saved ones, while loading
@@ -92,7 +97,46 @@ class ThinkingSystem(System):
         self.halt(enemy)
         head.name, head.brain, head.own = name, brain, own is not None
         head.instance = None if brain is None else brain.start()
+        self._carry_breakpoints(enemy)
         self._alarms.wake(enemy)
+
+    def renew(self, enemy: EnemyState) -> None:
+        """Take up an edited brain: from where the old one was if its outline is the same."""
+        head = self._heads[enemy]
+        if head.name is None or head.brain is None or head.instance is None:
+            return
+        brain = self._core.brains.find(head.name)
+        if brain.digest != head.brain.digest:
+            self.start(enemy, head.name if head.own else None)
+        elif brain is not head.brain:
+            head.brain, head.instance = brain, brain.restore(head.instance.to_data())
+            self._carry_breakpoints(enemy)
+            self._alarms.wake(enemy)
+
+    def break_at(self, enemy: EnemyState, node: str | Node, call: Callback | None) -> None:
+        """Set or clear a breakpoint, which outlasts a change of brain."""
+        head = self._heads[enemy]
+        if head.brain is None or head.instance is None:
+            raise BadValueError(f"{enemy!r} has no brain to break in.")
+        if call is not None:
+            of_agent(call, "call")
+
+        def stop(handle: object) -> None:
+            if witness := self._schedule.witness:
+                witness.flush()
+            if call is not None:
+                call(handle)
+
+        head.brain.break_at(head.instance, node, call and stop)
+        kept = self._breakpoints.setdefault(enemy, {})
+        kept.pop(node, None)  # They are set again in order, since two may name one node.
+        kept[node] = call and stop
+
+    def _carry_breakpoints(self, enemy: EnemyState) -> None:
+        if self._breakpoints and (head := self._heads[enemy]).brain and head.instance:
+            for node, call in self._breakpoints.get(enemy, {}).items():
+                with contextlib.suppress(BadValueError):  # This brain has no such node.
+                    head.brain.break_at(head.instance, node, call)
 
     def enable(self, enemy: EnemyState, enabled: bool) -> None:
         """Switch a brain on or off."""
@@ -188,6 +232,7 @@ class ThinkingSystem(System):
 
     def on_remove(self, body: BodyState) -> None:
         self._heads.retire(body)
+        self._breakpoints.pop(body, None)
 
     def save(self, out: Writer) -> None:
         out.meta["usual_thinks"] = self._usual_work

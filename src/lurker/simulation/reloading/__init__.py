@@ -1,0 +1,1 @@
+"""Hot reload: edited profiles and brains take effect in a running world."""
