@@ -86,8 +86,38 @@ def edits(name: str) -> Row:
     )
 
 
+def fixtures() -> Row:
+    """Ten times the obstacles or links, on ten times the ground, should cost about ten times."""
+
+    def seconds(count: int, linked: bool) -> float:
+        side = round(math.sqrt(30 * count))
+        level = lurker.Level.from_grid(["." * side] * side)
+        world, spots = lurker.World(level), level.navmesh().random_points(count, seed=1)
+        world.prepare(lurker.Profile())
+        start = time.process_time()
+        for x, y in spots:
+            if linked:
+                world.add_link((x, y), (x + 1, y))
+            else:
+                world.add_obstacle(square(x, y, 0.25))
+        return time.process_time() - start
+
+    costs = [
+        [min(seconds(count, linked) for _ in range(3)) for count in (100, 1000)]
+        for linked in (False, True)
+    ]
+    return Row(
+        "Adding 1,000 obstacles, or 1,000 links, to open ground",
+        ", or ".join(
+            f"{many:.2f} s ({many / few:.0f} times the cost of 100)" for few, many in costs
+        ),
+        goal="under 20 times",
+        met=all(many < 20 * few for few, many in costs),
+    )
+
+
 def measure() -> list[Row]:
-    return [soak(), edits("grids/AR0500SR.map"), edits("meshes/dungeon.obj")]
+    return [soak(), fixtures(), edits("grids/AR0500SR.map"), edits("meshes/dungeon.obj")]
 
 
 if __name__ == "__main__":
