@@ -84,9 +84,9 @@ class Turn(NamedTuple):
         if len(fixtures) * _SQUARE_METRES_FOR_EACH >= self.site.size**2:
             self.pick(fixtures).remove()
 
-    def check_placed(self, what, point, placed):
-        """A point with a side must have been put on the mesh on that side."""
-        if not self.referee.is_in_wall(point):
+    def check_placed(self, what, enemy, point, placed):
+        """A point with a side must have been put on a walker's mesh on that side."""
+        if not (enemy.profile.movement.flies or self.referee.is_in_wall(point)):
             self.referee.check(what, point, placed)
 
 
@@ -119,7 +119,7 @@ def spawn(turn):
         target=turn.target() if turn.world.targets and chance.random() < 0.2 else None,
         group=chance.choice(GROUPS),
     )
-    turn.check_placed("a spawn", at, enemy.position)
+    turn.check_placed("a spawn", enemy, at, enemy.position)
 
 
 @call(0.1)
@@ -169,7 +169,7 @@ def kill_or_revive(turn):
 @call(3)
 def change_profile(turn):
     enemy = turn.enemy()
-    if not enemy.profile.movement.navmesh or enemy.link:
+    if not enemy.profile.movement.navmesh or enemy.profile.movement.flies or enemy.link:
         turn.referee.excuse(enemy)
     enemy.profile = turn.profile()
 
@@ -207,7 +207,7 @@ def warp(turn):
     enemy, at = turn.enemy(), turn.busy_point()
     turn.referee.excuse(enemy)
     enemy.warp(at)
-    turn.check_placed("a warp", at, enemy.position)
+    turn.check_placed("a warp", enemy, at, enemy.position)
 
 
 @call(4)
@@ -395,7 +395,7 @@ def ask_the_way(turn):
     if enemy.link is None and enemy.profile.movement.navmesh:
         path = turn.world.path(enemy.position, goal, enemy.profile)
         if path.complete:
-            turn.check_placed("a goal", goal, path.points[-1])
+            turn.check_placed("a goal", enemy, goal, path.points[-1])
         assert path.complete or not enemy.can_reach(goal), f"{enemy} has no path to {goal}"
 
 

@@ -124,7 +124,7 @@ def _walks(body):
     """Whether a body is bound by walls just now."""
     if isinstance(body, lurker.Target):
         return True
-    return body.profile.movement.navmesh and body.link is None
+    return body.profile.movement.navmesh and not body.profile.movement.flies and body.link is None
 
 
 def _solid_of(outline):

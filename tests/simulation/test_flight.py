@@ -109,6 +109,28 @@ def test_a_preset_with_wings_comes_through_a_window_to_a_noise_and_strikes(prese
     assert clearance(HOUSE, track, enemy) > 1
 
 
+def test_a_flier_opens_the_doors_that_it_may_and_goes_round_the_others(tmp_path):
+    spans = [(0, 2, 0), (4, 8, 0), (10, 12, 0), (0, 12, 2.5)]
+    world = world_of(*room(), *(box((10, a, low), (10.2, b, 6)) for a, b, low in spans))
+    locked = world.add_door([(10.1, 2, 0), (10.1, 4, 0)], opened_by=["guard"])
+    bees = [world.spawn(flier().replace(name="bee"), at=(3, y, 1)) for y in (2, 3)]
+    door = world.add_door([(10.1, 8, 0), (10.1, 10, 0)], opened_by=["bee"], open_time=1)
+    assert bees[0].can_reach((17, 3, 1))
+    assert not world.path((3, 3, 1), (17, 3, 1), flier()).complete
+    for bee in bees:
+        bee.go_to((17, bee.position[1], 1))
+    while not door.opening:
+        world.step(TICK)
+        assert world.time < 5
+    began, loaded = world.time, reloaded(world, tmp_path)
+    (opened,) = (event for event in world.run(8) if isinstance(event, lurker.DoorOpened))
+    assert (opened.door, opened.time - began) == (door, pytest.approx(1, abs=0.06))
+    assert [bee.move_status for bee in bees] == ["arrived"] * 2
+    assert not locked.open
+    loaded.run(8)
+    assert loaded.fingerprint() == world.fingerprint()
+
+
 def test_sound_comes_by_the_window_and_not_through_the_wall():
     for meshes, heard in ((HOUSE, True), ([*room(), box((10, 0, 0), (10.2, 12, 6))], False)):
         world = world_of(*meshes)
@@ -143,7 +165,9 @@ def test_an_enemy_takes_to_the_air_and_comes_down_with_its_order_kept():
     while enemy.position[0] < 16:
         world.step(TICK)
         assert world.time < 10
+    enemy.warp((16, 6, 5))
     enemy.profile = walking
+    assert enemy.position == pytest.approx((16, 6, 0), abs=0.05)
     assert fly(world, enemy)[0][-1] == pytest.approx((18, 6, 0), abs=0.05)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 import random
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import numpy as np
 
 from lurker._jit import Floats2, unchecked
 from lurker.geometry._frame import Inner
+from lurker.geometry._layers import DOOR
 from lurker.geometry._prisms import Prisms, Sorted
 from lurker.geometry._sphere_cast import solids_of
 from lurker.geometry._sweeps import Ball, Solids, cast_in_space
@@ -136,6 +138,16 @@ class Airspace:
         share = cast_in_space(self.solids, start, end, *wings.hull).share
         x, y, z = (near + (far - near) * share for near, far in zip(start, end, strict=True))
         return x, y, z
+
+    def first_door(self, wings: Wings, centres: list[Inner], reach: float) -> int | None:
+        """The key of the first shut door that a body meets in the first metres of a path."""
+        for a, b in itertools.pairwise(centres):
+            met = cast_in_space(self.solids, Vec3(*a), Vec3(*b), wings.hull.ball, DOOR)
+            if met.layer and met.share * math.dist(a, b) <= reach:
+                return int(self.solids.prisms["key"][met.prism])
+            if (reach := reach - math.dist(a, b)) < 0.0:
+                break
+        return None
 
     def nearest_node(
         self, wings: Wings, feet: Inner, allowed: Callable[[Inner], bool]

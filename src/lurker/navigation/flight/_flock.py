@@ -124,6 +124,19 @@ class Flock:
         for axis, part in zip("xyz", velocity, strict=True):
             getattr(self._flier, f"kick_{axis}")[slot] += part
 
+    def hover(self, slot: int, ticks: int) -> None:
+        """Have a flier wait where it is. It keeps its order."""
+        self._flier.waits[slot] = ticks
+
+    def door_ahead(self, slot: int, reach: float) -> int | None:
+        """The key of a shut door that lies within some metres along a flier's route."""
+        flier = self._flier
+        if slot not in self._homes or flier.resting[slot]:
+            return None
+        (airspace, wings), (x, y, z) = self._homes[slot], self._feet(slot)
+        ahead = self._swarm.routes[slot, flier.next[slot] : flier.count[slot]].tolist()
+        return airspace.first_door(wings, [(x, y, z + wings.waist), *ahead], reach)
+
     def note_change(self) -> None:
         """Have routes checked, since a door or an obstacle has changed."""
         fliers = self._swarm.fliers

@@ -95,6 +95,8 @@ class Door(_Outlined):
     @property
     def opening(self) -> bool:
         """Whether an enemy is at work on it now."""
+        if self._systems.flight and self.id in self._systems.flight.doors.under_way:
+            return True
         return self._systems.doors.opener_of(self._state) is not None
 
 

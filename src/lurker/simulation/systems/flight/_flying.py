@@ -79,7 +79,9 @@ class Flying(Mover):
             flock.remove(enemy.slot)
             self.crowd.warp(enemy.slot, place)
             return
-        flock.add(enemy.slot, sky.airspace, self.skies.wings(profile), swims=sky.zone is not None)
+        flock.add(
+            enemy.slot, sky.airspace, self.skies.route_wings(profile), swims=sky.zone is not None
+        )
         if refit and math.dist(found, place) > 0.01:
             self.warp(enemy, found)
         elif refit:
@@ -129,14 +131,14 @@ class Flying(Mover):
         return self._path([enemy.place(), *ahead], complete)
 
     def plan(self, profile: Profile, start: Inner, goal: Inner) -> Path:
-        wings, sky = self.skies.wings(profile), self.skies.sky(profile)
+        wings, sky = self.skies.route_wings(profile), self.skies.sky(profile)
         if sky is None or (first := self.skies.nearest(profile, start)) is None:
             return self._path([start], False)
         flight = sky.airspace.plan(wings, first, goal)
         return self._path([*map(wings.feet, flight.centres.tolist())], flight.complete)
 
     def can_reach(self, enemy: EnemyState, place: Inner) -> bool:
-        wings, sky = self.skies.wings(enemy.profile), self.skies.sky(enemy.profile)
+        wings, sky = self.skies.route_wings(enemy.profile), self.skies.sky(enemy.profile)
         return sky is not None and sky.airspace.reachable(wings, enemy.place(), place)
 
     def random_point(

@@ -8,16 +8,21 @@ from typing import NamedTuple
 
 from lurker._errors import BadValueError
 from lurker.geometry._frame import Inner
-from lurker.geometry._layers import IMPASSABLE
+from lurker.geometry._layers import DOOR, IMPASSABLE
+from lurker.navigation._mesh import AREAS
 from lurker.navigation.flight._airspace import Airspace, Wings
 from lurker.navigation.flight._fitting import ANKLE
 from lurker.navigation.flight._zones import Zone
 from lurker.simulation.core._core import Core
 from lurker.simulation.profiles._profile import Profile
-from lurker.simulation.systems.terrain._fixtures import AreaState
+from lurker.simulation.systems.terrain._fixtures import AreaState, DoorState
 from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _FIRST_AREA_LAYER = 1 << 8  # Rays have masks of eight bits, so they pass through banned areas.
+# A profile that opens some doors plans as if there were none. Each door that is locked to it has
+# a twin, in a layer of that profile's own.
+_LOCK_LAYERS = [_FIRST_AREA_LAYER << bit for bit in range(AREAS, 55)]
+_TWIN = 1 << 40  # added to a door's id, for its twin's key
 
 
 class Sky(NamedTuple):
@@ -36,6 +41,9 @@ class Skies:
         self._skies: dict[str | None, Sky | None] = {}
         self._wings: dict[Profile, Wings] = {}
         self._banned: set[str] = set()
+        self._locks: dict[str, int] = {}
+        self._twins: list[int] = []
+        self.note_doors()
 
     def wings(self, profile: Profile) -> Wings:
         """How a profile flies."""
@@ -50,6 +58,27 @@ class Skies:
                     self._wall_off(area)
             self._wings[profile] = Wings.of(body.radius, body.height, mask, movement.fly_height)
         return self._wings[profile]
+
+    def route_wings(self, profile: Profile) -> Wings:
+        """`wings`, for routes, which go through the doors that the profile opens."""
+        wings = self.wings(profile)
+        if (lock := self._locks.get(profile.name)) is None:
+            return wings
+        return wings._replace(hull=wings.hull._replace(mask=wings.hull.mask & ~DOOR | lock))
+
+    def note_doors(self) -> set[str]:
+        """Follow a change to a door. Returns the profiles' names whose `route_wings` changed."""
+        doors, collision = self._core.roster.of_type(DoorState), self._terrain.collision
+        names, before = sorted({name for door in doors for name in door.opened_by}), self._locks
+        self._locks = dict(zip(names, _LOCK_LAYERS, strict=False))
+        while self._twins:
+            collision.drop(self._twins.pop())
+        for door in doors:
+            layers = sum(lock for name, lock in self._locks.items() if name not in door.opened_by)
+            if layers and not door.open:
+                self._twins.append(_TWIN + door.id)
+                collision.put(self._twins[-1], *door.prism[:3], layers)
+        return {name for name, _ in before.items() ^ self._locks.items()}
 
     def forget(self, profile: Profile) -> None:
         """Drop what was worked out for a profile."""

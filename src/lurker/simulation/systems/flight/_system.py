@@ -16,10 +16,11 @@ from lurker.simulation.core._entities import BodyState, EnemyState, Entity
 from lurker.simulation.core._stored import Reader, Writer, under, within
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.systems.flight._doors import DoorOpening
 from lurker.simulation.systems.flight._flying import Flying
 from lurker.simulation.systems.movement._system import MovementSystem
 from lurker.simulation.systems.perception._system import PerceptionSystem
-from lurker.simulation.systems.terrain._fixtures import AreaState, OutlinedState
+from lurker.simulation.systems.terrain._fixtures import AreaState, DoorState, OutlinedState
 from lurker.simulation.systems.terrain._system import TerrainSystem
 
 _LOOK_DOWN = 1000.0  # metres
@@ -38,6 +39,7 @@ class FlightSystem(System):
         self._core = core
         self._terrain = terrain
         self.flying = Flying(movement.crowd, core, terrain)
+        self.doors = DoorOpening(core, terrain, self.flying)
         movement.movers.append(self.flying)
         self._senses, perception.hears_in_flight = perception.senses, self.flying.suits
 
@@ -61,6 +63,17 @@ class FlightSystem(System):
         if self.flying.used:
             self.flying.flock.reserve()
 
+    def resolve(self, tick: int) -> None:
+        if self.flying.fliers and self.doors.shut:
+            self.doors.tick(tick)
+
+    def on_configure(self, enemy: EnemyState, old: Archetype | None) -> None:
+        self.on_death(enemy)
+
+    def on_death(self, body: BodyState) -> None:
+        if self.doors.under_way:
+            self.doors.let_go(body.id)
+
     def on_spawn(self, enemy: EnemyState) -> None:
         if enemy.slot in self.flying.fliers:
             self.flying.flock.take_off(enemy.slot)
@@ -71,24 +84,31 @@ class FlightSystem(System):
 
     def on_level_changed(self, fixture: Entity | None) -> None:
         flying = self.flying
+        if isinstance(fixture, DoorState):
+            self.doors.note(fixture)
         if not (flying.used and isinstance(fixture, OutlinedState)):
             return
         if isinstance(fixture, AreaState) and flying.skies.note_area(fixture):
             for enemy in flying.fliers.values():
                 if enemy.profile.movement.keep_to == fixture.name:
                     flying.rehome(enemy, refit=True)
+        if isinstance(fixture, DoorState) and (names := flying.skies.note_doors()):
+            for enemy in flying.fliers.values():
+                if enemy.profile.name in names:
+                    flying.rehome(enemy, refit=False)
         if flying.fliers:
             flying.flock.note_change()
 
     def save(self, out: Writer) -> None:
         if self.flying.fliers:
             debt, arrays = self.flying.flock.to_data()
-            out.meta["flight"] = {"debt": debt}
+            out.meta["flight"] = {"debt": debt, "door_openings": self.doors.to_data()}
             out.arrays |= under("flight", arrays)
 
     def load(self, saved: Reader) -> None:
         if self.flying.fliers:
             self.flying.flock.restore(saved.meta["flight"]["debt"], within("flight", saved.arrays))
+            self.doors.restore(saved.meta["flight"]["door_openings"])
 
     def snapshot_body(self, body: BodyState) -> Facts:
         if (enemy := self.flying.fliers.get(body.slot)) is None:

@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from lurker._errors import BadValueError
 from lurker._jit import Floats
 from lurker.geometry._frame import Inner
+from lurker.geometry._layers import IMPASSABLE
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE
 from lurker.navigation._path import Path, PathContext, Row
@@ -22,6 +23,7 @@ from lurker.simulation.systems.movement._mover import Mover
 from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _SECONDS_TO_TOP_SPEED = 0.25
+_LONGEST_LANDING = 1000.0  # metres, for a flier that is given a walker's profile
 _ON_THE_MESH = 1e-6  # metres
 _STEP_SLACK = 0.1  # metres above its climb at which a point still counts as on the floor
 
@@ -133,6 +135,10 @@ class Walking(Mover):
         came_by = self.legs(old).mesh if self in old.parts else None
         if mesh is None or mesh is came_by:
             return place
+        if old.size.flies and self._core.frame.up:  # It lands below, never on a nearer floor above.
+            x, y, z = place
+            if hit := self._terrain.collision.cast(place, (x, y, z - _LONGEST_LANDING), IMPASSABLE):
+                place = x, y, z - hit.share * _LONGEST_LANDING + _ON_THE_MESH
         return self._terrain.snap(mesh, place, name, came_by)
 
     def place(self, enemy: EnemyState, place: Inner) -> None:
