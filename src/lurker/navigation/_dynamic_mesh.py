@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,6 +28,9 @@ from lurker.navigation._path import Path, Row
 from lurker.navigation._placement import Arrival, Goal, Placed, Placer
 from lurker.navigation._queries import Queries
 
+if TYPE_CHECKING:
+    from lurker.navigation.jumps._jump_set import JumpSet
+
 Arrays = dict[str, np.ndarray[Any, Any]]
 
 # The order in which shapes cut.
@@ -45,6 +48,9 @@ class DynamicMesh:
 
     Edits wait for ``refresh``, which every query calls. The ground then depends only on the edits
     in force, but polygon numbers depend on when it was refreshed.
+
+    Attributes:
+        jumps: Those found for its bodies, if they jump.
     """
 
     kernels = (
@@ -71,6 +77,7 @@ class DynamicMesh:
         self._stale_boxes: list[Box] = []
         self._stale_tiles: set[int] = set()
         self._stale_links = False
+        self.jumps: JumpSet | None = None
         self.doorways = Doorways(self.baked, self._queries, self._things.blockers, self._is_dug)
 
     @property
@@ -183,12 +190,16 @@ class DynamicMesh:
         self._put((_BLOCKER, key), outline, self.size.radius, Effect(BLOCKED, low, high))
         heights = (-math.inf, math.inf) if self._things.flat else (low, high)
         self._things.blockers[key] = Blocker(outline, *heights)
+        if self.jumps:
+            self.jumps.block(key, outline, bottom, top)
 
     def unblock(self, key: int) -> None:
         """Remove a prism, if it is there."""
         self._stale_boxes += self._cutters.drop((_BLOCKER, key))
         self._things.blockers.pop(key, None)
         self.doorways.discard(key)
+        if self.jumps:
+            self.jumps.unblock(key)
 
     def paint(self, key: int, outline: Floats2, bottom: float, top: float, area: int) -> None:
         """Give the ground in a prism an area number. Where they overlap, the higher key wins."""
@@ -207,6 +218,12 @@ class DynamicMesh:
         self._links.put(key, (start, end), two_way, area, self.baked.queries().placer)
         self._stale_links = True
 
+    def take_jumps(self, jumps: JumpSet) -> None:
+        """Lay a link for each found jump. This must come before any other edit."""
+        self.jumps, self._stale_links = jumps, True
+        self._edited()
+        self._links.put_found(jumps.starts, jumps.ends, jumps.areas)
+
     def unlink(self, key: int) -> None:
         """Remove a link, if it is there."""
         self._stale_links |= self._links.drop(key)
@@ -215,6 +232,8 @@ class DynamicMesh:
         """Build or dig out the walls of a grid, given as (column, row)."""
         self._stale_tiles.update(self._digs.set(cells, solid))
         self._things.set_cells(cells, solid)
+        if self.jumps:
+            self.jumps.note_cells(self._things.walls, cells)
         self._edited()
 
     def refresh(self) -> None:
@@ -222,6 +241,7 @@ class DynamicMesh:
         if not (self._stale_boxes or self._stale_tiles or self._stale_links):
             return
         editor, boxes = self._edited(), self._stale_boxes
+        self._stale_links |= self._gate_jumps()
         patches = self._rebake_tiles()
         patches |= {tile: patch for tile, patch in self._patches.items() if meets(patch.box, boxes)}
         changed = bool(boxes) and editor.recarve(
@@ -259,6 +279,7 @@ class DynamicMesh:
         editor = self._edited()
         self._rebake_tiles()
         editor.restore(arrays)
+        self._gate_jumps()
         self.doorways.forget([_EVERYWHERE])
         self._reconnect(editor, [_EVERYWHERE], retie=True)
         self.revision, self.links_revision = meta["revision"], meta["links_revision"]
@@ -274,6 +295,8 @@ class DynamicMesh:
         digest = hashlib.sha256(repr((layout, tuple(mesh.grid))).encode())
         for array in (surface.vertices, surface.corners, surface.starts):
             digest.update(array.tobytes())
+        if self.jumps:
+            digest.update(self.jumps.starts.tobytes() + self.jumps.ends.tobytes())
         return digest.hexdigest()[:16]
 
     @cached_property
@@ -320,6 +343,10 @@ class DynamicMesh:
         self._links.place_loose_ends(self._placer, edited)
         editor.reconnect(self._links.links, self._links.anchors, retie=retie)
         self._queries.adopt(editor.mesh)
+
+    def _gate_jumps(self) -> bool:
+        """Shut the jumps that something is in the way of. True if any changed."""
+        return self.jumps is not None and self._links.open_found(self.jumps.recheck())
 
     def _is_dug(self, box: Box) -> bool:
         return any(meets(patch.box, [box]) for patch in self._patches.values())

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from lurker._jit import Floats, table
+from lurker._jit import Bools, Floats, Floats2, Ints, table
 from lurker.geometry._frame import Inner
 from lurker.navigation._cutters import Box, meets
 from lurker.navigation._links import UNTIED, Anchor
-from lurker.navigation._mesh import Link
+from lurker.navigation._mesh import NONE, Link
 from lurker.navigation._placement import Placer
 
 A = TypeVar("A", bound=np.ndarray[Any, Any])
@@ -23,6 +23,7 @@ _LEEWAY = 0.3  # and by which it may be off the baked mesh, and still be pinned 
 _GIVE = 0.9
 _NOWHERE = -1.0  # as an anchor's ``within``
 _EXACTLY = 1e-6
+_ON_ITS_ARC = 0.01  # metres by which an end of a found jump may move
 
 
 class _Loose(NamedTuple):
@@ -34,6 +35,8 @@ class _Loose(NamedTuple):
 
 class LinkSet:
     """Rows 2n and 2n + 1 are the two ways of the link with the nth lowest key.
+
+    Found jumps come first, since their keys run up to -2.
 
     Attributes:
         links: A new array after each change. Rows that are new are ``UNTIED``.
@@ -69,6 +72,23 @@ class LinkSet:
         self._keys.insert(number, key)
         self.links = _spliced(self.links, 2 * number, 0, links)
         self.anchors = _spliced(self.anchors, 2 * number, 0, anchors)
+
+    def put_found(self, starts: Floats2, ends: Floats2, areas: Ints) -> None:
+        """Add one-way links whose ends are on the baked mesh. This must come before any ``put``."""
+        self._keys = list(range(NONE - len(starts), NONE))
+        self.links, self.anchors = table(Link, 2 * len(starts)), table(Anchor, 2 * len(starts))
+        self.links["key"], self.links["area"] = np.repeat(self._keys, 2), np.repeat(areas, 2)
+        self.links["polygon"], self.anchors["within"] = UNTIED, _ON_ITS_ARC
+        for rows, points in ((self.anchors[::2], starts), (self.anchors[1::2], ends)):
+            rows["x"], rows["y"], rows["z"] = points.T
+
+    def open_found(self, clear: Bools) -> bool:
+        """Open or shut each found link, and say whether any changed."""
+        gates = self.anchors["open"][: 2 * len(clear) : 2]
+        if np.array_equal(gates, clear):
+            return False
+        gates[:], self.links = clear, _spliced(self.links, 0, 0, self.links[:0])
+        return True
 
     def drop(self, key: int) -> bool:
         """Remove a link, and say whether it was there."""

@@ -15,6 +15,7 @@ from lurker.simulation.systems.dash._system import DashSystem
 from lurker.simulation.systems.doors._system import DoorSystem
 from lurker.simulation.systems.flight._system import FlightSystem
 from lurker.simulation.systems.gaze._system import GazeSystem
+from lurker.simulation.systems.jumps._system import JumpSystem
 from lurker.simulation.systems.lighting._system import LightingSystem
 from lurker.simulation.systems.movement._system import MovementSystem
 from lurker.simulation.systems.orders._system import OrderSystem
@@ -52,6 +53,7 @@ class Systems:
         self.projectiles = ProjectileSystem(
             core, self.terrain, self.perception, self.targets, self.combat
         )
+        self.jumps = JumpSystem(core, self.terrain, self.movement, self.targets, self.combat)
         self.doors = DoorSystem(core, self.terrain, self.movement)
         self.animation = AnimationSystem(core, self.movement, self.combat, self.dash)
         self.pools = PoolSystem(core, self.movement, self.perception, self.thinking)

@@ -109,7 +109,7 @@ def test_any_change_is_baked_afresh(stored, monkeypatch):
     bake(YARD * (1, 1, 1.001))
     bake(flipped(YARD))
     level_of(YARD, cover=[5]).navmesh(radius=0.4)
-    monkeypatch.setattr(_cache, "_version", lambda: b"another")
+    monkeypatch.setattr(_cache, "version", lambda folder: b"another")
     bake(YARD)
     assert len(stored) == 9
 

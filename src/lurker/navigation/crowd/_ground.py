@@ -55,7 +55,7 @@ class Ground:
     def members(self, bodies: Bodies) -> Ints:
         """The slots, in order."""
         if self._members is None:
-            self._members = np.flatnonzero(bodies.homes == self.number).astype(np.int32)
+            self._members = np.flatnonzero(abs(bodies.homes) == self.number).astype(np.int32)
         return self._members
 
     def plan(self, live: DynamicMesh, bodies: Bodies, tick: int, diverter: Diverter | None) -> None:

@@ -163,7 +163,7 @@ class Bodies(NamedTuple):
     corridors: Ints2
     asks: Bytes  # each body's request for a route
     signals: Bytes
-    homes: Ints  # the number of each body's mesh, or 0 for none
+    homes: Ints  # the number of each body's mesh, 0 for none, and negated while it is suspended
     costs: Floats2
 
 

@@ -9,8 +9,10 @@ import io
 import os
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lurker._jit import PACKAGED_SOURCES
 from lurker._storage import MEGABYTE, cache_folder, read_bytes, trim_cache
@@ -24,9 +26,8 @@ _DIGEST_BYTES = 32
 
 
 @functools.cache
-def _version() -> bytes:
-    """Changes with the code that bakes, so that no version ever reads another's bakes."""
-    folder = Path(__file__).parent
+def version(folder: Path) -> bytes:
+    """Changes with a folder's code, so that no version ever reads another's bakes."""
     digest = hashlib.sha256(PACKAGED_SOURCES.encode())
     with contextlib.suppress(OSError):
         # A frozen game has no sources, but its program file changes with each build.
@@ -41,7 +42,7 @@ def file_for(soup: Soup, size: BodySize) -> Path | None:
     """Where this bake belongs, or None if ``LURKER_BAKE_CACHE`` is 0."""
     if os.environ.get("LURKER_BAKE_CACHE") == "0":
         return None
-    digest = hashlib.sha256(_version() + repr([*map(float, size)]).encode())
+    digest = hashlib.sha256(version(Path(__file__).parent) + repr([*map(float, size)]).encode())
     for array in (soup.vertices, soup.triangles, soup.layers):
         digest.update(repr((array.shape, array.dtype.str)).encode())
         digest.update(np.ascontiguousarray(array).data)
@@ -50,28 +51,41 @@ def file_for(soup: Soup, size: BodySize) -> Path | None:
 
 def load(file: Path) -> Bake | None:
     """The stored bake, unless it is missing or damaged."""
+    if (arrays := load_arrays(file, 8)) is None:
+        return None
+    cut_off, vertices, corners, starts, *detail = arrays
+    return Bake(Surface(vertices, corners, starts, DetailMesh(*detail)), cut_off)
+
+
+def store(file: Path, bake: Bake) -> None:
+    """Keep a bake."""
+    surface = bake.surface
+    assert surface.detail is not None
+    store_arrays(
+        file, [bake.cut_off, surface.vertices, surface.corners, surface.starts, *surface.detail]
+    )
+
+
+def load_arrays(file: Path, count: int) -> list[NDArray[Any]] | None:
+    """So many stored arrays, unless the file is missing or damaged."""
     try:
         data = read_bytes(file, _MOST_BYTES)
         if data[:_DIGEST_BYTES] != _seal(file, memoryview(data)[_DIGEST_BYTES:]):
             return None
         stream = io.BytesIO(data)
         stream.seek(_DIGEST_BYTES)
-        cut_off, vertices, corners, starts, *detail = (
-            np.load(stream, allow_pickle=False) for _ in range(8)
-        )
+        arrays = [np.load(stream, allow_pickle=False) for _ in range(count)]
     except (ValueError, EOFError):
         return None
     with contextlib.suppress(OSError):
         os.utime(file)  # Marks it as lately used.
-    return Bake(Surface(vertices, corners, starts, DetailMesh(*detail)), cut_off)
+    return arrays
 
 
-def store(file: Path, bake: Bake) -> None:
-    """Keep a bake, and drop the least lately used ones if there are now too many."""
-    surface = bake.surface
-    assert surface.detail is not None
+def store_arrays(file: Path, arrays: list[NDArray[Any]]) -> None:
+    """Keep arrays, and drop the least lately used files if there are now too many."""
     stream = io.BytesIO()
-    for array in (bake.cut_off, surface.vertices, surface.corners, surface.starts, *surface.detail):
+    for array in arrays:
         np.save(stream, array, allow_pickle=False)
     if stream.tell() > _MOST_BYTES // 2:
         return

@@ -217,13 +217,20 @@ class DoorOpened(Event):
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class LinkStarted(Event):
-    """An enemy set off along a jump, drop or ladder, which will take ``duration`` seconds."""
+    """An enemy set off along a jump, drop or ladder, which will take ``duration`` seconds.
+
+    On an arc, its feet leave the ground after ``take_off`` seconds, and after ``apex_time`` they
+    are at their highest, ``height`` above the start. On a straight line, all three are 0.
+    """
 
     enemy: Enemy
     link: Link
     start: Point
     end: Point
     duration: float
+    height: float = 0.0
+    take_off: float = 0.0
+    apex_time: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

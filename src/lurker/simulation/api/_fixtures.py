@@ -164,7 +164,10 @@ class HidingPlace(_Outlined):
 
 
 class Link(Fixture):
-    """A jump, a drop or a ladder between two places on the floor. Made by ``world.add_link``."""
+    """A jump, a drop or a ladder between two places on the floor. Made by ``world.add_link``.
+
+    A found jump or a ride on a platform gets one too, for its events. That one is not `in_play`.
+    """
 
     __slots__ = ()
     _state: LinkState
@@ -188,3 +191,16 @@ class Link(Fixture):
     def kind(self) -> str:
         """Its name for the game's animation, and in ``area_costs`` and ``banned_areas``."""
         return self._state.kind
+
+    @property
+    def enabled(self) -> bool:
+        """Whether it can be taken. Walkers reroute when it changes, but finish a crossing."""
+        return self._state.enabled
+
+    @enabled.setter
+    @recorded_setter
+    def enabled(self, enabled: bool) -> None:
+        self._state.need_in_play()
+        if bool(enabled) != self._state.enabled:
+            self._state.enabled = bool(enabled)
+            self._systems.terrain.update(self._state)

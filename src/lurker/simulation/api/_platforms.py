@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lurker.geometry._frame import Point, PointLike
 from lurker.simulation.api._handle import EntityHandle, recorded, recorded_setter
+from lurker.simulation.systems.jumps._decks import DeckState
 from lurker.simulation.systems.side_view._platforms import PlatformState
 
 
@@ -29,7 +30,7 @@ class Platform(EntityHandle):
     """A floor that moves, and carries those on it. From the level, or ``world.add_platform``."""
 
     __slots__ = ()
-    _state: PlatformState
+    _state: PlatformState | DeckState
 
     @property
     def id(self) -> int:
@@ -43,8 +44,10 @@ class Platform(EntityHandle):
 
     @property
     def width(self) -> float:
-        """Its width, in the game's units."""
-        return self._state.track.width * self._core.frame.units_per_metre
+        """Its width, in the game's units. In 3D, the greater of those along the two axes."""
+        state = self._state
+        width = state.width if isinstance(state, DeckState) else state.track.width
+        return width * self._core.frame.units_per_metre
 
     @property
     def position(self) -> Point:
@@ -52,6 +55,9 @@ class Platform(EntityHandle):
 
         Once the game sets it, Lurker no longer moves the platform.
         """
+        if isinstance(self._state, DeckState):
+            x, y, z = self._state.shown()
+            return self._core.frame.point_out(x, y, z - self._state.rise)
         x, z = self._state.shown()
         return self._core.frame.point_out(x, 0.0, z)
 
@@ -60,10 +66,16 @@ class Platform(EntityHandle):
     def position(self, point: PointLike) -> None:
         self._state.need_in_play()
         place = self._core.frame.point_in(point, "position")
-        self._systems.side_view.move_platform(self._state, place)
+        if isinstance(self._state, DeckState):
+            self._systems.jumps.rides.put(self._state, place)
+        else:
+            self._systems.side_view.move_platform(self._state, place)
 
     @recorded
     def remove(self) -> None:
         """Take it out of the level."""
         self._state.need_in_play()
-        self._systems.side_view.remove_platform(self._state)
+        if isinstance(self._state, DeckState):
+            self._systems.terrain.remove(self._state)
+        else:
+            self._systems.side_view.remove_platform(self._state)

@@ -57,6 +57,7 @@ from lurker.simulation.reloading._watcher import FileWatcher, watcher_of
 from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.combat._harm import Harm, Launch
+from lurker.simulation.systems.jumps._decks import DeckState
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
 from lurker.simulation.systems.pools._pool import PoolState, Tally
@@ -84,6 +85,7 @@ HANDLES: dict[type[Entity], type[EntityHandle]] = {
     AreaState: Area,
     LinkState: Link,
     PlatformState: Platform,
+    DeckState: Platform,
     LightState: Light,
     HidingPlaceState: HidingPlace,
 }
@@ -551,32 +553,45 @@ class World(Delegating):
 
     @recorded
     def add_link(
-        self, start: PointLike, end: PointLike, *, two_way: bool = True, kind: str = "jump"
+        self,
+        start: PointLike,
+        end: PointLike,
+        *,
+        two_way: bool = True,
+        kind: str = "jump",
+        arc: bool | float = False,
+        one_at_a_time: bool = False,
     ) -> Link:
-        """Join two places that the floor does not. ``LinkStarted`` tells the game to animate."""
+        """Join two places that the floor does not. ``LinkStarted`` tells the game to animate.
+
+        It is a straight line unless it has an ``arc``: True for one that clears the level, or its
+        height above the higher end. With ``one_at_a_time``, others wait at its ends.
+        """
         self._core.space.refuse_in_side_view(
             "add_link", "its jumps are found from each body's physics"
         )
         terrain = self._systems.terrain
-        link = LinkState(self._core.space, terrain.areas, start, end, two_way, kind)
+        link = LinkState(
+            self._core.space, terrain.areas, start, end, two_way, kind, arc, one_at_a_time
+        )
         return cast(Link, terrain.add_link(link).handle)
 
     @recorded
     def add_platform(
         self, outline: Outline, *, to: PointLike | None = None, speed: float = 0.0
     ) -> Platform:
-        """In a side view, add a one-way floor that moves.
+        """Add a floor that moves, such as a lift, to a 3D level or a side view.
 
         With ``to`` and ``speed`` its centre goes there and back by itself. Otherwise the game sets
         its ``position``, and enemies learn its track from its first trip.
         """
-        self._core.space.need_side_view("add_platform")
-        return cast(Platform, self._systems.side_view.add_platform(outline, to, speed).handle)
+        owner = self._systems.side_view if self._core.frame.side else required(self._systems.jumps)
+        return cast(Platform, owner.add_platform(outline, to, speed).handle)
 
     @property
     def platforms(self) -> list[Platform]:
         """The moving platforms, the level's own first."""
-        return self._handles(PlatformState)
+        return self._handles(PlatformState if self._core.frame.side else DeckState)
 
     @recorded
     def set_cells(self, cells: Iterable[Iterable[int]], *, solid: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lurker._errors import BadValueError
 from lurker.navigation._mesh import FLIES, BodySize
+from lurker.navigation.jumps._leap import Leap
 from lurker.simulation.profiles._profile import Profile
 
 MOST_TEAMS = 62
@@ -78,3 +79,11 @@ def size_of(profile: Profile) -> BodySize:
     return BodySize(
         body.radius, body.height, FLIES if profile.movement.flies else body.climb, body.slope
     )
+
+
+def leap_of(profile: Profile) -> Leap | None:
+    """What a profile's jumps are found for, if it has any. It can come down what it jumps up."""
+    movement = profile.movement
+    height = float(movement.jump_height)
+    leap = Leap(height, float(movement.jump_distance), float(movement.drop_height) or height)
+    return leap if any(leap) and not movement.flies else None

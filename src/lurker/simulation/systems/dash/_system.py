@@ -84,7 +84,11 @@ class DashSystem(System):
             for enemy in sorted([*self._dashes, *self._skids], key=lambda each: each.id):
                 if not enemy.in_play or self._movement.travels[enemy].link:
                     continue
-                if enemy in self._skids:
+                if self._movement.crowd.is_on_link(enemy.slot):  # It falls, or is carried.
+                    self._skids.pop(enemy, None)
+                    if enemy in self._dashes:
+                        self._end(enemy, Status.BLOCKED)
+                elif enemy in self._skids:
                     self._skid(enemy)
                 elif enemy in self._dashes:
                     self._advance(enemy, self._dashes[enemy])

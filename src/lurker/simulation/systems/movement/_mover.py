@@ -82,7 +82,7 @@ class Mover(ABC):
 
     def launch(self, enemy: EnemyState, velocity: Inner) -> None:
         """Throw an enemy into the air."""
-        raise BadValueError("launch needs gravity, so it is for side views. Use push instead.")
+        raise BadValueError("launch needs a body that falls, and this one flies. Use push instead.")
 
     def airborne(self, enemy: EnemyState) -> bool:
         """Whether nothing holds an enemy up."""

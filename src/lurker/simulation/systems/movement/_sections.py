@@ -33,9 +33,15 @@ class Movement(Section, frozen=True, kw_only=True):
     keep_to: Annotated[str | None, about("an area that it never leaves, such as water")] = None
     gravity: Annotated[float, key("m/s²", "its acceleration as it falls", 0.1)] = 9.8
     jump_height: Annotated[float, key("m", "how high it can jump", most=1e3)] = 0.0
+    jump_distance: Annotated[
+        float, key("m", "the widest gap that it jumps, except in a side view", most=1e3)
+    ] = 0.0
     drop_height: Annotated[
         float, key("m", "the longest drop that it takes; in a side view, 0 is no limit")
     ] = 0.0
+    knock_off: Annotated[
+        Amount | None, about("the push that sends it over a ledge; unset, 3 if it jumps", "m/s")
+    ] = None
     air_control: Annotated[
         float, key("", "in a side view, the share of its acceleration in the air", most=1.0)
     ] = 1.0

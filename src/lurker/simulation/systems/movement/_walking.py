@@ -15,15 +15,17 @@ from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE
 from lurker.navigation._path import Path, PathContext, Row
 from lurker.navigation.crowd import Crowd, Gait, Signal
-from lurker.simulation.core._archetype import Archetype, size_of
+from lurker.simulation.core._archetype import Archetype, leap_of, size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.movement._mover import Mover
+from lurker.simulation.systems.movement._off_floor import OffFloor
 from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _SECONDS_TO_TOP_SPEED = 0.25
 _LONGEST_LANDING = 1000.0  # metres, for a flier that is given a walker's profile
+_ROUND_TRIP_DRAWS = 12
 _ON_THE_MESH = 1e-6  # metres
 _STEP_SLACK = 0.1  # metres above its climb at which a point still counts as on the floor
 
@@ -82,6 +84,7 @@ class Walking(Mover):
 
     Attributes:
         doors: Set while any door is shut.
+        off_floor: Moves the walkers that jump, fall or ride.
     """
 
     def __init__(self, crowd: Crowd, core: Core, terrain: TerrainSystem) -> None:
@@ -89,6 +92,7 @@ class Walking(Mover):
         self._core = core
         self._terrain = terrain
         self.doors: Doors | None = None
+        self.off_floor = OffFloor()
 
     def legs(self, archetype: Archetype) -> Legs:
         """How a walking archetype walks."""
@@ -103,7 +107,9 @@ class Walking(Mover):
         if profile.body.radius == 0 and not self._core.flat:
             raise BadValueError("body.radius must be more than 0 in a 3D level.")
         costs = self._costs(profile)
-        mesh = self._terrain.mesh_for_body(archetype.size) if profile.movement.navmesh else None
+        mesh = None
+        if profile.movement.navmesh:
+            mesh = self._terrain.mesh_for_body(archetype.size, leap=leap_of(profile))
         archetype.parts[self] = Legs(gait_of(profile, costs.tolist()), mesh, costs)
 
     def enter(self, enemy: EnemyState, old: Archetype | None) -> None:
@@ -121,14 +127,17 @@ class Walking(Mover):
 
     def leave(self, enemy: EnemyState) -> None:
         """The next mover, or the crowd's own ``remove``, takes it off its mesh."""
+        self.off_floor.release(enemy)
 
     def tick(self, tick: int) -> Iterable[tuple[int, Signal, int]]:
-        news = self.crowd.tick(tick)
+        news = self.off_floor.after_crowd(self.crowd.tick(tick), tick)
         return self.doors.sift(news) if news and self.doors else news
 
     def snap(self, archetype: Archetype, place: Inner, name: str) -> Inner:
         mesh = self.legs(archetype).mesh
-        return place if mesh is None else self._terrain.snap(mesh, place, name)
+        if mesh is None:
+            return place
+        return self.off_floor.footing(archetype, place) or self._terrain.snap(mesh, place, name)
 
     def refit(self, archetype: Archetype, old: Archetype, place: Inner, name: str) -> Inner:
         mesh = self.legs(archetype).mesh
@@ -142,6 +151,8 @@ class Walking(Mover):
         return self._terrain.snap(mesh, place, name, came_by)
 
     def place(self, enemy: EnemyState, place: Inner) -> None:
+        if self.off_floor.takes_position(enemy, place):
+            return
         mesh, polygon = self.legs(enemy.archetype).mesh, NONE
         if mesh is not None:
             was, limit = enemy.place(), SNAP + mesh.size.radius
@@ -152,10 +163,19 @@ class Walking(Mover):
         self.crowd.place(enemy.slot, place, polygon)
 
     def warp(self, enemy: EnemyState, place: Inner) -> None:
+        self.off_floor.release(enemy)
         self.crowd.warp(enemy.slot, place)
+        self.off_floor.note_warp(enemy, place)
 
     def push(self, enemy: EnemyState, velocity: Inner) -> None:
-        self.crowd.push(enemy.slot, velocity)
+        if not self.off_floor.takes_push(enemy, velocity):
+            self.crowd.push(enemy.slot, velocity)
+
+    def launch(self, enemy: EnemyState, velocity: Inner) -> None:
+        self.off_floor.launch(enemy, velocity)
+
+    def airborne(self, enemy: EnemyState) -> bool:
+        return self.off_floor.airborne(enemy)
 
     def corners(self, enemy: EnemyState) -> list[Inner]:
         if way := self._way_by_doors(enemy):
@@ -175,7 +195,7 @@ class Walking(Mover):
 
     def plan(self, profile: Profile, start: Inner, goal: Inner) -> Path:
         costs = self._costs(profile)
-        mesh = self._terrain.mesh_for(size_of(profile))
+        mesh = self._terrain.mesh_for(size_of(profile), leap=leap_of(profile))
         way = self.doors.way(profile, mesh, costs, (start, goal)) if self.doors else None
         return _as_path(mesh, way) if way else mesh.path(start, goal, costs)
 
@@ -209,8 +229,14 @@ class Walking(Mover):
             turn = enemy.random.uniform(0.0, math.tau)
             out = math.sqrt(enemy.random.uniform(least * least, most * most))
             return (x + out * math.cos(turn), y + out * math.sin(turn), z)
-        found = mesh.random_point(centre, least, most, enemy.random.seed(), costs)
-        return found if found and (around is None or mesh.reachable(here, found, costs)) else None
+        # One that drops does not wander to where it has no way back from.
+        for _ in range(_ROUND_TRIP_DRAWS if mesh.jumps else 1):
+            found = mesh.random_point(centre, least, most, enemy.random.seed(), costs)
+            if not found or (around is not None and not mesh.reachable(here, found, costs)):
+                return None
+            if not mesh.jumps or mesh.reachable(found, here, costs):
+                return found
+        return None
 
     def nearest(self, archetype: Archetype, place: Inner) -> Inner | None:
         if (mesh := self.legs(archetype).mesh) is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
+from collections.abc import Callable
 
 from lurker.geometry._frame import Inner
 from lurker.navigation._dynamic_mesh import DynamicMesh
@@ -20,6 +21,7 @@ from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _STORED_STEPS = ("growth", "run_boost", "run_speed", "walk_radius", "run_radius", "decay")
 _LONG_STEP = 0.1  # seconds; in a shorter one, the next `begin_step` is soon enough
+_STANDS = 1e-4  # metres that a rider may slip in a step, by rounding in the game's physics
 _STILL: Inner = (0.0, 0.0, 0.0)
 
 
@@ -35,13 +37,18 @@ def size_of_target(target: TargetState) -> BodySize:
 
 
 class TargetSystem(System):
-    """Works out each target's velocity and noise from the positions that it is given."""
+    """Works out each target's velocity and noise from the positions that it is given.
+
+    Attributes:
+        carriage: How far a platform has carried a body since the last step, if one has.
+    """
 
     def __init__(self, core: Core, terrain: TerrainSystem, perception: PerceptionSystem) -> None:
         self._core = core
         self._terrain = terrain
         self._senses = perception.senses
         self._strides = Parts[_Stride]()
+        self.carriage: Callable[[BodyState], Inner | None] | None = None
 
     def put(self, target: TargetState, place: Inner) -> None:
         """Take a position from the game."""
@@ -111,6 +118,9 @@ class TargetSystem(System):
         now = self._core.clock.now
         for target, stride in self._strides.items():
             place, pace = target.place(), stride.pace
+            if self.carriage and place != pace.place and (shift := self.carriage(target)):
+                carried = inner([was + by for was, by in zip(pace.place, shift, strict=True)])
+                pace.place = place if math.dist(place, carried) < _STANDS else carried
             if place != pace.place:
                 self._set_motion(target, *pace.moved(place, now, seconds))
             elif 0.0 < pace.until <= now + 1e-9:

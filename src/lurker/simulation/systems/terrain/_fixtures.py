@@ -199,6 +199,9 @@ class LinkState(FixtureState):
         end: PointLike,
         two_way: bool,
         kind: str,
+        arc: bool | float = False,
+        one_at_a_time: bool = False,
+        enabled: bool = True,
     ) -> None:
         super().__init__(space)
         self.start = checked_point(space.frame, start, "start")
@@ -207,14 +210,24 @@ class LinkState(FixtureState):
         if self.start == self.end:
             raise BadValueError("A link's start and end must be different points.")
         self.two_way = bool(two_way)
+        self.arc = arc if isinstance(arc, bool) else number(arc, "arc", least=0, most=1e9)
+        self.one_at_a_time, self.enabled = bool(one_at_a_time), bool(enabled)
         self.kind = kind
         self.area = areas.number(kind, "kind")
 
     def lay(self, mesh: DynamicMesh) -> None:
-        mesh.link(self.id, *self.ends, self.two_way, self.area)
+        if self.enabled:
+            mesh.link(self.id, *self.ends, self.two_way, self.area)
+        else:
+            self.lift(mesh)
 
     def lift(self, mesh: DynamicMesh) -> None:
         mesh.unlink(self.id)
 
     def settings(self) -> dict[str, Any]:
-        return {"start": self.start, "end": self.end, "two_way": self.two_way, "kind": self.kind}
+        given = {"start": self.start, "end": self.end, "two_way": self.two_way, "kind": self.kind}
+        return given | {
+            name: getattr(self, name)
+            for name, usual in (("arc", False), ("one_at_a_time", False), ("enabled", True))
+            if getattr(self, name) is not usual
+        }

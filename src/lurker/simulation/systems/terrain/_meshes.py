@@ -7,6 +7,7 @@ from collections.abc import Callable
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import BodySize
 from lurker.navigation._navmesh import NavMesh
+from lurker.navigation.jumps._leap import Leap
 from lurker.simulation.core._core import Core
 from lurker.simulation.systems.terrain._sizes import shared_size
 
@@ -21,26 +22,26 @@ class Meshes:
     whether it was kept.
     """
 
-    def __init__(self, core: Core, make: Callable[[NavMesh], DynamicMesh]) -> None:
+    def __init__(self, core: Core, make: Callable[[NavMesh, Leap | None], DynamicMesh]) -> None:
         self._core = core
         self._make = make
-        self._by_bake: dict[NavMesh, DynamicMesh] = {}
-        self._by_size: dict[BodySize, DynamicMesh] = {}
+        self._by_bake: dict[tuple[NavMesh, Leap | None], DynamicMesh] = {}
+        self._by_size: dict[tuple[BodySize, Leap | None], DynamicMesh] = {}
         self._holders: dict[object, list[DynamicMesh]] = {}
         self._with_history: set[DynamicMesh] = set()
 
     def __contains__(self, mesh: DynamicMesh) -> bool:
-        return self._by_bake.get(mesh.nav) is mesh
+        return mesh in self._by_bake.values()
 
-    def get(self, size: BodySize, holder: object = None) -> DynamicMesh:
+    def get(self, size: BodySize, holder: object = None, leap: Leap | None = None) -> DynamicMesh:
         """The mesh for a size of body. An archetype that is being prepared holds it by itself."""
-        mesh = self._by_size.get(size)
+        mesh = self._by_size.get((size, leap))
         if mesh is None:
             nav = self._core.geometry.navmesh(self.baked_size(size), quiet=True)
-            if nav not in self._by_bake:
+            if (nav, leap) not in self._by_bake:
                 self.sweep()
-                self._by_bake[nav] = self._make(nav)
-            mesh = self._by_size[size] = self._by_bake[nav]
+                self._by_bake[nav, leap] = self._make(nav, leap)
+            mesh = self._by_size[size, leap] = self._by_bake[nav, leap]
         if holder := holder or self._core.roster.preparing:
             held = self._holders.setdefault(holder, [])
             held += [] if mesh in held else [mesh]
@@ -84,8 +85,8 @@ class Meshes:
         spare = [mesh for mesh in unused if mesh not in self._with_history][-_MOST_SPARE:]
         if dropped := set(unused).difference(spare):
             self._core.roster.drop_idle_archetypes()
-            self._by_bake = {nav: it for nav, it in self._by_bake.items() if it not in dropped}
-            self._by_size = {size: it for size, it in self._by_size.items() if it not in dropped}
+            self._by_bake = {key: it for key, it in self._by_bake.items() if it not in dropped}
+            self._by_size = {key: it for key, it in self._by_size.items() if it not in dropped}
             self._with_history -= dropped
 
     def forget(self, holder: object) -> None:

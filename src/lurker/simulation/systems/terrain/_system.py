@@ -18,6 +18,7 @@ from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import BodySize
 from lurker.navigation._navmesh import NavMesh
 from lurker.navigation._placement import SNAP as SNAP
+from lurker.navigation.jumps._leap import KINDS, Leap
 from lurker.simulation.core._archetype import Archetype, size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import Entity
@@ -67,19 +68,23 @@ class TerrainSystem(System):
     def kernels(self) -> Iterable[Kernel]:
         return (*self.collision.kernels, *DynamicMesh.kernels)
 
-    def mesh_for(self, size: BodySize, holder: object = None) -> DynamicMesh:
-        """The mesh for a size of body. The first call bakes it.
+    def mesh_for(
+        self, size: BodySize, holder: object = None, leap: Leap | None = None
+    ) -> DynamicMesh:
+        """The mesh for a size of body, with the jumps of a ``leap``. The first call bakes it.
 
         It follows edits only while it is held: by the archetype that is being prepared, or by
         ``holder`` until that is given to ``meshes.release``.
         """
         if size.flies and self._core.frame.has_heights:
             size = size_of(Profile())  # A flier searches for what walks, on a walker's floor.
-        return self.meshes.get(size, holder)
+        return self.meshes.get(size, holder, leap)
 
-    def mesh_for_body(self, size: BodySize, holder: object = None) -> DynamicMesh:
+    def mesh_for_body(
+        self, size: BodySize, holder: object = None, leap: Leap | None = None
+    ) -> DynamicMesh:
         """`mesh_for`, for a body that the game made: only those are warned of narrow gaps."""
-        mesh = self.mesh_for(size, holder)
+        mesh = self.mesh_for(size, holder, leap)
         self._core.geometry.give_warnings(mesh.size)
         return mesh
 
@@ -189,7 +194,8 @@ class TerrainSystem(System):
         out.meta["areas"], out.meta["meshes"] = self.areas.names, []
         for number, mesh in enumerate(self.meshes.in_use()):
             about, arrays = mesh.to_data()
-            out.meta["meshes"].append({"size": mesh.size._asdict(), "mesh": about})
+            leap = {"leap": mesh.jumps.leap._asdict()} if mesh.jumps else {}
+            out.meta["meshes"].append({"size": mesh.size._asdict(), "mesh": about, **leap})
             out.arrays |= under(f"meshes/{number}", arrays)
 
     def load_level(self, saved: Reader) -> None:
@@ -202,7 +208,8 @@ class TerrainSystem(System):
         for data in saved.meta["fixtures"]:
             self.add(self.makers[data["type"]](**data["settings"]), data["id"])
         for number, data in enumerate(saved.meta["meshes"]):
-            mesh, arrays = self.mesh_for(BodySize(**data["size"])), saved.arrays
+            leap = Leap(**data["leap"]) if "leap" in data else None
+            mesh, arrays = self.mesh_for(BodySize(**data["size"]), leap=leap), saved.arrays
             self.meshes.note_history(mesh)
             self.numbered_as_saved &= mesh.restore(data["mesh"], within(f"meshes/{number}", arrays))
 
@@ -228,9 +235,13 @@ class TerrainSystem(System):
         chosen = sorted(cell for cell, state in self.cells.items() if state == solid)
         return np.array(chosen, np.int32).reshape(-1, 2)
 
-    def _new_mesh(self, nav: NavMesh) -> DynamicMesh:
+    def _new_mesh(self, nav: NavMesh, leap: Leap | None) -> DynamicMesh:
         """A mesh with every edit in force."""
         mesh = DynamicMesh(nav, self.build_order)
+        if leap:
+            from lurker.navigation.jumps._jump_set import JumpSet
+
+            mesh.take_jumps(JumpSet(mesh.baked, leap, [*map(self.areas.number, KINDS)]))
         for solid in (False, True):
             if len(cells := self._changed_cells(solid)):
                 mesh.set_cells(cells, solid)

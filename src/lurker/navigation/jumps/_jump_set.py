@@ -1,0 +1,73 @@
+"""The found jumps of one dynamic mesh, which shut while something is in their way."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from lurker._jit import Bools, Floats2, Ints2, prepare, unchecked
+from lurker.geometry._collision_world import CollisionWorld
+from lurker.geometry._frame import Inner
+from lurker.geometry._layers import WALL
+from lurker.geometry._prisms import Prisms
+from lurker.navigation._baked import BakedMesh
+from lurker.navigation._mesh import NONE, BodySize
+from lurker.navigation.jumps._arcs import clear_of_prisms
+from lurker.navigation.jumps._finding import clear_of_walls, ends_of, jumps_of, kernels_for
+from lurker.navigation.jumps._leap import Leap
+
+
+class JumpSet:
+    """Whether a jump is clear depends only on the edits in force, so nothing here is saved.
+
+    Attributes:
+        rows: The jumps. Meshes share them, and never write to them.
+        areas: The area number of each.
+    """
+
+    def __init__(self, baked: BakedMesh, leap: Leap, areas: list[int]) -> None:
+        prepare(clear_of_prisms, *kernels_for(baked.shape))
+        self.leap, self.rows = leap, jumps_of(baked, leap)
+        self.starts, self.ends = ends_of(self.rows)
+        self.areas = np.array(areas, np.int32)[self.rows["kind"]]
+        self._size = BodySize(*map(float, baked.size))
+        self._prisms = Prisms(flat=baked.plan is not None)
+        self._cells = baked.plan.cells if baked.plan else None
+        self._unwalled, self._clear = np.ones((2, len(self.rows)), np.bool_)
+
+    def row(self, key: int) -> tuple[Any, ...]:
+        """The fields of the jump whose link has a key."""
+        fields: tuple[Any, ...] = self.rows.item(key - NONE)
+        return fields
+
+    def is_blocked(self, key: int, start: Inner) -> bool:
+        """Whether it has a jump with this key and start, and that has been shut."""
+        known = NONE - key <= len(self.rows) and self.row(key)[:3] == start
+        return known and not self._clear[key - NONE]
+
+    def block(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
+        """Add or move a door or an obstacle."""
+        self._prisms.put(key, outline, bottom, top, WALL)
+
+    def unblock(self, key: int) -> None:
+        """Remove one, if it is there."""
+        self._prisms.drop(key)
+
+    def note_cells(self, walls: CollisionWorld, cells: Ints2) -> None:
+        """Look again at the leaps near cells that have been built on or dug out."""
+        if self._cells is None or not len(cells):
+            return
+        corners = np.vstack([cells, cells + 1]) * np.array(self._cells.step) + self._cells.corner
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        a, b, margin = self.starts[:, :2], self.ends[:, :2], self._size.radius
+        near = (np.minimum(a, b) <= high + margin) & (np.maximum(a, b) >= low - margin)
+        rows = np.flatnonzero(near.all(axis=1))
+        self._unwalled[rows] = clear_of_walls(walls, self._size, self.starts[rows], self.ends[rows])
+
+    def recheck(self) -> Bools:
+        """Whether each arc is clear now."""
+        prisms, corners, _ = self._prisms.sorted()
+        unchecked(clear_of_prisms)(prisms, corners, self._size, self.rows, self._clear)
+        self._clear &= self._unwalled
+        return self._clear

@@ -1,0 +1,1 @@
+"""Walkers off the ground: jumping, falling and riding on platforms."""

@@ -1,0 +1,215 @@
+"""Riding on decks: waiting, boarding, being carried and stepping off."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lurker._errors import BadValueError
+from lurker.geometry._frame import Inner
+from lurker.navigation._dynamic_mesh import DynamicMesh
+from lurker.navigation.crowd import Signal
+from lurker.simulation.core._entities import BodyState, EnemyState
+from lurker.simulation.systems.jumps._aloft import STILL, Aloft, between, minus, plus, towards
+from lurker.simulation.systems.jumps._decks import KEY_SHIFT, KIND, MOST_DOCKS, STEP, DeckState
+from lurker.simulation.systems.terrain._system import SNAP
+
+_SURVEY_EVERY = 0.1  # metres of a deck's travel
+_MOST_SURVEYS = 2000  # along one track
+_SAME_DOCK = 3.0  # metres of unbroken floor
+_KNEE = 0.7  # metres
+_BEYOND_THE_LEVEL = 100.0  # metres
+_TICKS_A_CHOICE = 6  # between a rider's looks for a way off
+_ON_THE_MESH = 0.15  # metres
+_UNREACHED = 1e6  # metres added to a way that does not get to its goal
+
+
+@dataclass(slots=True)
+class Ride:
+    """One body on a deck. ``offset`` and ``seat`` are from the deck's top.
+
+    Attributes:
+        exit: The dock that its route goes to. With none, it was put on the deck or caught by it.
+        landing: Where it is stepping off to, once it is.
+    """
+
+    deck: DeckState
+    offset: Inner
+    seat: Inner
+    exit: Inner | None = None
+    landing: Inner | None = None
+
+
+class Rides:
+    """A world's decks, and those who ride on them."""
+
+    def __init__(self, aloft: Aloft) -> None:
+        self._aloft, self._core, self._rows = aloft, aloft.core, aloft.rows
+        self.decks: list[DeckState] = []
+
+    def add(self, deck: DeckState) -> DeckState:
+        """Put a new deck in the level, with the docks along its track."""
+        self._check_near(deck.start, "outline")
+        self._check_near(deck.end, "to")
+        count = min(math.ceil(math.dist(deck.start, deck.end) / _SURVEY_EVERY), _MOST_SURVEYS)
+        for share in (0.0, 1.0, *(index / count for index in range(1, count))):
+            self._survey(deck, between(deck.start, deck.end, share))
+        return self._aloft.terrain.add(deck)
+
+    def put(self, deck: DeckState, position: Inner) -> None:
+        """Take a deck's position from the game, which moves it from then on."""
+        self._check_near(position, "position")
+        deck.top, deck.by_game = deck.top_at(position), True
+        if math.dist(deck.top, deck.surveyed) >= _SURVEY_EVERY:
+            deck.surveyed = deck.top
+            if self._survey(deck, deck.top):
+                self._aloft.terrain.update(deck)
+
+    def lowest(self) -> float:
+        """The height of the lowest deck."""
+        return min((deck.top[2] for deck in self.decks), default=math.inf)
+
+    def under(self, mesh: DynamicMesh, place: Inner) -> DeckState | None:
+        """The deck that feet at a place are on, unless there is mesh there too."""
+        deck = next((each for each in self.decks if each.bears(place)), None)
+        return None if deck is None or mesh.nearest(place, _ON_THE_MESH) else deck
+
+    def carriage(self, body: BodyState) -> Inner | None:
+        """How far the deck that a body is on has gone since the last step."""
+        for deck in self.decks:
+            if deck.bears(body.place(), shown := deck.shown()):
+                return minus(shown, deck.seen)
+        return None
+
+    def board(self, enemy: EnemyState, deck: DeckState, place: Inner) -> None:
+        """Put an enemy on a deck, to stay until an order takes it off."""
+        x, y, _ = minus(place, deck.top)
+        self._aloft.begin(enemy, Ride(deck, (x, y, 0.0), (x, y, 0.0)))
+        self._aloft.movement.crowd.place(enemy.slot, (place[0], place[1], deck.top[2]))
+
+    def catch(self, enemy: EnemyState, was: Inner) -> bool:
+        """Board an enemy that has just fallen through a deck."""
+        here = enemy.place()
+        for deck in self.decks:
+            if was[2] >= deck.last[2] and here[2] <= deck.top[2] and deck.covers(here):
+                self.board(enemy, deck, here)
+                return True
+        return False
+
+    def start(self, enemy: EnemyState, key: int) -> bool:
+        """Board by the link that an enemy has come to. False until the deck is there, with room."""
+        deck = next(each for each in self.decks if each.id == key % (1 << KEY_SHIFT))
+        here, (end, _) = enemy.place(), self._aloft.movement.crowd.crossing(enemy.slot)
+        entry, exit = sorted(deck.docks_of(key), key=lambda dock: math.dist(dock, here))
+        if not deck.is_at(entry) or (seat := self._free_seat(enemy, deck)) is None:
+            return False
+        self._aloft.begin(enemy, Ride(deck, minus(here, deck.top), seat, exit))
+        speed = deck.speed / self._core.frame.units_per_metre or self._aloft.stride(enemy)
+        link = self._aloft.passing_link(here, end, KIND)
+        self._aloft.start_link(enemy, link, end, duration=math.dist(here, end) / speed)
+        return True
+
+    def move_decks(self) -> None:
+        """Run each along its track, and board the walkers whom it takes off the floor."""
+        for deck in self.decks:
+            deck.run_on(self._aloft.seconds)
+            if deck.top == deck.last or deck.top[2] < deck.last[2]:
+                continue
+            slots = self._core.roster.enemy_slots()
+            z = self._core.space.table["z"][slots]
+            level = np.flatnonzero((z <= deck.top[2]) & (z >= deck.last[2] - STEP))
+            for enemy in self._core.roster.enemies_at(slots[level].tolist()):
+                on_foot = not self._aloft.movement.crowd.is_on_link(enemy.slot)
+                if on_foot and deck.covers(enemy.place()) and self._aloft.mesh_of(enemy):
+                    self.board(enemy, deck, plus(enemy.place(), minus(deck.top, deck.last)))
+
+    def end_tick(self) -> None:
+        """Note where the game's decks were in this tick."""
+        for deck in self.decks:
+            deck.last = deck.top if deck.by_game else deck.last
+
+    def advance(self, enemy: EnemyState, ride: Ride, mesh: DynamicMesh, tick: int) -> None:
+        """Move an enemy on by a tick."""
+        was, step = enemy.place(), self._aloft.stride(enemy) * self._aloft.seconds
+        if ride.landing is None and enemy.alive:
+            self._choose(enemy, ride, mesh, tick)
+        if ride.landing is not None:
+            here, way = towards(was, ride.landing, step), minus(ride.landing, was)
+        else:
+            walks = enemy.alive and not enemy.stunned()
+            way, ride.offset = (
+                minus(ride.seat, ride.offset),
+                towards(ride.offset, ride.seat, step * walks),
+            )
+            here = plus(ride.deck.top, ride.offset)
+        self._rows.move(enemy.slot, here, minus(here, was, self._core.clock.rate), way)
+        if here == ride.landing:
+            del self._aloft.states[enemy]
+            self._rows.set_down(enemy.slot, here)
+            self._aloft.finish_link(enemy)
+
+    def _choose(self, enemy: EnemyState, ride: Ride, mesh: DynamicMesh, tick: int) -> None:
+        """Step off at the right dock, or walk to a goal that is on the deck."""
+        deck, dock = ride.deck, None
+        if ride.exit is not None:
+            dock = ride.exit if ride.offset == ride.seat else None
+        elif (order := self._rows.goal(enemy.slot)) is None:
+            ride.seat = ride.offset
+        elif deck.bears(order[0]):
+            x, y, _ = minus(order[0], deck.top)
+            left = math.dist(ride.offset, (x, y, 0.0)) - order[1]
+            ride.seat = towards(ride.offset, (x, y, 0.0), max(left, 0.0))
+            if self._rows.note_arrival(enemy.slot, left < _ON_THE_MESH):
+                self._aloft.movement.signal(enemy, Signal.ARRIVED, 0)
+        elif tick % _TICKS_A_CHOICE == 0 and any(map(deck.is_at, deck.docks)):
+            dock = min(deck.docks, key=lambda each: self._way_on(enemy, mesh, each, order[0]))
+        if dock and deck.is_at(dock) and (found := mesh.place(dock, SNAP)):
+            ride.landing = mesh.slide(found[1], plus(found[1], self._place_in_line(ride, dock)))
+
+    def _place_in_line(self, ride: Ride, dock: Inner) -> Inner:
+        """Where to land, from a dock. Those who step off together keep their formation."""
+        if ride.exit is None:
+            return STILL
+        x, y, _ = minus(dock, ride.deck.top, 1 / max(math.dist(dock, ride.deck.top), 1e-9))
+        rides = (each for each in self._aloft.states.values() if isinstance(each, Ride))
+        seats = [each.seat for each in rides if (each.deck, each.exit) == (ride.deck, ride.exit)]
+        hindmost = min(seat[0] * x + seat[1] * y for seat in seats)
+        return minus(ride.seat, (x * hindmost, y * hindmost, 0.0))
+
+    def _way_on(self, enemy: EnemyState, mesh: DynamicMesh, dock: Inner, goal: Inner) -> float:
+        path = mesh.path(dock, goal, self._aloft.movement.walking.legs(enemy.archetype).costs)
+        return path.length + _UNREACHED * (not path.complete)
+
+    def _free_seat(self, enemy: EnemyState, deck: DeckState) -> Inner | None:
+        taken = [
+            (ride.seat, other.radius + enemy.radius)
+            for other, ride in self._aloft.states.items()
+            if isinstance(ride, Ride) and ride.deck is deck and other.alive
+        ]
+        seats = deck.seats(enemy.radius)
+        return next((it for it in seats if all(math.dist(it, at) >= r for at, r in taken)), None)
+
+    def _survey(self, deck: DeckState, top: Inner) -> bool:
+        """Note the floors that a deck meets at a place. True if any is new."""
+        aloft, known = self._aloft, len(deck.docks)
+        for x, y, z in deck.surroundings(top):
+            depth = aloft.depth_under((x, y, z), STEP, STEP)
+            if depth == math.inf or len(deck.docks) == MOST_DOCKS:
+                continue
+            dock = (x, y, z - depth)
+            new = not any(self._is_one_dock(dock, other) for other in deck.docks)
+            if new and aloft.in_view(top, dock, _KNEE):
+                deck.docks.append(dock)
+        return len(deck.docks) > known
+
+    def _is_one_dock(self, a: Inner, b: Inner) -> bool:
+        if math.dist(a, b) > _SAME_DOCK or abs(a[2] - b[2]) > STEP:
+            return False
+        unbroken = self._aloft.depth_under(between(a, b, 0.5), STEP, STEP) < math.inf
+        return unbroken and self._aloft.in_view(a, b, _KNEE)
+
+    def _check_near(self, point: Inner, name: str) -> None:
+        if math.dist(point, np.clip(point, *self._core.geometry.box)) > _BEYOND_THE_LEVEL:
+            raise BadValueError(f"A platform's {name} is far outside the level. Check the units.")

@@ -1,0 +1,130 @@
+"""The game's own links, with arcs and gates, and its moving platforms."""
+
+import math
+
+import numpy as np
+import pytest
+from jumping import FLOOR, banks, deck, goes_on_alike, is_clear, jumper, of_type, run, world_of
+
+import lurker
+
+WALKER = jumper()
+SHAFT = [(8.05, 5, 0), (10.05, 5, 0), (10.05, 7, 0), (8.05, 7, 0)]
+
+
+def test_a_link_with_an_arc_clears_the_building_both_ways():
+    world = world_of(FLOOR, deck(3))
+    world.add_link((7.5, 6, 3), (9.8, 6, 0), arc=True)
+    enemy = world.spawn(WALKER, (2, 6, 3))
+    for goal in ((15, 6, 0), (2, 6, 3)):
+        enemy.go_to(goal)
+        tracks, _ = run(world, [enemy])
+        assert enemy.move_status == "arrived"
+        assert is_clear([FLOOR, deck(3)], tracks)
+        assert not ((tracks[:, 0, 0] < 8) & (tracks[:, 0, 2] < 2.95)).any()
+
+
+def test_an_arc_can_be_given_a_height():
+    world = world_of(*banks(3))
+    world.add_link((7.5, 3, 0), (11.5, 3, 0), arc=2)
+    enemy = world.spawn(WALKER, (2, 3, 0))
+    enemy.go_to((15, 3, 0))
+    tracks, _ = run(world, [enemy])
+    assert tracks[:, 0, 2].max() == pytest.approx(2, abs=0.01)
+    with pytest.raises(lurker.BadValueError, match="arc"):
+        world.add_link((7.5, 3, 0), (11.5, 3, 0), arc=-1)
+
+
+def test_a_link_can_be_switched_off(tmp_path):
+    world = world_of(*banks(3))
+    link, enemy = world.add_link((7.5, 3, 0), (11.5, 3, 0)), world.spawn(WALKER, (2, 3, 0))
+    enemy.go_to((15, 3, 0))
+    world.run(0.5)
+    link.enabled = False
+    assert goes_on_alike(world, tmp_path)
+    assert enemy.move_status == "blocked"
+    link.enabled = True
+    world.run(5)
+    assert enemy.move_status == "arrived"
+
+
+def test_a_link_can_hold_one_body_at_a_time(tmp_path):
+    world = world_of(FLOOR, deck(4))
+    world.add_link((8.4, 6, 0), (7.6, 6, 4), kind="ladder", one_at_a_time=True)
+    ends = [((12, y, 0), (3, y, 4)) for y in (4, 6, 8)] + [((3, 2, 4), (12, 2, 0))]
+    enemies = [world.spawn(WALKER, start) for start, _ in ends]
+    for enemy, (_, goal) in zip(enemies, ends, strict=True):
+        enemy.go_to(goal)
+    counts = []
+    run(world, enemies, 2, each_tick=lambda: counts.append(sum(bool(e.link) for e in enemies)))
+    assert goes_on_alike(world, tmp_path, 1)
+    run(world, enemies, each_tick=lambda: counts.append(sum(bool(e.link) for e in enemies)))
+    assert max(counts) == 1
+    assert {enemy.move_status for enemy in enemies} == {"arrived"}
+
+
+def test_enemies_wait_for_a_lift_ride_it_and_step_off(tmp_path):
+    world = world_of(FLOOR, deck(5))
+    lift = world.add_platform(SHAFT, to=(9.05, 6, 5), speed=2)
+    world.run(2)
+    enemies = [world.spawn(WALKER, (14, y, 0)) for y in (4, 6, 8)]
+    for enemy in enemies:
+        enemy.go_to((2, enemy.position[1], 5))
+    run(world, enemies, until=lambda: 2 < enemies[1].position[2] < 3)
+    assert enemies[1].position[2] == pytest.approx(lift.position[2])
+    assert enemies[1].link.kind == "platform"
+    assert not enemies[1].airborne
+    assert goes_on_alike(world, tmp_path, 0.5)
+    tracks, _ = run(world, enemies, 30)
+    assert {enemy.move_status for enemy in enemies} == {"arrived"}
+    assert is_clear([FLOOR, deck(5)], tracks)
+    assert np.linalg.norm(np.diff(tracks, axis=0), axis=2).max() < 0.15
+
+
+@pytest.mark.parametrize("ferry", [False, True])
+def test_enemies_learn_a_platform_that_the_game_moves(ferry):
+    world = world_of(*banks(8, width=12)) if ferry else world_of(FLOOR, deck(5))
+    platform, enemy = world.add_platform(SHAFT), world.spawn(WALKER, (2, 6, 0 if ferry else 5))
+
+    def move():
+        share = 0.5 - 0.5 * math.cos(world.time)
+        platform.position = (9.05 + 5.9 * share, 6, 0) if ferry else (9.05, 6, 5 * share)
+
+    enemy.go_to((18, 6, 0))
+    tracks, _ = run(world, [enemy], 25, lambda: enemy.move_status == "arrived", move)
+    assert enemy.move_status == "arrived"
+    assert np.linalg.norm(np.diff(tracks, axis=0), axis=2).max() < 0.2
+
+
+def test_a_rider_is_carried_and_falls_when_its_floor_goes():
+    world = world_of(FLOOR, deck(5))
+    lift, enemy = world.add_platform(SHAFT), world.spawn(WALKER, (9, 6, 0))
+    for step in range(1, 121):
+        lift.position = (9.05 + step / 60, 6, step / 40)
+        world.step(1 / 60)
+    assert enemy.position == pytest.approx((11, 6, 3), abs=0.02)
+    enemy.go_to((11.5, 6.5, 3))
+    assert of_type(world.run(1), lurker.Arrived)
+    other = world.spawn(WALKER, (10.5, 5.5, 3))
+    other.launch((0, 0, 3))
+    assert of_type(world.run(1), lurker.Landed)[0].position == pytest.approx((10.5, 5.5, 3))
+    lift.remove()
+    assert enemy.airborne
+    assert [round(event.fall) for event in of_type(world.run(2), lurker.Landed)] == [3, 3]
+
+
+def test_a_carried_target_makes_no_footsteps():
+    world = world_of(*banks(8, width=12))
+    ferry, player = (
+        world.add_platform(SHAFT, to=(15, 6, 0), speed=3),
+        world.add_target((9.05, 6, 0)),
+    )
+    for _ in range(200):
+        world.step(1 / 60)
+        player.position = ferry.position
+        assert player.noise_radius == 0
+    assert player.position[0] > 14
+    for step in range(20):
+        world.step(1 / 60)
+        player.position = np.add(ferry.position, (0, step / 25, 0))
+    assert player.noise_radius > 0
