@@ -1,4 +1,4 @@
-"""Take the gold from the shrine. WASD moves, and Tab shows what the sentries and drone think."""
+"""Take the gold from the shrine. WASD moves, and Tab shows what the enemies think."""
 
 from direct.gui.OnscreenText import OnscreenText
 from direct.showbase.ShowBase import ShowBase
@@ -45,6 +45,7 @@ class Ruins(ShowBase):
         box(ruins, (-9.5, -3.5, 0), (7, 0.6, 2.2), STONE)
         for x, y in [(-9, 2), (-5, 2), (1, -4), (1, 0), (4, -4), (11, -3)]:
             box(ruins, (x, y, 0), (1.2, 1.2, 3), STONE)
+        box(ruins, (-5.5, 7.8, 0), (3, 2.4, 2.5), STONE)
         self.shrine(ruins)
         self.gold = box(self.render, (4.5, 7.5, 1.8), (0.6, 0.6, 0.6), (1, 0.8, 0.1, 1))
         self.status = OnscreenText("Take the gold. WASD moves.", pos=(0, -0.9), fg=STONE)
@@ -59,6 +60,10 @@ class Ruins(ShowBase):
             self.world.spawn(sentry, at=route[-1], route=route)
         drone = lurker.Profile.preset("drone").replace(sight={"range": 6})
         self.world.spawn(drone, at=FLIGHT[0], route=FLIGHT)
+        # The chaser watches from a plinth. It drops after you, and can jump back up.
+        legs = {"jump_height": 2.6, "jump_distance": 2, "drop_height": 4, "gravity": 16}
+        chaser = sentry.replace(name="chaser", sight={"angle": 360}, movement=legs)
+        self.world.spawn(chaser, at=(-5.5, 7.3, 2.5), facing=(0, -1, 0))
         self.bolts = self.render.attachNewNode("bolts")
 
         self.held, self.layers = set(), [["cones", "states"], lurker.debug.DEFAULT_LAYERS]

@@ -85,7 +85,8 @@ def every_input(g):
     door = world.add_door(DOORWAY)
     crate = world.add_obstacle(box(5, 7, 6, 8), blocks="sight")
     mud = world.add_area(box(12, 1, 14, 9), "mud")
-    world.add_link((9, 1), (12, 1), kind="vault")
+    vault = world.add_link((9, 1), (12, 1), kind="vault", arc=True, one_at_a_time=True)
+    vault.enabled = False
     world.add_hiding_place(box(1, 1, 2, 2), found_within=1)
     yield world.set_cells([(10, 8), (10, 9)], solid=False)
     door.opened_by = ["guard", lurker.Profile()]

@@ -204,6 +204,7 @@ def test_a_jump_is_saved_in_mid_air(tmp_path):
     enemy.go_to((14, 3, 0))
     run(world, [enemy], until=lambda: enemy.airborne)
     assert enemy.link.kind == "jump"
+    assert world.activities == [enemy.activity] == ["jump"]
     assert not world.links
     assert goes_on_alike(world, tmp_path)
     assert enemy.move_status == "arrived"

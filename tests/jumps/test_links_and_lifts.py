@@ -5,8 +5,10 @@ import math
 import numpy as np
 import pytest
 from jumping import FLOOR, banks, deck, goes_on_alike, is_clear, jumper, of_type, run, world_of
+from recorded_game import replays
 
 import lurker
+from lurker import debug
 
 WALKER = jumper()
 SHAFT = [(8.05, 5, 0), (10.05, 5, 0), (10.05, 7, 0), (8.05, 7, 0)]
@@ -73,7 +75,7 @@ def test_enemies_wait_for_a_lift_ride_it_and_step_off(tmp_path):
     run(world, enemies, until=lambda: 2 < enemies[1].position[2] < 3)
     assert enemies[1].position[2] == pytest.approx(lift.position[2])
     assert enemies[1].link.kind == "platform"
-    assert not enemies[1].airborne
+    assert (enemies[1].airborne, enemies[1].activity) == (False, "idle")
     assert goes_on_alike(world, tmp_path, 0.5)
     tracks, _ = run(world, enemies, 30)
     assert {enemy.move_status for enemy in enemies} == {"arrived"}
@@ -128,3 +130,19 @@ def test_a_carried_target_makes_no_footsteps():
         world.step(1 / 60)
         player.position = np.add(ferry.position, (0, step / 25, 0))
     assert player.noise_radius > 0
+
+
+def test_jumps_falls_and_rides_are_replayed_and_drawn(tmp_path):
+    world, drawn = world_of(FLOOR, deck(5)), set()
+    with debug.record(world, path := tmp_path / "game.rec"):
+        lift = world.add_platform(SHAFT)
+        rider, dropper = world.spawn(WALKER, (9, 6, 0)), world.spawn(jumper(drop=5), (6, 2, 5))
+        dropper.go_to((15, 2, 0))
+        for step in range(120):
+            lift.position = (9.05, 6, step / 40)
+            world.step(1 / 60)
+            drawn |= {name for name in ("arcs", "decks") if debug.shapes(world, layers=[name])}
+        rider.launch((3, 0, 2))
+        world.run(2)
+    assert drawn == {"arcs", "decks"}
+    replays(world, path)

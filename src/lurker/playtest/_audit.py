@@ -16,6 +16,7 @@ from lurker.playtest._doorways import narrow_doorways
 from lurker.playtest._faults import FAULT_KINDS, Fault, misplaced, unreachable_waypoints
 from lurker.playtest._findings import BlindSpot, blind_spots
 from lurker.playtest._keys import duration
+from lurker.playtest._perches import perches
 from lurker.playtest._safest import Crossing, Way
 from lurker.playtest._scenario import Scenario, checked_scenario, setup_of
 from lurker.playtest._setup import standing
@@ -66,7 +67,7 @@ class Audit:
         self.scenario, self._world, self._seed = scenario, world, seed
         self.seconds = long_enough(world, setup.spawns) if seconds is None else seconds
         faults = [*misplaced(scenario, world), *unreachable_waypoints(scenario, world)]
-        faults += narrow_doorways(scenario, world)
+        faults += [*narrow_doorways(scenario, world), *perches(scenario, world)]
 
         start, goal = (
             core_of(world).space.place_in(standing(world, end, walker))

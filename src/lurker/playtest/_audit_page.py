@@ -25,6 +25,7 @@ _TITLES = {
     "unreachable_waypoint": "Waypoint out of reach",
     "narrow_doorway": "Doorway too narrow",
     "stuck_enemy": "Enemy stuck",
+    "perch": "Perch out of reach",
 }
 _BLIND_SPOTS_LISTED = 8
 

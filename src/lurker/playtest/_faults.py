@@ -19,7 +19,12 @@ from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.terrain._system import SNAP
 
 FaultKind = Literal[
-    "spawn_in_wall", "unreachable_goal", "unreachable_waypoint", "narrow_doorway", "stuck_enemy"
+    "spawn_in_wall",
+    "unreachable_goal",
+    "unreachable_waypoint",
+    "narrow_doorway",
+    "stuck_enemy",
+    "perch",
 ]
 FAULT_KINDS: tuple[FaultKind, ...] = get_args(FaultKind)
 PLAYER = "the player"
@@ -35,7 +40,7 @@ class Fault:
 
     Attributes:
         kind: ``spawn_in_wall``, ``unreachable_goal``, ``unreachable_waypoint``,
-            ``narrow_doorway`` or ``stuck_enemy``.
+            ``narrow_doorway``, ``stuck_enemy`` or ``perch``.
         subject: Whom it concerns: an enemy's name, a pool's, or ``the player``.
         position: Where to look.
         message: What is wrong, in a sentence or two.
@@ -49,7 +54,7 @@ class Fault:
 
 def misplaced(scenario: Scenario, world: World) -> Iterator[Fault]:
     """Spawns in walls, and a goal out of reach."""
-    setup, player = setup_of(scenario), setup_of(scenario).player.as_profile()
+    setup, player = setup_of(scenario), setup_of(scenario).player.as_jumper()
     places = [(PLAYER, player, scenario.start)]
     places += [(spawn.name, spawn.profile, spawn.at) for spawn in setup.spawns]
     places += [(n, kind, home) for n, kind, home, _ in setup.reserves if not isinstance(home, str)]

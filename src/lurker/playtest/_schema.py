@@ -15,6 +15,7 @@ from lurker.simulation.profiles._profile import Profile
 
 VERSION = 1
 _LARGE = 1e6  # Also what refuses NaN and infinity.
+_LONGEST_JUMP = 1e3  # metres, as in a profile
 _LONGEST_WAIT = 3600.0
 
 Name = Annotated[str, Meta(min_length=1)]
@@ -77,6 +78,9 @@ class Abilities(Struct, frozen=True, kw_only=True):
     attack_cooldown: Positive = 0.5
     attack_accuracy: Share = 0.8
     attack_noise: Reach = 12.0
+    jump_height: Annotated[float, Meta(ge=0.0, le=_LONGEST_JUMP)] = 0.0
+    jump_distance: Annotated[float, Meta(ge=0.0, le=_LONGEST_JUMP)] = 0.0
+    drop_height: Reach = 0.0
     goal_radius: Positive = 1.0
     latest_entry: Annotated[float, Meta(ge=0.0, le=_LONGEST_WAIT)] = 20.0
 
@@ -91,6 +95,11 @@ class Abilities(Struct, frozen=True, kw_only=True):
     def as_profile(self) -> Profile:
         """A walker of the player's size, for choosing its navmesh."""
         return Profile(name="player", body={"radius": self.radius, "height": self.height})
+
+    def as_jumper(self) -> Profile:
+        """`as_profile`, with the player's jumps. Only the audit knows of those: bots walk."""
+        keys = ("jump_height", "jump_distance", "drop_height")
+        return self.as_profile().replace(movement={key: getattr(self, key) for key in keys})
 
 
 class PlayerTable(Abilities, frozen=True, kw_only=True):

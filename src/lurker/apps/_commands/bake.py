@@ -14,10 +14,12 @@ import typer
 from lurker.apps._level_options import reads_a_level
 
 if TYPE_CHECKING:
-    from lurker import Level, NavMesh
+    from lurker import Level, NavMesh, Profile
     from lurker.debug import Shape
+    from lurker.geometry._frame import Point
 
 _LISTED = 10
+_JUMP_COLOURS = {"jump": (255, 235, 90, 255), "drop": (255, 110, 70, 255)}
 
 
 @reads_a_level
@@ -30,8 +32,11 @@ def bake(
     height: Annotated[float | None, typer.Option(help="The body's, in the level's units.")] = None,
     climb: Annotated[float | None, typer.Option(help="The highest step that it takes.")] = None,
     slope: Annotated[float | None, typer.Option(help="The steepest it walks, in degrees.")] = None,
+    jump_height: Annotated[float | None, typer.Option(help="How high it jumps.")] = None,
+    jump_distance: Annotated[float | None, typer.Option(help="The widest gap it jumps.")] = None,
+    drop_height: Annotated[float | None, typer.Option(help="Its longest drop.")] = None,
     image: Annotated[
-        Path | None, typer.Option(help="Draw the islands from above, into this picture.")
+        Path | None, typer.Option(help="Draw the islands and jumps from above, into this picture.")
     ] = None,
     storey: Annotated[
         float | None,
@@ -51,6 +56,11 @@ def bake(
     start = time.perf_counter()
     nav = loaded.navmesh(body, radius=radius, height=height, climb=climb, slope=slope)
     print(f"{file}: ready in {time.perf_counter() - start:.2f} s", *_account(loaded, nav), sep="\n")
+    given = {"jump_height": jump_height, "jump_distance": jump_distance, "drop_height": drop_height}
+    jumps = _jumps(loaded, nav, body, given)
+    if jumps is not None:
+        drops = sum(kind == "drop" for kind, *_ in jumps)
+        print(f"  Jumps     {len(jumps) - drops:,}, and {drops:,} drops")
     if obj is not None:
         nav.save_obj(obj)
         print(f"Wrote {obj}")
@@ -59,6 +69,7 @@ def bake(
         from lurker.debug._picture_file import save_picture
 
         shapes, y_up = _shapes(loaded, nav, storey), "y_up" in reading
+        shapes += _arrows(loaded, jumps or [], storey)
         save_picture(
             picture(loaded, layers=("level",), extra=shapes, y_up=y_up, storey=storey), image
         )
@@ -88,6 +99,38 @@ def _account(level: Level, nav: NavMesh) -> list[str]:
         area = sum(island.area for island in rest) / square_metre
         lines.append(f"    ... and {len(rest):,} more, of {area:,.1f} square metres in all")
     return lines
+
+
+def _jumps(
+    level: Level, nav: NavMesh, body: Profile | str | None, given: dict[str, float | None]
+) -> list[tuple[str, Point, Point]] | None:
+    """The kind, start and end of each jump, or None for a body that does not jump."""
+    from lurker.navigation._navmesh import baked_of
+    from lurker.navigation.jumps._finding import ends_of, jumps_of
+    from lurker.navigation.jumps._leap import KINDS
+    from lurker.simulation.core._archetype import leap_of
+    from lurker.simulation.profiles._profile import Profile, as_profile
+
+    keys = {key: value / level.units_per_metre for key, value in given.items() if value is not None}
+    if (leap := leap_of(as_profile(body or Profile()).replace(movement=keys))) is None:
+        return None
+    rows, frame = jumps_of(baked_of(nav), leap), baked_of(nav).frame
+    starts, ends = (map(tuple, frame.points_out(each).tolist()) for each in ends_of(rows))
+    return list(zip((KINDS[kind] for kind in rows["kind"]), starts, ends, strict=True))
+
+
+def _arrows(
+    level: Level, jumps: list[tuple[str, Point, Point]], storey: float | None
+) -> list[Shape]:
+    """A line for each jump that is in view, with a dot where it lands."""
+    from lurker.debug import Dot, Line
+    from lurker.debug._view import HEADROOM
+
+    up = 1 if level.up == "y" else -1
+    ceiling = math.inf if storey is None else storey + HEADROOM * level.units_per_metre
+    shown = [it for it in jumps if not level.up or min(it[1][up], it[2][up]) <= ceiling]
+    lines: list[Shape] = [Line(ends, _JUMP_COLOURS[kind]) for kind, *ends in shown]
+    return lines + [Dot(end, _JUMP_COLOURS[kind], size=4) for kind, _, end in shown]
 
 
 def _middle(polygons: Sequence[Sequence[Sequence[float]]]) -> tuple[float, ...]:

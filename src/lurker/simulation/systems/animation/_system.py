@@ -86,7 +86,7 @@ class AnimationSystem(System):
         """Those that neither stand, walk nor run. A quick sieve spares most the whole question."""
         tick, walking = self._core.clock.tick, self._movement.walking
         fighting = {*(self._combat.engaged() or ()), *(self._dash.dashers() or ())}
-        travels = self._movement.travels
+        travels, aloft = self._movement.travels, walking.off_floor.aloft()
         return {
             enemy: activity
             for enemy in self._core.roster.enemies.values()
@@ -94,6 +94,7 @@ class AnimationSystem(System):
                 (travel := travels[enemy]).link
                 or travel.mover is not walking
                 or enemy in fighting
+                or enemy in aloft
                 or not enemy.alive
                 or enemy.stunned_until > tick
                 or enemy.profile.movement.flies
@@ -118,6 +119,8 @@ class AnimationSystem(System):
         travel = self._movement.travels[enemy]
         if enemy.profile.movement.flies:
             return "fly"
+        if doing := self._movement.walking.off_floor.activity(enemy):
+            return doing
         if travel.link:
             return _ON_LINKS.get(travel.link.kind, "jump")
         if travel.mover.climbing(enemy):

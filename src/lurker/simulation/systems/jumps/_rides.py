@@ -137,6 +137,7 @@ class Rides:
             self._choose(enemy, ride, mesh, tick)
         if ride.landing is not None:
             here, way = towards(was, ride.landing, step), minus(ride.landing, was)
+            here = (*here[:2], max(here[2], min(was[2] + step, ride.landing[2])))  # A step up.
         else:
             walks = enemy.alive and not enemy.stunned()
             way, ride.offset = (
@@ -144,6 +145,9 @@ class Rides:
                 towards(ride.offset, ride.seat, step * walks),
             )
             here = plus(ride.deck.top, ride.offset)
+            if here[2] < was[2] and not ride.deck.covers(here):  # It is still over the floor.
+                here = (*here[:2], was[2])
+                ride.offset = minus(here, ride.deck.top)
         self._rows.move(enemy.slot, here, minus(here, was, self._core.clock.rate), way)
         if here == ride.landing:
             del self._aloft.states[enemy]

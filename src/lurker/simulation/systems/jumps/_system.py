@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 from typing import Any
 
@@ -27,7 +27,7 @@ from lurker.simulation.systems.jumps._crossings import Crossing, Crossings
 from lurker.simulation.systems.jumps._decks import KEY_SHIFT, DeckState
 from lurker.simulation.systems.jumps._falls import Fall, Falls, knock_off_speed
 from lurker.simulation.systems.jumps._rides import Ride, Rides
-from lurker.simulation.systems.movement._off_floor import News, OffFloor
+from lurker.simulation.systems.movement._off_floor import Doing, News, OffFloor
 from lurker.simulation.systems.movement._system import MovementSystem
 from lurker.simulation.systems.targets._system import TargetSystem
 from lurker.simulation.systems.terrain._fixtures import LinkState, Outline
@@ -72,15 +72,6 @@ class JumpSystem(System, OffFloor):
         return self.rides.add(
             DeckState(self._core.space, self._aloft.terrain.areas, outline, to, speed)
         )
-
-    def activity(self, enemy: EnemyState) -> str | None:
-        """``jump`` while it rises through the air, ``fall`` while it comes down, and else None."""
-        state = self._states.get(enemy)
-        if not self.airborne(enemy):
-            return None
-        if isinstance(state, Crossing):
-            return "jump" if state.elapsed < state.take_off + state.rising else "fall"
-        return "jump" if enemy.velocity()[2] > 0.0 else "fall"
 
     # What walking asks.
 
@@ -146,6 +137,17 @@ class JumpSystem(System, OffFloor):
         if isinstance(state, Crossing):
             return state.elapsed > state.take_off
         return isinstance(state, Fall)
+
+    def aloft(self) -> Collection[EnemyState]:
+        return self._states
+
+    def activity(self, enemy: EnemyState) -> Doing | None:
+        state = self._states.get(enemy)
+        if self.airborne(enemy):
+            return "jump" if enemy.velocity()[2] > 0.0 else "fall"
+        if isinstance(state, Ride) and state.landing is None and state.offset == state.seat:
+            return "idle"
+        return None if state is None else "walk"
 
     def release(self, enemy: EnemyState) -> None:
         self._falls.shoved.discard(enemy)

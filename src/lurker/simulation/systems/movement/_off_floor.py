@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+from typing import Literal
+
 from lurker._errors import LurkerError
 from lurker.geometry._frame import Inner
 from lurker.navigation.crowd import Signal
@@ -9,6 +12,7 @@ from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._entities import EnemyState
 
 News = list[tuple[int, Signal, int]]
+Doing = Literal["jump", "fall", "walk", "idle"]
 
 
 class OffFloor:
@@ -37,6 +41,14 @@ class OffFloor:
     def airborne(self, enemy: EnemyState) -> bool:
         """Whether nothing holds an enemy up."""
         return False
+
+    def aloft(self) -> Collection[EnemyState]:
+        """Those who are off the ground."""
+        return ()
+
+    def activity(self, enemy: EnemyState) -> Doing | None:
+        """What an animator should show, for one of those."""
+        return None
 
     def release(self, enemy: EnemyState) -> None:
         """An enemy is about to be warped, or to stop walking."""
