@@ -5,7 +5,6 @@ import math
 import numpy as np
 import pytest
 from jumping import FLOOR, banks, deck, goes_on_alike, is_clear, jumper, of_type, run, world_of
-from recorded_game import replays
 
 import lurker
 from lurker import debug
@@ -145,4 +144,4 @@ def test_jumps_falls_and_rides_are_replayed_and_drawn(tmp_path):
         rider.launch((3, 0, 2))
         world.run(2)
     assert drawn == {"arcs", "decks"}
-    replays(world, path)
+    assert debug.replay(path).world.fingerprint() == world.fingerprint()
