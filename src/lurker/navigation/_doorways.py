@@ -9,7 +9,7 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from lurker._jit import Floats
@@ -35,6 +35,14 @@ class Passage(NamedTuple):
     far: Inner
 
 
+class Prices(NamedTuple):
+    """The metres that each door adds to a way. Equal keys mean equal prices."""
+
+    key: Hashable
+    of: Callable[[int], float]
+    free: int = NONE  # a door that adds nothing as the first
+
+
 class Doorways:
     """The shut doors of one dynamic mesh. Nothing is worked out until somebody asks.
 
@@ -55,6 +63,7 @@ class Doorways:
         self._exits: dict[int, dict[Passage, int]] | None = None
         self._walks: dict[tuple[Inner, Inner, bytes], float] = {}
         self._beyond: dict[tuple[int, int], set[int]] = {}
+        self._tolls: dict[tuple[int, Hashable], dict[int, float]] = {}
 
     def add(self, door: int) -> None:
         """Note that a blocker is a shut door."""
@@ -68,17 +77,21 @@ class Doorways:
 
     def forget(self, edited: list[Box]) -> None:
         """The mesh is being edited within these boxes."""
-        self._exits, self._walks, self._beyond = None, {}, {}
+        self._exits, self._walks, self._beyond, self._tolls = None, {}, {}, {}
         for door in [each for each in self._passages if meets(self._boxes[each], edited)]:
             del self._passages[door]
+
+    def survey(self) -> None:
+        """Find the ways through the doors that are new or changed, at a millisecond or so each."""
+        for door in self._boxes.keys() - self._passages.keys():
+            self._passages[door] = list(self._find_passages(door))
 
     def exits(self, island: int) -> Mapping[Passage, int]:
         """The passages that start on an island, and the island that each leads to."""
         if self._exits is None:
             self._exits = {}
+            self.survey()
             for door in sorted(self._boxes):
-                if door not in self._passages:
-                    self._passages[door] = list(self._find_passages(door))
                 for passage in self._passages[door]:
                     near, far = self.island_at(passage.near), self.island_at(passage.far)
                     if NONE not in (near, far):
@@ -106,13 +119,10 @@ class Doorways:
         start: Inner,
         goal: Inner,
         costs: Floats,
-        price: Callable[[int], float],
+        prices: Prices,
         limit: float = math.inf,
     ) -> list[Passage]:
-        """The passages on the shortest way. Empty if it needs none, or none is within ``limit``.
-
-        ``price`` gives the metres that each door adds.
-        """
+        """The passages on the shortest way. Empty if it needs none, or none is within ``limit``."""
         if (first := self._queries.placer.place(start, SNAP + self._baked.size.radius)) is None:
             return []
         islands = self._queries.mesh.polygons["island"]
@@ -120,7 +130,8 @@ class Doorways:
         last = self._queries.placer.place_goal(goal, home)
         if last.polygon == NONE or islands[last.polygon] not in self.islands_from(home):
             return []
-        search = _Search(self, last.point, int(islands[last.polygon]), price, limit)
+        aim = int(islands[last.polygon])
+        search = _Search(self, last.point, aim, prices, limit)
         search.branch(first[1], home, 0.0, ())
         key = costs.tobytes()
 
@@ -133,6 +144,20 @@ class Doorways:
             return length
 
         return search.run(measure) if search.tries_a_door else []
+
+    def tolls(self, aim: int, prices: Prices) -> Mapping[int, float]:
+        """For each island, the least that doors add to a way to ``aim``: Dijkstra's algorithm."""
+        if (aim, prices.key) not in self._tolls:
+            tolls: dict[int, float] = {}
+            waiting = [(0.0, aim)]
+            while waiting:
+                toll, island = heapq.heappop(waiting)
+                if island not in tolls:
+                    tolls[island] = toll
+                    for passage, beyond in self.exits(island).items():
+                        heapq.heappush(waiting, (toll + prices.of(passage.door), beyond))
+            self._tolls[aim, prices.key] = tolls
+        return self._tolls[aim, prices.key]
 
     def _find_passages(self, door: int) -> Iterator[Passage]:
         sides, box = self._sides(door), self._boxes[door]
@@ -178,10 +203,11 @@ class _Search:
         doorways: Doorways,
         goal: Inner,
         island: int,
-        price: Callable[[int], float],
+        prices: Prices,
         limit: float,
     ) -> None:
-        self._doorways, self._price, self._limit = doorways, price, limit
+        self._doorways, self._prices, self._limit = doorways, prices, limit
+        self._tolls = doorways.tolls(island, prices)
         self._goal, self._island = goal, island
         self._queue: list[_Step] = []
         self._passed: set[Passage] = set()
@@ -199,8 +225,10 @@ class _Search:
         for passage, beyond in self._doorways.exits(island).items():
             if passage not in self._passed and not (before and before[-1].door == passage.door):
                 door, near, far = passage
-                cost = spent + self._price(door) + math.dist(near, far)
-                bound = cost + math.dist(start, near) + math.dist(far, self._goal)
+                price = self._prices.of(door) if before or door != self._prices.free else 0.0
+                cost = spent + price + math.dist(near, far)
+                onward = math.dist(far, self._goal) + self._tolls.get(beyond, math.inf)
+                bound = cost + math.dist(start, near) + onward
                 serial = next(self._serials)
                 self._push(_Step(bound, serial, cost, False, start, passage, beyond, before))
 
@@ -213,7 +241,7 @@ class _Search:
                 end = passage.near if passage else self._goal
                 walk = measure(step.start, end, bool(passage and step.before))
                 bound = step.bound + walk - math.dist(step.start, end)
-                self._push(step._replace(bound=bound, spent=step.spent + walk, measured=True))
+                self._push(_Step(bound, step.serial, step.spent + walk, True, *step[4:]))
             elif passage is None:
                 return list(step.before)
             else:

@@ -10,12 +10,12 @@ import numpy as np
 
 from lurker._jit import Floats
 from lurker.geometry._frame import Inner
-from lurker.navigation._doorways import Passage
+from lurker.navigation._doorways import Passage, Prices
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE
 from lurker.navigation._path import Row
+from lurker.navigation.crowd import Crowd
 from lurker.navigation.crowd._diversion import Diversion, NewRoutes
-from lurker.navigation.crowd._ground import footing
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.profiles._profile import Profile
@@ -27,14 +27,16 @@ _LOCKED = 1e7  # metres for a door that it cannot open, so that it takes any oth
 _BOTHER = 1.0  # metres for any door but the one that it is bound for, so that it does not dither
 _SEARCHES_IN_A_TICK = 16
 _COMPANY = 2.0  # metres. Those in one polygon and one square of this size share a search.
+_DRIFT = 0.2  # of its distance beyond the door, by which a goal may move and need no new search
 _ELBOW = 0.05  # metres, so that two who stand shoulder to shoulder can both reach a door
 
 
 class Errand(NamedTuple):
-    """The door that an enemy's route ends at, and where it will stand."""
+    """The door that an enemy's route ends at, where it will stand, and its goal when it chose."""
 
     door: DoorState
     spot: Inner
+    goal: Inner
 
 
 class Routing:
@@ -56,7 +58,7 @@ class Routing:
 
     def divert(self, routes: NewRoutes) -> list[Diversion]:
         """Send to a door those whom one stops, and those for whom one is a short cut."""
-        diversions, choices = [], _Choices(self, routes.mesh)
+        diversions, choices = [], _Choices(self, self._crowd, routes.mesh)
         for enemy, in_doubt, short in self._concerned(routes):
             errand = None
             if in_doubt:
@@ -64,8 +66,7 @@ class Routing:
                 errand, sure = choices.errand_for(enemy, routes, short, costs)
                 if not sure:
                     self._crowd.ask_again(enemy.slot, urgently=short)
-            if errand != self.errands.get(enemy):
-                self._change_errand(enemy, errand)
+            self._set_errand(enemy, errand)
             if errand:
                 opens = enemy.profile.name in errand.door.opened_by
                 within = enemy.radius + _ELBOW if opens else 0.0
@@ -87,12 +88,12 @@ class Routing:
             door = self.shut[id]
             if profile.name not in door.opened_by:
                 return _LOCKED
-            if favoured and favoured.door is door:
-                return 0.0
             return _BOTHER + door.open_time * profile.movement.run_speed
 
         mesh.refresh()
-        way = mesh.doorways.way(*ends, costs, price, limit)
+        free = favoured.door.id if favoured and price(favoured.door.id) < _LOCKED else NONE
+        prices = Prices((profile.name, profile.movement.run_speed), price, free)
+        way = mesh.doorways.way(*ends, costs, prices, limit)
         for number, passage in enumerate(way):
             if price(passage.door) == _LOCKED:
                 island = mesh.doorways.island_at(passage.near)
@@ -145,19 +146,19 @@ class Routing:
         enemies = self._core.roster.enemies_at(slots[rows].tolist())
         yield from zip(enemies, in_doubt[rows].tolist(), short[rows].tolist(), strict=True)
 
-    def _change_errand(self, enemy: EnemyState, errand: Errand | None) -> None:
-        if errand is None:
-            del self.errands[enemy]
-        else:
+    def _set_errand(self, enemy: EnemyState, errand: Errand | None) -> None:
+        old = self.errands.pop(enemy, None)
+        if errand:
             self.errands[enemy] = errand
-        self._crowd.resume(enemy.slot)
+        if (old and old[:2]) != (errand and errand[:2]):
+            self._crowd.resume(enemy.slot)
 
 
 class _Choices:
     """One tick's choices of door on one mesh, which a mob shares."""
 
-    def __init__(self, routing: Routing, mesh: DynamicMesh) -> None:
-        self._routing, self._mesh = routing, mesh
+    def __init__(self, routing: Routing, crowd: Crowd, mesh: DynamicMesh) -> None:
+        self._routing, self._crowd, self._mesh = routing, crowd, mesh
         self._islands = mesh.mesh.polygons["island"]
         self._goal_islands: dict[tuple[Inner, int], int] = {}
         self._stays: dict[tuple[Inner, int, int], Errand | None] = {}
@@ -179,18 +180,27 @@ class _Choices:
                 return None, True
             if old and (stay := self._stay(old.door, goal, island, aim)):
                 return stay, True
-        x, y, _ = start = footing(routes.agents, routes.walkers, slot)
+        elif old and short and aim != island and self._still_serves(old, enemy, goal, island):
+            return old, True
+        x, y, _ = start = self._crowd.landing(slot) or enemy.place()
         key = (polygon, x // _COMPANY, y // _COMPANY, goal, enemy.archetype, old)
         if key not in self._searched:
             if len(self._searched) == _SEARCHES_IN_A_TICK:
                 return old, False
             limit = math.inf if short else float(routes.walkers["span"][slot])
             way = routing.passages(enemy.profile, self._mesh, costs, (start, goal), old, limit)
-            self._searched[key] = self._errand(way[0]) if way else None
+            self._searched[key] = self._errand(way[0], goal) if way else None
         return self._searched[key], True
 
-    def _errand(self, passage: Passage) -> Errand:
-        return Errand(self._routing.shut[passage.door], passage.near)
+    def _errand(self, passage: Passage, goal: Inner) -> Errand:
+        return Errand(self._routing.shut[passage.door], passage.near, goal)
+
+    def _still_serves(self, old: Errand, enemy: EnemyState, goal: Inner, island: int) -> bool:
+        """Whether an opener need not search again, since its goal has hardly moved."""
+        if math.dist(goal, old.goal) > _DRIFT * math.dist(goal, old.spot):
+            return False
+        opens = enemy.profile.name in old.door.opened_by
+        return opens and any(it.near == old.spot for it in self._mesh.doorways.exits(island))
 
     def _goal_island(self, goal: Inner, island: int) -> int:
         if (goal, island) not in self._goal_islands:
@@ -203,7 +213,7 @@ class _Choices:
         if (key := (goal, island, door.id)) not in self._stays:
             doorways = self._mesh.doorways
             onward = (
-                self._errand(passage)
+                self._errand(passage, goal)
                 for _, passage in sorted(_facing(self._mesh, door.id, island, goal))
                 if aim in doorways.islands_from(doorways.exits(island)[passage], island)
             )

@@ -62,6 +62,9 @@ class DoorSystem(System):
             else:
                 yield each
 
+    def prepare(self, archetype: Archetype) -> None:
+        self._survey()
+
     def reserve(self, slots: int) -> None:
         opens = self._routing.opens
         self._routing.opens = np.append(opens, np.zeros(slots - len(opens), bool))
@@ -98,12 +101,16 @@ class DoorSystem(System):
         self._movement.walking.doors = self if routing.shut else None
         self._crowd.diverter = routing.divert if routing.shut else None
         self._let_go(door)
-        for enemy in self._bound_for(door):
+        if self._core.clock.tick == 0:
+            self._survey()
+        # A lock that has changed may spoil any opener's way, whichever door it is bound for.
+        relocked = was_shut and door.id in routing.shut
+        others = [each for each in self._errands if routing.opens[each.slot]] if relocked else []
+        for enemy in {*self._bound_for(door), *others}:
             del self._errands[enemy]
             self._crowd.resume(enemy.slot)
             self._crowd.ask_again(enemy.slot, urgently=True)
         openers = {name for each in routing.shut.values() for name in each.opened_by}
-        relocked = was_shut and door.id in routing.shut
         if openers != routing.openers or relocked:
             routing.openers = openers
             for enemy in self._core.roster.enemies.values():
@@ -122,7 +129,9 @@ class DoorSystem(System):
 
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         errand = self._errands.get(body) if isinstance(body, EnemyState) else None
-        return {"door": {"id": errand.door.id, "spot": errand.spot}} if errand else {}
+        if errand is None:
+            return {}
+        return {"door": {"id": errand.door.id, "spot": errand.spot, "goal": errand.goal}}
 
     def load(self, saved: Reader) -> None:
         for each in saved.meta.get("door_openings", ()):
@@ -131,7 +140,17 @@ class DoorSystem(System):
 
     def load_body(self, body: BodyState, data: Meta, saved: Reader) -> None:
         if isinstance(body, EnemyState) and (door := data.get("door")):
-            self._errands[body] = Errand(self._routing.shut[door["id"]], inner(door["spot"]))
+            shut = self._routing.shut[door["id"]]
+            self._errands[body] = Errand(shut, inner(door["spot"]), inner(door["goal"]))
+
+    def after_load(self) -> None:
+        self._survey()
+
+    def _survey(self) -> None:
+        """Do while a level loads what the first search would otherwise do for every door."""
+        for mesh in self._terrain.meshes.in_use() if self._routing.shut else ():
+            if not mesh.pending:
+                mesh.doorways.survey()
 
     def _waits_to_open(self, enemy: EnemyState) -> bool:
         """For one that has stopped: whether its door is being opened, by itself if need be."""
