@@ -188,7 +188,18 @@ def slide(turn):
     target = turn.target()
     if turn.referee.is_in_wall(target.position) and turn.referee.cells is None:
         turn.referee.excuse(target)
+    if _overhangs(turn.world.level, target):
+        turn.referee.excuse(target)
     target.slide(turn.site.vector(turn.chance, target.radius))
+
+
+def _overhangs(level, target):
+    """One that the game put on the very rim of a ledge may step off it, if a crate hems it in."""
+    if level.dimensions == 2 or target.position[2] < 1:
+        return False
+    (x, y, z), r = target.position, target.radius / 2
+    around = [(x - r, y), (x + r, y), (x, y - r), (x, y + r)]
+    return any(level.line_of_sight((a, b, z + 1), (a, b, z - 1)) for a, b in around)
 
 
 @call(1)
