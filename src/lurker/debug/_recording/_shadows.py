@@ -6,7 +6,9 @@ any time. And a mere question, such as ``world.path``, can give an area its numb
 
 from __future__ import annotations
 
+import itertools
 import marshal
+import operator
 from collections import deque
 from collections.abc import Iterable
 from typing import Any
@@ -19,6 +21,18 @@ from lurker.simulation.core._entities import EnemyState, entity_of
 
 _UNSHARED = 2  # The last version of marshal whose bytes do not depend on reference counts.
 _EMPTY = marshal.dumps({}, _UNSHARED)
+_board, _chance = operator.attrgetter("blackboard"), operator.attrgetter("random.state")
+
+
+def seal_of(board: dict[str, Any]) -> bytes | None:
+    """Something that changes when a board does, even from 1 to 1.0. It is never loaded.
+
+    None if the board holds a handle, an event or an object of the game's.
+    """
+    try:
+        return marshal.dumps(board, _UNSHARED)
+    except ValueError:
+        return None
 
 
 class Shadows:
@@ -31,22 +45,31 @@ class Shadows:
 
     def accept(self) -> None:
         """Take the world as it is, after a step, which a replay works out for itself."""
-        enemies, groups = self._core.roster.enemies, self._core.blackboards
-        self._boards: dict[int | str, bytes | str] = {
-            id: self._seal(enemy.blackboard, id) for id, enemy in enemies.items()
-        }
-        self._boards.update((name, self._seal(board, name)) for name, board in groups.items())
-        self._chances = {id: enemy.random.state for id, enemy in enemies.items()}
+        self._boards, self._chances = self._survey()
         self._known_areas = len(self._terrain.areas.names)
 
     def note_all(self) -> None:
         """Journal whatever the game has changed."""
-        self._note(self._core.roster.enemies.values())
+        boards, chances = self._survey()
+        same = boards == self._boards and chances == self._chances
+        self._note(() if same else self._core.roster.enemies.values())
 
     def note(self, things: Iterable[object]) -> None:
         """Journal the changes that a call on these handles could depend on."""
         named: list[EnemyState] = [entity_of(each) for each in things if isinstance(each, Enemy)]
         self._note([each for each in named if each.in_play and each.space is self._core.space])
+
+    def _survey(self) -> tuple[dict[int | str, bytes | str], dict[int, int]]:
+        """Every board's seal and every stream's state. Twice a frame, so it loops in C."""
+        enemies, groups = self._core.roster.enemies, self._core.blackboards
+        owners: list[int | str] = [*enemies, *groups]
+        boards = [*map(_board, enemies.values()), *groups.values()]
+        try:
+            seals: list[bytes | str] = [*map(marshal.dumps, boards, itertools.repeat(_UNSHARED))]
+        except ValueError:
+            seals = [*map(self._seal, boards, owners)]
+        chances = zip(enemies, map(_chance, enemies.values()), strict=True)
+        return dict(zip(owners, seals, strict=True)), dict(chances)
 
     def _note(self, enemies: Iterable[EnemyState]) -> None:
         if len(areas := self._terrain.areas.names) != self._known_areas:
@@ -66,11 +89,7 @@ class Shadows:
             self._boards[owner] = seal
 
     def _seal(self, board: dict[str, Any], owner: int | str) -> bytes | str:
-        """Something that changes when the board does, even from 1 to 1.0. It is never loaded."""
-        try:
-            return marshal.dumps(board, _UNSHARED)
-        except ValueError:  # It holds a handle or an event.
-            return self._written(board, owner)
+        return seal_of(board) or self._written(board, owner)
 
     def _written(self, board: dict[str, Any], owner: int | str) -> str:
         if isinstance(owner, str):

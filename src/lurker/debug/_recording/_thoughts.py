@@ -14,6 +14,7 @@ from lurker.brains._graph import Edge, Graph, Vertex
 from lurker.brains._instance import NO_NODE, BrainInstance
 from lurker.brains._trace import Firing, Result
 from lurker.debug._recording import _facts
+from lurker.debug._recording._shadows import seal_of
 from lurker.simulation.core._clock import Clock
 from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.core._system import Facts
@@ -29,6 +30,7 @@ class Thoughts:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._traced: dict[int, tuple[Brain, BrainInstance]] = {}
+        self._seals: dict[int, bytes | None] = {}  # of blackboards, which are slow to put in words
 
     def news(self, enemy: EnemyState, head: Head, known: Facts, deeply: bool) -> Facts:
         """The facts that may differ from the ``known`` ones."""
@@ -56,6 +58,7 @@ class Thoughts:
     def forget(self, id: int) -> None:
         """Let go of an enemy."""
         self._traced.pop(id, None)
+        self._seals.pop(id, None)
 
     def close(self) -> None:
         """Switch off the traces that no breakpoint needs."""
@@ -65,9 +68,9 @@ class Thoughts:
         self._traced.clear()
 
     def _of_blackboard(self, enemy: EnemyState, known: Facts) -> Facts:
-        before = known.get("blackboard", [])
-        if not (enemy.blackboard or before):
+        if (seal := seal_of(enemy.blackboard)) and seal == self._seals.get(enemy.id):
             return {}
+        self._seals[enemy.id], before = seal, known.get("blackboard", [])
         if (entries := _facts.of_blackboard(enemy.blackboard)) == before:
             return {}
         if not known:  # Nobody saw these being written.

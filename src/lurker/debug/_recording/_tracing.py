@@ -15,7 +15,7 @@ from lurker.debug._recording._file import sealed
 from lurker.debug._recording._poses import Poses
 from lurker.debug._recording._thoughts import Thoughts
 from lurker.simulation.api._body import Body
-from lurker.simulation.api._events import Arrived, Event
+from lurker.simulation.api._events import Event
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
 from lurker.simulation.core import _snapshots
@@ -29,8 +29,10 @@ THE_WORLD = 0
 _BODIES_A_TICK = 250  # With more than this, poses are not sampled in every tick.
 _LONGEST_STRIDE = 15
 _ROUNDS = 10  # how often in a second each enemy is described in depth, if there are few enough
-_MOST_A_SECOND = 50  # enemies described in depth
-_NEWS_COST = 0.5  # of the budget for one routine description
+_MOST_A_SECOND = 24  # enemies described in depth, which is the dearest part of recording
+# The events after which an explanation is out of date, and those that change no fact at all.
+_NEWS = ("Spotted", "Lost", "AwarenessChanged", "StateChanged", "Died", "Spawned")
+_IDLE = ("Arrived", "Heard", "Shouted")
 _MOST_OVER_BUDGET = 50
 _MOST_IN_DEPTH = 4  # in one tick
 _MOST_IN_BRIEF = 64
@@ -86,7 +88,8 @@ class Tracer:
             self.sampled_at = tick
             self._note(tick, THE_WORLD, _snapshots.of_motion(self._core))
         deep = self._due_in_depth(_MOST_IN_BRIEF if thorough else _MOST_IN_DEPTH)
-        for id in [*itertools.islice(self._stale, None if thorough else _MOST_IN_BRIEF), *deep]:
+        brief = itertools.islice(self._stale, None if thorough else _MOST_IN_BRIEF)
+        for id in dict.fromkeys([*brief, *deep]):
             self._stale.pop(id, None)
             if id in self._things:
                 self._describe(tick, id, id in deep)
@@ -156,8 +159,10 @@ class Tracer:
                         self._index["names"][handle.id] = sealed(
                             _snapshots.name_of(entity_of(handle))
                         )
-                    elif not isinstance(event, Arrived):
+                    elif kind in _NEWS:
                         self.touch(handle)
+                    elif kind not in _IDLE:
+                        self._stale[handle.id] = None
         self._heard = (events, len(events))
 
     def _due_in_depth(self, most: int) -> list[int]:
@@ -171,7 +176,7 @@ class Tracer:
         self._budget = min(self._budget + a_second / self._core.clock.rate, _MOST_IN_DEPTH)
         due = list(itertools.islice(self._news, most if self._budget > -_MOST_OVER_BUDGET else 0))
         if len(enemies) * _ROUNDS > _MOST_A_SECOND:
-            self._budget -= _NEWS_COST * len(due)
+            self._budget -= len(due)
         while self._budget >= 1 and len(due) < most and enemies:
             self._round_robin = self._round_robin or collections.deque(enemies)
             due.append(self._round_robin.popleft())
