@@ -111,3 +111,13 @@ def test_a_recording_of_format_1_gets_its_graph_from_the_outline(tmp_path):
     found = arrows(old.thinking(old.at(2.5), GUARD).graph)
     assert len(found) > 10
     assert found <= arrows(new)
+
+
+def test_the_first_think_of_a_newcomer_is_traced(tmp_path):
+    world = lurker.World(field())
+    with debug.record(world, tmp_path / "game.rec"):
+        guard = world.spawn("guard", (5, 5), route=[(5, 5), (9, 5)])
+        world.run(0.1)
+    playback = Playback(tmp_path / "game.rec")
+    graph, _, _, (firing,), *_ = playback.thinking(playback.at(0.1), guard.id)
+    assert (graph.nodes[firing.source].name, firing.why) == ("return", "return succeeded")

@@ -13,6 +13,7 @@ from lurker.apps._demo._game import Game, Setting
 from lurker.playtest._scenario import setup_of
 from lurker.playtest._setup import Setup
 from lurker.simulation.api._handle import core_of
+from lurker.simulation.profiles._profile import reloaded
 from lurker.simulation.reloading._profiles import located, texts_of
 from lurker.simulation.reloading._watcher import POLL, Outcome, watcher_of
 
@@ -101,12 +102,12 @@ def _retuned(old: Setting, new: Setting) -> dict[Profile, Profile] | None:
     before, after = setup_of(old.scenario), setup_of(new.scenario)
     if _without_profiles(before).digest() != _without_profiles(after).digest():
         return None
-    pairs = {(a.profile, b.profile) for a, b in zip(before.spawns, after.spawns, strict=True)}
-    changes = dict(pairs)
-    is_ambiguous = len(changes) < len(pairs)
-    # An enemy whose own file has been reloaded since no longer has the profile that it began with.
-    is_stale = any(a != b and a.source for a, b in pairs)
-    return None if is_ambiguous or is_stale else {a: b for a, b in changes.items() if a != b}
+    # The world has kept up with profiles' own files, so the old ones are read again to match.
+    spawns = zip(before.spawns, after.spawns, strict=True)
+    pairs = {(reloaded(a.profile), b.profile) for a, b in spawns}
+    if len(dict(pairs)) < len(pairs):  # Enemies that were alike now differ.
+        return None
+    return {a: b for a, b in pairs if a != b}
 
 
 def _without_profiles(setup: Setup) -> Setup:

@@ -121,6 +121,7 @@ class _Session:
             self._writer.append(self._chunk())
         except (OSError, UnicodeError) as error:
             self._writer.close()
+            self._tracer.close()
             raise BadFileError(f"{self.path}: cannot be written ({_file.reason(error)}).") from None
         self._core.schedule.witness = self
         atexit.register(self.close)

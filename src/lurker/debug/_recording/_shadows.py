@@ -6,11 +6,10 @@ any time. And a mere question, such as ``world.path``, can give an area its numb
 
 from __future__ import annotations
 
-import itertools
 import marshal
 import operator
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from lurker.debug._recording._values import Decoder, Encoder
@@ -24,8 +23,8 @@ _EMPTY = marshal.dumps({}, _UNSHARED)
 _board, _chance = operator.attrgetter("blackboard"), operator.attrgetter("random.state")
 
 
-def seal_of(board: dict[str, Any]) -> bytes | None:
-    """Something that changes when a board does, even from 1 to 1.0. It is never loaded.
+def seal_of(board: object) -> bytes | None:
+    """Something that changes when a board does, even from 1 to 1.0.
 
     None if the board holds a handle, an event or an object of the game's.
     """
@@ -45,43 +44,50 @@ class Shadows:
 
     def accept(self) -> None:
         """Take the world as it is, after a step, which a replay works out for itself."""
-        self._boards, self._chances = self._survey()
+        enemies, groups = self._core.roster.enemies, self._core.blackboards
+        self._boards: dict[int | str, bytes | str] = {
+            name: self._seal(board, name) for name, board in groups.items()
+        }
+        self._chances: dict[int, int] = {}
         self._known_areas = len(self._terrain.areas.names)
+        # Most games write to no enemy between steps, so all are sealed as one until one must be.
+        self._everyone = seal_of(parts := self._parts(enemies))
+        if self._everyone is None:
+            self._seal_each(*parts)
 
     def note_all(self) -> None:
         """Journal whatever the game has changed."""
-        boards, chances = self._survey()
-        same = boards == self._boards and chances == self._chances
-        self._note(() if same else self._core.roster.enemies.values())
+        enemies = self._core.roster.enemies
+        same = self._everyone is not None and self._everyone == seal_of(self._parts(enemies))
+        self._note(() if same else enemies.values())
 
     def note(self, things: Iterable[object]) -> None:
         """Journal the changes that a call on these handles could depend on."""
         named: list[EnemyState] = [entity_of(each) for each in things if isinstance(each, Enemy)]
         self._note([each for each in named if each.in_play and each.space is self._core.space])
 
-    def _survey(self) -> tuple[dict[int | str, bytes | str], dict[int, int]]:
-        """Every board's seal and every stream's state. Twice a frame, so it loops in C."""
-        enemies, groups = self._core.roster.enemies, self._core.blackboards
-        owners: list[int | str] = [*enemies, *groups]
-        boards = [*map(_board, enemies.values()), *groups.values()]
-        try:
-            seals: list[bytes | str] = [*map(marshal.dumps, boards, itertools.repeat(_UNSHARED))]
-        except ValueError:
-            seals = [*map(self._seal, boards, owners)]
-        chances = zip(enemies, map(_chance, enemies.values()), strict=True)
-        return dict(zip(owners, seals, strict=True)), dict(chances)
-
-    def _note(self, enemies: Iterable[EnemyState]) -> None:
+    def _note(self, enemies: Collection[EnemyState]) -> None:
         if len(areas := self._terrain.areas.names) != self._known_areas:
             self._known_areas = len(areas)
             self._entries.append(["$terrain", [], list(areas)])
         for name, board in self._core.blackboards.items():
             self._note_board(name, board)
+        if enemies and self._everyone is not None:
+            self._seal_each(*marshal.loads(self._everyone))  # These bytes never leave memory.
+            self._everyone = None
         for enemy in enemies:
             self._note_board(enemy.id, enemy.blackboard)
             if self._chances.get(enemy.id) != (state := enemy.random.state):
                 self._chances[enemy.id] = state
                 self._entries.append(["$chance", enemy.id, state])
+
+    @staticmethod
+    def _parts(enemies: dict[int, EnemyState]) -> tuple[list[int], list[Any], list[int]]:
+        return [*enemies], [*map(_board, enemies.values())], [*map(_chance, enemies.values())]
+
+    def _seal_each(self, ids: list[int], boards: list[Any], chances: list[int]) -> None:
+        self._boards.update(zip(ids, map(self._seal, boards, ids), strict=True))
+        self._chances.update(zip(ids, chances, strict=True))
 
     def _note_board(self, owner: int | str, board: dict[str, Any]) -> None:
         if (seal := self._seal(board, owner)) != self._boards.get(owner, _EMPTY):

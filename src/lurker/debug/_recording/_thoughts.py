@@ -15,10 +15,10 @@ from lurker.brains._instance import NO_NODE, BrainInstance
 from lurker.brains._trace import Firing, Result
 from lurker.debug._recording import _facts
 from lurker.debug._recording._shadows import seal_of
-from lurker.simulation.core._clock import Clock
+from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.core._system import Facts
-from lurker.simulation.systems.thinking._system import Head
+from lurker.simulation.systems.thinking._system import Head, ThinkingSystem
 
 NODE, _RULE = "node ", "rule "
 _MOST_TRACED = 500  # enemies. A traced brain thinks more slowly, which a horde would feel.
@@ -27,8 +27,9 @@ _MOST_TRACED = 500  # enemies. A traced brain thinks more slowly, which a horde 
 class Thoughts:
     """Switches brains' traces on, and turns what they gather into facts."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
+    def __init__(self, core: Core, thinking: ThinkingSystem) -> None:
+        self._clock, self._roster, self._thinking = core.clock, core.roster, thinking
+        thinking.on_start = self._on_start
         self._traced: dict[int, tuple[Brain, BrainInstance]] = {}
         self._seals: dict[int, bytes | None] = {}  # of blackboards, which are slow to put in words
 
@@ -62,10 +63,15 @@ class Thoughts:
 
     def close(self) -> None:
         """Switch off the traces that no breakpoint needs."""
+        self._thinking.on_start = None
         for brain, instance in self._traced.values():
             if instance.trace and not instance.trace.breakpoints:
                 brain.stop_tracing(instance)
         self._traced.clear()
+
+    def _on_start(self, brain: Brain, instance: BrainInstance) -> None:
+        if len(self._roster.enemies) <= _MOST_TRACED:
+            brain.trace(instance)
 
     def _of_blackboard(self, enemy: EnemyState, known: Facts) -> Facts:
         if (seal := seal_of(enemy.blackboard)) and seal == self._seals.get(enemy.id):

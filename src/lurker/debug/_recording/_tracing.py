@@ -59,7 +59,7 @@ class Tracer:
         self._census = (0, 0, 0, 0)
         self._heard: tuple[list[Event], int] = ([], 0)
         self._brains: set[str] = set()
-        self._thoughts = Thoughts(self._core.clock)
+        self._thoughts = Thoughts(self._core, self._thinking)
         self._chunks = self._notes = self.sampled_at = 0
         self._changes: list[Any] = []
         self._index: dict[str, Any] = _blank_index()

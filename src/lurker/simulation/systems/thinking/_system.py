@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import traceback
+from collections.abc import Callable
 
 import numpy as np
 
@@ -71,6 +72,7 @@ class ThinkingSystem(System):
 
     Attributes:
         woken: The enemies that were woken in the latest tick, which a recording looks at.
+        on_start: Told of each new instance before it thinks, so that a recording can trace it.
     """
 
     def __init__(self, core: Core, movement: MovementSystem) -> None:
@@ -79,6 +81,7 @@ class ThinkingSystem(System):
         self._movement = movement
         self._heads = Parts[Head]()
         self.woken: list[EnemyState] = []
+        self.on_start: Callable[[Brain, BrainInstance], None] | None = None
         self._usual_work = 0.0  # the running average of a tick's
         self._breakpoints: dict[BodyState, dict[str | Node, Callback | None]] = {}
         self._ordered = False
@@ -97,7 +100,7 @@ class ThinkingSystem(System):
         self.halt(enemy)
         head.name, head.brain, head.own = name, brain, own is not None
         head.instance = None if brain is None else brain.start()
-        self._carry_breakpoints(enemy)
+        self._on_new_instance(enemy)
         self._alarms.wake(enemy)
 
     def renew(self, enemy: EnemyState) -> None:
@@ -110,7 +113,7 @@ class ThinkingSystem(System):
             self.start(enemy, head.name if head.own else None)
         elif brain is not head.brain:
             head.brain, head.instance = brain, brain.restore(head.instance.to_data())
-            self._carry_breakpoints(enemy)
+            self._on_new_instance(enemy)
             self._alarms.wake(enemy)
 
     def break_at(self, enemy: EnemyState, node: str | Node, call: Callback | None) -> None:
@@ -132,8 +135,12 @@ class ThinkingSystem(System):
         kept.pop(node, None)  # They are set again in order, since two may name one node.
         kept[node] = call and stop
 
-    def _carry_breakpoints(self, enemy: EnemyState) -> None:
-        if self._breakpoints and (head := self._heads[enemy]).brain and head.instance:
+    def _on_new_instance(self, enemy: EnemyState) -> None:
+        if not (self._breakpoints or self.on_start):
+            return
+        if (head := self._heads[enemy]).brain and head.instance:
+            if self.on_start:
+                self.on_start(head.brain, head.instance)
             for node, call in self._breakpoints.get(enemy, {}).items():
                 with contextlib.suppress(BadValueError):  # This brain has no such node.
                     head.brain.break_at(head.instance, node, call)
