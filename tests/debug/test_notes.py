@@ -121,3 +121,18 @@ def test_the_first_think_of_a_newcomer_is_traced(tmp_path):
     playback = Playback(tmp_path / "game.rec")
     graph, _, _, (firing,), *_ = playback.thinking(playback.at(0.1), guard.id)
     assert (graph.nodes[firing.source].name, firing.why) == ("return", "return succeeded")
+
+
+def test_a_fact_that_a_snapshot_stops_giving_is_gone_from_then_on(tmp_path):
+    world = lurker.World(field())
+    world.add_link((10, 5), (14, 5), arc=1)
+    world.add_obstacle([(11, -1), (13, -1), (13, 101), (11, 101)])
+    enemy = world.spawn(lurker.Profile(), (9, 5))
+    with debug.record(world, tmp_path / "game.rec"):
+        enemy.go_to((16, 5))
+        events = world.run(5)
+    began, ended = (it.time for it in events if type(it).__name__.startswith("Link"))
+    playback = Playback(tmp_path / "game.rec")
+    times = (began - 0.1, (began + ended) / 2, ended + 0.05, 5)
+    arcs = [playback.shapes(playback.at(it), ["arcs"], debug.View(world.level)) for it in times]
+    assert list(map(bool, arcs)) == [False, True, False, False]

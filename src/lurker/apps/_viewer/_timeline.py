@@ -26,11 +26,14 @@ from lurker.apps._viewer._ink import (
 from lurker.apps._viewer._viewer import Viewer
 from lurker.debug import RecordedEvent, state_colour
 from lurker.debug._recording import _notes
+from lurker.debug._recording._playback import Playback
+from lurker.debug._recording._tracing import THE_WORLD
 
 HEIGHT = 82
 _LEFT, _RIGHT, _TOP, _LANE = 178, 16, 24, 10
 _SHORTEST = 0.5  # seconds across, at the greatest zoom
 _ROOM_TO_GROW = 15  # seconds. A running game's strip grows by these, so that marks keep still.
+_INTENSITY = (255, 150, 90)
 _LANES = ("sight", "sound", "state", "combat", "notes")
 _BOTTOM = _TOP + _LANE * len(_LANES)
 _MARKS: dict[str, tuple[int, Colour]] = {
@@ -50,6 +53,9 @@ _MARKS: dict[str, tuple[int, Colour]] = {
     "Exploded": (3, (255, 110, 60)),
     "Bumped": (3, (200, 120, 90)),
     "Reloading": (3, DIM),
+    "LinkStarted": (2, (80, 220, 120)),
+    "Landed": (2, (50, 140, 90)),
+    "PhaseChanged": (4, _INTENSITY),
     "DoorOpened": (1, (200, 144, 80)),
     _notes.KIND: (4, _notes.COLOUR[:3]),
 }
@@ -78,6 +84,7 @@ class Timeline:
         self._start = viewer.recording.start
         self._span = self._whole = _SHORTEST
         self._everyone, self._chosen = _Marks(), _Marks()
+        self._intensities = _Intensities()
         self._ground = functools.lru_cache(1)(self._draw_ground)
         self._measure()
 
@@ -179,6 +186,11 @@ class Timeline:
                 sheet.rectangle((_LEFT + x, _TOP - 5, _LEFT + x + 1, _TOP - 1), ACCENT)
         pixels[_LANE - 1 :: _LANE] = pixels[::_LANE] = PANEL
         sheet.paste(Image.fromarray(pixels), _LEFT, _TOP)
+        for curve in self._intensities.of(viewer.recording):
+            times, shares = np.array(curve).T
+            across = np.arange(_LEFT, min(self._x(viewer.recording.end), width - _RIGHT))
+            heights = np.interp(start + (across - _LEFT) / self._track * span, times, shares, 0)
+            sheet.line(np.column_stack([across, _BOTTOM - heights * (_BOTTOM - _TOP)]), _INTENSITY)
         for lane, name in enumerate(_LANES):
             sheet.write(_LEFT - 8, _TOP + (lane + 0.5) * _LANE - 1, name, DIM, 10, "right")
         fitting = (each for each in _PITCHES if each / span * self._track >= 70)
@@ -188,6 +200,26 @@ class Timeline:
             sheet.line((x, _TOP - 4, x, _TOP - 1), DIM)
             sheet.write(x, 11, clock(count * pitch, int(pitch < 1)), DIM, 11, "centre")
         return sheet.finished()
+
+
+class _Intensities:
+    """Each director's intensity through the game. That takes reading the whole trace, if any."""
+
+    def __init__(self) -> None:
+        self._recording: Playback | None = None
+
+    def of(self, recording: Playback) -> list[list[tuple[float, float]]]:
+        if recording is not self._recording:
+            self._recording, self._chunks = recording, 0
+            self._curves: dict[int, list[tuple[float, float]]] = {}
+        if "directors" in recording.at(recording.end).facts[THE_WORLD]:
+            for chunk in range(self._chunks, recording.chunks):
+                for time, _, facts in recording.changes(chunk):
+                    for place, (_, percent) in enumerate(facts.get("directors", ())):
+                        curve = self._curves.setdefault(place, [(time, 0.0)])
+                        curve += [(time, curve[-1][1]), (time, percent / 100)]
+            self._chunks = recording.chunks
+        return list(self._curves.values())
 
 
 class _Marks:

@@ -19,6 +19,7 @@ from lurker.debug._recording._drawing import Sketcher
 from lurker.debug._recording._moment import Moment, RecordedEvent, TracedMoment
 from lurker.debug._recording._phrases import phrase
 from lurker.debug._recording._thoughts import Thinking, graph_from_outline, thinking_in
+from lurker.debug._recording._tracing import GONE
 from lurker.debug._scope import DrawnBelief
 from lurker.debug._shapes import Shape
 from lurker.debug._view import View
@@ -212,3 +213,5 @@ def _apply(facts: _Facts, changes: Iterable[Any]) -> None:
             facts.pop(id, None)
         else:
             facts[id] = facts.get(id, {}) | changed
+            for key in facts[id].pop(GONE, ()):
+                facts[id].pop(key, None)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import collections
 import itertools
+from collections.abc import Set
 from typing import Any
 
 from lurker.debug._recording import _beliefs, _facts, _notes
@@ -25,6 +26,8 @@ from lurker.simulation.core._system import Facts
 RESTATED = 20
 THE_WORLD = 0
 """The id under which the world's own facts go."""
+GONE = "-"
+"""The key, in a change, of the facts that a snapshot no longer gives."""
 
 _BODIES_A_TICK = 250  # With more than this, poses are not sampled in every tick.
 _LONGEST_STRIDE = 15
@@ -52,6 +55,7 @@ class Tracer:
         self._poses = Poses(self._core.roster, systems_of(world).perception.senses)
         self._things: dict[int, Entity | None] = {}  # None is the world itself
         self._facts: dict[int, Facts] = {}
+        self._given: dict[tuple[int, str], Set[str]] = {}  # the keys of each last snapshot
         self._stale: dict[int, None] = {}
         self._news: dict[int, None] = {}  # enemies whose explanations are worth taking at once
         self._round_robin: collections.deque[int] = collections.deque()
@@ -86,7 +90,8 @@ class Tracer:
         if thorough or tick % min(bodies // _BODIES_A_TICK + 1, _LONGEST_STRIDE) == 0:
             self._poses.sample(tick)
             self.sampled_at = tick
-            self._note(tick, THE_WORLD, _snapshots.of_motion(self._core))
+            motion = _snapshots.of_motion(self._core)
+            self._note(tick, THE_WORLD, self._whole(THE_WORLD, "motion", motion))
         deep = self._due_in_depth(_MOST_IN_BRIEF if thorough else _MOST_IN_DEPTH)
         brief = itertools.islice(self._stale, None if thorough else _MOST_IN_BRIEF)
         for id in dict.fromkeys([*brief, *deep]):
@@ -140,6 +145,8 @@ class Tracer:
         for id in sorted(before.keys() - self._things.keys()):
             del self._facts[id]
             self._thoughts.forget(id)
+            for snapshot in ("brief", "deep"):
+                self._given.pop((id, snapshot), None)
             self._changes.append((tick, id, None))
         for id in sorted(self._things.keys() - before.keys()):
             self._describe(tick, id, False)
@@ -188,12 +195,14 @@ class Tracer:
     def _describe(self, tick: int, id: int, deeply: bool) -> None:
         core, thing = self._core, self._things[id]
         if not isinstance(thing, BodyState):
-            self._note(tick, id, _snapshots.of_world(core) if thing is None else thing.snapshot())
+            facts = _snapshots.of_world(core) if thing is None else thing.snapshot()
+            self._note(tick, id, self._whole(id, "brief", facts))
             return
-        facts = _snapshots.of_body(core, thing)
+        facts = self._whole(id, "brief", _snapshots.of_body(core, thing))
         if isinstance(thing, EnemyState):
             if deeply:
-                facts |= _snapshots.in_depth(core, thing) | _facts.as_text(thing.handle)
+                facts |= self._whole(id, "deep", _snapshots.in_depth(core, thing))
+                facts |= _facts.as_text(thing.handle)
                 facts["explained_at"] = core.clock.tick
             elif self._facts.get(id, {}).get("running") != facts["running"]:
                 self._news[id] = None
@@ -204,6 +213,16 @@ class Tracer:
                 self._index["brains"][brain.digest] = sealed(brain.outline)
                 self._index["graphs"][brain.digest] = sealed(brain.graph())
         self._note(tick, id, facts)
+
+    def _whole(self, id: int, snapshot: str, facts: Facts) -> Facts:
+        """Drop the facts that a snapshot gave last time and lacks now, such as a jump's arc."""
+        if (before := self._given.get((id, snapshot))) != facts.keys():
+            self._given[id, snapshot] = frozenset(facts)
+            if gone := sorted((before or set()) - facts.keys()):
+                for key in gone:
+                    self._facts[id].pop(key, None)
+                self._changes.append(sealed((self._core.clock.tick, id, {GONE: gone})))
+        return facts
 
     def _note(self, tick: int, id: int, facts: Facts) -> None:
         """Keep the facts that have changed."""
