@@ -28,7 +28,7 @@ SCENARIO = ROOT / "tests" / "playtest" / "scenarios" / "format-1.toml"
 ENGINES = [f"engines.{name}" for name in ("pygame", "arcade", "panda3d", "ursina")]
 MODULES = [
     "lurker",
-    *(f"lurker.{name}" for name in ("brains", "enemies", "debug", *ENGINES, "playtest")),
+    *(f"lurker.{name}" for name in ("brains", "enemies", "tactics", "debug", *ENGINES, "playtest")),
 ]
 MADE_BY_USERS = {
     *("World", "Profile", "Marker", "Footsteps", "Scenario"),

@@ -14,7 +14,7 @@ from lurker import _presets
 
 _STUB = pathlib.Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
 _HOMES = {name: home for home, name in re.findall(r"^from (\S+) import (\w+) as", _STUB, re.M)}
-_PACKAGES = ("brains", "debug", "enemies", "engines", "playtest")
+_PACKAGES = ("brains", "debug", "enemies", "engines", "playtest", "tactics")
 
 __all__ = sorted(_HOMES)
 

@@ -25,6 +25,7 @@ from lurker.simulation.api._events import Arrived as Arrived
 from lurker.simulation.api._events import Attacked as Attacked
 from lurker.simulation.api._events import AttackStarted as AttackStarted
 from lurker.simulation.api._events import AwarenessChanged as AwarenessChanged
+from lurker.simulation.api._events import Barked as Barked
 from lurker.simulation.api._events import BodyFound as BodyFound
 from lurker.simulation.api._events import Bumped as Bumped
 from lurker.simulation.api._events import Despawned as Despawned
@@ -61,4 +62,5 @@ from lurker.simulation.core._chance import Chance as Chance
 from lurker.simulation.core._schedule import Stats as Stats
 from lurker.simulation.profiles._profile import Profile as Profile
 from lurker.simulation.systems.movement._system import MoveStatus as MoveStatus
+from lurker.simulation.systems.tactics._cover import Cover as Cover
 from lurker.simulation.systems.targets._footsteps import Footsteps as Footsteps

@@ -44,6 +44,13 @@ def test_the_bot_fights_all_four_kinds_in_the_arena_and_wins(capsys):
     assert "no enemy is left" in out
 
 
+def test_the_squad_calls_out_as_it_fights_the_bot(capsys):
+    out = played(capsys, "--scene", "squad", "--seconds", 25)
+    assert all(
+        words in out for words in (": contact", ": taking cover", "-> follow", "hit the player")
+    )
+
+
 def test_the_arenas_gun_hurts_foes_at_its_own_pace_and_spares_the_companion():
     game = Game(own("arena"))
     friend, foe = game.world.enemies[-1], game.fight.foes[-1]

@@ -55,15 +55,16 @@ class Brain:
         self._top = as_node(root, "A brain").place(self._nodes)
         self._kinds = tuple(dict.fromkeys(kind for node in self._nodes for kind in node.listens))
         self._states = _states_in([self._top])
+        self._with_kernels = [it for it in self._nodes if type(it).prepare is not BaseNode.prepare]
         self._planners = [node for node in self._nodes if isinstance(node, Planner)]
         self.outline = tuple(_views.outline(self._top))
         structure = ascii((self.text(), self._top.polled))
         self.digest = hashlib.sha256(structure.encode()).hexdigest()[:16]
 
     def start(self) -> BrainInstance:
-        """An instance that has not thought yet. The first loads a planner's kernel."""
-        for planner in self._planners:
-            planner.prepare()
+        """An instance that has not thought yet. The first loads its nodes' kernels."""
+        for node in self._with_kernels:
+            node.prepare()
         return BrainInstance(self._nodes)
 
     def listens(self, event: object) -> bool:

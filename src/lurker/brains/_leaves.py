@@ -128,7 +128,7 @@ def action(
     RUNNING to be called again, SUCCESS (or True, or None) or FAILURE (or False)::
 
         @action(start=lambda enemy: enemy.go_to(enemy.home))
-        def flee(enemy: lurker.Enemy) -> Status:
+        def go_back(enemy: lurker.Enemy) -> Status:
             return RUNNING if enemy.move_status == "moving" else SUCCESS
 
     Args:

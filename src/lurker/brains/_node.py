@@ -96,6 +96,9 @@ class BaseNode(Node):
         placed.polled += tuple(each for child in placed.children for each in child.polled)
         return placed
 
+    def prepare(self) -> None:
+        """Load any kernels that it needs. It is called whenever a brain with it starts."""
+
     def tick(self, instance: BrainInstance) -> Status:
         """Run once. Afterwards the node has a record if and only if it is RUNNING."""
         raise NotImplementedError

@@ -15,6 +15,7 @@ from lurker.debug import (
     _level_layers,
     _live,
     _stealth_layers,
+    _tactics_layers,
 )
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Shape
@@ -38,6 +39,8 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "cones": _enemy_layers.cones,
     "ranges": _enemy_layers.ranges,
     "noise": _enemy_layers.noise,
+    "queries": _tactics_layers.queries,
+    "claims": _tactics_layers.claims,
     "paths": _enemy_layers.paths,
     "altitudes": _flight_layers.altitudes,
     "arcs": _jump_layers.arcs,
@@ -54,7 +57,7 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
 LAYERS = tuple(_TABLE)
 """The name of every layer, in the order of drawing."""
 
-_ON_REQUEST = ("level", "navmesh", "airspace", "markers")
+_ON_REQUEST = ("level", "navmesh", "airspace", "markers", "queries")
 DEFAULT_LAYERS = tuple(name for name in LAYERS if name not in _ON_REQUEST)
 """The layers that are drawn unless others are chosen."""
 

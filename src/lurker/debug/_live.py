@@ -64,6 +64,10 @@ def fill(scope: Scope, world: World, enemies: Iterable[Enemy], layers: Collectio
 
 def _enemy(enemy: Enemy, layers: Collection[str]) -> DrawnEnemy:
     facts = _snapshots.of_body(core_of(enemy), entity_of(enemy))
+    if "queries" in layers:
+        facts |= systems_of(enemy).tactics.snapshot_in_depth(entity_of(enemy)) or {}
+    elif "claims" in layers:
+        facts["claim"] = systems_of(enemy).tactics.snapshot_claim(entity_of(enemy))
     path = enemy.path if "paths" in layers else None
     return DrawnEnemy(
         id=enemy.id,

@@ -38,6 +38,7 @@ _STATES = {
     "return": VIOLET,
     "follow": GREEN,
     "cover": TEAL,
+    "flank": (255, 130, 60, 255),
     "flee": (255, 235, 200, 255),
     "dead": (100, 100, 108, 255),
 }

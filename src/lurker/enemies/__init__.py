@@ -1,6 +1,6 @@
 """Ready leaves for brains of your own, and the presets' brains, which are made of them.
 
-Each reads its numbers from the enemy's profile, and uses only the public API of `lurker.Enemy`.
+Each reads its numbers from the enemy's profile, and acts only through the public API.
 """
 
 from lurker.enemies._conditions import (
@@ -11,8 +11,10 @@ from lurker.enemies._conditions import (
     target_in_reach,
     target_near,
 )
+from lurker.enemies._covering import fight_from_cover, take_cover
 from lurker.enemies._escorting import escort, leader_threatened, leash_run_out
 from lurker.enemies._fighting import attack, chase, enrage, report, stare, use_attack
+from lurker.enemies._manoeuvres import flank, flee
 from lurker.enemies._pacing import pace
 from lurker.enemies._presets import (
     archer,
@@ -28,6 +30,7 @@ from lurker.enemies._presets import (
     mother,
     roamer,
     scout,
+    soldier,
     stalker,
     track_down,
     walker,
@@ -44,6 +47,8 @@ from lurker.enemies._roaming import (
 )
 from lurker.enemies._seeking import hesitate, investigate, search
 from lurker.enemies._skirmishing import keep_range, open_fire
+from lurker.enemies._soldier import in_contact
+from lurker.enemies._squads import has_squad_leader, keep_formation
 
 __all__ = [
     "archer",
@@ -56,16 +61,22 @@ __all__ = [
     "drone",
     "enrage",
     "escort",
+    "fight_from_cover",
+    "flank",
+    "flee",
     "go_home",
     "guard",
     "guard_tree",
     "has_route",
+    "has_squad_leader",
     "health_below",
     "hesitate",
     "hunt",
     "idle",
+    "in_contact",
     "investigate",
     "jumper",
+    "keep_formation",
     "keep_range",
     "leader_threatened",
     "leash_run_out",
@@ -81,9 +92,11 @@ __all__ = [
     "search",
     "sees_target",
     "shamble",
+    "soldier",
     "stalker",
     "stand_watch",
     "stare",
+    "take_cover",
     "target_in_reach",
     "target_near",
     "track_down",

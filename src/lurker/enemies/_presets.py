@@ -39,6 +39,7 @@ from lurker.enemies._roaming import (
 )
 from lurker.enemies._seeking import hesitate, investigate, search
 from lurker.enemies._skirmishing import keep_range, open_fire
+from lurker.enemies._soldier import soldier_brain
 
 if TYPE_CHECKING:
     from lurker.simulation.api._enemy import Enemy
@@ -209,6 +210,9 @@ walker = selector(sequence(target_in_reach, _attacking), _pacing)
 jumper = selector(hunt, sequence(has_route, state("patrol", patrol)), _pacing)
 """In a side view: `hunt`, and otherwise walk the route or `pace`."""
 
+soldier = soldier_brain(_to_post, _on_watch, patrol, _investigating, _searching)
+"""A `guard` that fights from cover. In a group it flanks, falls back and keeps formation."""
+
 BRAINS: dict[str, Node] = {
     "guard": guard,
     "guard_tree": guard_tree,
@@ -222,6 +226,7 @@ BRAINS: dict[str, Node] = {
     "charger": charger,
     "boss": boss,
     "companion": companion,
+    "soldier": soldier,
     "walker": walker,
     "jumper": jumper,
     "drone": drone,

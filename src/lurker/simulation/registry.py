@@ -25,6 +25,7 @@ from lurker.simulation.systems.projectiles._system import ProjectileSystem
 from lurker.simulation.systems.search._system import SearchSystem
 from lurker.simulation.systems.side_view._system import SideViewSystem
 from lurker.simulation.systems.squads._system import SquadSystem
+from lurker.simulation.systems.tactics._system import TacticsSystem
 from lurker.simulation.systems.targets._system import TargetSystem
 from lurker.simulation.systems.terrain._system import TerrainSystem
 from lurker.simulation.systems.thinking._system import ThinkingSystem
@@ -56,6 +57,9 @@ class Systems:
         self.jumps = JumpSystem(core, self.terrain, self.movement, self.targets, self.combat)
         self.doors = DoorSystem(core, self.terrain, self.movement)
         self.animation = AnimationSystem(core, self.movement, self.combat, self.dash)
+        self.tactics = TacticsSystem(
+            core, self.terrain, self.movement, self.perception, self.thinking
+        )
         self.pools = PoolSystem(core, self.movement, self.perception, self.thinking)
         if core.frame.side:  # Last, so that its ways of moving come before all others.
             self.side_view = SideViewSystem(core, self.terrain, self.movement, self.combat)

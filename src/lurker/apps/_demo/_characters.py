@@ -30,6 +30,7 @@ _COATS = {
     "archer": (190, 170, 90, 255),
     "charger": (170, 100, 60, 255),
     "boss": (150, 60, 150, 255),
+    "soldier": (120, 140, 96, 255),
     "companion": (60, 150, 110, 255),
 }
 _STRANGER = (160, 110, 210, 255)
@@ -42,7 +43,7 @@ _RIPPLE = 0.7
 def characters(game: Game, view: View, heading: Point, signs: bool) -> Iterator[Shape]:
     """The goal, the stone, the player and the enemies of the storey in view."""
     now, player = game.world.time, game.player
-    yield from _blasts(game, game.fight) if game.fight else _goal(game, view)
+    yield from _gunfire(game, game.fight) if game.fight else _goal(game, view)
     if game.avatar.stone and (age := (now - game.avatar.stone[1]) / _RIPPLE) < 1:
         fading = (*_PALE[:3], round(200 * (1 - age)))
         yield Line(
@@ -70,6 +71,9 @@ def characters(game: Game, view: View, heading: Point, signs: bool) -> Iterator[
         yield from _person(view, enemy.position, enemy.gaze, enemy.radius, coat, mood)
         if game.fight:
             yield from _health_bar(view, enemy, mood)
+            if bark := game.fight.barks.get(enemy):
+                x, y = view.to_pixel(enemy.position)
+                yield Label(view.to_point((x, y - 14)), f"{bark.line.capitalize()}!", GOLD)
         elif signs and enemy.state in _SIGNS:
             yield from _badge(view, enemy, _SIGNS[enemy.state], mood)
 
@@ -80,7 +84,11 @@ def _goal(game: Game, view: View) -> Iterator[Shape]:
         yield Line(_ring(game, game.goal, game.abilities.goal_radius * share), colour, width=3)
 
 
-def _blasts(game: Game, fight: Gunfight) -> Iterator[Shape]:
+def _gunfire(game: Game, fight: Gunfight) -> Iterator[Shape]:
+    for shot in fight.tracers:
+        way = math.dist(shot.origin, shot.target.position)
+        end = tuple(at + part * way for at, part in zip(shot.origin, shot.aim, strict=True))
+        yield Line((shot.origin, end), (*GOLD[:3], 170), width=2)
     for blast in fight.blasts:
         fading = (*_PALE[:3], round(150 * (1 - (game.world.time - blast.time) / BLAST_SECONDS)))
         yield Fan(np.array(_ring(game, blast.position, blast.radius / game.metre)), fading)

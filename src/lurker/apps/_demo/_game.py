@@ -61,7 +61,7 @@ class Game:
         self.avatar = Avatar(self.world, start, self.abilities)
         self.player = self.avatar.target
         setup_of(self.placement.scenario).populate(self.world)
-        self.fight = Gunfight(self.avatar) if setting.scene.fights else None
+        self.fight = Gunfight(self.avatar, setting.scene.squads) if setting.scene.fights else None
         self._aim_at(self.placement.goal)
         self._pilot: Pilot | None = None
         self.outcome: Literal["escaped", "won", "caught"] | None = None

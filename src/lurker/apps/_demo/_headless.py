@@ -58,6 +58,8 @@ def _describe(event: lurker.Event) -> str | None:
             return f"{_name(enemy)}: {old} -> {new}"
         case lurker.Shouted(enemy=enemy, position=position):
             return f"{_name(enemy)} called the others to {_place(position)}"
+        case lurker.Barked(enemy=enemy, line=line):
+            return f"{_name(enemy)}: {line}"
         case lurker.Hit(victim=victim, attacker=attacker, damage=damage, name=attack):
             means = f" by its {attack}" if attack else ""
             return f"{_name(attacker)} hit {_name(victim)} for {damage:.0f}{means}"

@@ -223,3 +223,24 @@ def arena() -> Level:
         _at("enemy", spot) for spot in [(21.5, 9.5), (11.5, 1.8), (14.5, 1.8), (26.5, 16.0)]
     ]
     return Level.from_grid(_ARENA.split(), barriers="=", markers=markers)
+
+
+def compound() -> Level:
+    """A walled yard with sheds and crates, which leave many ways round."""
+    walls = [*_ruin(24, 6, 9, 6, 0), *_ruin(25, 25, 10, 6, 0), _block(9, 15, 0.8, 7)]
+    walls += [_block(40, 15, 0.8, 6), _block(14, 25, 5, 0.8), _block(35, 5, 4, 0.8)]
+    crates = [
+        (15, 11, 10),
+        (16, 19, -15),
+        (21, 15.5, 0),
+        (27, 13, 30),
+        (29, 18.5, 0),
+        (34, 11, -10),
+    ]
+    crates += [(35, 20, 20), (12, 5, 0), (38, 26, 35), (44, 8, 0), (44, 22, 10), (5, 25, 25)]
+    walls += [_block(x, y, 1.8, 1.8, turn) for x, y, turn in crates]
+    markers = [_at("player", (3.0, 15.0)), _at("goal", (46.0, 15.0))]
+    markers += [_at("enemy", (42.5, 11.0), (37.0, 9.0), (31.5, 15.5), (37.5, 22.5), (43.0, 18.5))]
+    markers += [_at("enemy", spot) for spot in [(44.0, 12.0), (45.0, 10.5), (46.0, 12.5)]]
+    hedges = [_block(20, 20.3, 4, 1), _block(6, 7, 1, 5)]
+    return Level.from_polygons(_block(24, 15, 48, 30), walls, cover=hedges, markers=markers)

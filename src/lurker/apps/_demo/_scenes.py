@@ -24,6 +24,8 @@ class Scene(NamedTuple):
     """Presets of which there is one, at the goal unless a marker places it."""
     fights: bool = False
     """The player has a gun and a companion, and wins when every enemy is dead."""
+    squads: bool = False
+    """The enemies form squads, and the player has no companion but a longer gun."""
 
 
 SCENES = {
@@ -73,6 +75,16 @@ SCENES = {
         span=40,
         giants=("boss",),
         fights=True,
+    ),
+    "squad": Scene(
+        "compound",
+        ("soldier",),
+        300,
+        "Hold the mouse button to shoot. Keep to cover, and watch your flanks.",
+        layers=("claims", "projectiles"),
+        span=50,
+        fights=True,
+        squads=True,
     ),
 }
 

@@ -38,7 +38,10 @@ from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._system import STAGES, Alertness
 from lurker.simulation.systems.movement._mover import Mover
 from lurker.simulation.systems.movement._system import MoveStatus
+from lurker.simulation.systems.tactics._claims import Claim
+from lurker.simulation.systems.tactics._cover import Cover, Wish
 
+_COVER_WITHIN, _COVER_BEYOND = 15.0, 2.0  # metres of walking, and metres from the threat
 _AT_HOME = 0.5  # metres between a returning enemy and the one that it came from
 
 
@@ -104,6 +107,7 @@ class Enemy(Body):
     def group(self, name: str | None) -> None:
         self._state.need_alive()
         self._state.group = None if name is None else text(name, "group")
+        self._systems.tactics.regroup()
 
     @property
     def group_blackboard(self) -> dict[str, Any]:
@@ -663,6 +667,85 @@ class Enemy(Body):
         """Tell its team's pools and their members where it last knew its target to be."""
         self._state.need_alive()
         self._systems.pools.report(self._state)
+
+    # Tactics.
+
+    @recorded
+    def find_cover(
+        self,
+        threat: Body | PointLike | None = None,
+        *,
+        within: float | None = None,
+        least: float | None = None,
+        most: float | None = None,
+        must_peek: bool = True,
+    ) -> Cover | None:
+        """Choose and `claim` a place that stops a threat's shots, or give None. It does not move.
+
+        It keeps the cover that it holds for as long as that serves, so ask again twice a second.
+
+        Args:
+            threat: A point, or a body as it remembers that. By default, `last_known`.
+            within: The longest walk there, by default 15 m. The walk never runs past the threat.
+            least: The least distance from the threat, by default 2 m.
+            most: The greatest.
+            must_peek: If false, a place that it cannot shoot back from will do.
+        """
+        core, space = self._core, self._core.space
+        if core.schedule.thinker is not self._state:
+            self._state.need_alive()
+        subject: BodyState | Inner | None = None
+        if threat is not None:
+            is_body = isinstance(threat, Body)
+            subject = (
+                body_in(core, threat, "threat") if is_body else space.place_in(threat, "threat")
+            )
+        wish = Wish(
+            _COVER_WITHIN if within is None else space.length_in(within, "within"),
+            _COVER_BEYOND if least is None else space.length_in(least, "least"),
+            math.inf if most is None else space.length_in(most, "most"),
+            bool(must_peek),
+        )
+        return self._systems.tactics.find_cover(self._state, subject, wish)
+
+    @property
+    def cover(self) -> Cover | None:
+        """The cover that it has claimed, or None."""
+        return self._systems.tactics.cover_of(self._state)
+
+    @recorded
+    def claim(self, p: PointLike | None) -> None:
+        """Hold a place, so that others' queries and searches for cover keep clear of it.
+
+        It holds one at a time. None lets go, as do death and the end of the action that claimed.
+        """
+        if self._core.schedule.thinker is not self._state:
+            self._state.need_alive()
+        claim = None if p is None else Claim(self._core.space.place_in(p, "p"))
+        self._systems.tactics.claim(self._state, claim)
+
+    @property
+    def claimed(self) -> Point | None:
+        """The place that it holds, or None."""
+        place = self._systems.tactics.claimed(self._state)
+        return place and self._core.frame.point_out(*place)
+
+    @property
+    def squad(self) -> list[Enemy]:
+        """The living of its `group` and team, oldest first. With no group, it alone."""
+        return [each.handle for each in self._systems.tactics.squad(self._state) or ()]
+
+    @recorded
+    def tell_squad(self) -> None:
+        """Report `last_known`, silently and at any distance, to those whose news is older."""
+        self._state.need_alive()
+        self._systems.tactics.tell_squad(self._state)
+
+    @recorded
+    def bark(self, line: str) -> None:
+        """Fire ``Barked``, for the game to play a line."""
+        self._state.need_alive()
+        self._systems.tactics.bark(self._state, text(line, "line"))
 
     # Combat.
 

@@ -67,6 +67,19 @@ class Heard(Event):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
+class Barked(Event):
+    """An enemy said what it is doing, for the game to play as a line. No enemy hears it.
+
+    A soldier's lines are ``"contact"``, ``"taking cover"``, ``"flanking"``, ``"covering"``,
+    ``"reloading"`` and ``"falling back"``.
+    """
+
+    enemy: Enemy
+    line: str
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Shouted(Event):
     """An enemy called out that ``target``, or something amiss, is at ``position``."""
 

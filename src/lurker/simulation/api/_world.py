@@ -62,6 +62,7 @@ from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
 from lurker.simulation.systems.pools._pool import PoolState, Tally
 from lurker.simulation.systems.side_view._platforms import PlatformState
+from lurker.simulation.systems.tactics._cover import Cover
 from lurker.simulation.systems.targets._footsteps import Footsteps, checked_footsteps
 from lurker.simulation.systems.terrain._fixtures import (
     OPEN_TIME,
@@ -92,7 +93,7 @@ HANDLES: dict[type[Entity], type[EntityHandle]] = {
 """The public handle of each class of entity."""
 
 # The classes that systems may make, and that a save may hold, by their stored names.
-_RECORDS: dict[str, type] = {"Memory": Memory, "MoveStatus": MoveStatus} | {
+_RECORDS: dict[str, type] = {"Cover": Cover, "Memory": Memory, "MoveStatus": MoveStatus} | {
     name: kind
     for name, kind in vars(_events).items()
     if isinstance(kind, type) and issubclass(kind, Event)

@@ -16,6 +16,7 @@ from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState
 from lurker.simulation.core._stored import Meta, Reader, Writer
 from lurker.simulation.core._system import Facts, Kernel, System
+from lurker.simulation.profiles._body import Body
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.gaze import _turning
 from lurker.simulation.systems.gaze._turning import Looker, note_facings, turn_to_look
@@ -25,6 +26,11 @@ from lurker.simulation.systems.thinking._system import ThinkingSystem
 _CROUCHED = 0.6  # of its height, unless the profile says
 _KERNELS = (note_facings, turn_to_look)
 _STORED = ("x", "y", "z", "head", "pitch", "who", "mode", "aimed")
+
+
+def crouched_height(body: Body) -> float:
+    """How tall a body is when it crouches."""
+    return min(body.crouch_height or _CROUCHED * body.height, body.height)
 
 
 class GazeSystem(System):
@@ -72,7 +78,7 @@ class GazeSystem(System):
         enemy.height = body.height
         if crouching:
             self._crouching[enemy] = None
-            enemy.height = min(body.crouch_height or _CROUCHED * body.height, body.height)
+            enemy.height = crouched_height(body)
         self._core.space.poses.height[enemy.slot] = enemy.height
         self._senses.scene.acuities["eye_height"][enemy.slot] = enemy.eye_height()
 

@@ -1,0 +1,1 @@
+"""Cover, routes that avoid a threat, claims on places, and squads."""
