@@ -62,9 +62,13 @@ def aim(mesh: Mesh, agent: Agent, walker: Walker, corridor: Ints, corners: Table
     walker.link = NONE
     if walker.last - walker.first > 1:
         ahead = corridor[walker.first : walker.last]
-        count = pull_string(mesh, ahead, Vec3(agent.x, agent.y, agent.z), end, corners)
-        on_it = distance(here, Vec2(corners[0].x, corners[0].y)) < _ON_CORNER
-        index = 1 if on_it and count > 1 and corners[0].link == NONE else 0
+        # The funnel costs by the corner, so a third is found only for one who stands on the first.
+        for wanted in range(CORNERS - 1, CORNERS + 1):
+            count = pull_string(mesh, ahead, Vec3(agent.x, agent.y, agent.z), end, corners[:wanted])
+            on_it = distance(here, Vec2(corners[0].x, corners[0].y)) < _ON_CORNER
+            index = 1 if on_it and count > 1 and corners[0].link == NONE else 0
+            if index == 0:
+                break
         corner, walker.link = Vec2(corners[index].x, corners[index].y), corners[index].link
     if index + 1 < count and walker.link == NONE:
         way = minus(corner, here)
