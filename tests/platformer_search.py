@@ -11,7 +11,6 @@ from typing import NamedTuple
 import shapely
 
 BITS_A_FRAME = 5
-LIFTS = 6  # jumps of so many heights, up to the full one
 
 
 class Physics(NamedTuple):
@@ -35,7 +34,9 @@ class Shapes(NamedTuple):
 
 
 class Search:
-    def __init__(self, shapes, physics):
+    def __init__(self, shapes, physics, lifts):
+        """It tries jumps of so many heights, up to the full one."""
+        self.lifts = lifts
         self.physics, self.step = physics, physics.run / 60 / BITS_A_FRAME
         rows = range(int(shapes.size[1] + physics.jump**2 / physics.gravity))
         half = physics.width / 2
@@ -96,7 +97,7 @@ class Search:
     def flood(self, start):
         """The floors and ladders that one jump, fall or climb from these places gets to."""
         climbing = any(start is ladder for ladder in self.ladders)
-        lifts = [math.sqrt(n / LIFTS) for n in range(1 if climbing else LIFTS + 1)]
+        lifts = [math.sqrt(n / self.lifts) for n in range(1 if climbing else self.lifts + 1)]
         states, seen = defaultdict(int), defaultdict(int)
         for y, places in (
             list(start.items())[:: 8 if len(start) > 16 else 1] + list(start.items())[-1:]

@@ -14,6 +14,7 @@ import lurker
 from lurker.levels._level import geometry_of
 
 TILE = 64
+LIFTS = 6  # the heights of jump that the search tries, where a jump can be cut short
 CLIMB = 3 * TILE  # pixels a second
 PIRATE = Physics(width=34, height=60, gravity=1300, jump=900, run=200)
 ARCADE = Physics(width=40, height=56, gravity=3600, jump=1200, run=300)
@@ -42,8 +43,9 @@ def profile_for(physics, **movement):
 class Platformer:
     """A level with y up, and a body's physics in it."""
 
-    def __init__(self, level, physics):
-        self.level, self.physics = level, physics
+    def __init__(self, level, physics, cut=0.5):
+        """``cut`` is what is left of a jump's speed when its key is let go."""
+        self.level, self.physics, self.cut = level, physics, cut
         self.unit = level.units_per_metre / TILE
         plan = geometry_of(level).shape
 
@@ -64,12 +66,14 @@ class Platformer:
         shapely.prepare(self.forbidden)
 
     @classmethod
-    def real(cls, data, name):
+    def real(cls, data, name, cut=0.5):
         file, number, physics = LEVELS[name]
-        return cls(lurker.load_level(data / file, side_view=True, y_up=True, level=number), physics)
+        return cls(
+            lurker.load_level(data / file, side_view=True, y_up=True, level=number), physics, cut
+        )
 
     def pairs(self):
-        return Search(self.shapes, self.physics).pairs()
+        return Search(self.shapes, self.physics, LIFTS if self.cut < 1 else 1).pairs()
 
     def point(self, pixels):
         return pixels[0] * self.unit, pixels[1] * self.unit
@@ -180,6 +184,7 @@ class RectBody:
     def __init__(self, scene, x, y):
         self.scene, self.x, self.y = scene, x, y
         self.rising, self.grounded, self.climbing = 0.0, True, False
+        self.held = False
 
     def box(self, up=0.0):
         half, height = self.scene.physics.width / 2, self.scene.physics.height
@@ -198,7 +203,10 @@ class RectBody:
         else:
             if controls.jump and self.grounded:
                 self.rising = physics.jump
+            elif self.held and not controls.jump and self.rising > 0:
+                self.rising *= self.scene.game.cut
             self.rising -= physics.gravity * dt
+        self.held = controls.jump
 
         step = controls.move * physics.run * dt
         self.x += step
@@ -262,7 +270,7 @@ class ArcadeBody:
 
         self.scene, physics = scene, scene.physics
         box = shapely.box(x - physics.width / 2, y, x + physics.width / 2, y + physics.height)
-        self.sprite = scene.sprite(box)
+        self.sprite, self.held = scene.sprite(box), False
         gravity = physics.gravity * scene.dt**2
         self.engine = arcade.PhysicsEnginePlatformer(
             self.sprite, None, gravity, scene.ladders, scene.walls
@@ -281,5 +289,8 @@ class ArcadeBody:
             sprite.change_y = controls.climb * CLIMB * scene.dt
         elif controls.jump and engine.can_jump():
             engine.jump(scene.physics.jump * scene.dt)
+        elif self.held and not controls.jump and sprite.change_y > 0:
+            sprite.change_y *= scene.game.cut
+        self.held = controls.jump
         engine.update()
         return sprite.center_x, sprite.center_y - scene.physics.height / 2

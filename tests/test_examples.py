@@ -9,6 +9,7 @@ from support import ROOT, python
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
 WAIT = [[[], 180]]
 WALK_INTO_VIEW = [[["tab"], 1], [["d"], 105], [[], 560]]
+JUMP_INTO_VIEW = [[["tab"], 1], [["d"], 35], [["d", "space"], 36], [[], 420]]
 
 
 def play(example, script, folder, request):
@@ -22,7 +23,8 @@ def play(example, script, folder, request):
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.stem)
 def test_an_enemy_reacts_to_the_player_and_only_then(example, tmp_path, request):
-    events = play(example, WAIT + WALK_INTO_VIEW, tmp_path, request)
+    script = JUMP_INTO_VIEW if example.stem.endswith("platformer") else WALK_INTO_VIEW
+    events = play(example, WAIT + script, tmp_path, request)
     first = {name: time for time, name in reversed(events)}
     assert first["patrol"] < 3 < first["Spotted"] <= first["chase"] < first["Hit"]
     assert len(Image.open(tmp_path / "screen.png").getcolors(1 << 24)) > 100

@@ -11,7 +11,7 @@ import typer
 import lurker
 from lurker._checks import number, whole
 from lurker._errors import BadValueError, suggest
-from lurker.apps._demo._scenes import DEFAULT, MIXED, SCENES
+from lurker.apps._demo._scenes import DEFAULT, MIXED, NAMES, PLATFORMER, SCENES
 from lurker.apps._display import why_no_window
 from lurker.apps._level_options import flag, reads_a_level
 from lurker.apps._scenario_options import Brains, importable
@@ -26,7 +26,7 @@ def demo(
         Path | None,
         typer.Argument(metavar="FILE", help="A level or a scenario, in place of the scene's."),
     ] = None,
-    scene: Annotated[str | None, typer.Option(help=f"One of: {', '.join(SCENES)}.")] = None,
+    scene: Annotated[str | None, typer.Option(help=f"One of: {', '.join(NAMES)}.")] = None,
     headless: Annotated[
         bool, typer.Option("--headless", help="Let a bot play, and print the events.")
     ] = False,
@@ -45,8 +45,8 @@ def demo(
     reading: dict[str, Any],
 ) -> None:
     """Sneak past enemies, in a level of ours or of yours."""
-    if scene is not None and scene not in SCENES:
-        raise BadValueError(f"There is no scene {scene!r}. {suggest(scene, SCENES)}")
+    if scene is not None and scene not in NAMES:
+        raise BadValueError(f"There is no scene {scene!r}. {suggest(scene, NAMES)}")
     if seconds is not None:
         number(seconds, "--seconds", least=0, most=1e9)
     if enemies is not None:
@@ -54,6 +54,12 @@ def demo(
     if file is None and reading:
         first = flag(next(iter(reading)))
         raise BadValueError(f"{first} says how to read a level file: name one, or leave it out.")
+
+    if scene == PLATFORMER or "side_view" in reading:
+        if scene not in (None, PLATFORMER):
+            raise BadValueError(f"The scene {scene!r} is seen from above. Leave out --scene.")
+        _platformer(file, reading, seed, enemies, headless or _no_display(), seconds, record)
+        return
 
     from lurker.apps._demo import _maps
     from lurker.apps._demo._editing import Editing
@@ -77,9 +83,7 @@ def demo(
     editing = Editing(load, reference)
     setting = editing.setting
     y_up = setup_of(setting.scenario).y_up if setting.scenario else "y_up" in reading
-    if not headless and (reason := why_no_window("The demo's window")):
-        print(f"There is no display ({reason}), so a bot plays and the events are printed.")
-        headless = True
+    headless = headless or _no_display()
     # A world compiles its kernels on all cores at once. Placing the cast would do some one by one.
     lurker.World(setting.level)
     with contextlib.closing(Recordings(record)) as recordings:
@@ -89,3 +93,38 @@ def demo(
             from lurker.apps._demo._window import play_in_window
 
             play_in_window(editing, seconds, y_up, recordings)
+
+
+def _no_display() -> bool:
+    if reason := why_no_window("The demo's window"):
+        print(f"There is no display ({reason}), so a bot plays and the events are printed.")
+    return bool(reason)
+
+
+def _platformer(
+    file: Path | None,
+    reading: dict[str, Any],
+    seed: int,
+    enemies: int | None,
+    headless: bool,
+    seconds: float | None,
+    record: Path | None,
+) -> None:
+    from lurker.apps._demo._platformer import Platformer, play_platformer_headless, rooftops
+    from lurker.apps._demo._recordings import Recordings
+
+    reading["side_view"] = True
+    level = lurker.load_level(file, **reading) if file else rooftops()
+    with contextlib.closing(Recordings(record)) as recordings:
+        if headless:
+            seconds = _HEADLESS_SECONDS if seconds is None else seconds
+            play_platformer_headless(Platformer(level, seed, enemies), seconds, recordings)
+        else:
+            from lurker.apps._demo._platformer_window import PlatformerWindow
+            from lurker.apps._demo._window import run_window
+
+            run_window(
+                lambda: Platformer(level, seed, enemies),
+                lambda screen, game: PlatformerWindow(screen, game, recordings),
+                seconds,
+            )

@@ -27,7 +27,7 @@ def play_headless(setting: Setting, seconds: float, recordings: Recordings) -> N
         for event in game.step(_FRAME):
             name = type(event).__name__
             tally[event.new if isinstance(event, lurker.StateChanged) else name] += 1
-            if line := _describe(event):
+            if line := describe(event):
                 print(f"{event.time:7.2f} s  {name:<16} {printable(line)}")
         if game.outcome == "won":
             print(f"{game.world.time:7.2f} s  {'Won':<16} no enemy is left")
@@ -43,7 +43,7 @@ def play_headless(setting: Setting, seconds: float, recordings: Recordings) -> N
     print(f"After {game.world.time:.4g} s: {counts}.")
 
 
-def _describe(event: lurker.Event) -> str | None:
+def describe(event: lurker.Event) -> str | None:
     """A line for an event, or None for the many that only repeat what others say."""
     match event:
         case lurker.Spotted(enemy=enemy, target=target, position=position):

@@ -87,10 +87,24 @@ class Hud:
 
     def controls(self, storeys: bool, fighting: bool) -> None:
         """The keys."""
+        changes = (_IN_A_FIGHT if fighting else {}) | ({"PgUp/Dn": "storey"} if storeys else {})
+        self.keys({key: action for key, action in (_CONTROLS | changes).items() if action})
+
+    def status(self, health: float, words: str) -> None:
+        """In place of the meters: health, from 0 to 1, and a line of text."""
+        width, middle = self._screen.get_width(), BAR // 2
+        self._screen.fill(_PANEL, (0, 0, width, BAR))
+        left = self._write("Health", self._small, _DIM, midleft=(16, middle)).right + 10
+        self._meter(
+            pygame.Rect(left, middle - 5, 140, 9), health, _GREEN if health > 0.35 else _RED
+        )
+        self._write(words, self._plain, _TEXT, midleft=(left + 170, middle))
+
+    def keys(self, actions: Mapping[str, str]) -> None:
+        """Each key with what it does."""
         width, height = self._screen.get_size()
         self._screen.fill(_PANEL, (0, height - BAR, width, BAR))
-        changes = (_IN_A_FIGHT if fighting else {}) | ({"PgUp/Dn": "storey"} if storeys else {})
-        keys = [(key, action) for key, action in (_CONTROLS | changes).items() if action]
+        keys = list(actions.items())
         needed = sum(self._small.size(key + action)[0] + 26 for key, action in keys)
         rows = [keys] if needed < width else [keys[: len(keys) // 2], keys[len(keys) // 2 :]]
         for index, row in enumerate(rows):

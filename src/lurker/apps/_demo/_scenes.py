@@ -89,6 +89,9 @@ SCENES = {
 }
 
 DEFAULT = "guards"
+PLATFORMER = "platformer"
+"""The scene of side views, which has rules and a window of its own."""
+NAMES = (*SCENES, PLATFORMER)
 
 MIXED = Scene(
     "", ("guard", "roamer", "zombie", "guard_tree", "scout"), 160, "Get to the gold ring alive."

@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import operator
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
+from typing import Protocol, TypeVar
 
 import pygame
 
@@ -13,7 +15,7 @@ import lurker
 from lurker.apps._demo._camera import Camera
 from lurker.apps._demo._characters import characters
 from lurker.apps._demo._editing import Editing
-from lurker.apps._demo._game import Controls, Game, Setting
+from lurker.apps._demo._game import Controls, Game
 from lurker.apps._demo._hud import BAR, Hud
 from lurker.apps._demo._recordings import Recordings
 from lurker.debug import LAYERS, View
@@ -34,11 +36,33 @@ _WAYS = {
     (pygame.K_s, pygame.K_DOWN): (0, 1),
 }
 
+G = TypeVar("G")
+
+
+class Screen(Protocol):
+    """A game in a window."""
+
+    open: bool
+
+    def frame(self, seconds: float) -> None:
+        """Take input, move the game on, and draw it."""
+
 
 def play_in_window(
     editing: Editing, seconds: float | None, y_up: bool, recordings: Recordings
 ) -> None:
     """Play until the window is closed, or for some seconds."""
+    run_window(
+        lambda: Game(editing.setting),
+        lambda screen, game: Window(screen, game, y_up, recordings, editing),
+        seconds,
+    )
+
+
+def run_window(
+    make: Callable[[], G], show: Callable[[pygame.Surface, G], Screen], seconds: float | None
+) -> None:
+    """Open a window, make a game while it shows progress, and run that game's frames."""
     pygame.font.init()
     desktop = pygame.display.get_desktop_sizes()[0]
     size = [
@@ -47,9 +71,8 @@ def play_in_window(
     screen = pygame.display.set_mode(size, pygame.RESIZABLE)
     pygame.display.set_caption("Lurker")
     try:
-        if game := _load(editing.setting, Hud(screen)):
-            window = Window(screen, game, y_up, recordings, editing)
-            clock, played = pygame.time.Clock(), 0.0
+        if game := _load(make, Hud(screen)):
+            window, clock, played = show(screen, game), pygame.time.Clock(), 0.0
             while window.open and played < (math.inf if seconds is None else seconds):
                 elapsed = clock.tick(60) / 1000
                 window.frame(min(elapsed, _LONGEST_FRAME))
@@ -59,13 +82,13 @@ def play_in_window(
         pygame.quit()
 
 
-def _load(setting: Setting, hud: Hud) -> Game | None:
+def _load(make: Callable[[], G], hud: Hud) -> G | None:
     """Set the game up on another thread, so that the window stays alive through a first compile."""
-    latest, result = [("loading", 0.0)], Future[Game]()
+    latest, result = [("loading", 0.0)], Future[G]()
 
     def work() -> None:
         try:
-            result.set_result(Game(setting))
+            result.set_result(make())
         except BaseException as error:
             result.set_exception(error)
 
@@ -74,7 +97,7 @@ def _load(setting: Setting, hud: Hud) -> Game | None:
     worker.start()
     try:
         while worker.is_alive():
-            if any(map(_quits, pygame.event.get())):
+            if any(map(quits, pygame.event.get())):
                 return None
             hud.loading(*latest[-1])
             pygame.display.flip()
@@ -84,7 +107,8 @@ def _load(setting: Setting, hud: Hud) -> Game | None:
     return result.result()
 
 
-def _quits(event: pygame.event.Event) -> bool:
+def quits(event: pygame.event.Event) -> bool:
+    """Whether an event ends the demo."""
     return event.type == pygame.QUIT or (
         event.type == pygame.KEYDOWN and event.key == pygame.K_ESCAPE
     )
@@ -159,7 +183,7 @@ class Window:
         return pygame.Rect(0, BAR, width, max(height - 2 * BAR, 1)).clamp(self._screen.get_rect())
 
     def _handle(self, event: pygame.event.Event) -> None:
-        if _quits(event):
+        if quits(event):
             self.open = False
         elif event.type == pygame.KEYDOWN:
             self._press(pygame.key.name(event.key).upper())

@@ -16,10 +16,11 @@ from lurker.navigation.platforms._ground import (
     RUNGS,
     WALL_END,
     Ground,
+    Surface,
     joined,
     point_on,
 )
-from lurker.navigation.platforms._movers import Mover, station_of
+from lurker.navigation.platforms._movers import Mover, station_in, station_of
 from lurker.navigation.platforms._physique import Physique, clamp, stopping_speed, towards
 from lurker.navigation.platforms._pilot import end_order, footing_of, to_goal, to_link
 from lurker.navigation.platforms._space import sweep, touches
@@ -122,12 +123,21 @@ def _wanted_on_surface(
         return 0.0
     ground, body = net.ground, net.bodies[0]
     surface = ground.surfaces[runner.surface]
-    now = footing_of(body, surface, agent, walker, runner, place_on(surface, movers, agent), tick)
     number = pack.routes[slot, runner.next] + 0 if runner.next < runner.length else -1
     expected = net.links[number].source if number >= 0 else runner.end_surface
     if not joined(ground.surfaces, runner.surface + 0, expected + 0):
         runner.routed = False
         return 0.0
+    held = number >= 0 and 0 <= net.links[number].mover < len(movers)
+    if held:
+        leaves = runner.next + 1 < runner.length
+        last = (
+            net.links[pack.routes[slot, runner.next + 1]].source if leaves else runner.end_surface
+        )
+        link = net.links[number]
+        held = not _safe_ride(ground.surfaces, movers[link.mover], link.seconds, last + 0)
+    at = place_on(surface, movers, agent)
+    now = footing_of(body, surface, agent, walker, runner, at, tick, held)
     if number < 0:
         end = runner.end_at - ground.surfaces[expected].anchor + surface.anchor
         return to_goal(body, surface, agent, walker, runner, now, end)
@@ -144,6 +154,19 @@ def _wanted_on_surface(
         agent.status = MOVING
     link, arc = net.links[number], pack.arcs[slot]
     return to_link(ground, body, link, arc, movers, usage, number, agent, runner, now, no_trail)
+
+
+@helper
+def _safe_ride(surfaces: Table[Surface], mover: Mover, boards_in: float, last: int) -> bool:
+    """Whether a platform will get to a station before it carries a rider into harm."""
+    station, way = station_in(mover, boards_in)
+    for _ in range(2 * mover.stations):
+        if station == last or not surfaces[station].usable:
+            break
+        if not mover.first <= station + way < mover.first + mover.stations:
+            way = -way
+        station += way * (mover.stations > 1)
+    return surfaces[station].usable
 
 
 @helper

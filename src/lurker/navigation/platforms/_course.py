@@ -101,6 +101,10 @@ class Course:
         )
         return self._route[:count].tolist(), Spot(surface, at), short
 
+    def is_ladder(self, surface: int) -> bool:
+        """Whether a surface is a ladder."""
+        return bool(self.network.ground.surfaces["kind"].item(surface) == RUNGS)
+
     def point(self, spot: Spot) -> Pair:
         """The x and z of a place."""
         surface = self.network.ground.surfaces[spot.surface : spot.surface + 1]

@@ -53,7 +53,7 @@ class Surface(Record):
     low_end: I8
     high_end: I8
     one_way: bool  # in part, at least
-    usable: bool  # False for a station that is inside a wall or a hazard
+    usable: bool  # False for a station that is inside a wall, or where a rider could be hurt
 
 
 class Ground(NamedTuple):

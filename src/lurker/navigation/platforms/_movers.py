@@ -52,12 +52,19 @@ def mover_in(mover: Mover, seconds: float) -> tuple[float, float]:
     return mover.x + mover.along_x * way, mover.z + mover.along_z * way
 
 
+@helper
+def station_in(mover: Mover, seconds: float) -> tuple[int, int]:
+    """The station that a platform will be nearest to, and which way it will be going: 1 or -1."""
+    if mover.length == 0.0:
+        return mover.first + 0, 1
+    way = _way_along(mover, seconds)
+    onwards = _way_along(mover, seconds + 1e-3) >= way
+    return mover.first + int(way / mover.length * (mover.stations - 1) + 0.5), 1 if onwards else -1
+
+
 @inline
 def station_of(mover: Mover) -> int:
-    """The station that a platform is nearest to."""
-    if mover.length == 0.0:
-        return mover.first + 0
-    return mover.first + int(_way_along(mover, 0.0) / mover.length * (mover.stations - 1) + 0.5)
+    return station_in(mover, 0.0)[0]
 
 
 @helper

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lurker._jit import Floats2, Table, helper, inline
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._state import ARRIVED, FOLLOW, MOVING, UNREACHABLE, Walker
+from lurker.navigation.crowd._state import ARRIVED, MOVING, UNREACHABLE, Walker
 from lurker.navigation.platforms._arcs import (
     BOARDED,
     GRABBED,
@@ -54,6 +54,7 @@ class Footing(NamedTuple):
     lag: float  # seconds from deciding to seeing the result
     leeway: float  # how exactly it can stop
     tick: int
+    held: bool  # it is not to take off yet
 
 
 @inline
@@ -65,6 +66,7 @@ def footing_of(
     runner: Runner,
     at: float,
     tick: int,
+    held: bool,
 ) -> Footing:
     lag, leeway = body.tick, _THERE
     speed, top, acceleration = agent.vx, walker.speed, body.acceleration
@@ -74,7 +76,7 @@ def footing_of(
         # A game may take only the sign of what is pressed, and then goes a whole frame's way.
         lag = max(runner.frame, body.tick) + body.tick / 2
         leeway = 0.04 + 0.3 * lag * body.run
-    return Footing(at, speed, top, acceleration, lag, leeway, tick)
+    return Footing(at, speed, top, acceleration, lag, leeway, tick, held)
 
 
 @inline
@@ -110,9 +112,7 @@ def to_goal(
     resting = (
         agent.status == (UNREACHABLE if misses else ARRIVED) and runner.move == runner.climb == 0.0
     )
-    if abs(way) - within <= (
-        now.leeway + _SLACK * resting if walker.order == FOLLOW or resting else now.leeway
-    ):
+    if abs(way) - within <= (now.leeway + min(walker.slack, _SLACK) * resting):
         end_order(agent, runner, UNREACHABLE if misses else ARRIVED)
         return 0.0
     if agent.status == ARRIVED:
@@ -168,7 +168,7 @@ def to_link(
             return _towards(now, mark if needed else start)
         if ahead <= run_up + _COMMIT:
             delay = max(ahead, 0.0) / max((max(speed, 0.0) + needed) / 2, needed * nimble, 0.5)
-            if not _may_go(
+            if now.held or not _may_go(
                 ground,
                 body,
                 link,
@@ -188,18 +188,35 @@ def to_link(
             runner.stage = RUN_UP
             usage[number].busy_until = now.tick + int(_TURN_SECONDS / body.tick)
 
-    # A game's own body takes off in the frame that comes nearest to the place.
-    ahead_by = runner.frame / 2 if runner.pressed and link.kind == JUMP else now.lag
-    reach = max(speed, 0.0) * ahead_by + _THERE
+    top = max(now.top, needed) if runner.stage == RUN_UP else now.top
+    wanted = min(top, needed + stopping_speed(max(ahead, 0.0), now.acceleration, now.lag))
+    reach = _take_off_reach(body, source, link, usage[number], runner)
+    reach += max(wanted if nimble else speed, 0.0) * _take_off_lead(link, runner, now)
     if runner.stage == RUN_UP and (needed == 0.0 or (ahead <= reach and (speed >= 0.0 or nimble))):
         if _lands(ground, body, link, arc, movers, 0.0, no_trail) or runner.pressed:
             _take_off(arc, number, agent, runner)
             return link.vx
         runner.stage, agent.vx = ON_SURFACE, 0.0
         return 0.0
-    top = max(now.top, needed) if runner.stage == RUN_UP else now.top
-    slowed = needed + stopping_speed(max(ahead, 0.0), now.acceleration, now.lag)
-    return heading * min(top, slowed)
+    return heading * wanted
+
+
+@inline
+def _take_off_lead(link: Link, runner: Runner, now: Footing) -> float:
+    """The seconds before the place at which it takes off: for a game's jump, the nearest frame."""
+    return runner.frame / 2 if runner.pressed and link.kind == JUMP else now.lag
+
+
+@inline
+def _take_off_reach(
+    body: Physique, source: Surface, link: Link, used: Usage, runner: Runner
+) -> float:
+    """A game's long jump with no margin goes in the last frame that it can, every other try."""
+    brink = source.high - link.start if link.vx > 0.0 else link.start - source.low
+    long = link.kind == JUMP and not link.sure and abs(link.vx) > 0.9 * body.run
+    if runner.pressed and long and brink < _COMMIT and used.misses % 2 == 0:
+        return body.run * runner.frame / 2 - brink + _THERE
+    return _THERE
 
 
 @helper

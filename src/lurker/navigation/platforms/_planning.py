@@ -75,7 +75,7 @@ def plan_routes(
             start = Spot(runner.surface + 0, place_on(surfaces[runner.surface], movers, agent))
             goal, who = (
                 Spot(runner.goal_surface + 0, runner.goal_at),
-                Traveller(runner.pressed, rides, tick),
+                Traveller(runner.pressed, rides, runner.cut, tick),
             )
             trip = find_trip(
                 net, usage, search, who, start, goal, agent.goal_x, agent.goal_z, route

@@ -19,7 +19,7 @@ from lurker.navigation.platforms._ground import NOWHERE, RUNGS, Spot
 from lurker.navigation.platforms._movers import Mover, advance_movers
 from lurker.navigation.platforms._planning import line_up, plan_routes
 from lurker.navigation.platforms._search import Traveller, find_spot, plan_trip
-from lurker.navigation.platforms._state import FALLING, ROUTE, Pack, Runner
+from lurker.navigation.platforms._state import FALLING, ROUTE, USUAL_CUT, Pack, Runner
 from lurker.navigation.platforms._watching import replant, watch
 
 KERNELS = (
@@ -67,7 +67,7 @@ class Runners:
     def enter(self, slot: int, course: Course) -> None:
         """Take on a body where it is, or move it over to another graph."""
         if slot not in self.course_of:
-            self.runner.written[slot] = _NEVER
+            self.runner.written[slot], self.runner.cut[slot] = _NEVER, USUAL_CUT
         elif self.course_of[slot] is course:
             return
         self._enrol(slot, course)
@@ -153,13 +153,13 @@ class Runners:
 
     def climbing(self, slot: int) -> bool:
         """Whether it is on a ladder."""
-        surfaces = self.course_of[slot].network.ground.surfaces
-        return not self.airborne(slot) and surfaces["kind"].item(self.runner.surface[slot]) == RUNGS
+        return not self.airborne(slot) and self.course_of[slot].is_ladder(self.runner.surface[slot])
 
     def traveller(self, slot: int | None, tick: int) -> Traveller:
         """How searches are to treat a body, or one that Lurker moves."""
         pressed = slot is not None and self.runner.pressed[slot]
-        return Traveller(pressed, not pressed or self._shared(), tick)
+        cut = self.runner.cut[slot] if pressed else 0.0
+        return Traveller(pressed, not pressed or self._shared(), cut, tick)
 
     def _shared(self) -> bool:
         """Whether the game moves the platforms, so that the bodies which it moves can ride."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Ints, Longs, Record, Table, helper, inline, kernel
 from lurker.navigation._heap import Slot, pop, push
-from lurker.navigation.platforms._arcs import RIDE, Link
+from lurker.navigation.platforms._arcs import JUMP, RIDE, Link
 from lurker.navigation.platforms._blocks import HAZARD, SOLID
 from lurker.navigation.platforms._graph import Network
 from lurker.navigation.platforms._ground import (
@@ -35,6 +35,7 @@ STANDING, ABOVE, HIGH_ABOVE, BESIDE, OFF = range(5)
 
 _FIRM = 0.25  # metres above or below a floor at which a point counts as on it
 _LEAST_HEADROOM = 2.0
+_TRIES = 3
 _SECONDS_A_MISS = 3.0
 _WORTH_MOVING = 1.0  # how much nearer to a goal that it cannot reach another surface has to be
 
@@ -58,10 +59,11 @@ class Search(NamedTuple):
 
 
 class Traveller(NamedTuple):
-    """Who a search is for: whether the game moves it, whether it can ride, and when."""
+    """Who a search is for: whether the game moves it, if it can ride, its `Runner.cut`, and when."""
 
     pressed: bool
     rides: bool
+    cut: float
     tick: int
 
 
@@ -110,9 +112,11 @@ def _walk(body: Physique, surface: Surface, way: float) -> float:
 
 
 @inline
-def _price(link: Link, used: Usage, who: Traveller) -> float:
+def _price(body: Physique, link: Link, used: Usage, who: Traveller) -> float:
     misses = used.misses if used.missed_until > who.tick else 0
-    if misses >= (3 if link.sure else 2) or (link.mover >= 0 and not who.rides):
+    if misses >= _TRIES or (link.mover >= 0 and not who.rides):
+        return math.inf
+    if who.pressed and link.kind == JUMP and link.vz < who.cut * body.jump:
         return math.inf
     return (link.pressed_cost if who.pressed else link.cost) + _SECONDS_A_MISS * misses
 
@@ -179,7 +183,7 @@ def _a_star(
                 link = links[number]
                 taken, cost, target, at = (
                     number,
-                    cost + _price(link, usage[number], who),
+                    cost + _price(body, link, usage[number], who),
                     link.target,
                     link.land,
                 )

@@ -25,6 +25,9 @@ ON_SURFACE, RUN_UP, LEAVING, FLYING, FALLING, STRANDED = range(6)
 # Runner.news, as bits.
 ORDER_ENDED, CAME_DOWN, FELL_OUT, HIT_WALL = 1, 2, 4, 8
 
+USUAL_CUT = 0.5
+"""`Runner.cut`, until it has been seen."""
+
 _FORGIVEN_AFTER = 30.0  # seconds, since a miss may have been the fault of a blow or a crate
 
 
@@ -81,6 +84,9 @@ class Runner(Record):
     still_z: float
     stall: float  # and for which it has pushed without getting anywhere
     stall_at: float
+    cut: float  # the share of a jump's speed that the game has been seen to leave when it is let go
+    cut_speed: float  # its speed and height as it last let go of one early; else 0
+    cut_z: float
     hops: I32  # made to get over whatever stalls it
 
 

@@ -110,6 +110,16 @@ class _Cutter:
 
     def free(self, lines: list[_Stretch]) -> list[list[_Stretch]]:
         """What is left of each line, in order along it."""
+        return [
+            list(_gaps(line, covers))
+            for line, covers in zip(lines, self._covers(lines), strict=True)
+        ]
+
+    def harms(self, lines: list[_Stretch]) -> list[bool]:
+        """Which lines meet a hazard."""
+        return [any(end == HAZARD_END for *_, end in each) for each in self._covers(lines)]
+
+    def _covers(self, lines: list[_Stretch]) -> list[list[tuple[Any, ...]]]:
         rows = np.array([line[:5] for line in lines], np.float64).reshape(-1, 5)
         near = self._tree.query(shapely.linestrings(rows[:, :4].reshape(-1, 2, 2)))
         pairs, shares = np.array(near.T, np.int32, order="C"), np.zeros((near.shape[1], 2))
@@ -121,7 +131,7 @@ class _Cutter:
             pairs[hit, 0].tolist(), shares[hit].tolist(), causes.tolist(), strict=True
         ):
             covers[line].append((*span, cause))
-        return [list(_gaps(line, sorted(covers[n]))) for n, line in enumerate(lines)]
+        return [sorted(covers[number]) for number in range(len(lines))]
 
 
 def _gaps(line: _Stretch, covers: list[tuple[Any, ...]]) -> Iterator[_Stretch]:
@@ -175,9 +185,19 @@ def _stations(
         half = track.width / 2 + body.radius
         middles = np.linspace(track.a, track.b, station_count(math.dist(track.a, track.b))).tolist()
         lines = [_Stretch(x - half, z, x + half, z) for x, z in middles]
-        for (x, _), line, parts in zip(middles, lines, cutter.free(lines), strict=True):
+        rides = [_Stretch(*a, *b) for a, b in zip(middles[:1] + middles, middles, strict=False)]
+        rows = zip(
+            middles,
+            lines,
+            cutter.free(lines),
+            cutter.harms(lines),
+            cutter.harms(rides),
+            strict=True,
+        )
+        for (x, _), line, parts, *harmed in rows:
             widest = max(parts, key=lambda part: part.far_x - part.x, default=line)
-            yield [widest], {"kind": STATION, "mover": mover, "anchor": x, "usable": bool(parts)}
+            usable = bool(parts) and not any(harmed)
+            yield [widest], {"kind": STATION, "mover": mover, "anchor": x, "usable": usable}
 
 
 def _ladders(scenery: Scenery, body: Physique, cutter: _Cutter) -> Iterator[_Stretch]:

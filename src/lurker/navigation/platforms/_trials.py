@@ -35,7 +35,7 @@ CLEAR = 0.12
 
 _MISSES, _WORKS, _SURE = range(3)
 _NO_JUMP, _FULL, _LOW, _MIDDLING, _UTMOST = range(5)
-_PLAIN_PLANS, _CLOSE_PLANS, _PLANS = 3, 6, 15
+_PLAIN_PLANS, _CLOSE_PLANS, _WIDE_PLANS, _PLANS = 3, 6, 15, 21
 _ASIDES = (0.0, 0.6, 1.2, 2.2)  # how far the later plans swing out, to get round something
 _GATES = (0.35, 0.6, 0.85)  # and the share of the way up or down at which they turn back
 _SLOWER = 0.97
@@ -161,7 +161,7 @@ def _compose(
 
 @helper
 def _set_course(body: Physique, link: Link, job: Job, plan: int) -> bool:
-    """The plans: an even parabola, close round the ledge, flat out, and aside and back."""
+    """The plans: an even parabola, round the ledge, flat out, aside and back, and over."""
     link.turn, link.via, link.gate, link.pace = DIRECT, link.aim, 0.0, body.run
     rise = link.aim_z - link.z
     if plan == 0:
@@ -171,6 +171,12 @@ def _set_course(body: Physique, link: Link, job: Job, plan: int) -> bool:
         return plan == 0 or abs(link.aim - link.x) > CLEAR
     link.turn, link.via = (SINKING if job.downwards else RISING), job.ledge + job.side * CLEAR
     link.gate = link.z - CLEAR if job.downwards else link.aim_z
+    if plan >= _WIDE_PLANS:
+        # Over or beside whatever is in the way, and to the aim only on the way down.
+        link.turn, link.via = SINKING, link.x if plan & 1 else link.aim - job.side * _ASIDES[2]
+        top = link.z + link.vz**2 / (2.0 * body.gravity)
+        link.gate = link.aim_z + (top - link.aim_z) * _GATES[plan % 3]
+        return link.kind == JUMP and job.side != 0.0
     if plan > 1:
         aside, share = _ASIDES[(plan - _PLAIN_PLANS) // 3], _GATES[(plan - _PLAIN_PLANS) % 3]
         link.via = (link.via if job.downwards else link.x) + job.side * aside

@@ -46,7 +46,7 @@ _STALLED = 0.3
 _SLOW_TO_LEAVE = 0.6
 _MOST_HOPS = 3
 _FASTEST = 200.0  # m/s; any more is a warp
-_SHORT_HOP = 0.75  # of its height, at which it lets go of a jump that has to be low
+_FAST_ENOUGH = 0.3  # of a full jump's speed, for a cut to be measured
 
 
 @kernel
@@ -189,13 +189,11 @@ def _in_the_air(
                 return False
             come_loose(runner, agent.z)
             return True
-        runner.stage, runner.still = FLYING, 0.0
+        runner.stage, runner.still, runner.cut_speed = FLYING, 0.0, 0.0
 
     found = _support(ground, body, movers, agent, runner)
     if runner.stage == FLYING:
-        over = floor_at(ground, agent.x, agent.z, 0.0, 4 * _ON) == arc.target != NOWHERE
-        low = arc.vz < body.jump and rise >= _SHORT_HOP * arc.vz**2 / (2.0 * body.gravity)
-        runner.jump = runner.jump and agent.vz > 0.0 and not over and not low
+        _hold_jump(ground, body, arc, agent, runner)
         runner.drop = runner.drop and arc.kind == DROP and rise > -2 * THROUGH
         if (
             runner.turned
@@ -215,6 +213,26 @@ def _in_the_air(
         come_loose(runner, agent.z)
         return True
     return False
+
+
+@helper
+def _hold_jump(ground: Ground, body: Physique, arc: Link, agent: Agent, runner: Runner) -> None:
+    """Let go at the top, or early for a low jump. How much that cuts it short is then learnt."""
+    if runner.cut_speed > 0.0 and agent.vz <= 0.0:
+        rise = max(runner.peak - runner.cut_z, 0.0)
+        runner.cut = min(math.sqrt(2.0 * body.gravity * rise) / runner.cut_speed, 1.0)
+        runner.cut_speed = 0.0
+    if not runner.jump:
+        return
+    speed = agent.vz - body.gravity * runner.frame / 2
+    soon = agent.z + speed * runner.frame / 2
+    top = soon + (runner.cut * speed) ** 2 / (2.0 * body.gravity)
+    if arc.vz < body.jump and top >= arc.z + arc.vz**2 / (2.0 * body.gravity):
+        runner.jump = False
+        runner.cut_speed, runner.cut_z = speed * (speed > _FAST_ENOUGH * body.jump), agent.z
+    # Some engines would jump again from just above the ledge.
+    over = floor_at(ground, agent.x, agent.z, 0.0, 4 * _ON) == arc.target != NOWHERE
+    runner.jump = runner.jump and agent.vz > 0.0 and not over
 
 
 @kernel

@@ -173,10 +173,12 @@ class Running(Mover):
     def slide(self, archetype: Archetype, start: Inner, to: Inner) -> Inner:
         course = self.course(archetype)
         found = self._find(course, start)
-        if found is None or found.how != STANDING:
+        if found is None or found.how != STANDING or course.is_ladder(found.spot.surface):
             return start
-        x, z = course.point(Spot(found.spot.surface, found.spot.at + to[0] - start[0]))
-        return x, 0.0, z
+        # A moving platform is not quite at its station.
+        (x, z), (was_x, was_z) = found.point, course.point(found.spot)
+        far_x, far_z = course.point(Spot(found.spot.surface, found.spot.at + to[0] - start[0]))
+        return x + far_x - was_x, 0.0, z + far_z - was_z
 
     def _course_for(self, profile: Profile) -> Course:
         if profile.body.radius == 0:

@@ -63,7 +63,10 @@ class SideViewSystem(System):
         if not enemy.alive or enemy.slot not in self._runners.course_of:
             return _IDLE
         runner, slot = self._runners.runner, enemy.slot
-        return runner.move[slot], runner.jump[slot], runner.drop[slot], runner.climb[slot]
+        move = runner.move[slot]
+        if self._movement.travels[enemy].order == "dash":
+            move = self._core.space.poses.face_x[slot]
+        return move, runner.jump[slot], runner.drop[slot], runner.climb[slot]
 
     def ends(self, enemy: EnemyState) -> tuple[Inner, Inner] | None:
         """The two ends of the surface that an enemy is on."""
@@ -111,6 +114,8 @@ class SideViewSystem(System):
         return (advance_movers,) if self.graphs.tracks else ()
 
     def prepare(self, archetype: Archetype) -> None:
+        if archetype.profile.movement.keep_to:
+            self._core.space.refuse_in_side_view("movement.keep_to", "it has no areas")
         if self.hovering.suits(archetype.profile) and archetype.profile.movement.navmesh:
             self.running.prepare(archetype)  # For its fall, when it dies.
 
