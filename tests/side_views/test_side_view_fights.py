@@ -49,7 +49,8 @@ def test_a_lob_rises_and_comes_down_on_the_player(y_up):
     for _ in range(180):
         events += world.step(1 / 60)
         heights += [(y - floor) * up for _, y in world.projectiles.positions]
-    assert max(heights) > 2.5
+    # To carry 10 m it leaves at 25 degrees, and so rises 1.16 m above the chest.
+    assert max(heights) - heights[0] == pytest.approx(1.16, abs=0.05)
     assert of_kind(events, lurker.Hit)
 
 

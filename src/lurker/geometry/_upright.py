@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import copy
-
 import numpy as np
 
 from lurker._jit import Bools, Bytes, Floats2, Table
@@ -22,19 +20,16 @@ class UprightWorld(CollisionWorld):
     """
 
     def __init__(self, plan: Plan, side: int) -> None:
+        super().__init__(plan)
         self._side = side
         self._top = max(side * y for y in plan.outline.bounds[1::2]) - _BELOW_THE_TOP
-        self.stand_up(CollisionWorld(plan))
 
-    def stand_up(self, lying: CollisionWorld) -> None:
-        """Answer from this flat world, and send edits to it."""
-        self.lying = lying
-        self.fixed, self.prisms, self.kernels = lying.fixed, lying.prisms, lying.kernels
-
-    def fork(self) -> CollisionWorld:
-        twin = copy.copy(self)
-        twin.stand_up(self.lying.fork())
-        return twin
+    @property
+    def lying(self) -> CollisionWorld:
+        """The same walls, doors and obstacles, for questions on the axes of the plan."""
+        flat = object.__new__(CollisionWorld)
+        vars(flat).update(vars(self))
+        return flat
 
     def flat(self, point: Inner) -> Inner:
         """A point on the axes of the plan."""

@@ -59,7 +59,7 @@ class Search(NamedTuple):
 
 
 class Traveller(NamedTuple):
-    """Who a search is for: whether the game moves it, if it can ride, its `Runner.cut`, and when."""
+    """Who a search is for: if the game moves it, if it can ride, its `Runner.cut`, and when."""
 
     pressed: bool
     rides: bool
