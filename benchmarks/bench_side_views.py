@@ -100,7 +100,7 @@ def _mob(game: Platformer) -> Row:
         times.append(time.perf_counter() - began)
         landings += sum(isinstance(each, lurker.Landed) for each in events)
     mean, slow = statistics.mean(times), statistics.quantiles(times, n=100)[-1]
-    work = f"A step of {_JUMPERS} hunting jumpers there, landing {landings / _SECONDS:.0f} times a second"
+    work = f"A step of {_JUMPERS} hunting jumpers there ({landings // _SECONDS} landings a second)"
     return Row(
         work, f"{mean * 1e3:.2f} ms; 99% under {slow * 1e3:.1f}", "", "under 1 ms", mean < 1e-3
     )
