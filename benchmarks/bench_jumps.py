@@ -21,6 +21,13 @@ from lurker.navigation.jumps._finding import find_jumps
 from lurker.simulation.core._archetype import leap_of, size_of
 
 MESHES = ("dungeon.obj", "nav_test.obj", "zdm2.glb")
+# The largest island of zdm2 is its roof, and the arena is the next.
+SOAKS = (
+    ("nav_test.obj", 0, ""),
+    ("zdm2.glb", 1, ", in the arena"),
+    ("dungeon.obj", 0, ""),
+    ("zdm2.glb", 0, ", on the roof"),
+)
 
 
 def _processor_seconds(work: Callable[..., object], *arguments: object) -> float:
@@ -51,10 +58,12 @@ def finding() -> Iterator[Row]:
 
 
 def long_soak() -> Iterator[Row]:
-    for name in MESHES:
-        goals, late, crossings, stuck, jumps, step = soak(real_level(f"meshes/{name}"), 140, 600)
+    for name, island, part in SOAKS:
+        goals, late, crossings, stuck, jumps, step = soak(
+            real_level(f"meshes/{name}"), 140, 600, island
+        )
         yield Row(
-            f"140 jumpers for ten minutes on `{name}`",
+            f"140 jumpers for ten minutes on `{name}`{part}",
             f"{1 - late / goals:.2%} of {goals:,} goals in time, {jumps:,} jumps, "
             f"{crossings} through a triangle, {stuck} stuck, {step * 1000:.2f} ms a step",
             "",

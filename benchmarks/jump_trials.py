@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,22 +36,22 @@ class Soak(NamedTuple):
     step: float
 
 
-def _places(world: lurker.World) -> Iterator[np.ndarray]:
-    """Random points, even by area, of the largest ground on which a jumper can go to and fro."""
-    scout = world.spawn(JUMPER, at=world.level.navmesh().random_point(seed=0))
+def _places(world: lurker.World, island: int) -> Iterator[np.ndarray]:
+    """Random points, even by area, of the ground that a jumper can get to and back from."""
+    nav = world.level.navmesh()
+    corner = nav.islands[island].polygons[0][0]
+    scout = world.spawn(JUMPER, at=nav.random_point(corner if island else None, seed=0))
     points = [point for _ in range(3000) if (point := scout.random_point(1e4))]
     world.despawn(scout)
     return itertools.cycle(np.array(points))
 
 
-def soak(
-    file: Path, count: int, seconds: float, tell: Callable[..., None] = lambda *_: None
-) -> Soak:
+def soak(file: Path, count: int, seconds: float, island: int = 0) -> Soak:
     """Send jumpers from one random goal to the next, with Embree watching every tick.
 
     A goal is late after twice the time that its first path would take, and five seconds. A jumper
     is stuck if it has one goal and stays within half a metre of one place for five seconds.
-    ``tell`` is given each fault and its enemy.
+    They start from an ``island``, counted from the largest.
     """
     from embreex.mesh_construction import TriangleMesh
     from embreex.rtcore_scene import EmbreeScene
@@ -59,7 +59,7 @@ def soak(
     mesh, scene = trimesh.load(file, force="mesh", process=False), EmbreeScene()
     TriangleMesh(scene, np.asarray(mesh.vertices, np.float32), np.asarray(mesh.faces, np.int32))
     world = lurker.World(lurker.Level.from_triangles(mesh.vertices, mesh.faces))
-    places = _places(world)
+    places = _places(world, island)
     enemies = [world.spawn(JUMPER, at=next(places)) for _ in range(count)]
     row_of, before = {enemy: row for row, enemy in enumerate(enemies)}, world.positions
     due, anchors, since = np.zeros(count), before.copy(), np.zeros(count)
@@ -83,12 +83,8 @@ def soak(
         through = _crossings(scene, before, after, flying)
         away = np.linalg.norm(after - anchors, axis=1) > STUCK_METRES
         anchors[away], since[away], before = after[away], now, after
-        still = set(np.flatnonzero(now - since > STUCK_SECONDS).tolist()) - stuck
-        for fault, rows in (("late", overdue), ("through", through), ("stuck", still)):
-            for row in rows:
-                tell(fault, enemies[row])
         late, crossings, jumps = late + len(overdue), crossings + len(through), jumps + len(started)
-        stuck |= still
+        stuck.update(np.flatnonzero(now - since > STUCK_SECONDS).tolist())
     return Soak(goals, late, crossings, len(stuck), jumps, spent * TICK / seconds)
 
 

@@ -232,3 +232,13 @@ def test_a_jump_ends_cleanly_whatever_happens_in_mid_air(change):
     assert (enemy.airborne, enemy.link) == (False, None)
     assert enemy.position[0] > 10
     assert enemy.move_status == ("none" if change == "death" else "arrived")
+
+
+def test_a_file_of_jumpers_spreads_along_an_edge():
+    world = world_of(*banks(2))
+    five = [world.spawn(jumper(1, 3), (6 - 0.7 * n, 3, 0)) for n in range(5)]
+    for n, enemy in enumerate(five):
+        enemy.go_to((18 - 0.7 * n, 3, 0))
+    _, events = run(world, five)
+    assert {enemy.move_status for enemy in five} == {"arrived"}
+    assert len({event.link.start for event in of_type(events, lurker.LinkStarted)}) > 1

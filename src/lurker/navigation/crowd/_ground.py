@@ -129,6 +129,21 @@ class Ground:
         return [*landing, *ahead], bool(walkers["reach"][0] == COMPLETE)
 
 
+def plan_apart(live: DynamicMesh, bodies: Bodies, slot: int) -> Bodies:
+    """A copy of one body's rows, with a route that is searched afresh for it alone."""
+    row = slice(slot, slot + 1)
+    copy = bodies._replace(
+        agents=bodies.agents[row].copy(),
+        walkers=bodies.walkers[row].copy(),
+        corridors=bodies.corridors[row].copy(),
+        asks=np.full(1, LOST, np.uint8),
+        signals=np.zeros(1, np.uint8),
+    )
+    planner = _new_planner(live, table(FlowField, 0), table2(Lead, 0, 0), WINDOW, 0)
+    _plan(live, planner, copy, _FIRST_ROW, 0, False, 1)
+    return copy
+
+
 def _new_planner(
     live: DynamicMesh, flow_fields: Table[FlowField], leads: Table2[Lead], longest: int, work: int
 ) -> Planner:

@@ -8,12 +8,17 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from lurker._jit import Columns
 from lurker.geometry._frame import Inner
+from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE
 from lurker.navigation.crowd._crowd import Crowd
+from lurker.navigation.crowd._ground import plan_apart
 from lurker.navigation.crowd._state import (
     ARRIVED,
+    COMPLETE,
     GO_TO,
     HEADROOM,
     MOVING,
@@ -117,6 +122,32 @@ class Suspension:
         walker.first[slot], walker.last[slot], walker.whole[slot] = HEADROOM, HEADROOM + 1, True
         walker.end_x[slot], walker.end_y[slot] = agent.x[slot], agent.y[slot]
         walker.end_z[slot], self._corridors[slot, HEADROOM] = agent.z[slot], walker.polygon[slot]
+
+    def queue_for(self, slot: int, link: int, within: float) -> list[int]:
+        """Those on a body's mesh who are making for the start of a link, and are near it."""
+        agents, walkers = self._crowd.agents, self._crowd.bodies.walkers
+        heading = (walkers["link"] == link) & (self._homes == abs(self._homes[slot]))
+        rows = np.flatnonzero(heading & walkers["routed"] & (walkers["mode"] == ON_GROUND))
+        ways = np.hypot(*(agents[axis][rows] - walkers[f"corner_{axis}"][rows] for axis in "xy"))
+        slots: list[int] = rows[ways < within].tolist()
+        return slots
+
+    def avoid_links(self, slot: int, live: DynamicMesh, links: list[int], extra: float) -> None:
+        """Give a body a route that keeps off some links, if that is at most ``extra`` longer."""
+        bodies, gates = self._crowd.bodies, live.mesh.links["open"]
+        if self._walker.reach[slot] != COMPLETE or self._walker.polygon[slot] == NONE:
+            return
+        best, were = plan_apart(live, bodies, slot).walkers, gates[links]
+        gates[links] = False
+        other = plan_apart(live, bodies, slot)
+        gates[links] = were
+        ends = (
+            rows[["end_x", "end_y"]].item(at) for rows, at in ((best, 0), (bodies.walkers, slot))
+        )
+        diverted = self._crowd.diverter and math.dist(*ends) > extra  # as to a door
+        short = other.walkers["span"][0] <= best["span"][0] + extra
+        if short and other.walkers["reach"][0] == COMPLETE and not diverted:
+            bodies.walkers[slot], bodies.corridors[slot] = other.walkers[0], other.corridors[0]
 
     def note_arrival(self, slot: int, there: bool) -> bool:
         """Set the status of its order. True if it has just arrived."""

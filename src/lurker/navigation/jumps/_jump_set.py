@@ -41,10 +41,17 @@ class JumpSet:
         fields: tuple[Any, ...] = self.rows.item(key - NONE)
         return fields
 
+    def link_row(self, key: int) -> int:
+        """The row of the mesh's links that goes the way of the jump with a key."""
+        return 2 * (len(self.rows) + key - NONE)
+
+    def has(self, key: int, start: Inner) -> bool:
+        """Whether a key names a jump of this set, and not one of a body's former profile."""
+        return 0 < NONE - key <= len(self.rows) and self.row(key)[:3] == start
+
     def is_blocked(self, key: int, start: Inner) -> bool:
-        """Whether it has a jump with this key and start, and that has been shut."""
-        known = NONE - key <= len(self.rows) and self.row(key)[:3] == start
-        return known and not self._clear[key - NONE]
+        """Whether it `has` a jump, and that has been shut."""
+        return self.has(key, start) and not self._clear[key - NONE]
 
     def block(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
         """Add or move a door or an obstacle."""

@@ -31,6 +31,7 @@ _ROUGH = 0.06  # metres by which a baked edge or height may be out
 # Even a body with no jump distance must get round a ledge's lip. It may cross this many radii, and
 # one more for each metre of height up to this many.
 _STRIDE, _STRIDE_GROWS_TO = 1.7, 3.0
+_ANKLE = 0.12  # metres
 _SAME_FLOOR = 0.6  # metres of height
 _PROBE = Ball(0.01, 0.01)
 
@@ -154,6 +155,13 @@ def probe_brinks(
         brink.beyond = (FENCED if blocked else OPEN) if clear else WALLED
 
 
+@helper
+def _is_sunk(solids: Solids, size: BodySize, feet: Vec3) -> bool:
+    """Whether the mesh is so far under the true ground, as by a step, that feet would be in it."""
+    knee, ankle = raised(feet, 0.5 * size.height), raised(feet, _ANKLE)
+    return cast_triangles(solids, knee, ankle, _PROBE, IMPASSABLE, False).layer != 0
+
+
 @inline
 def _is_served(found: Table[Jump], a: Vec3, b: Vec3, islands: tuple[int, int]) -> bool:
     """Whether one of a brink's jumps already goes this way between these two floors."""
@@ -182,7 +190,7 @@ def sweep_landings(
         islands = (row.start_island + 0, row.end_island + 0)
         if row.brink != brink:
             brink, first = row.brink + 0, count
-        for _ in range(2):
+        for _ in range(0 if _is_sunk(solids, size, a) or _is_sunk(solids, size, b) else 2):
             if _allows(size, leap, b.z - a.z) and not _is_served(jumps[first:count], a, b, islands):
                 arc = fit_arc(solids, size, leap, a, b)
                 if arc.apex != NO_ARC:

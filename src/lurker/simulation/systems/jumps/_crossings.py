@@ -18,8 +18,10 @@ from lurker.simulation.systems.jumps._aloft import Aloft, between, minus
 from lurker.simulation.systems.terrain._fixtures import LinkState
 
 _RETRY = 0.05  # seconds between a waiting body's tries at a link
-_ELBOW_ROOM = 0.3  # metres between a body that takes off and the one before it
-_LANDING_CLEARS = 0.4  # seconds in which one that has landed gets out of the next one's way
+_IN_THE_QUEUE = 2.5  # metres from a take-off
+_ASIDE = 2.5  # metres that a body will add to its way, to take a jump that is free
+_ELBOW_ROOM = 0.1  # metres between a body that takes off and the one before it
+_LANDING_CLEARS = 0.3  # seconds in which one that has landed gets out of the next one's way
 _EASY_RISE, _HIGH_RISE = 0.2, 0.75  # of a link's length, above its higher end
 _LEAST_RISE = 0.15  # metres
 
@@ -97,9 +99,12 @@ class Crossings:
             self._rows.stop_short(enemy.slot)
         elif self._would_collide(enemy, crossing):
             self.wait(enemy)
+            self._spread_out([enemy.slot], mesh, key)
         else:
             link = self._aloft.passing_link(crossing.start, crossing.end, KINDS[kind])
             self._set_off(enemy, link, crossing)
+            queue = self._rows.queue_for(enemy.slot, mesh.jumps.link_row(key), _IN_THE_QUEUE)
+            self._spread_out(queue, mesh, key)
 
     def start_own(self, enemy: EnemyState, mesh: DynamicMesh, link: LinkState) -> None:
         """Take one of the game's links, when it is free."""
@@ -154,6 +159,20 @@ class Crossings:
             take_off=crossing.take_off,
             apex_time=crossing.take_off + crossing.rising,
         )
+
+    def _spread_out(self, slots: list[int], mesh: DynamicMesh, key: int) -> None:
+        """Send bodies that want a busy jump to a free one beside it, if there is one."""
+        if not (slots and mesh.jumps):
+            return
+        busy = [
+            state.key
+            for other, state in self._aloft.states.items()
+            if isinstance(state, Crossing)
+            and self._aloft.mesh_of(other) is mesh
+            and mesh.jumps.has(state.key, state.start)
+        ]
+        for slot in slots:
+            self._rows.avoid_links(slot, mesh, [*map(mesh.jumps.link_row, (key, *busy))], _ASIDE)
 
     def _arc_of(self, link: LinkState, size: BodySize, a: Inner, b: Inner) -> tuple[float, float]:
         """The apex and the lead. With none that is clear, the game's link is still taken."""
