@@ -37,7 +37,7 @@ def play(path: Path | None) -> tuple[str, np.ndarray]:
 
 
 def frames(times: np.ndarray) -> str:
-    return f"{times.mean():.2f} ms, {np.percentile(times, 99.9):.1f} ms, {times.max():.1f} ms"
+    return f"{np.percentile(times, 99.9):.1f} ms, {times.max():.1f} ms"
 
 
 def measure() -> list[Row]:
@@ -59,7 +59,7 @@ def measure() -> list[Row]:
     game, worst = f"{SECONDS // 60} minutes of {ENEMIES} guards", max(seeks)
     return [
         Row(f"A recording of {game}", f"{size:.1f} MB", "", "under 10 MB", size < 10),
-        Row("Its frames: mean, 99.9%, worst", frames(recorded), f"unrecorded: {frames(plain)}"),
+        Row("Its frames: 99.9%, worst", frames(recorded), f"unrecorded: {frames(plain)}"),
         Row(f"Opening it, with its {events:,} events", f"{opening:.2f} s"),
         Row(
             "Seeking in it: worst of 200", f"{worst * 1000:.0f} ms", "", "under 0.5 s", worst < 0.5

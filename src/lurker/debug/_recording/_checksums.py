@@ -13,6 +13,7 @@ import zlib
 import numpy as np
 
 from lurker._errors import BadValueError
+from lurker.debug._recording._shadows import seal_of
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
 from lurker.simulation.core._entities import EnemyState
@@ -23,6 +24,8 @@ TICK = struct.Struct(f"<{len(PARTS)}H")
 
 _POSE = ("x", "y", "z", "face_x", "face_y")
 _MOST_MINDS = 16
+_MOST_BOARDS, _LARGEST_BOARD = 1024, 4096
+_BOARD_TEXTS: dict[bytes, str] = {}
 _id = operator.attrgetter("id")
 
 
@@ -44,13 +47,25 @@ def checksum(world: World) -> bytes:
 
 
 def _thoughts(world: World, enemy: EnemyState) -> bytes:
-    try:
-        board = encode(enemy.blackboard, "", _id, core_of(world).events.classes)
-    except BadValueError:  # The recorder says so, once the step is over.
-        board = None
     instance = systems_of(world).thinking.head(enemy).instance
     running = instance and instance.running
-    return json.dumps([enemy.state, running, enemy.health, enemy.random.state, board]).encode()
+    head = json.dumps([enemy.state, running, enemy.health, enemy.random.state])
+    return f"{head[:-1]}, {_board_text(world, enemy)}]".encode()
+
+
+def _board_text(world: World, enemy: EnemyState) -> str:
+    """Most thinks leave a blackboard as it was, so its text is kept by its seal."""
+    if (seal := seal_of(enemy.blackboard)) and (text := _BOARD_TEXTS.get(seal)):
+        return text
+    try:
+        text = json.dumps(encode(enemy.blackboard, "", _id, core_of(world).events.classes))
+    except BadValueError:  # The recorder says so, once the step is over.
+        return "null"
+    if len(_BOARD_TEXTS) >= _MOST_BOARDS:
+        _BOARD_TEXTS.clear()
+    if seal and len(seal) <= _LARGEST_BOARD:
+        _BOARD_TEXTS[seal] = text
+    return text
 
 
 @functools.cache

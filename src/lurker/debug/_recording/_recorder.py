@@ -130,7 +130,7 @@ class _Session:
         self, owner: Any, name: str, function: Callable[..., Any], args: Any, kwargs: Any
     ) -> Any:
         """Make a call of the game's, and journal it unless it is refused."""
-        args, kwargs = tuple(map(settled, args)), settled(kwargs)
+        args, kwargs = tuple(map(settled, args)), kwargs and settled(kwargs)
         entry: Any = None
         if self._replayable:
             self._journal(self._shadows.note, (owner, *args))

@@ -23,7 +23,7 @@ _EMPTY = marshal.dumps({}, _UNSHARED)
 _board, _chance = operator.attrgetter("blackboard"), operator.attrgetter("random.state")
 
 
-def seal_of(board: object) -> bytes | None:
+def seal_of(board: Any) -> bytes | None:
     """Something that changes when a board does, even from 1 to 1.0.
 
     None if the board holds a handle, an event or an object of the game's.

@@ -237,8 +237,9 @@ class Explanation:
 def explanation(enemy: Enemy, target: Body) -> Explanation:
     """Gather what every system has to say. A later system overrules an earlier one."""
     core, facts = core_of(enemy), dict(_UNEXPLAINED)
+    state, other = entity_of(enemy), body_in(core, target, "target")
     for system in core.systems:
-        facts |= system.explain(entity_of(enemy), body_in(core, target, "target"))
+        facts |= system.explain(state, other)
     in_cone = all(facts[name] for name in ("hunted", "in_range", "in_height", "in_view"))
     facts["exposure"] = facts["exposure"] and Exposure(**facts["exposure"])
     return Explanation(
