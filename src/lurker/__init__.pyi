@@ -40,6 +40,7 @@ from lurker.simulation.api._events import Landed as Landed
 from lurker.simulation.api._events import LinkFinished as LinkFinished
 from lurker.simulation.api._events import LinkStarted as LinkStarted
 from lurker.simulation.api._events import Lost as Lost
+from lurker.simulation.api._events import PhaseChanged as PhaseChanged
 from lurker.simulation.api._events import ProjectileStopped as ProjectileStopped
 from lurker.simulation.api._events import Reloading as Reloading
 from lurker.simulation.api._events import Shouted as Shouted
@@ -54,6 +55,7 @@ from lurker.simulation.api._fixtures import Obstacle as Obstacle
 from lurker.simulation.api._light import Light as Light
 from lurker.simulation.api._platforms import Controls as Controls
 from lurker.simulation.api._platforms import Platform as Platform
+from lurker.simulation.api._pool import Director as Director
 from lurker.simulation.api._pool import Pool as Pool
 from lurker.simulation.api._projectiles import Projectiles as Projectiles
 from lurker.simulation.api._target import Target as Target

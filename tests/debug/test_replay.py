@@ -34,8 +34,10 @@ QUESTIONS = {
         "line_of_sight": lambda g: g.world.line_of_sight((1, 1), (18, 5)),
         "path": lambda g: g.world.path((1, 1), (18, 5)),
         "sphere_cast": lambda g: g.world.sphere_cast((1, 1), (18, 5), 0.3),
+        "would_block": lambda g: g.world.would_block(box(9, 3, 12, 7), (1, 1), (18, 5)),
         "raycast": lambda g: g.world.raycast((1, 1), (18, 5)),
     },
+    "Director": {"stress": lambda g: [it.stress(g.player) for it in g.world.directors]},
     "Enemy": {
         "alertness": lambda g: g.guard.alertness(),
         "awareness": lambda g: g.guard.awareness(),
@@ -78,7 +80,10 @@ def every_input(g):
     world, player, guard, roamer = g.world, g.player, g.guard, g.roamer
     world.prepare("zombie", player)
     pool = world.add_pool("zombie", size=4, home=(18, 8), released_by={"guard", "scout"})
+    director = world.add_director(["zombie", lurker.Profile()], rate=9, distance=(2, 9))
+    director.hunter = roamer
     yield guard.report()
+    director.enabled = False
     yield guard.attack(player)
     yield guard.shout()
     yield guard.surround()

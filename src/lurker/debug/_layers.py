@@ -52,6 +52,7 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "projectiles": _combat_layers.projectiles,
     "awareness": _stealth_layers.awareness,
     "states": _enemy_layers.states,
+    "director": _combat_layers.director,
 }
 
 LAYERS = tuple(_TABLE)

@@ -23,6 +23,7 @@ from lurker.playtest._schema import (
     FIXTURES,
     VERSION,
     Abilities,
+    DirectorTable,
     Document,
     EnemyTable,
     PlayerTable,
@@ -106,12 +107,21 @@ def _setup(file: Path, document: dict[str, Any], options: Mapping[str, Any]) -> 
             Fixture(where, method, _given(read(keys, where, schema, geometry)))
             for kind, (method, schema) in FIXTURES.items()
             for where, keys in numbered(kind, getattr(top, kind))
-        ),
+        )
+        + _director(top.director, geometry, profiles),
         ambient_light=top.ambient_light,
         seconds=top.seconds,
         y_up=y_up,
     )
     return from_markers(setup, top.enemies is None if top.markers is None else top.markers)
+
+
+def _director(keys: Table | None, geometry: Geometry, profiles: _Profiles) -> tuple[Fixture, ...]:
+    if keys is None:
+        return ()
+    options = _given(read(keys, "director", DirectorTable, geometry))
+    cast = [profiles.named(name, "director.profiles") for name in options["profiles"]]
+    return (Fixture("director", "add_director", options | {"profiles": cast}),)
 
 
 def _given(table: msgspec.Struct) -> dict[str, Any]:

@@ -45,6 +45,7 @@ class Document(Struct, kw_only=True):
     profiles: Table = {}
     enemies: list[Table] | None = None
     pools: list[Table] = []
+    director: Table | None = None
     doors: list[Table] = []
     obstacles: list[Table] = []
     areas: list[Table] = []
@@ -130,6 +131,26 @@ class PoolTable(Struct, kw_only=True):
     burst: Annotated[int, Meta(ge=0)] | None = None
     interval: Amount | None = None
     released_by: tuple[Name, ...] | None = None
+
+
+class DirectorTable(Struct, kw_only=True):
+    """``[director]``. The world checks the values, and has the defaults."""
+
+    profiles: tuple[Name, ...] = ("zombie",)
+    max_alive: Any = None
+    rate: Any = None
+    mob_size: Any = None
+    mob_interval: Any = None
+    behind: Any = None
+    distance: Any = None
+    view_range: Any = None
+    build_up: Any = None
+    peak: Any = None
+    relax: Any = None
+    peak_intensity: Any = None
+    waves: tuple[int, ...] | None = None
+    spawn_points: Line = None
+    route: Line = None
 
 
 class _Prism(Struct, kw_only=True):

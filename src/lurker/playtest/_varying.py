@@ -11,8 +11,9 @@ import msgspec
 from lurker._checks import text
 from lurker._errors import BadValueError, suggest
 from lurker.playtest._keys import checked, read
-from lurker.playtest._schema import Abilities, Share
+from lurker.playtest._schema import Abilities, DirectorTable, Share
 from lurker.playtest._setup import Reserve, Setup, Spawn
+from lurker.simulation.profiles._profile import Profile
 
 
 def varied(setup: Setup, values: Mapping[str, Any]) -> Setup:
@@ -28,15 +29,40 @@ def varied(setup: Setup, values: Mapping[str, Any]) -> Setup:
         elif section == "player":
             change = {name: getattr(read({name: value}, section, Abilities), name)}
             setup = setup._replace(player=msgspec.structs.replace(setup.player, **change))
+        elif section == "director":
+            setup = _with_director(setup, name, value)
         else:
             setup = _with_profiles(setup, key, value)
     return setup
+
+
+def _with_director(setup: Setup, name: str, value: Any) -> Setup:
+    if not _directed(setup):
+        raise BadValueError(f"{setup.source} has no [director], so director.{name} is nothing.")
+    keys = [key for key in DirectorTable.__struct_fields__ if key != "profiles"]
+    if name not in keys:
+        raise BadValueError(f"director.{name} cannot be varied. {suggest(name, keys)}")
+    return _redirected(setup, {name: value})
+
+
+def _directed(setup: Setup) -> list[Profile]:
+    """The profiles that the director spawns."""
+    return [it for each in setup.fixtures for it in each.arguments.get("profiles", ())]
+
+
+def _redirected(setup: Setup, changes: dict[str, Any]) -> Setup:
+    fixtures = (
+        each._replace(arguments=each.arguments | changes) if each.method == "add_director" else each
+        for each in setup.fixtures
+    )
+    return setup._replace(fixtures=tuple(fixtures))
 
 
 def _with_profiles(setup: Setup, key: str, value: Any) -> Setup:
     whose, _, path = key.rpartition(":")
     everyone: list[Spawn | Reserve] = [*setup.spawns, *setup.reserves]
     names = {name for each in everyone for name in _names(each)}
+    names |= {profile.name for profile in _directed(setup)}
     if not names:
         raise BadValueError(f"{setup.source} has no enemies, so {key} would change nothing.")
     if whose and whose not in names:
@@ -53,7 +79,8 @@ def _with_profiles(setup: Setup, key: str, value: Any) -> Setup:
         return each._replace(profile=each.profile.replace(**change)) if chosen else each
 
     spawns, reserves = (tuple(map(changed, group)) for group in (setup.spawns, setup.reserves))
-    return setup._replace(spawns=spawns, reserves=reserves)
+    cast = [it.replace(**change) if whose in ("", it.name) else it for it in _directed(setup)]
+    return _redirected(setup._replace(spawns=spawns, reserves=reserves), {"profiles": cast})
 
 
 def _names(each: Spawn | Reserve) -> set[str]:

@@ -12,6 +12,7 @@ from lurker.simulation.systems.animation._system import AnimationSystem
 from lurker.simulation.systems.awareness._system import AwarenessSystem
 from lurker.simulation.systems.combat._system import CombatSystem
 from lurker.simulation.systems.dash._system import DashSystem
+from lurker.simulation.systems.director._system import DirectorSystem
 from lurker.simulation.systems.doors._system import DoorSystem
 from lurker.simulation.systems.flight._system import FlightSystem
 from lurker.simulation.systems.gaze._system import GazeSystem
@@ -61,6 +62,9 @@ class Systems:
             core, self.terrain, self.movement, self.perception, self.thinking
         )
         self.pools = PoolSystem(core, self.movement, self.perception, self.thinking)
+        self.director = DirectorSystem(
+            core, self.terrain, self.movement, self.perception, self.thinking
+        )
         if core.frame.side:  # Last, so that its ways of moving come before all others.
             self.side_view = SideViewSystem(core, self.terrain, self.movement, self.combat)
         core.start(vars(self).values())

@@ -36,6 +36,7 @@ _UNEXPLAINED: dict[str, Any] = {
     "since": None,
     "plans": (),
     "flight": None,
+    "director": None,
     "attacks": {},
 }
 
@@ -198,6 +199,7 @@ class Explanation:
         since: When it did, or None if no brain put it there.
         attacks: For each attack by name, or for ``"attack"``, why it cannot start now, or None.
         plans: For each planner in its brain, the plan with its costs, or why there is none.
+        director: What a director last told it, which it did not sense for itself, or None.
         flight: For a flier in a 3D level, how high it is and how its way stands. Otherwise None.
     """
 
@@ -228,6 +230,7 @@ class Explanation:
     since: float | None
     plans: tuple[str, ...]
     flight: str | None
+    director: str | None
     attacks: Mapping[str, str | None]
 
     def __str__(self) -> str:

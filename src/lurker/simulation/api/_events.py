@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from lurker.simulation.api._body import Body
     from lurker.simulation.api._enemy import Enemy
     from lurker.simulation.api._fixtures import Door, Link
+    from lurker.simulation.api._pool import Director
     from lurker.simulation.systems.awareness._system import Alertness
+    from lurker.simulation.systems.director._director import Phase
     from lurker.simulation.systems.perception._sightlines import Part
 
 
@@ -218,6 +220,15 @@ class Died(Event):
     victim: Body
     killer: Body | None
     position: Point
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class PhaseChanged(Event):
+    """A director entered another phase: a cue for the music, or for announcing a wave."""
+
+    director: Director
+    old: Phase
+    new: Phase
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

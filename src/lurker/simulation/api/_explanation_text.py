@@ -25,8 +25,7 @@ def explanation_text(it: Any) -> str:
     if it.exposure:
         lines.append(_awareness(it, it.exposure))
     lines += [_knowledge(it), *_attacks(it), _doing(it), *it.plans]
-    if it.flight:
-        lines.append(it.flight)
+    lines += filter(None, (it.flight, it.director))
     return "\n".join(lines)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, NoReturn, cast
 
@@ -35,9 +35,10 @@ from lurker.simulation.api._handle import (
 )
 from lurker.simulation.api._light import Light
 from lurker.simulation.api._platforms import Platform
-from lurker.simulation.api._pool import Pool
+from lurker.simulation.api._pool import Director, Pool
 from lurker.simulation.api._projectiles import Projectiles, projectiles_of
 from lurker.simulation.api._target import Target
+from lurker.simulation.core._archetype import size_of
 from lurker.simulation.core._brain_table import BrainTable
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState, Entity, TargetState, entity_of
@@ -57,6 +58,8 @@ from lurker.simulation.reloading._watcher import FileWatcher, watcher_of
 from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.combat._harm import Harm, Launch
+from lurker.simulation.systems.director import _pacing
+from lurker.simulation.systems.director._director import DirectorState
 from lurker.simulation.systems.jumps._decks import DeckState
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
@@ -75,12 +78,14 @@ from lurker.simulation.systems.terrain._fixtures import (
     Outline,
 )
 
+_Span = float | Sequence[float]
 _SHOT_RANGE = 200.0  # metres
 
 HANDLES: dict[type[Entity], type[EntityHandle]] = {
     EnemyState: Enemy,
     TargetState: Target,
     PoolState: Pool,
+    DirectorState: Director,
     DoorState: Door,
     ObstacleState: Obstacle,
     AreaState: Area,
@@ -506,6 +511,73 @@ class World(Delegating):
         """The pools, in order of adding."""
         return self._handles(PoolState)
 
+    @recorded
+    def add_director(
+        self,
+        profiles: Sequence[Profile | str] | Profile | str,
+        *,
+        max_alive: int = 30,
+        rate: float = 0.25,
+        mob_size: _Span = (10, 30),
+        mob_interval: _Span = (90, 180),
+        behind: float = 0.75,
+        distance: _Span | None = None,
+        view_range: float | None = None,
+        build_up: float = 15,
+        peak: _Span = (3, 5),
+        relax: _Span = (30, 45),
+        peak_intensity: float = 0.9,
+        waves: Sequence[int | Sequence[Profile | str]] | None = None,
+        spawn_points: Sequence[Place] = (),
+        route: RouteLike | None = None,
+    ) -> Director:
+        """Add a director, which spawns enemies out of sight until the player is hard pressed.
+
+        Times are seconds. A pair is a least and a most, from which each value is drawn.
+
+        Args:
+            profiles: What it spawns, each as likely as the others.
+            max_alive: The most of its enemies that live at once.
+            rate: Enemies a second as a build-up starts. It grows by as much again every 20 s.
+            mob_size: How many come together, on top of that.
+            mob_interval: The time between mobs, which does not run during a lull.
+            behind: The share of mobs that come from behind, and of other enemies from ahead.
+            distance: How far from a target they appear: 12 to 30 m unless given.
+            view_range: How far the player can see, as by fog or the screen's edge. Unset, no limit.
+            build_up: The shortest build-up.
+            peak: How long it presses on once ``intensity`` reaches ``peak_intensity``.
+            relax: How long a rest lasts, or the pause between waves.
+            peak_intensity: From 0 to 1.
+            waves: Counts, or lists of profiles. Each comes at ``rate`` once the last is dead.
+            spawn_points: Places at which they appear in turn, in view or not.
+            route: Each enemy's route. With one, it is not told where the target is.
+        """
+        frame, span = self._core.frame, _pacing.checked_span
+        metre, places = frame.units_per_metre, checked_route(frame, spawn_points).points
+        pacing = _pacing.Pacing(
+            profiles=_pacing.checked_profiles(profiles, "profiles"),
+            waves=_pacing.checked_waves(waves),
+            spawn_points=tuple(map(self._core.space.place_in, places)),
+            route=checked_route(frame, route),
+            max_alive=whole(max_alive, "max_alive", least=0, most=_pacing.MOST_ALIVE),
+            rate=number(rate, "rate", least=0, most=1000),
+            mob_size=span(mob_size, "mob_size"),
+            mob_interval=span(mob_interval, "mob_interval"),
+            behind=number(behind, "behind", least=0, most=1),
+            distance=_pacing.DISTANCE if distance is None else span(distance, "distance", metre),
+            view_range=view_range and number(view_range, "view_range", least=0) / metre,
+            build_up=number(build_up, "build_up", least=0),
+            peak=span(peak, "peak"),
+            relax=span(relax, "relax"),
+            peak_intensity=number(peak_intensity, "peak_intensity", least=0, most=1),
+        )
+        return cast(Director, required(self._systems.director).add(pacing).handle)
+
+    @property
+    def directors(self) -> list[Director]:
+        """The directors, in order of adding."""
+        return self._handles(DirectorState)
+
     # The level, and changes to it.
 
     @property
@@ -629,6 +701,20 @@ class World(Delegating):
         ends = self._core.frame.point_in(start, "start"), self._core.frame.point_in(goal, "goal")
         walker = Profile() if profile is None else as_profile(profile)
         return self._systems.movement.mover_for(walker).plan(walker, *ends)
+
+    def would_block(
+        self, outline: Outline, start: Place, goal: Place, profile: Profile | str | None = None
+    ) -> bool:
+        """Whether an obstacle there would leave a walker no way from ``start`` to ``goal``.
+
+        It goes by the floor and the game's links, with doors as they are now, and changes nothing.
+        """
+        space, terrain = self._core.space, self._systems.terrain
+        space.refuse_in_side_view("would_block", "add the obstacle, ask for a path, and remove it")
+        size = size_of(Profile() if profile is None else as_profile(profile))
+        ends = space.place_in(start, "start"), space.place_in(goal, "goal")
+        mesh = terrain.mesh_with(size, ObstacleState(space, outline, None, "all"))
+        return not mesh.path(*ends).complete
 
     def raycast(
         self, a: PointLike, b: PointLike, *, ignore: Iterable[Body] | Body = (), bodies: bool = True

@@ -122,6 +122,13 @@ class PerceptionSystem(System):
         self.refresh()
         return crowded and self.senses.would_see(enemy.slot, other.slot)
 
+    def watchers_of(self, body: BodyState) -> list[EnemyState]:
+        """The enemies that see a body and have it in mind, in order of slot."""
+        traces = self.senses.traces
+        slots = ((traces["who"] == body.slot) & (traces["seen"] != 0)).any(axis=1).nonzero()[0]
+        found = map(self._core.roster.body_at, slots.tolist())
+        return [each for each in found if isinstance(each, EnemyState) and self.sees(each, body)]
+
     def is_near(self, enemy: EnemyState, other: BodyState | None, reach: float) -> bool:
         """Whether a body, or with none any that it hunts, is within reach, walls aside."""
         if not enemy.alive or (other and not other.alive):

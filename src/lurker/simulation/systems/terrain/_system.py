@@ -88,6 +88,13 @@ class TerrainSystem(System):
         self._core.geometry.give_warnings(mesh.size)
         return mesh
 
+    def mesh_with(self, size: BodySize, fixture: FixtureState) -> DynamicMesh:
+        """A scratch mesh that also has a fixture which is not in the level."""
+        fixture.id = self._core.roster.next_id
+        mesh = self._new_mesh(self._core.geometry.navmesh(size))
+        fixture.lay(mesh)
+        return mesh
+
     def finest_mesh(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""
         sizes = [mesh.size for mesh in self.meshes.in_use() if not mesh.size.flies]

@@ -1,0 +1,1 @@
+"""The director: when enemies come, and when the player may rest."""

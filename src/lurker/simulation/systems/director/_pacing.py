@@ -1,0 +1,119 @@
+"""A director's settings, and how they are checked."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from lurker._checks import number, whole
+from lurker._errors import BadValueError
+from lurker.geometry._frame import Inner
+from lurker.simulation.core._route import Route
+from lurker.simulation.core._stored import Meta, Reader, Writer, inner
+from lurker.simulation.profiles._profile import Profile, as_profile
+
+Span = tuple[float, float]
+Wave = tuple[Profile | None, ...]
+"""Its enemies, in order of coming. None stands for any of the director's profiles."""
+
+DISTANCE = (12.0, 30.0)
+"""Metres from a target at which enemies appear, unless the game says."""
+MOST_ALIVE = 100_000
+_STORED = (
+    *("max_alive", "rate", "mob_size", "mob_interval", "behind", "distance", "view_range"),
+    *("build_up", "peak", "relax", "peak_intensity"),
+)
+
+
+class Pacing(NamedTuple):
+    """The arguments of ``add_director``, in metres. With ``waves``, stress decides nothing."""
+
+    profiles: tuple[Profile, ...]
+    waves: tuple[Wave, ...] | None
+    spawn_points: tuple[Inner, ...]
+    route: Route
+    max_alive: int
+    rate: float
+    mob_size: Span
+    mob_interval: Span
+    behind: float
+    distance: Span
+    view_range: float | None
+    build_up: float
+    peak: Span
+    relax: Span
+    peak_intensity: float
+
+    def cast(self) -> list[Profile]:
+        """Every profile that it may spawn, once each."""
+        named = (each for wave in self.waves or () for each in wave if each)
+        return list(dict.fromkeys((*self.profiles, *named)))
+
+    def to_data(self, out: Writer) -> Meta:
+        """As it is saved."""
+        waves = [[each and out.profile(each) for each in wave] for wave in self.waves or ()]
+        return {name: getattr(self, name) for name in _STORED} | {
+            "profiles": [out.profile(each) for each in self.profiles],
+            "waves": waves or None,
+            "spawn_points": self.spawn_points,
+            "route": tuple(self.route),
+        }
+
+    @classmethod
+    def from_data(cls, data: Meta, saved: Reader) -> Pacing:
+        """The reverse of `to_data`."""
+        stored = {name: data[name] for name in _STORED}
+        plain: Meta = {
+            name: tuple(it) if isinstance(it, list) else it for name, it in stored.items()
+        }
+        waves = tuple(
+            tuple(None if each is None else saved.profile(each) for each in wave)
+            for wave in data["waves"] or ()
+        )
+        points, neighbours = data["route"]
+        return cls(
+            profiles=tuple(map(saved.profile, data["profiles"])),
+            waves=waves or None,
+            spawn_points=tuple(map(inner, data["spawn_points"])),
+            route=Route(tuple(map(tuple, points)), tuple(map(tuple, neighbours))),
+            **plain,
+        )
+
+
+def checked_span(value: Any, name: str, per: float = 1.0) -> Span:
+    """A least and a most, from a pair or from one number, each divided by ``per``."""
+    pair = list(value) if _several(value) else [value, value]
+    if len(pair) != 2:
+        raise BadValueError(f"{name} must be a number or (least, most), not {reprlib.repr(value)}.")
+    least = number(pair[0], name, least=0, most=1e9)
+    return least / per, number(pair[1], f"The most of {name}", least=least, most=1e9) / per
+
+
+def checked_profiles(given: Any, name: str) -> tuple[Profile, ...]:
+    """One or more profiles, from one or from a list."""
+    if isinstance(given, set | frozenset | dict):
+        raise BadValueError(f"{name} must be a list. To make a profile commoner, list it twice.")
+    profiles = tuple(as_profile(each, name) for each in (given if _several(given) else [given]))
+    if not profiles:
+        raise BadValueError(f"{name} needs at least one profile.")
+    return profiles
+
+
+def checked_waves(given: Any) -> tuple[Wave, ...] | None:
+    """Waves, each from a count or from a list of profiles."""
+    if given is None:
+        return None
+    waves = tuple(
+        checked_profiles(each, f"waves[{index}]")
+        if _several(each)
+        else (None,) * whole(each, f"waves[{index}]", least=1, most=MOST_ALIVE)
+        for index, each in enumerate(given if _several(given) else ())
+    )
+    if not waves:
+        raise BadValueError(f"waves must be a list such as [5, 8, 12], not {reprlib.repr(given)}.")
+    return waves
+
+
+def _several(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)

@@ -1,0 +1,208 @@
+"""The director: where it spawns, how it paces, its hunter and its waves."""
+
+import itertools
+import math
+
+import pytest
+import shapely
+from directing import STRONG, WEAK, directed
+from stages import box, built_of, cuboid
+
+import lurker
+from lurker import debug
+from lurker.playtest import Scenario
+
+BLOCKS = [box(x, y, x + 5, y + 5) for x in range(4, 70, 9) for y in range(4, 70, 9)]
+POST = lurker.Profile(name="post", sight={"range": 0})
+
+
+def town():
+    return lurker.Level.from_polygons(box(0, 0, 76, 76), BLOCKS)
+
+
+def of(kind, events):
+    return [each for each in events if isinstance(each, kind)]
+
+
+def test_enemies_appear_out_of_every_targets_view_within_the_distances_and_the_cap():
+    world, walls = lurker.World(town()), shapely.union_all([*map(shapely.Polygon, BLOCKS)])
+    eyes = [world.add_target(at).position for at in ((38, 38), (20, 41))]
+    director = world.add_director(POST, rate=5, max_alive=25)
+    places = [each.position for each in of(lurker.Spawned, world.run(20))]
+    assert len(places) == len(director.members) == 25
+    for place in places:
+        rim = shapely.Point(place).buffer(0.3, 2).exterior.coords
+        assert all(walls.intersects(shapely.LineString([eye, at])) for eye in eyes for at in rim)
+        assert 12 <= min(math.dist(place, eye) for eye in eyes) <= 30
+
+
+def test_nothing_appears_on_open_ground_or_where_it_could_not_come_from():
+    cell = [box(20, 0, 21, 40)]
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 40, 40), cell))
+    world.add_target((10, 5))
+    blind, foggy = world.add_director(POST, rate=5), world.add_director(POST, rate=5, view_range=20)
+    world.run(5)
+    assert not blind.members
+    assert foggy.members
+    assert all(it.position[0] < 20 < math.dist(it.position, (10, 5)) for it in foggy.members)
+
+
+def test_in_3d_a_wall_must_hide_the_whole_body():
+    for height, hides in ((1.2, False), (3, True)):
+        level = built_of(cuboid((0, 0, -1), (40, 20, 0)), cuboid((8, 2, 0), (9, 18, height)))
+        world = lurker.World(level)
+        world.add_target((4, 10, 0))
+        director = world.add_director(POST, rate=5)
+        world.run(3)
+        assert bool(director.members) == hides
+
+
+@pytest.mark.parametrize(("behind", "sign"), [(1, -1), (0, 1)])
+def test_a_mob_comes_together_from_the_side_asked_for(behind, sign):
+    world = lurker.World(town())
+    player = world.add_target((30, 38))
+    director = world.add_director(POST, rate=0, mob_size=8, mob_interval=4, behind=behind)
+    for _ in range(6 * 60):
+        player.position = (min(player.position[0] + 0.04, 38), 38)
+        world.step(1 / 60)
+    first, *rest = (each.position for each in director.members)
+    assert len(rest) == 7
+    assert sign * (first[0] - 38) > 0
+    assert all(math.dist(first, each) < 4.5 for each in rest)
+
+
+def test_stress_comes_from_wounds_deaths_and_hunters_and_settles():
+    world = lurker.World(town())
+    player, other = world.add_target((38, 38), health=200), world.add_target((2, 2))
+    director = world.add_director(POST, max_alive=0)
+    player.damage(20)
+    assert director.intensity == pytest.approx(0.2)
+    world.spawn(POST, (38, 44)).damage(1e3)
+    assert director.intensity == pytest.approx(0.25)
+    world.spawn(lurker.Profile(), (38, 43), facing=(0, -1))
+    world.run(10)
+    assert director.stress(player) == pytest.approx(0.25 + 10 * 0.04 * (1 - 5 / 15), abs=0.03)
+    assert director.stress(other) == 0
+    player.warp((2, 70))
+    world.run(21)
+    assert director.intensity == 0
+
+
+def test_phases_keep_their_order_and_their_lengths_and_no_enemy_is_seen_to_appear():
+    game = directed(town(), 240, max_alive=12)
+    times, phases = zip((0, "build_up"), *game.phases, strict=True)
+    assert len(phases) > 5
+    assert phases == (("build_up", "peak", "fade", "relax") * 9)[: len(phases)]
+    limits = {"build_up": (15, 240), "peak": (3, 5.3), "fade": (0, 240), "relax": (30, 45.3)}
+    for phase, (start, end) in zip(phases, itertools.pairwise(times), strict=False):
+        assert limits[phase][0] - 0.3 <= end - start <= limits[phase][1]
+    assert (game.seen_appearing, game.most_alive <= 12) == (0, True)
+
+
+def test_a_strong_player_is_sent_more_than_a_weak_one():
+    weak, strong = (directed(town(), 200, kills_every=pace).spawned for pace in (WEAK, STRONG))
+    assert strong > weak > 0
+
+
+def test_those_left_far_behind_are_taken_back_but_never_in_view():
+    world = lurker.World(town())
+    player = world.add_target((2, 2))
+    director = world.add_director(POST, rate=5, max_alive=6)
+    world.run(6)
+    watched, *left = director.members
+    watched.warp((2, 74))
+    player.warp((74, 74))
+    world.run(6)
+    assert watched.in_play
+    assert not any(each.in_play for each in left)
+    assert len(director.members) == 6
+
+
+def test_a_hunter_is_sent_near_but_not_to_the_spot_and_drawn_off_and_explain_says_so():
+    world = lurker.World(town())
+    player = world.add_target((38, 38), health=100)
+    director = world.add_director(POST, max_alive=0, build_up=0, peak=0)
+    director.hunter = hunter = world.spawn(POST, (2, 2))
+    world.run(1)
+    assert 5 <= math.dist(hunter.last_known, player.position) <= 10
+    assert hunter.target is None
+    assert "director sent it near" in str(hunter.explain(player))
+    player.damage(50)
+    world.run(2)
+    assert math.dist(hunter.last_known, player.position) >= 15
+    assert "director drew it off" in str(hunter.explain(player))
+
+
+def test_waves_come_in_turn_each_when_the_last_is_dead():
+    world = lurker.World(town())
+    waves, gates = [2, ["zombie", POST, POST]], [(2, 2), (74, 74)]
+    director = world.add_director(POST, waves=waves, rate=2, relax=3, spawn_points=gates)
+    for wave, names in enumerate((["post"] * 2, ["zombie", "post", "post"]), start=1):
+        world.run(6)
+        assert (director.wave, director.phase, director.finished) == (wave, "fade", False)
+        assert [each.profile.name for each in director.members] == names
+        assert math.dist(director.members[1].position, gates[1]) < 2
+        for each in director.members:
+            each.damage(1e3)
+        assert not of(lurker.Spawned, world.run(2.5))
+    assert not of(lurker.Spawned, world.run(9))
+    assert director.finished
+
+
+@pytest.mark.parametrize("gap", [0, 0.4, 0.9, 2])
+def test_would_block_agrees_with_building_it(gap):
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 20, 6)))
+    world.add_obstacle(box(9, -1, 11, 2))
+    tower, before = box(9, 2 + gap, 11, 7), world.fingerprint()
+    assert world.would_block(tower, (1, 3), (19, 3)) == (gap < 0.6)
+    assert world.fingerprint() == before
+    world.add_obstacle(tower)
+    assert world.path((1, 3), (19, 3)).complete == (gap > 0.6)
+
+
+def test_a_directed_game_saves_replays_and_draws(tmp_path):
+    world = lurker.World(town(), seed=4)
+    world.add_target((38, 38), health=1e3)
+    with debug.record(world, tmp_path / "game.rec"):
+        director = world.add_director(["zombie", "guard"], rate=1, mob_interval=5, relax=2)
+        director.hunter = world.spawn("stalker", (2, 2))
+        for _ in range(4):
+            world.run(5.1)
+            world.save(tmp_path / "game.save")
+            twin = lurker.World.load(tmp_path / "game.save")
+            world.run(3), twin.run(3)
+            assert twin.fingerprint() == world.fingerprint()
+            assert twin.directors[0].intensity == director.intensity
+    assert debug.replay(tmp_path / "game.rec").matched
+    (label,) = debug.shapes(world, layers=["director"])
+    assert label.text == f"{director.phase} {director.intensity:.0%}"
+
+
+def test_a_scenario_sets_and_varies_it(tmp_path):
+    text = "level.outline = [[0, 0], [60, 0], [60, 9], [0, 9]]\nenemies = []\n[director]\n"
+    text += 'profiles = ["guard"]\nview_range = 10\nrate = 9\nmax_alive = 2\n'
+    (tmp_path / "night.toml").write_text(text, "utf-8")
+    scenario = Scenario.load(tmp_path / "night.toml")
+    world = scenario.vary({"director.max_alive": 5, "guard:sight.range": 1}).world()
+    world.add_target((2, 4))
+    world.run(3)
+    assert [each.profile.sight.range for each in world.enemies] == [1] * 5
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"profiles": []}, "at least one profile"),
+        ({"profiles": "zombi"}, "Did you mean 'zombie'"),
+        ({"relax": (9, 3)}, "The most of relax"),
+        ({"distance": (1, 2, 3)}, r"distance must be a number or \(least, most\)"),
+        ({"waves": 3}, "waves must be a list"),
+        ({"waves": [3, 10**9]}, r"waves\[1\]"),
+        ({"spawn_points": [(500, 500)]}, r"spawn_points\[0\]"),
+    ],
+)
+def test_bad_settings_are_refused_and_add_nothing(options, words):
+    world = lurker.World(town())
+    with pytest.raises(lurker.BadValueError, match=words):
+        world.add_director(**{"profiles": "zombie"} | options)
+    assert not world.directors
