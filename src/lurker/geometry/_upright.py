@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from lurker._jit import Bools, Bytes, Floats2, Table
+from lurker._jit import Bools, Bytes, Floats2, Table, table
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._rays import Hit
 from lurker.geometry._shapes import Plan
 
 _BELOW_THE_TOP = 1e-4
+_NO_HITS = table(Hit, 0)
 
 
 class UprightWorld(CollisionWorld):
@@ -38,6 +39,10 @@ class UprightWorld(CollisionWorld):
     def upright(self, direction: Inner) -> Inner:
         """A direction of the plan, on the inner axes."""
         return direction[0], 0.0, direction[1] * self._side + 0.0
+
+    def is_clear(self, a: Inner, b: Inner, mask: int) -> bool:
+        ends = np.array((self.flat(a), self.flat(b)), np.float64)
+        return bool(super()._trace(ends[:1], ends[1:], mask, _NO_HITS)[0])
 
     def view_outline(
         self, eye: Inner, facing: tuple[float, float], angle: float, reach: float, mask: int

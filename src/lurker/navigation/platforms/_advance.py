@@ -66,7 +66,7 @@ def advance(
         seen = movers if shared or not runner.pressed else movers[:0]
         able = walker.solid and walker.stun_ticks == 0
         walker.stun_ticks = max(walker.stun_ticks - 1, 0)
-        if runner.surface != NOWHERE:
+        if runner.surface != NOWHERE and ground.surfaces[runner.surface].mover >= 0:
             _ride(ground, body, movers, agent, runner)
         if runner.surface != NOWHERE:
             wanted = (
@@ -108,7 +108,7 @@ def advance(
     return count
 
 
-@helper
+@inline
 def _wanted_on_surface(
     net: Network,
     pack: Pack,
@@ -174,10 +174,7 @@ def _ride(
     ground: Ground, body: Physique, movers: Table[Mover], agent: Agent, runner: Runner
 ) -> None:
     """Carry a body with its platform. A wall, a ceiling or a hazard scrapes it off."""
-    number = ground.surfaces[runner.surface].mover
-    if number < 0:
-        return
-    mover = movers[number]
+    mover = movers[ground.surfaces[runner.surface].mover]
     runner.surface = station_of(mover)
     if runner.pressed:
         return
@@ -195,7 +192,7 @@ def _shove(ground: Ground, agent: Agent, way: float) -> None:
         agent.x = x
 
 
-@helper
+@inline
 def _go_along(
     ground: Ground,
     body: Physique,

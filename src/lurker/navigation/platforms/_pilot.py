@@ -39,6 +39,7 @@ _SLACK = 0.15  # that a goal may move before a body at rest goes after it
 _COMMIT = 0.3  # before its run-up, at which a body decides to go
 _TURN_SECONDS = 0.2  # between two take-offs from one place
 _LATE = 0.06  # seconds by which a jump on or past a moving platform must be able to be late
+_REHEARSAL_TICKS = 3
 _PATIENCE = 25.0  # seconds that it waits for a moving platform
 _GIVE_UP = 3  # misses that this counts as
 _OVER_THE_TOP = 0.2  # how far above a floor it may leave a ladder
@@ -92,7 +93,7 @@ def end_order(agent: Agent, runner: Runner, status: int) -> None:
         runner.news |= ORDER_ENDED
 
 
-@helper
+@inline
 def to_goal(
     body: Physique,
     surface: Surface,
@@ -122,7 +123,7 @@ def to_goal(
     return 0.0 if waiting else _towards(now, now.at + math.copysign(gap, way))
 
 
-@helper
+@inline
 def to_link(
     ground: Ground,
     body: Physique,
@@ -168,7 +169,8 @@ def to_link(
             return _towards(now, mark if needed else start)
         if ahead <= run_up + _COMMIT:
             delay = max(ahead, 0.0) / max((max(speed, 0.0) + needed) / 2, needed * nimble, 0.5)
-            if now.held or not _may_go(
+            waits = now.held or usage[number].busy_until > now.tick
+            if waits or not _may_go(
                 ground,
                 body,
                 link,
@@ -176,7 +178,6 @@ def to_link(
                 movers,
                 usage[number],
                 now.tick,
-                runner.timer + 0,
                 delay,
                 no_trail,
             ):
@@ -186,7 +187,7 @@ def to_link(
                     runner.routed = False
                 return _towards(now, mark)
             runner.stage = RUN_UP
-            usage[number].busy_until = now.tick + int(_TURN_SECONDS / body.tick)
+            usage[number].busy_until = now.tick + int(_TURN_SECONDS / body.tick) * (not link.timed)
 
     top = max(now.top, needed) if runner.stage == RUN_UP else now.top
     wanted = min(top, needed + stopping_speed(max(ahead, 0.0), now.acceleration, now.lag))
@@ -228,17 +229,13 @@ def _may_go(
     movers: Table[Mover],
     used: Usage,
     tick: int,
-    waited: int,
     delay: float,
     no_trail: Floats2,
 ) -> bool:
-    """Whether it is its turn, and the platforms will be where the jump needs them."""
-    if not link.timed:
-        return used.busy_until <= tick
-    if waited % 3:
-        return False
+    """Whether the platforms will be where the jump needs them."""
     for late in (0.0, _LATE):
-        if not _lands(ground, body, link, arc, movers, delay + late, no_trail):
+        if link.timed and not _lands(ground, body, link, arc, movers, delay + late, no_trail):
+            used.busy_until = tick + _REHEARSAL_TICKS  # One rehearsal serves all who wait here.
             return False
     return True
 

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
-
-from lurker._jit import Ints, Table, helper, kernel
+from lurker._jit import Ints, Table, inline, kernel
 from lurker.navigation._heap import Slot, pop, push
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
@@ -105,7 +103,7 @@ def plan_routes(
             runner.end_surface, runner.end_at = runner.goal_surface, runner.goal_at
 
 
-@helper
+@inline
 def _track_goal(
     net: Network, movers: Table[Mover], agent: Agent, runner: Runner, follows: bool
 ) -> None:
@@ -124,11 +122,11 @@ def _track_goal(
     runner.goal_exact = how <= ABOVE or how == BESIDE
 
 
-@helper
+@inline
 def _needs_route(net: Network, agent: Agent, runner: Runner, age: float) -> bool:
     if not runner.routed:
         return True
-    drift = math.hypot(agent.goal_x - runner.planned_x, agent.goal_z - runner.planned_z)
+    drift = abs(agent.goal_x - runner.planned_x) + abs(agent.goal_z - runner.planned_z)
     if runner.short:
         return age > _RETRY or (drift > _SHORT_DRIFT and runner.hover == 0)
     if not joined(net.ground.surfaces, runner.end_surface, runner.goal_surface):
