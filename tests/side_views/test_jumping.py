@@ -266,3 +266,16 @@ def test_what_makes_no_sense_is_refused_with_the_reason():
     above = World(Level.from_grid(["...", "..."]))
     with pytest.raises(BadValueError, match="side_view=True"):
         _ = above.spawn("guard", (1, 1)).controls
+
+
+def test_a_follower_that_the_game_holds_up_is_blocked_and_later_goes_on():
+    world = world_of(*["." * 12] * 5, "#" * 12)
+    enemy, seen = world.spawn(PUPPET, (1, 1)), set()
+    enemy.follow(world.add_target((10, 1)))
+    for frame in range(720):
+        world.step(1 / 60)
+        x = enemy.position[0] + enemy.controls.move * 5 / 60
+        enemy.position = (min(x, 3) if frame < 420 else x, 1)
+        seen.add(enemy.move_status)
+    assert seen == {"moving", "blocked", "arrived"}
+    assert enemy.position[0] > 9

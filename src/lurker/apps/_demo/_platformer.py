@@ -71,7 +71,6 @@ class Platformer:
         self._body.put(self._start)
         goal = self._marked(_GOALS, hero)
         self.goal = goal if goal and self._bot.can_reach(goal) else self._far_place()
-        self._bot.go_to(self.goal, run=True)
         self._populate(hero, enemies)
         self._platforms = [each.position for each in self.world.platforms]
         self.outcome: Literal["escaped", "caught"] | None = None
@@ -81,10 +80,14 @@ class Platformer:
         events = self.world.step(seconds)
         for real, shadow in zip(self.world.platforms, self._shadow.platforms, strict=True):
             shadow.position = real.position
+        if controls is not None:
+            self._bot.stop()
+        elif self._bot.move_status == "none":
+            self._bot.go_to(self.goal, run=True)
         self._shadow.step(seconds)
         ledges = self._ledges()
         if self.outcome is None:
-            self._body.press(controls or self._bot.controls, seconds, ledges)
+            self._body.press(self._bot.controls if controls is None else controls, seconds, ledges)
             self.player.position = self._body.position
             if self._body.lost or not self.player.alive:
                 self.outcome, self.player.alive = "caught", False
@@ -101,7 +104,7 @@ class Platformer:
             self._bot.warp(self._start)
             self.player.warp(self._start)
         self.goal = self._far_place()
-        self._bot.go_to(self.goal, run=True)
+        self._bot.stop()
         self.outcome, self.player.alive, self.player.health = None, True, HEALTH
 
     def _ledges(self) -> list[tuple[Ledge, float]]:

@@ -7,6 +7,7 @@ from lurker.navigation._heap import Slot, pop, push
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     ARRIVED,
+    BLOCKED,
     FOLLOW,
     GO_TO,
     MOVING,
@@ -61,6 +62,8 @@ def plan_routes(
         if walker.leader >= 0:
             leader = pack.agents[walker.leader]
             agent.goal_x, agent.goal_z = leader.x, leader.z
+        if agent.status == BLOCKED and walker.order == FOLLOW:
+            runner.routed &= (tick - runner.planned_tick) * seconds < _RETRY
         rides = shared or not runner.pressed
         _track_goal(net, movers if rides else movers[:0], agent, runner, walker.order == FOLLOW)
         if runner.surface == NOWHERE or runner.goal_surface == NOWHERE:
