@@ -5,7 +5,7 @@ import os
 import pytest
 
 import lurker
-from lurker.apps._demo._editing import Editing
+from lurker.apps._demo._editing import Editing, edited_game
 from lurker.apps._demo._game import Game, Setting
 from lurker.apps._demo._scenes import MIXED
 from lurker.playtest import Scenario
@@ -33,7 +33,7 @@ def test_profiles_change_in_place_levels_restart_and_mistakes_change_nothing(tmp
 
     save("rooms.txt", ROWS, 1)
     save("game.toml", SCENARIO, 1)
-    editing = Editing(load)
+    editing = Editing(load, edited_game)
     game = Game(editing.setting)
     game.player.warp((2.5, 3.5))
     save("game.toml", SCENARIO.replace("range = 2", "range = 3"), 2)

@@ -62,7 +62,7 @@ def demo(
         return
 
     from lurker.apps._demo import _maps
-    from lurker.apps._demo._editing import Editing
+    from lurker.apps._demo._editing import Editing, edited_game
     from lurker.apps._demo._game import Setting
     from lurker.apps._demo._headless import play_headless
     from lurker.apps._demo._recordings import Recordings
@@ -80,7 +80,7 @@ def demo(
         ground = lurker.load_level(file, **reading) if file else getattr(_maps, chosen.map)()
         return Setting(ground, chosen, seed, enemies)
 
-    editing = Editing(load, reference)
+    editing = Editing(load, edited_game, reference)
     setting = editing.setting
     y_up = setup_of(setting.scenario).y_up if setting.scenario else "y_up" in reading
     headless = headless or _no_display()
@@ -110,11 +110,16 @@ def _platformer(
     seconds: float | None,
     record: Path | None,
 ) -> None:
+    from lurker.apps._demo._editing import Editing
     from lurker.apps._demo._platformer import Platformer, play_platformer_headless, rooftops
     from lurker.apps._demo._recordings import Recordings
 
     reading["side_view"] = True
-    level = lurker.load_level(file, **reading) if file else rooftops()
+    editing: Editing[lurker.Level, Platformer] = Editing(
+        lambda: lurker.load_level(file, **reading) if file else rooftops(),
+        lambda _, level: Platformer(level, seed, enemies),
+    )
+    level = editing.setting
     with contextlib.closing(Recordings(record)) as recordings:
         if headless:
             seconds = _HEADLESS_SECONDS if seconds is None else seconds
@@ -125,6 +130,6 @@ def _platformer(
 
             run_window(
                 lambda: Platformer(level, seed, enemies),
-                lambda screen, game: PlatformerWindow(screen, game, recordings),
+                lambda screen, game: PlatformerWindow(screen, game, recordings, editing),
                 seconds,
             )

@@ -11,6 +11,7 @@ import pygame
 
 import lurker
 from lurker.apps._demo._characters import GOLD
+from lurker.apps._demo._editing import Editing
 from lurker.apps._demo._hud import BAR, Hud
 from lurker.apps._demo._platformer import HEALTH, Platformer
 from lurker.apps._demo._recordings import Recordings
@@ -40,7 +41,14 @@ _MESSAGES = {"escaped": "You got away. R plays again", "caught": "Caught. R play
 class PlatformerWindow:
     """Turns keys into controls, and the game into a picture."""
 
-    def __init__(self, screen: pygame.Surface, game: Platformer, recordings: Recordings) -> None:
+    def __init__(
+        self,
+        screen: pygame.Surface,
+        game: Platformer,
+        recordings: Recordings,
+        editing: Editing[lurker.Level, Platformer] | None = None,
+    ) -> None:
+        self._editing = editing
         self._screen, self._hud, self._recordings = screen, Hud(screen), recordings
         self._layers = _PLAIN | {"paths"}
         self.open, self._whole = True, False
@@ -57,6 +65,11 @@ class PlatformerWindow:
             self.open = self.open and not quits(event)
             if event.type == pygame.KEYDOWN:
                 self._press(pygame.key.name(event.key).upper())
+        if self._editing:
+            if (edited := self._editing.poll(self.game, seconds)) is not self.game:
+                self._start(edited)
+            if outcome := self._editing.take_news(self.game):
+                self._hud.announce(*outcome)
         game, self._flash = self.game, self._flash - seconds
         for news in game.step(seconds, None if self._bot_plays else _controls()):
             if isinstance(news, lurker.Hit) and news.victim == game.player:
@@ -94,6 +107,7 @@ class PlatformerWindow:
             (game.player.health or 0.0) / HEALTH, _MESSAGES.get(game.outcome or "", aim)
         )
         self._hud.keys(_KEYS)
+        self._hud.announcement()
 
 
 def _controls() -> lurker.Controls:

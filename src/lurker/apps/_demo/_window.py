@@ -14,8 +14,8 @@ import pygame
 import lurker
 from lurker.apps._demo._camera import Camera
 from lurker.apps._demo._characters import characters
-from lurker.apps._demo._editing import Editing
-from lurker.apps._demo._game import Controls, Game
+from lurker.apps._demo._editing import Editing, edited_game
+from lurker.apps._demo._game import Controls, Game, Setting
 from lurker.apps._demo._hud import BAR, Hud
 from lurker.apps._demo._recordings import Recordings
 from lurker.debug import LAYERS, View
@@ -49,7 +49,7 @@ class Screen(Protocol):
 
 
 def play_in_window(
-    editing: Editing, seconds: float | None, y_up: bool, recordings: Recordings
+    editing: Editing[Setting, Game], seconds: float | None, y_up: bool, recordings: Recordings
 ) -> None:
     """Play until the window is closed, or for some seconds."""
     run_window(
@@ -123,9 +123,9 @@ class Window:
         game: Game,
         y_up: bool = False,
         recordings: Recordings | None = None,
-        editing: Editing | None = None,
+        editing: Editing[Setting, Game] | None = None,
     ) -> None:
-        self._editing = editing or Editing(lambda: game.setting)
+        self._editing = editing or Editing(lambda: game.setting, edited_game)
         self._recordings = recordings or Recordings(None)
         self._screen, self._hud, self._y_up = screen, Hud(screen), y_up
         self.layers = {"level", "fixtures", *game.setting.scene.layers}

@@ -56,6 +56,7 @@ _MARKS: dict[str, tuple[int, Colour]] = {
     "LinkStarted": (2, (80, 220, 120)),
     "Landed": (2, (50, 140, 90)),
     "PhaseChanged": (4, _INTENSITY),
+    "Barked": (1, (150, 205, 255)),
     "DoorOpened": (1, (200, 144, 80)),
     _notes.KIND: (4, _notes.COLOUR[:3]),
 }

@@ -14,6 +14,7 @@ from lurker.debug import Label, Line, RecordedBody, RecordedEvent, Shape, View
 from lurker.debug._ground import arc
 from lurker.debug._palette import WHITE
 from lurker.debug._recording._drawing import Sketcher, body_in, upright
+from lurker.debug._recording._moment import TracedMoment
 from lurker.debug._recording._playback import Playback
 from lurker.debug._recording._thoughts import Thinking
 from lurker.debug._view import Elevation, storey_for
@@ -255,7 +256,7 @@ class Viewer:
     def shapes(self) -> list[Shape]:
         """What to draw over the level."""
         view, body = self.view, self.body
-        shapes = self.recording.shapes(self.moment, self.layers, view, self.size)
+        shapes = self.recording.shapes(self._focused(), self.layers, view, self.size)
         if body is None or not view.shows([body.position])[0]:
             return shapes
         margin = 5 / view.zoom
@@ -264,6 +265,18 @@ class Viewer:
         else:
             ring = arc(self.recording.level, body.position, body.radius + margin)
         return sorted([*shapes, Line(ring, WHITE, width=2)], key=lambda each: type(each) is Label)
+
+    def _focused(self) -> TracedMoment:
+        """The moment, with only the chosen enemy's query. Those of a squad lie over one another."""
+        moment = self.moment
+        if self.chosen not in moment.enemies:
+            return moment
+        others = {
+            id: {**facts, "query": None}
+            for id, facts in moment.facts.items()
+            if id != self.chosen and facts.get("query")
+        }
+        return replace(moment, facts={**moment.facts, **others})
 
     def _last_stop(self) -> float:
         return self.recording.start if self.backwards else self.recording.end

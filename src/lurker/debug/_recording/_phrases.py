@@ -20,6 +20,7 @@ _PHRASES = {
     "Exploded": "a blast by {attacker}",
     "ProjectileStopped": "a shot by {attacker} missed",
     "Reloading": "{enemy} reloaded",
+    "Barked": '{enemy}: "{line}"',
     "DoorOpened": "{enemy} opened {door}",
     "Landed": "{enemy} landed",
     "FellOut": "{enemy} fell out of the level",
