@@ -183,3 +183,17 @@ def test_cones_are_short_in_the_dark_and_lie_at_the_feet():
         points = np.asarray(debug.shapes(world, layers=["cones"])[0].points) - guard.position
         assert np.hypot(*points.T[:2]).max() == pytest.approx(reach, abs=0.01)
         assert np.abs(points[:, 2]).max() < 0.2
+
+
+def test_a_directors_intensity_is_drawn_on_the_timeline(tmp_path):
+    world = lurker.World(field())
+    player = world.add_target((50, 50), health=100)
+    director = world.add_director("zombie", rate=0.01)
+    with debug.record(world, tmp_path / "game.rec"):
+        world.run(2)
+        player.damage(50, by=world.spawn("guard", (90, 90)))
+        world.run(2)
+    pixels = pygame.surfarray.array3d(User(tmp_path / "game.rec").screen)[:, 716:767]
+    early, late = (np.argmax((pixels[x] == (255, 150, 90)).all(axis=1)) for x in (400, 1255))
+    assert director.intensity > 0.1
+    assert (early - late) / 50 == pytest.approx(director.intensity, abs=0.05)

@@ -150,6 +150,8 @@ def _find(viewer: Viewer, words: str) -> None:
     if found is None:
         raise BadValueError(f"--find: nothing from {viewer.time:.2f} s on has the words {words!r}.")
     viewer.seek(found.time)
+    if viewer.chosen is None and found.ids:
+        viewer.choose(found.ids[0])
 
 
 def _write(viewer: Viewer, path: Path, sides: tuple[int, int], seconds: float) -> None:

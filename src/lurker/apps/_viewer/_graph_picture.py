@@ -108,6 +108,10 @@ class BrainGraph:
             self._scale = min(max(whole, _SMALLEST_FIT), _LARGEST_FIT)
             self._offset = np.maximum((size - extent * self._scale) / 2, _MARGIN)
             self._fitted_to = size
+            if running := self._thinking.running:  # If not all fits, the running leaf must.
+                box = self._layout.boxes[max(running)]
+                corner = self._pixels((box.x + box.width, box.y + box.height))
+                self._offset -= np.maximum(np.subtract(corner, size) + _MARGIN, 0)
 
     def _branch(self, parent: Box, child: Box) -> None:
         right, lit = parent.x + parent.width, child.node in self._thinking.running
