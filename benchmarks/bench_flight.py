@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import sys
 import time
@@ -27,6 +28,7 @@ import lurker
 
 MESHES = ("dungeon.obj", "nav_test.obj", "zdm2.glb")
 PEER_QUERIES = 20
+REPEATS = 20  # of our queries, for a clock that is coarse on some systems
 PEER_MARGIN = 8  # voxels round the solid ones and the queries
 
 
@@ -66,13 +68,15 @@ def _peer_seconds(solid: np.ndarray, starts: np.ndarray, goals: np.ndarray) -> f
     low = np.maximum(used.min(axis=0) - PEER_MARGIN, 0)
     part = solid[tuple(map(slice, low, used.max(axis=0) + PEER_MARGIN + 1))]
     grid, total = Grid(matrix=(~part).astype(np.int8)), 0.0
+    gc.freeze()  # Or the collector would charge its searches for the whole grid.
     for start, goal in zip((starts - low).tolist(), (goals - low).tolist(), strict=True):
         finder = AStarFinder(diagonal_movement=DiagonalMovement.only_when_no_obstacle)
-        began = time.perf_counter()
+        began = time.process_time()
         found, _ = finder.find_path(grid.node(*start), grid.node(*goal), grid)
-        total += time.perf_counter() - began
+        total += time.process_time() - began
         assert found
         grid.cleanup()
+    gc.unfreeze()
     return total
 
 
@@ -94,7 +98,10 @@ def paths() -> Iterator[Row]:
             "all, 1.02 ×",
             sound == len(found) and ratio <= 1.02,
         )
-        ours = best_seconds(lambda ends=ends, plan=plan: plan(ends[:PEER_QUERIES]))
+        began = time.process_time()
+        for _ in range(REPEATS):
+            plan(ends[:PEER_QUERIES])
+        ours = (time.process_time() - began) / REPEATS
         peer = _peer_seconds(solid, starts[:PEER_QUERIES], goals[:PEER_QUERIES])
         yield Row(
             f"A flight path on `{name}`, mean of the first {PEER_QUERIES}",
