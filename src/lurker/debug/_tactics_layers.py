@@ -20,14 +20,15 @@ _MOST_EXPLAINED = 3  # enemies, beyond which the words would bury the picture
 def queries(scope: Scope) -> Iterator[Shape]:
     """Each enemy's latest candidates: amber to green by score, and losers by their reason."""
     asked = [query for enemy in scope.living if (query := enemy.facts.get("query"))]
+    reasons = sorted({it for query in asked for it in query["verdicts"] if isinstance(it, str)})
     for query in asked:
         verdicts = list(zip(_points(scope, query["points"]), query["verdicts"], strict=True))
         losers: dict[str, list[Point]] = {}
         for point, verdict in verdicts:
             if isinstance(verdict, str):
                 losers.setdefault(verdict, []).append(point)
-        for number, (why, points) in enumerate(sorted(losers.items())):
-            colour = GREY if why in _NOT_JUDGED else _LOSERS[number % len(_LOSERS)]
+        for why, points in losers.items():
+            colour = GREY if why in _NOT_JUDGED else _LOSERS[reasons.index(why) % len(_LOSERS)]
             yield from (Dot(point, faded(colour, 0.8), size=4) for point in points)
             if len(asked) <= _MOST_EXPLAINED:
                 yield Label(points[len(points) // 2], why, colour)

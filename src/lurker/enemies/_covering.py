@@ -29,7 +29,7 @@ _COLD = 8.0  # seconds without news, likewise
 _BOUND = 4.0  # metres: the least that a move forward or back gains
 _OPEN_FLANK = 12.0  # metres in view, beyond which going round is not worth it
 _LONGEST_FLANK = 50.0  # metres
-_RESTLESS = 0.5  # the chance of a side-step at each look around
+_RESTLESS = 0.35  # the chance of a side-step at each look around
 
 _SIDE_STEP = tactics.Query(
     tactics.ring(2.5, spokes=10),
@@ -175,7 +175,7 @@ def _fight(enemy: Enemy, run: Run, *, in_squad: bool) -> Status:
         if (cover := cover or _cover_in_range(enemy) or _nearer(enemy, run, memory)) is None:
             return FAILURE
         if "phase" not in data and math.dist(cover.hide, enemy.position) > 3 * enemy.radius:
-            enemy.bark("taking cover")
+            _squads.call_out(enemy, run.now, "taking cover")
         _adopt(enemy, run, cover)
     wake_at = data["review_at"]
     if "phase" in data:
@@ -251,7 +251,7 @@ def _is_reloading(enemy: Enemy, run: Run) -> bool:
     if 0 < rounds < wanted and _squads.takes_turn_to_reload(enemy, run.now, gun.reload):
         rounds = 0 if enemy.reload() else rounds
     if not rounds and not data.get("reloading"):
-        enemy.bark("reloading")
+        _squads.call_out(enemy, run.now, "reloading")
     data["reloading"] = not rounds
     return not rounds
 

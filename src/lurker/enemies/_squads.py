@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lurker.simulation.api._body import Body
     from lurker.simulation.api._enemy import Enemy
 
+_CHORUS = 1.2  # seconds for which a line is not repeated
 _TELLS_EVERY = 0.6  # seconds
 _FIGHT_OVER = 20.0  # seconds with nobody in it, after which the next is another fight
 _FIRST_FLANK, _NEXT_FLANK, _RETRY_FLANK = 2.5, 5.0, 1.5  # seconds
@@ -31,9 +32,19 @@ def notes_of(enemy: Enemy, now: float) -> dict[str, Any]:
     if now > notes.get("fighting", -1.0):
         notes.clear()
         notes.update(strength=len(enemy.squad), told=0.0, moving=0.0, reloading=0.0, covered=0.0)
-        notes.update(no_flank=now + _FIRST_FLANK, flanker=0, fell_back=[])
+        notes.update(no_flank=now + _FIRST_FLANK, flanker=0, fell_back=[], said={})
     notes["fighting"] = now + _FIGHT_OVER
     return notes
+
+
+def call_out(enemy: Enemy, now: float, line: str) -> None:
+    """Bark a line, unless one of its squad has just said the same."""
+    if enemy.group is not None:
+        said = notes_of(enemy, now)["said"]
+        if now < said.get(line, 0.0):
+            return
+        said[line] = now + _CHORUS
+    enemy.bark(line)
 
 
 def share_sighting(enemy: Enemy, now: float) -> None:
@@ -85,11 +96,11 @@ def takes_turn_to_fall_back(enemy: Enemy, now: float) -> bool:
 
 
 def takes_turn_to_reload(enemy: Enemy, now: float, seconds: float) -> bool:
-    """Those who can choose reload one at a time, and not while somebody needs covering."""
+    """Those who can choose reload one at a time."""
     if enemy.group is None:
         return True
     notes = notes_of(enemy, now)
-    if now < max(notes["reloading"], notes["moving"]):
+    if now < notes["reloading"]:
         return False
     notes["reloading"] = now + seconds
     return True

@@ -18,7 +18,7 @@ from lurker.geometry._layers import OPAQUE, SOLID
 from lurker.senses._tables import CHEST, HEAD
 from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.systems.gaze._system import crouched_height
-from lurker.simulation.systems.tactics._routes import bearings, distances_to
+from lurker.simulation.systems.tactics._measures import bearings, distances_to, distances_to_nearest
 from lurker.tactics._asking import Anchor, Asker, anchor_label, checked_anchor
 
 CHEAP, RAYS, PATHS, OWN = range(4)
@@ -191,14 +191,7 @@ def friend_distance(
         slots = senses.of_teams(senses.bodies(), 1 << asker.state.archetype.team)
         slots = slots[slots != asker.state.slot]
         friends = np.column_stack([rows[axis][slots] for axis in "xyz"])
-        nearest = np.full(len(points), math.inf)
-        if len(friends) and len(points):
-            # Only those about as near to the middle as the nearest can be nearest to any point.
-            middle = points.mean(axis=0)
-            away = distances_to(friends, middle)
-            for friend in friends[away <= away.min() + 2.0 * distances_to(points, middle).max()]:
-                np.minimum(nearest, distances_to(points, friend), out=nearest)
-        return nearest
+        return distances_to_nearest(points, friends)
 
     return _measured("distance to friends", CHEAP, measure, least, most, score, weight)
 

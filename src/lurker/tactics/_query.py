@@ -18,7 +18,7 @@ from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.api._handle import systems_of
 from lurker.simulation.core._entities import entity_of
 from lurker.simulation.systems.tactics._claims import elbow_room
-from lurker.simulation.systems.tactics._routes import distances_to
+from lurker.simulation.systems.tactics._measures import distances_to, distances_to_nearest
 from lurker.simulation.systems.tactics._system import Candidate
 from lurker.tactics._asking import Asker, UnknownAnchorError
 from lurker.tactics._criteria import CHEAP, RAYS, Check, Criterion
@@ -146,8 +146,8 @@ class Query:
         trial = _Trial(asker, points)
         if held and len(apart) and apart.min() <= room:
             points[apart.argmin()], trial.scores[apart.argmin()] = held, self._stick
-        for other in _among(asker.tactics.claims.of_others(asker.state), points, room):
-            trial.verdicts[distances_to(points, other) < room] = _CLAIMED
+        others = asker.tactics.claims.of_others(asker.state)
+        trial.verdicts[distances_to_nearest(points, others) < room] = _CLAIMED
         rows = trial.sift(np.flatnonzero(trial.verdicts == _PASSED), self._quick)
         if self._costly:
             self._try_the_best(trial, rows[(-trial.scores[rows]).argsort(kind="stable")], count)
@@ -187,15 +187,6 @@ class _Trial:
                 self.verdicts[rows[~passed]] = verdict
                 rows = rows[passed]
         return rows
-
-
-def _among(others: Floats2, points: Floats2, margin: float) -> Floats2:
-    """Those of ``others`` that are in the box round some points."""
-    if not (len(others) and len(points)):
-        return others[:0]
-    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-    inside: Floats2 = others[((others > low) & (others < high)).all(axis=1)]
-    return inside
 
 
 def _listed(points: Floats2, scores: Floats, reasons: tuple[str, ...]) -> list[Candidate]:

@@ -20,6 +20,7 @@ from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.systems.tactics._claims import elbow_room
 from lurker.simulation.systems.tactics._dead_ends import peel_dead_ends
 from lurker.simulation.systems.tactics._ground import Flooder, Footing, Threat
+from lurker.simulation.systems.tactics._measures import bearings, distances_to
 from lurker.simulation.systems.tactics._waypoints import (
     SOURCES,
     Chase,
@@ -207,17 +208,3 @@ class RouteFinder:
             unchecked(peel_dead_ends)(mesh.mesh, kept, queued, np.zeros(count, np.int32))
             self._through[mesh] = (mesh.revision, kept)
         return self._through[mesh][1]
-
-
-def distances_to(points: Floats2, place: Inner | Floats) -> Floats:
-    offsets = points - place
-    distances: Floats = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-    return distances
-
-
-def bearings(points: Floats2, centre: Inner, front: Inner) -> Floats:
-    """The angle at a centre between each point and ``front``, on the ground, from 0 to pi."""
-    x, y = points[:, 0] - centre[0], points[:, 1] - centre[1]
-    east, north = front[0] - centre[0], front[1] - centre[1]
-    angles: Floats = np.abs(np.arctan2(east * y - north * x, east * x + north * y))
-    return angles
