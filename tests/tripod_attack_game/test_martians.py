@@ -118,6 +118,17 @@ def test_chasers_leap_and_kill_someone_who_stands_there():
     assert (game.state.outcome, game.state.hurt_by) == ("died", "chaser")
 
 
+def test_chasers_take_turns_so_that_there_is_time_to_get_away():
+    game = quiet_game()
+    put(game, 3, -72)
+    game.world.alert(game.player.at)
+    play(game, 30, lambda: game.state.hurt_by)
+    first_blow = game.world.time
+    play(game, 30, lambda: game.state.outcome)
+    assert game.state.outcome == "died"
+    assert game.world.time - first_blow >= 6
+
+
 def test_she_burns_you_at_close_range_unless_you_get_under_a_roof():
     def stand_off(*, shelter):
         game = quiet_game()

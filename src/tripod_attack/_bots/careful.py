@@ -17,6 +17,7 @@ _THINK = 0.25
 _EARSHOT, _EYESHOT = 18.0, 40.0
 _PATIENCE = 25.0  # seconds of being held up, after which it takes more of a chance
 _FLIGHT, _DUCK = 32.0, 5.0  # how far it goes to hide once seen, and once suspected
+_LOOMING, _BERTH = 4.0, 0.6  # how near a machine comes before it crawls aside, and how far
 _SIDESTEPS = (0, 35, -35, 70, -70, 110, -110, 150, -150)
 
 
@@ -126,8 +127,12 @@ class CarefulBot(Bot):
         self._hide, self._hid_at = min(near, key=drawback), self.game.world.time
 
     def _lie_low(self, dt: float) -> Controls:
-        """Keep still, and throw a stone past anything that comes too close."""
+        """Keep still, throw a stone past anything that comes close, and let nothing bump it."""
         at = self.player.at
+        if (aside := self._out_of_the_way()) is not None:
+            off = math.radians(swing(self.player.heading, aside))
+            crawl = Controls(heading=self.player.heading, crouch=True)
+            return crawl._replace(forward=math.cos(off), right=-math.sin(off))
         near = [each for each in self._chasers + self._scouts if math.dist(each.position, at) < 7]
         if near and self.game.ready("stone"):
             heading = bearing(at, near[0].position)
@@ -135,6 +140,17 @@ class CarefulBot(Bot):
             controls = self.look(heading, 8, dt)._replace(throw="stone" if throw else None)
             return controls._replace(crouch=True)
         return Controls(heading=self.player.heading, crouch=True)
+
+    def _out_of_the_way(self) -> float | None:
+        """The heading to crawl on, if a machine is about to walk into it."""
+        at = self.player.at
+        for enemy in self._scouts + self._chasers:
+            going, away = bearing((0, 0), enemy.velocity), math.dist(enemy.position, at)
+            off = swing(going, bearing(enemy.position, at))
+            berth = away * math.sin(math.radians(min(abs(off), 90)))
+            if any(enemy.velocity) and away < _LOOMING and berth < enemy.radius + _BERTH:
+                return going + math.copysign(90, off)
+        return None
 
     def _danger(self, at: Point, seconds: float) -> float:
         """How likely it is to be noticed at a place, once the machines have moved on a little."""

@@ -51,7 +51,8 @@ CHASER = lurker.Profile.preset("chaser").replace(
     movement={"personal_space": 1.9},
     sight={"dark_range": 6},
     hearing={"sensitivity": 0.4},
-    attack={"wind_up": 0.42, "cooldown": 1.7},
+    attack={"wind_up": 0.42, "cooldown": 2.1},
+    group={"attackers": 1},  # Three at once would kill before the player could do anything.
     search={"duration": 14},
 )
 
