@@ -22,10 +22,12 @@ def investigate(enemy: Enemy, run: Run) -> Status:
 
     It walks to a noise or a glimpse, and runs to anything else. It fails once its memory is empty.
     """
-    if (memory := enemy.memory) is None:
+    if run.data.get("hurry"):
+        if enemy.last_known is None:
+            return FAILURE
+    elif (memory := enemy.memory) is None:
         return FAILURE
-    hurry = memory.source not in _FAINT
-    if not run.data or (hurry and not run.data["hurry"]):
+    elif (hurry := memory.source not in _FAINT) or not run.data:
         run.data["hurry"] = hurry
         enemy.pursue(run=hurry, within=0.0)
     return RUNNING if enemy.move_status == "moving" else SUCCESS

@@ -28,6 +28,7 @@ from lurker.geometry._rays import FORGIVEN, TOUCH, Hit, Rays
 from lurker.geometry._shapes import Plan, Soup
 from lurker.geometry._soup_index import SoupIndex
 
+_laid_out = np.ascontiguousarray
 _NO_HITS = table(Hit, 0)
 _MASKS = list(np.arange(256, dtype=np.uint8).reshape(-1, 1))
 _COMPASS = np.linspace(-math.pi, math.pi, 5)
@@ -62,7 +63,7 @@ class CollisionWorld:
         return twin
 
     def clear(self, starts: Floats2, ends: Floats2, masks: int | Bytes) -> Bools:
-        """Whether each line is free of the layers in its mask. Arrays are (n, 3) and contiguous."""
+        """Whether each line is free of the layers in its mask. Arrays are (n, 3)."""
         return self._trace(starts, ends, masks, _NO_HITS)
 
     def cast_all(self, starts: Floats2, ends: Floats2, mask: int, hits: Table[Hit]) -> Bools:
@@ -137,7 +138,9 @@ class CollisionWorld:
         self.fixed.set_cells(cells, solid)
 
     def _trace(self, starts: Floats2, ends: Floats2, masks: int | Bytes, hits: Table[Hit]) -> Bools:
-        each = masks if isinstance(masks, np.ndarray) else _MASKS[masks]
+        # Checking types at the call would take longer than a ray does, so they are made right here.
+        each = _laid_out(masks, np.uint8) if isinstance(masks, np.ndarray) else _MASKS[masks]
+        starts, ends = _laid_out(starts, np.float64), _laid_out(ends, np.float64)
         rays = Rays(starts, ends, each, np.empty(len(starts), np.bool_), hits)
         self.fixed.trace(rays)
         if self.prisms.row_of:

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from lurker._jit import Floats2, Ints2, Table, Table2, table, table2
+from lurker._jit import Floats2, Ints2, Table, Table2, table, table2, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import BARRIER, COVER, WALL
 from lurker.geometry._plan_rays import MARGIN, PROBE, Bucket, Edge, Lattice, Walls, trace_plan
@@ -41,7 +41,7 @@ class PlanIndex:
 
     def trace(self, rays: Rays) -> None:
         """Answer the rays afresh."""
-        trace_plan(self.walls, rays)
+        unchecked(trace_plan)(self.walls, rays)
 
     def set_cells(self, cells: Ints2, solid: bool) -> None:
         """Build on or dig out the cells at (column, row)."""

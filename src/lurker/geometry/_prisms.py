@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import Floats2, Record, Table, grown, helper, inline, kernel, table
+from lurker._jit import Floats2, Record, Table, grown, helper, inline, kernel, table, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._rays import (
     TOUCH,
@@ -162,7 +162,7 @@ class Prisms:
 
     def trace(self, rays: Rays) -> None:
         """Narrow the rays' answers."""
-        trace_prisms(self.sorted(), rays)
+        unchecked(trace_prisms)(self.sorted(), rays)
 
     def sorted(self) -> Sorted:
         """The prisms as kernels read them. It is the same object until one changes."""

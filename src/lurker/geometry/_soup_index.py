@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from lurker._jit import Bytes, Floats2, Floats3, Table, prepare, table, table2
+from lurker._jit import Bytes, Floats2, Floats3, Table, prepare, table, table2, unchecked
 from lurker.geometry._bvh import WIDTH, build_bvh, grow_tree
 from lurker.geometry._frame import Inner
 from lurker.geometry._rays import FORGIVEN, Rays
@@ -43,7 +43,7 @@ class SoupIndex:
 
     def trace(self, rays: Rays) -> None:
         """Answer the rays afresh."""
-        trace_soup(self.surfaces, rays, np.empty(self.stack_size, np.int32))
+        unchecked(trace_soup)(self.surfaces, rays, np.empty(self.stack_size, np.int32))
 
     def edges_near(self, eye: Inner, reach: float, mask: int) -> Floats2:
         """Rows of (ax, ay, bx, by) where triangles within reach meet the eye's horizontal plane."""

@@ -41,8 +41,7 @@ class Air:
     def lengths(self, listeners: Floats2, sources: Floats2, limits: Floats) -> Floats:
         """The length of each way, or infinity if there is none within its limit."""
         lengths = self.mesh.distances(listeners, sources, limits)
-        lost = np.flatnonzero(np.isinf(lengths))
-        if not len(lost):
+        if not len(lost := (lengths == math.inf).nonzero()[0]):
             return lengths
         self._follow_mesh()
         by_source: dict[Inner, list[int]] = {}

@@ -160,9 +160,11 @@ class OrderSystem(System):
 
 def _slack(enemy: EnemyState, gap: float | None) -> float:
     """How much wider than ``gap`` a follower may let it grow, and never rest out of reach."""
-    gap = _ELBOW_ROOM if gap is None else gap
-    attacks = enemy.profile.attacks.values() or [enemy.profile.attack]
-    return _SLACK_SHARE * min([gap, *(each.reach - gap for each in attacks if gap <= each.reach)])
+    spare = gap = _ELBOW_ROOM if gap is None else gap
+    for attack in enemy.profile.attacks.values() or (enemy.profile.attack,):
+        if 0.0 <= attack.reach - gap < spare:
+            spare = attack.reach - gap
+    return _SLACK_SHARE * spare
 
 
 def _apart(enemy: EnemyState, other: BodyState | None, gap: float | None) -> float:
