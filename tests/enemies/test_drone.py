@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
+import trimesh
 from flying import TICK, clearance, flier, fly, room, run, wall, world_of
 from ray_levels import box
+from scenario_files import loaded
 
 import lurker
+from lurker.playtest import audit
 
 FIELD = box((-40, -40, -1), (40, 40, 0))
 
@@ -98,3 +101,22 @@ def test_a_flier_strafes_and_can_be_slowed():
     assert enemy.velocity == pytest.approx((2, 0, 0))
     assert enemy.facing[1] > 0.99
     assert enemy.gaze[2] < -0.3
+
+
+def test_an_audit_takes_a_drones_route_in_the_air_and_finds_a_waypoint_shut_away(tmp_path):
+    meshes = [*room(), box((14, 0, 0), (14.2, 12, 6))]
+    trimesh.util.concatenate(meshes).export(tmp_path / "hall.obj")
+    text = """
+        [level]
+        path = "hall.obj"
+        up = "z"
+        [player]
+        start = [1, 1, 0]
+        goal = [13, 11, 0]
+        [[enemies]]
+        profile = "drone"
+        route = [[3, 6, 5], [12, 6, 4.5], [17, 6, 4]]
+    """
+    (fault,) = audit(loaded(tmp_path, text), seconds=2).faults
+    assert (fault.kind, fault.position) == ("unreachable_waypoint", (17, 6, 4))
+    assert "fits a flier" in fault.message
