@@ -114,6 +114,22 @@ def test_a_rider_is_carried_and_falls_when_its_floor_goes():
     assert [round(event.fall) for event in of_type(world.run(2), lurker.Landed)] == [3, 3]
 
 
+def test_a_chaser_follows_a_target_on_to_a_ferry_and_off_it():
+    world = world_of(*banks(10, width=12))
+    raft = [(8.05, 4, 0), (12.05, 4, 0), (12.05, 8, 0), (8.05, 8, 0)]
+    ferry, player = (
+        world.add_platform(raft, to=(15.95, 6, 0), speed=3),
+        world.add_target((10, 6, 0)),
+    )
+    enemy = world.spawn(WALKER, (6, 6, 0))
+    enemy.follow(player)
+    run(world, [enemy], 3.5, lambda: False, lambda: setattr(player, "position", ferry.position))
+    assert math.dist(enemy.position, player.position) < 1
+    player.position = (19.5, 2, 0)
+    world.run(2)
+    assert math.dist(enemy.position, player.position) < 1
+
+
 def test_a_carried_target_makes_no_footsteps():
     world = world_of(*banks(8, width=12))
     ferry, player = (

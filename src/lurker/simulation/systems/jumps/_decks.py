@@ -108,10 +108,10 @@ class DeckState(FixtureState):
         """Whether feet at a point are on it."""
         return abs(point[2] - (top or self.top)[2]) <= STEP and self.covers(point, top)
 
-    def is_at(self, dock: Inner) -> bool:
-        """Whether a body can step between it and a dock."""
+    def is_at(self, dock: Inner, margin: float = 0.0) -> bool:
+        """Whether a body can step between it and a dock, or a place ``margin`` behind one."""
         x, y, z = minus(dock, self.top)
-        return abs(z) <= STEP and self.shape.distance(shapely.Point(x, y)) <= _GANGWAY
+        return abs(z) <= STEP and self.shape.distance(shapely.Point(x, y)) <= _GANGWAY + margin
 
     def surroundings(self, top: Inner) -> Iterator[Inner]:
         """Points just beyond its edges, at which there may be floor."""

@@ -125,6 +125,21 @@ class Rides:
                 if on_foot and deck.covers(enemy.place()) and self._aloft.mesh_of(enemy):
                     self.board(enemy, deck, plus(enemy.place(), minus(deck.top, deck.last)))
 
+    def board_for_goals(self, tick: int) -> None:
+        """Board the walkers beside a deck whose goals are on it, as when a target rides."""
+        if tick % _TICKS_A_CHOICE:
+            return
+        slots, poses = self._core.roster.enemy_slots(), self._core.space.table
+        for deck in self.decks:
+            near = np.ones(len(slots), np.bool_)
+            for axis, at, reach in zip(
+                "xyz", deck.top, (deck.width, deck.width, STEP), strict=True
+            ):
+                near &= np.abs(poses[f"goal_{axis}"][slots] - at) <= reach
+            for enemy in self._core.roster.enemies_at(slots[near].tolist()):
+                if self._must_board(enemy, deck) and (seat := self._free_seat(enemy, deck)):
+                    self._aloft.begin(enemy, Ride(deck, minus(enemy.place(), deck.top), seat))
+
     def end_tick(self) -> None:
         """Note where the game's decks were in this tick."""
         for deck in self.decks:
@@ -154,11 +169,26 @@ class Rides:
             self._rows.set_down(enemy.slot, here)
             self._aloft.finish_link(enemy)
 
+    def _must_board(self, enemy: EnemyState, deck: DeckState) -> bool:
+        """Whether it has walked as near as its mesh goes to a goal on a deck that is at hand."""
+        order, mesh = self._rows.goal(enemy.slot), self._aloft.mesh_of(enemy)
+        if not (order and mesh) or self._aloft.movement.crowd.is_on_link(enemy.slot):
+            return False
+        here, (goal, within) = enemy.place(), order
+        return (
+            deck.is_at(here, enemy.radius)
+            and self.under(mesh, goal) is deck
+            and deck.covers(towards(goal, here, within + _ON_THE_MESH))
+            and self._aloft.in_view(here, goal, _KNEE)
+        )
+
     def _choose(self, enemy: EnemyState, ride: Ride, mesh: DynamicMesh, tick: int) -> None:
         """Step off at the right dock, or walk to a goal that is on the deck."""
         deck, dock = ride.deck, None
         if ride.exit is not None:
             dock = ride.exit if ride.offset == ride.seat else None
+        elif not deck.covers(plus(deck.top, ride.offset)):
+            return  # It is still stepping aboard.
         elif (order := self._rows.goal(enemy.slot)) is None:
             ride.seat = ride.offset
         elif deck.bears(order[0]):

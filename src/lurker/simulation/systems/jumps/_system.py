@@ -84,6 +84,7 @@ class JumpSystem(System, OffFloor):
         if self._falls.shoved:
             self._falls.watch_shoved()
         if self.rides.decks:
+            self.rides.board_for_goals(tick)
             self.rides.end_tick()
         return [it for it in news if it[1] is not _LINK_STARTED or not self._takes_link(*it[::2])]
 
