@@ -127,10 +127,8 @@ def path_length(
         if asker.footing is None:
             plan, profile = asker.systems.movement.mover_of(asker.state).plan, asker.state.profile
             paths = (plan(profile, place, (x, y, z)) for x, y, z in points.tolist())
-            return (
-                np.array([it.length if it.complete else math.inf for it in paths])
-                / asker.frame.units_per_metre
-            )
+            metre = asker.frame.units_per_metre
+            return np.array([it.length / metre if it.complete else math.inf for it in paths])
         placed = asker.footing.mesh.place(place, math.inf)
         starts = np.full_like(points, placed[1] if placed else place)
         return asker.footing.mesh.distances(

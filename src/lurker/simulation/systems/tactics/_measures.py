@@ -33,4 +33,5 @@ def distances_to_nearest(points: Floats2, others: Floats2) -> Floats:
     for first in range(0, len(others), step):
         offsets = points - others[first : first + step, None]
         np.minimum(squares, np.einsum("ijk,ijk->ij", offsets, offsets).min(axis=0), out=squares)
-    return np.sqrt(squares)
+    np.sqrt(squares, out=squares)
+    return squares
