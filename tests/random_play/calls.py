@@ -17,10 +17,10 @@ from random_play.sites import Site
 
 CALLS, WEIGHTS = [], []
 PRESETS = ["guard", "guard_tree", "roamer", "zombie", "scout", "chaser", "stalker", None]
-PRESETS += ["archer", "charger", "boss", "companion"]
+PRESETS += ["archer", "charger", "boss", "companion", "drone"]
 RADII = (0.2, 0.3, 0.3, 0.3, 0.45, 0.8)
 TEAMS = ("player", "player", "rebels", "enemies")
-OPENERS = ((), "guard", ("enemy", "stalker", "zombie"), ("enemy", *PRESETS[:-1]))
+OPENERS = ((), "guard", ("enemy", "stalker", "zombie"), ("enemy", *filter(None, PRESETS)))
 GROUPS = (None, None, "red", "blue")
 # The share of a level's area that may be of each sort of fixture, so that it never silts up.
 _SQUARE_METRES_FOR_EACH = 50
@@ -188,18 +188,7 @@ def slide(turn):
     target = turn.target()
     if turn.referee.is_in_wall(target.position) and turn.referee.cells is None:
         turn.referee.excuse(target)
-    if _overhangs(turn.world.level, target):
-        turn.referee.excuse(target)
     target.slide(turn.site.vector(turn.chance, target.radius))
-
-
-def _overhangs(level, target):
-    """One that the game put on the very rim of a ledge may step off it, if a crate hems it in."""
-    if level.dimensions == 2 or target.position[2] < 1:
-        return False
-    (x, y, z), r = target.position, target.radius / 2
-    around = [(x - r, y), (x + r, y), (x, y - r), (x, y + r)]
-    return any(level.line_of_sight((a, b, z + 1), (a, b, z - 1)) for a, b in around)
 
 
 @call(1)

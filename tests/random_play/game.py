@@ -88,6 +88,9 @@ class Game:
                 events += referee.world.step(1 / self._rate - first)
             outcomes.append(events)
         self._referees[0].watch(outcomes[0])
+        if any(isinstance(event, lurker.DoorOpened) for event in outcomes[0]):
+            for referee in self._referees:
+                referee.note_fixtures()
         for twin in self._referees[1:]:
             assert (twin.world.positions == self.world.positions).all(), "a loaded game differs"
             assert [*map(type, outcomes[1])] == [*map(type, outcomes[0])], "its events differ"

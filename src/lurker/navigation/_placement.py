@@ -32,6 +32,7 @@ SNAP = 2.0
 """How far beyond its own radius, in metres, a body is moved to put it on its mesh."""
 
 _SAME_PLACE = 0.05  # metres
+_RIM_RADII = 2.0  # the farthest that a corner of a ledge is from the mesh on it
 _STRAIGHT_UP = 1e-6  # metres aside
 
 
@@ -160,10 +161,21 @@ class Placer:
         exits = self._exits_within(point, reach)
         # In 3D, only the mesh that it walked on knows the ledges, slopes and cracks.
         on_foot = arrival if not self._things.flat and self._is_on(arrival, point) else None
+        # One that stands just off that mesh, on the rim of a ledge, keeps to its storey as well.
+        rim, climb = None, max(self._things.size.climb, _SAME_PLACE)
+        if arrival and not (self._things.flat or on_foot):
+            rim = nearest_ground(arrival.mesh, point, _RIM_RADII * arrival.radius)
         in_view = around.in_view(exits[:, :3], walls=on_foot is None)
         narrows = around.bottlenecks(arrival.radius, reach) if arrival and in_view else []
         for x, y, z, _, polygon in exits[in_view].tolist():
             if on_foot and not _can_walk(on_foot, point, (x, y, z)):
+                continue
+            if (
+                rim
+                and arrival
+                and abs(z - point[2]) > climb
+                and not _can_walk(arrival, rim[1], (x, y, z))
+            ):
                 continue
             line = shapely.LineString([point[:2], (x, y)]) if narrows else None
             if all(shape.distance(line) >= least for shape, least in narrows):

@@ -312,3 +312,10 @@ def test_a_link_that_is_taken_in_a_jam_is_still_announced(ticks):
         world.step(TICK)
     walkers["stall"] = 100  # so that it gives up just as it is let onto the link
     assert only(world.run(1), lurker.LinkStarted)
+
+
+def test_a_target_on_the_rim_of_a_deck_is_not_put_on_the_floor_below():
+    world = lurker.World(surface(slab(0, 0, 20, 20, 0), slab(10, 0, 20, 20, 2)))
+    player = world.add_target((10.02, 10, 2))
+    world.add_obstacle([(*corner, 2) for corner in box(10.1, 5, 14, 15)])
+    assert player.slide((0, 0.1, 0))[2] == pytest.approx(2, abs=0.01)
