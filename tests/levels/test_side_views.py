@@ -185,3 +185,24 @@ def test_real_platformers(data):
     cave = load("Typical_2D_platformer_example.ldtk")
     assert parts(cave) == [636, 0, 21, 0]
     assert len(shapely.get_parts(geometry_of(cave).shape.side.ladders)) == 3
+
+
+def test_arcades_tile_map_and_its_sprites_agree():
+    arcade = pytest.importorskip("arcade", exc_type=ImportError)
+    from lurker.engines.arcade import level_from_sprites, level_from_tile_map
+
+    file = arcade.resources.resolve(":resources:tiled_maps/map_with_ladders.json")
+    tile_map = arcade.load_tilemap(file, scaling=0.5, lazy=True)
+    lists = tile_map.sprite_lists
+    by_sprites = level_from_sprites(
+        lists["Platforms"],
+        ladders=lists["Ladders"],
+        platforms=lists["Moving Platforms"],
+        side_view=True,
+        units_per_metre=64,
+    )
+    for level in (level_from_tile_map(tile_map, side_view=True), by_sprites):
+        (track,) = geometry_of(level).shape.side.tracks
+        top = geometry_of(level).frame.flat.point_out(*track.b, 0)[1]
+        assert (top, track.speed) == pytest.approx((580, 60 / 64))
+        assert 4 < parts(level)[2] <= 6

@@ -9,6 +9,7 @@ from platformers import Platformer, profile_for
 
 import lurker
 from lurker import BadValueError, Level, Profile, World
+from lurker.apps._demo._platformer_body import PlayerBody
 
 JUMPER = Profile.preset("jumper")
 PUPPET = JUMPER.replace(brain=None)
@@ -279,3 +280,26 @@ def test_a_follower_that_the_game_holds_up_is_blocked_and_later_goes_on():
         seen.add(enemy.move_status)
     assert seen == {"moving", "blocked", "arrived"}
     assert enemy.position[0] > 9
+
+
+def test_one_that_the_game_moves_rides_a_platform_that_the_game_moves():
+    world = world_of(*["." * 26] * 5, "###" + "." * 20 + "###", "." * 26)
+    ferry = world.add_platform((3, 1.8, 2, 0.2), to=(22, 1.9), speed=3)
+    profile = PUPPET.replace(movement={"acceleration": 1000})
+    enemy, body, x = world.spawn(profile, (24, 2)), PlayerBody(world.level, profile), 4
+    body.put(enemy.position)
+    enemy.go_to((1, 2), run=True)
+    while enemy.move_status == "moving" and world.time < 40:
+        was, x = x, 22 - abs(18 - (3 * world.time) % 36)
+        ferry.position = (x, 1.9)
+        body.press(enemy.controls, 1 / 60, [((x - 1, x + 1, 2.0), x - was)])
+        enemy.position = body.position
+        world.step(1 / 60)
+    assert enemy.move_status == "arrived"
+
+
+def test_a_level_with_nothing_to_stand_on_refuses_a_spawn():
+    world = world_of("....", "....")
+    assert not world.path((1, 1), (2, 1), PUPPET).complete
+    with pytest.raises(BadValueError, match="no surface"):
+        world.spawn(PUPPET, (1, 1))
