@@ -148,9 +148,14 @@ class Queries:
         trips[number] = (*(first[1] if first else start), *last.point, limit, ends, 0.0, 0, False)
 
 
+# A trip's two points as one field each, which are quicker to fill than six.
+_TRIP_POINTS = np.dtype(
+    {"names": ["start", "goal"], "formats": ["3f8", "3f8"], "itemsize": table(Trip, 0).itemsize}
+)
+
+
 def _trips(starts: Floats2, goals: Floats2, limits: Floats | float, ends: int) -> Table[Trip]:
     trips = table(Trip, len(starts))
-    trips["start_x"], trips["start_y"], trips["start_z"] = starts.T
-    trips["goal_x"], trips["goal_y"], trips["goal_z"] = goals.T
-    trips["limit"], trips["ends"] = limits, ends
+    whole = trips.view(_TRIP_POINTS)
+    whole["start"], whole["goal"], trips["limit"], trips["ends"] = starts, goals, limits, ends
     return trips

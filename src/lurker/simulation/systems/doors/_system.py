@@ -70,6 +70,8 @@ class DoorSystem(System):
         self._routing.opens = np.append(opens, np.zeros(slots - len(opens), bool))
 
     def resolve(self, tick: int) -> None:
+        if not self._openings:
+            return
         for door in sorted(self._openings, key=lambda each: each.id):
             enemy, done_at = self._openings[door]
             if not self._is_at_work(enemy, door):

@@ -129,11 +129,10 @@ class TargetSystem(System):
 
     def resolve(self, tick: int) -> None:
         """In a step of many ticks, a target's last move does not count as going on to the end."""
-        now = self._core.clock.now
-        for target in self._core.roster.targets.values():
-            pace = self._strides[target].pace
-            if 0.0 < pace.until < now - _LONG_STEP:
-                pace.until = 0.0
+        long_ago = self._core.clock.now - _LONG_STEP
+        for target, stride in self._strides.items():
+            if 0.0 < stride.pace.until < long_ago:
+                stride.pace.until = 0.0
                 self._set_motion(target, _STILL, 0.0)
 
     def on_add(self, body: BodyState) -> None:
