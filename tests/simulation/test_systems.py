@@ -5,6 +5,7 @@ import re
 
 import pytest
 from stages import DOORWAY, two_rooms
+from support import python
 
 import lurker
 from lurker.simulation import registry
@@ -72,3 +73,18 @@ def test_every_public_event_is_declared_by_one_system_or_is_the_cores():
     declared = [name for each in core_of(lurker.World(two_rooms())).systems for name in each.events]
     public = [kind.__name__ for kind in lurker.Event.__subclasses__()]
     assert sorted([*declared, "Spawned", "Despawned", "StateChanged"]) == sorted(set(public))
+
+
+def test_a_game_of_plain_guards_loads_no_kernel_of_a_feature_that_it_does_not_use():
+    code = """
+import lurker
+from lurker._jit import all_kernels
+world = lurker.World(lurker.Level.from_grid(["." * 20] * 9))
+world.spawn("guard", (2, 2), target=world.add_target((5, 2)))
+assert any(isinstance(event, lurker.Hit) for event in world.run(5))
+print(*{each.__module__ for each in all_kernels() if each.overloads})
+"""
+    result = python("-c", code, env={"LURKER_NATIVE": "0"})
+    assert "crowd" in result.stdout, result.stderr
+    unused = ("projectiles", "gaze", "flight", "tactics", "jumps", "side_view", "belief")
+    assert [name for name in unused if name in result.stdout] == []
