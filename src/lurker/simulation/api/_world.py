@@ -38,7 +38,7 @@ from lurker.simulation.api._platforms import Platform
 from lurker.simulation.api._pool import Director, Pool
 from lurker.simulation.api._projectiles import Projectiles, projectiles_of
 from lurker.simulation.api._target import Target
-from lurker.simulation.core._archetype import size_of
+from lurker.simulation.core._archetype import leap_of, size_of
 from lurker.simulation.core._brain_table import BrainTable
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState, Entity, TargetState, entity_of
@@ -707,13 +707,14 @@ class World(Delegating):
     ) -> bool:
         """Whether an obstacle there would leave a walker no way from ``start`` to ``goal``.
 
-        It goes by the floor and the game's links, with doors as they are now, and changes nothing.
+        It goes by the floor, links and jumps, with doors as they are now, and changes nothing.
         """
         space, terrain = self._core.space, self._systems.terrain
         space.refuse_in_side_view("would_block", "add the obstacle, ask for a path, and remove it")
-        size = size_of(Profile() if profile is None else as_profile(profile))
+        walker = Profile() if profile is None else as_profile(profile)
         ends = space.place_in(start, "start"), space.place_in(goal, "goal")
-        mesh = terrain.mesh_with(size, ObstacleState(space, outline, None, "all"))
+        building = ObstacleState(space, outline, None, "all")
+        mesh = terrain.mesh_with(size_of(walker), leap_of(walker), building)
         return not mesh.path(*ends).complete
 
     def raycast(

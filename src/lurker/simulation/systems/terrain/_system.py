@@ -88,10 +88,10 @@ class TerrainSystem(System):
         self._core.geometry.give_warnings(mesh.size)
         return mesh
 
-    def mesh_with(self, size: BodySize, fixture: FixtureState) -> DynamicMesh:
+    def mesh_with(self, size: BodySize, leap: Leap | None, fixture: FixtureState) -> DynamicMesh:
         """A scratch mesh that also has a fixture which is not in the level."""
         fixture.id = self._core.roster.next_id
-        mesh = self._new_mesh(self._core.geometry.navmesh(size))
+        mesh = self._new_mesh(self._core.geometry.navmesh(self.meshes.baked_size(size)), leap)
         fixture.lay(mesh)
         return mesh
 
