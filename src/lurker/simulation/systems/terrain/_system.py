@@ -242,7 +242,7 @@ class TerrainSystem(System):
         chosen = sorted(cell for cell, state in self.cells.items() if state == solid)
         return np.array(chosen, np.int32).reshape(-1, 2)
 
-    def _new_mesh(self, nav: NavMesh, leap: Leap | None) -> DynamicMesh:
+    def _new_mesh(self, nav: NavMesh, leap: Leap | None = None) -> DynamicMesh:
         """A mesh with every edit in force."""
         mesh = DynamicMesh(nav, self.build_order)
         if leap:
