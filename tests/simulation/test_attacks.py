@@ -267,3 +267,50 @@ def test_an_unknown_attack_is_refused_with_the_likely_name():
     _, enemy, _ = duel(attacks={"swipe": {}})
     with pytest.raises(lurker.BadValueError, match=r"no attack named 'swpie'.*swipe"):
         enemy.attack(name="swpie")
+
+
+KINDS = {
+    "blow": {},
+    "arc": {"arc": 90},
+    "blast": {"blast_radius": 2},
+    "arrow": {"projectile_speed": 9},
+    "charge": {"dash_speed": 9},
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("hunts", [None, ["player"]])
+def test_an_attack_ordered_on_a_body_that_it_does_not_hunt_lands(kind, hunts):
+    sight = {} if hunts is None else {"targets": hunts}
+    world, enemy, _ = duel((10, 10), attack={"reach": 6} | KINDS[kind], sight=sight)
+    dummy = world.spawn(lurker.Profile(), (55, 50))
+    assert enemy.attack(dummy)
+    assert victims(world.run(2)) == [dummy]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("attacker_turns", [False, True])
+def test_a_change_of_team_calls_off_an_attack_on_a_new_friend(kind, attacker_turns):
+    world, enemy, _ = duel((10, 10), attack={"reach": 6} | KINDS[kind])
+    other = world.spawn(lurker.Profile(team="player"), (55, 50))
+    assert enemy.attack(other)
+    enemy.team = other.team = other.team if attacker_turns else enemy.team
+    assert not enemy.attacking
+    assert not victims(world.run(2))
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_it_backs_away_far_enough_to_shoot_a_target_wider_than_itself(named):
+    bow = {"min_range": 3, "reach": 10, "projectile_speed": 10}
+    world = lurker.World(field())
+    giant = world.add_target((54.5, 50), radius=2)
+    kind = GUARD.replace(attacks={"bow": bow}) if named else GUARD.replace(attack=bow)
+    world.spawn(kind, (50, 50), target=giant)
+    assert len(victims(world.run(8))) >= 4
+
+
+def test_a_shot_too_slow_to_count_its_ticks_hangs_in_the_air():
+    world = lurker.World(field())
+    world.shoot((1, 1), (1e-320, 0), damage=1)
+    world.run(0.1)
+    assert world.projectiles.positions.tolist() == [[1, 1]]

@@ -163,3 +163,25 @@ def test_a_charmed_enemy_turns_on_its_old_team():
     charmed.team = "player"
     hits = only(world.run(6), lurker.Hit)
     assert {each.victim for each in hits if each.attacker is charmed} == {other}
+
+
+@pytest.mark.parametrize("side_view", [False, True])
+@pytest.mark.parametrize(("distance", "ends_at"), [(3.5, 8.5), (20, 14.4)])
+def test_a_dash_does_not_slide_on_past_its_end(side_view, distance, ends_at):
+    rows = ["." * 30] * 6 + ["#" * 30]
+    world = lurker.World(lurker.Level.from_grid(rows, side_view=side_view))
+    y = 6 if side_view else 3
+    world.add_target((15, y))
+    enemy = world.spawn(lurker.Profile(), (5, y))
+    enemy.dash((1, 0), speed=14, distance=distance)
+    world.run(2)
+    assert enemy.position == pytest.approx((ends_at, y), abs=0.02)
+
+
+def test_a_flier_does_not_drift_on_past_the_end_of_its_dash():
+    world = lurker.World(blocks(((0, 0, -1), (30, 8, 0)), ((0, 0, 6), (30, 8, 7))))
+    enemy = world.spawn(lurker.Profile(movement={"flies": True}), (5, 4, 2))
+    x, y, z = enemy.position
+    enemy.dash((1, 0, 0), speed=14, distance=3.5)
+    world.run(2)
+    assert enemy.position == pytest.approx((x + 3.5, y, z), abs=0.02)

@@ -196,6 +196,10 @@ def test_a_scenario_sets_and_varies_it(tmp_path):
         ({"profiles": "zombi"}, "Did you mean 'zombie'"),
         ({"relax": (9, 3)}, "The most of relax"),
         ({"distance": (1, 2, 3)}, r"distance must be a number or \(least, most\)"),
+        ({"view_range": ""}, "view_range"),
+        ({"spawn_points": (1, 2)}, r"spawn_points\[0\] must be 2 numbers"),
+        ({"waves": [3], "rate": 0}, "rate must be above 0"),
+        ({"waves": [3], "max_alive": 0}, "max_alive must be above 0"),
         ({"waves": 3}, "waves must be a list"),
         ({"waves": [3, 10**9]}, r"waves\[1\]"),
         ({"spawn_points": [(500, 500)]}, r"spawn_points\[0\]"),
@@ -206,3 +210,25 @@ def test_bad_settings_are_refused_and_add_nothing(options, words):
     with pytest.raises(lurker.BadValueError, match=words):
         world.add_director(**{"profiles": "zombie"} | options)
     assert not world.directors
+
+
+def test_a_charmed_enemy_does_not_hold_up_a_wave():
+    world = lurker.World(town())
+    siege = world.add_director(POST, waves=[1], spawn_points=[(2, 2)])
+    world.run(1)
+    (charmed,) = siege.members
+    charmed.team = "player"
+    world.run(1)
+    assert siege.finished
+    assert charmed.alive
+
+
+def test_nothing_appears_on_a_ledge_with_the_near_side_of_its_head_showing():
+    world = lurker.World(built_of(cuboid((0, 0, -1), (30, 2, 0)), cuboid((10, 0, 3), (30, 2, 6))))
+    world.add_target((0.5, 1, 0))
+    world.add_link((9, 1, 0), (10.6, 1, 6))
+    world.add_director(POST, rate=20, max_alive=60, distance=(5, 17))
+    places = [each.position for each in of(lurker.Spawned, world.run(20))]
+    assert len(places) >= 30
+    for x, y, z in places:
+        assert not world.line_of_sight((0.5, 1, 1.62), (x - 0.3, y, z + 1.8))

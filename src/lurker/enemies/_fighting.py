@@ -43,8 +43,9 @@ def _close_in(enemy: Enemy, run: Run) -> None:
     order(within=gap * metre)
     if (attack.ranged or attack.projectile_speed) and enemy.sees():
         _shoot_across(enemy, run, gap * metre, attack.reach * metre)
-    if attack.min_range and (place := enemy.last_known):
-        _make_room(enemy, place, attack.min_range * metre + 2 * enemy.radius)
+    if attack.min_range and (memory := enemy.memory):
+        radii = enemy.radius + (memory.target or enemy).radius
+        _make_room(enemy, memory.position, attack.min_range * metre + radii)
 
 
 def _shoot_across(enemy: Enemy, run: Run, gap: float, reach: float) -> None:

@@ -553,7 +553,8 @@ class World(Delegating):
             route: Each enemy's route. With one, it is not told where the target is.
         """
         frame, span = self._core.frame, _pacing.checked_span
-        metre, places = frame.units_per_metre, checked_route(frame, spawn_points).points
+        metre, length = frame.units_per_metre, self._core.space.length_in
+        places = _pacing.checked_points(frame, spawn_points, "spawn_points")
         pacing = _pacing.Pacing(
             profiles=_pacing.checked_profiles(profiles, "profiles"),
             waves=_pacing.checked_waves(waves),
@@ -565,12 +566,13 @@ class World(Delegating):
             mob_interval=span(mob_interval, "mob_interval"),
             behind=number(behind, "behind", least=0, most=1),
             distance=_pacing.DISTANCE if distance is None else span(distance, "distance", metre),
-            view_range=view_range and number(view_range, "view_range", least=0) / metre,
+            view_range=None if view_range is None else length(view_range, "view_range"),
             build_up=number(build_up, "build_up", least=0),
             peak=span(peak, "peak"),
             relax=span(relax, "relax"),
             peak_intensity=number(peak_intensity, "peak_intensity", least=0, most=1),
         )
+        _pacing.check_waves_can_come(pacing)
         return cast(Director, required(self._systems.director).add(pacing).handle)
 
     @property

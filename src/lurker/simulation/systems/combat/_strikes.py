@@ -79,6 +79,14 @@ class Strikes:
         effects = attack.blast_radius, attack.knockback, attack.stun
         return Harm(enemy, move.name, enemy.random.uniform(*attack.damage), *effects, *sides)
 
+    def _harm_for(self, enemy: EnemyState, victim: BodyState, move: Move) -> Harm:
+        """`harm`, widened to the victim's team if it was told to attack one that it spares."""
+        harm = self.harm(enemy, move)
+        if harm.harms(victim):
+            return harm
+        hunts = None if harm.hunts is None else (*harm.hunts, victim.team)
+        return harm._replace(team=None, hunts=hunts)
+
     def locked_mark(self, line: Line, victim: BodyState, move: Move) -> Inner:
         """Where a locked aim points: ahead of the victim, for a projectile that leads it."""
         attack, drift = move.settings, self._drift(victim, move)
@@ -155,7 +163,7 @@ class Strikes:
         self.announce("Attacked", enemy, swing, here, self.aim(enemy, here, mark))
         if attack.hits:
             centre = here if attack.blast_radius >= attack.reach else mark
-            self._wounds.land(self.harm(enemy, move), None, centre, _STILL)
+            self._wounds.land(self._harm_for(enemy, victim, move), None, centre, _STILL)
 
     def _fire(self, enemy: EnemyState, swing: Swing, move: Move) -> None:
         attack, victim = move.settings, swing.victim
@@ -190,7 +198,7 @@ class Strikes:
             shot = Launch(
                 origin, each, attack.projectile_gravity, attack.projectile_radius, seconds
             )
-            self.launch(shot, self.harm(enemy, move))
+            self.launch(shot, self._harm_for(enemy, victim, move))
 
     def _velocity(self, enemy: EnemyState, line: Line, drift: Inner, move: Move) -> Inner:
         speed, gravity = move.settings.projectile_speed, move.settings.projectile_gravity

@@ -124,7 +124,8 @@ class CombatSystem(System):
     def next_attack(self, enemy: EnemyState) -> str | None:
         """Of the attacks that are ready soonest, the one whose range is nearest to its target's."""
         memory, tick = self._memories.recall(enemy), self._core.clock.tick
-        away = math.dist(enemy.place(), memory.place) - 2 * enemy.radius if memory else 0.0
+        radii = enemy.radius + (self._memories.target(enemy) or enemy).radius
+        away = math.dist(enemy.place(), memory.place) - radii if memory else 0.0
 
         def wait_and_walk(move: Move) -> tuple[int, float]:
             walk = max(away - move.reach, move.settings.min_range - away, 0.0)
@@ -213,6 +214,7 @@ class CombatSystem(System):
             return
         if (swing := self._swings.get(enemy)) and swing.name not in self.attacks(enemy.archetype):
             self.interrupt(enemy)
+        self._spare_new_friends(enemy, old)
         target = self._memories.target(enemy)
         if target and self._memories.seeing(enemy):
             moves = self.attacks(enemy.archetype).values()
@@ -279,6 +281,18 @@ class CombatSystem(System):
         return {
             "attacks": {move.name or "attack": self.refusal(enemy, other, move) for move in moves}
         }
+
+    def _spare_new_friends(self, enemy: EnemyState, old: Archetype) -> None:
+        """Call off the attacks between an enemy and those that it has just stopped fighting."""
+        swing, new = self._swings.get(enemy), enemy.archetype
+        if swing and old.hunts(swing.victim.team) and not new.hunts(swing.victim.team):
+            self.interrupt(enemy)
+        for attacker, swing in list(self._swings.items()) if old.profile.team != enemy.team else ():
+            if swing.victim is enemy and isinstance(attacker, EnemyState):
+                hunts = attacker.archetype.hunts
+                if hunts(old.profile.team) and not hunts(enemy.team):
+                    self.interrupt(attacker)
+                    self._core.alarms.wake(attacker)
 
     def _book(self, enemy: EnemyState, tick: int) -> None:
         self._booked.setdefault(tick, []).append(enemy)

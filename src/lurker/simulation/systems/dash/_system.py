@@ -128,8 +128,16 @@ class DashSystem(System):
 
     def _on_order_replaced(self, enemy: EnemyState, order: str) -> None:
         if self._dashes.pop(enemy, None):
+            self._pull_up(enemy)
             for listener in self.on_end:
                 listener(enemy, False, None)
+
+    def _pull_up(self, enemy: EnemyState) -> None:
+        """Walkers stop by themselves. Other movers would take a dash's speed for momentum."""
+        mover, poses = self._movement.mover_of(enemy), self._core.space.poses
+        thrown = mover.airborne(enemy) and not self._movement.flies(enemy)
+        if mover is not self._movement.walking and not thrown:
+            poses.vx[enemy.slot] = poses.vy[enemy.slot] = poses.vz[enemy.slot] = 0.0
 
     def _advance(self, enemy: EnemyState, dash: _Dash) -> None:
         poses, rate = self._core.space.poses, self._core.clock.rate
@@ -204,6 +212,7 @@ class DashSystem(System):
         body: BodyState | None = None,
     ) -> None:
         del self._dashes[enemy]
+        self._pull_up(enemy)
         self._movement.stand(enemy)
         self._core.space.poses.status[enemy.slot], enemy.commanded = status, False
         self._core.alarms.wake(enemy)

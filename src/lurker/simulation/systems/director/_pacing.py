@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from lurker._checks import number, whole
 from lurker._errors import BadValueError
-from lurker.geometry._frame import Inner
-from lurker.simulation.core._route import Route
+from lurker.geometry._frame import Frame, Inner, Point
+from lurker.levels._marker import Marker
+from lurker.simulation.core._route import Route, checked_point
 from lurker.simulation.core._stored import Meta, Reader, Writer, inner
 from lurker.simulation.profiles._profile import Profile, as_profile
 
@@ -113,6 +114,24 @@ def checked_waves(given: Any) -> tuple[Wave, ...] | None:
     if not waves:
         raise BadValueError(f"waves must be a list such as [5, 8, 12], not {reprlib.repr(given)}.")
     return waves
+
+
+def checked_points(frame: Frame, given: Any, name: str) -> tuple[Point, ...]:
+    """A list of points or markers, or the points of one marker."""
+    if given is None:
+        return ()
+    if isinstance(given, Marker):
+        given = given.points or (given.position,)
+    if not _several(given):
+        raise BadValueError(f"{name} must be a list of points, not {reprlib.repr(given)}.")
+    return tuple(checked_point(frame, each, f"{name}[{index}]") for index, each in enumerate(given))
+
+
+def check_waves_can_come(pacing: Pacing) -> None:
+    """Refuse waves that would never finish."""
+    for name in ("rate", "max_alive") if pacing.waves else ():
+        if not getattr(pacing, name):
+            raise BadValueError(f"With waves, {name} must be above 0, or they would never come.")
 
 
 def _several(value: object) -> bool:

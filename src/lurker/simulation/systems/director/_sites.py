@@ -40,22 +40,24 @@ class Sites:
             away = math.dist(place, (x, y, z))
             if within is not None and away - body.radius > within:
                 continue
-            side = (body.radius + _MARGIN) / max(away, 1e-9)
-            across = (place[1] - y) * side, (x - place[0]) * side
+            outline = self._outline(place, (x, y), body.radius + _MARGIN)
             heights = [(0.0, 0.0)] if self._flat else [(a, b) for a in _EYES for b in _PARTS]
-            starts = [(x, y, z + eye * target.height) for eye, _ in heights] * 5
-            ends = [
-                (
-                    place[0] + across[0] * way,
-                    place[1] + across[1] * way,
-                    place[2] + part * body.height,
-                )
-                for way in (-1.0, -0.5, 0.0, 0.5, 1.0)
-                for _, part in heights
-            ]
+            starts = [(x, y, z + eye * target.height) for eye, _ in heights] * len(outline)
+            ends = [(*at, place[2] + part * body.height) for at in outline for _, part in heights]
             if self._collision.clear(np.array(starts), np.array(ends), OPAQUE).any():
                 return True
         return False
+
+    def _outline(
+        self, place: Inner, viewer: tuple[float, float], radius: float
+    ) -> list[tuple[float, float]]:
+        """Points across a body. With heights, its front and back too, which show over a ledge."""
+        east, north = place[0] - viewer[0], place[1] - viewer[1]
+        scale = radius / max(math.hypot(east, north), 1e-9)
+        east, north = east * scale, north * scale
+        across = [(north * way, -east * way) for way in (-1.0, -0.5, 0.0, 0.5, 1.0)]
+        along = [] if self._flat else [(-east, -north), (east, north)]
+        return [(place[0] + x, place[1] + y) for x, y in across + along]
 
     def find(
         self,

@@ -97,6 +97,11 @@ class DirectorSystem(System):
                     math.dist(body.place(), target.place())
                 )
 
+    def on_team_changed(self, enemy: EnemyState) -> None:
+        """A charmed enemy is the game's: it must not hold up a wave, or be taken back."""
+        for director in self._directors:
+            director.members.pop(enemy, None)
+
     def explain(self, enemy: EnemyState, other: BodyState) -> Facts:
         what, when = self._told.get(enemy, ("", 0.0))
         return {"director": f"{_TOLD[what]}, at {when:.1f} s"} if what else {}

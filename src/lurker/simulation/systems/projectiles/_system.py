@@ -43,6 +43,7 @@ _KERNELS = (look_ahead, step_shots, settle_shots)
 _STORED = ("vx", "vy", "vz", "gravity", "radius", "id", "ticks")
 _OFF_THE_WALL = 0.01  # metres, so that a blast is on the side that the projectile came from
 _LONGEST_STRIDE = 3.0  # metres. A target that goes farther in one frame has warped.
+_LONGEST_FLIGHT = 2e6  # seconds, whose ticks fit 32 bits at any tick rate
 _MOST_DRAWN = 500  # in a recording's snapshot
 _Sides = tuple[str | None, tuple[str, ...] | None]  # a shooter's team, and those that it hunts
 SNAPSHOT_STEP = 1 / 32
@@ -84,7 +85,7 @@ class ProjectileSystem(System):
         if not self._harms:
             prepare(*_KERNELS)
             self._note_targets()
-        ticks = min(max(self._core.clock.ticks(shot.seconds), 1), 2**31 - 1)
+        ticks = max(self._core.clock.ticks(min(shot.seconds, _LONGEST_FLIGHT)), 1)
         row, id, self._next_id = self._add(self._next_id, harm), self._next_id, self._next_id + 1
         self._room.shots[row : row + 1] = (
             *shot.velocity,
