@@ -15,6 +15,8 @@ from lurker.navigation.jumps._leap import Jump, Leap
 
 NO_ARC = -1.0
 """In place of an apex."""
+ANKLE = 0.12
+"""Metres by which feet may be under the true ground at an arc's ends, as the mesh may be."""
 
 # A body is swept as three spheroids, with these shares of its radius. Its trunk is no wider than
 # the gap that a 3D mesh keeps from walls, and the flat ones square off its two ends.
@@ -107,6 +109,8 @@ def _is_clear(solids: Solids, size: BodySize, arc: Arc, lifts: tuple[float, floa
     ends, trunk = _end_ball(size), Ball(_TRUNK * size.radius, 0.42 * size.height)
     return (
         _sweep(solids, arc, ends, ends.half_height - 0.5 * _SKIN, lifts)
+        # The lifts forgive rough ground round the feet, but not a step in their very way.
+        and _sweep(solids, arc, Ball(_SKIN, _SKIN), ANKLE + _SKIN, (0.0, 0.0))
         and _sweep(solids, arc, trunk, 0.55 * size.height, (0.0, 0.0))
         and _sweep(solids, arc, ends, size.height - ends.half_height + _SKIN, (0.0, 0.0))
     )

@@ -21,7 +21,7 @@ from lurker.navigation._mesh import (
     point_of,
     row_at,
 )
-from lurker.navigation.jumps._arcs import NO_ARC, across, fit_arc, highest, raised
+from lurker.navigation.jumps._arcs import ANKLE, NO_ARC, across, fit_arc, highest, raised
 from lurker.navigation.jumps._leap import Jump, Leap
 
 # Brink.beyond: a gap or a drop; something that may be jumped over; something that cannot be.
@@ -31,7 +31,6 @@ _ROUGH = 0.06  # metres by which a baked edge or height may be out
 # Even a body with no jump distance must get round a ledge's lip. It may cross this many radii, and
 # one more for each metre of height up to this many.
 _STRIDE, _STRIDE_GROWS_TO = 1.7, 3.0
-_ANKLE = 0.12  # metres
 _SAME_FLOOR = 0.6  # metres of height
 _PROBE = Ball(0.01, 0.01)
 
@@ -158,7 +157,7 @@ def probe_brinks(
 @helper
 def _is_sunk(solids: Solids, size: BodySize, feet: Vec3) -> bool:
     """Whether the mesh is so far under the true ground, as by a step, that feet would be in it."""
-    knee, ankle = raised(feet, 0.5 * size.height), raised(feet, _ANKLE)
+    knee, ankle = raised(feet, 0.5 * size.height), raised(feet, ANKLE)
     return cast_triangles(solids, knee, ankle, _PROBE, IMPASSABLE, False).layer != 0
 
 
