@@ -26,6 +26,8 @@ name = "sentry"
 at = [17, 1.5]
 facing = [-1, 0]
 """
+# Even a blind sentry would feel a bot that it met, so this one is deaf and out of the way.
+SENTRY_ASIDE = SENTRY.replace("[17, 1.5]", "[17, 0.5]") + "hearing.sensitivity = 0\n"
 PATROL = """
 [player]
 health = 20

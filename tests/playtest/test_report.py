@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from browsers import parts_of, shown_in_browser
 from pinned.sites import cuboid, joined, quad
-from scenario_files import PATROL, SENTRY, YARD, command, loaded, written
+from scenario_files import PATROL, SENTRY, SENTRY_ASIDE, YARD, command, loaded, written
 
 import lurker
 from lurker.playtest import Scenario, sweep
@@ -45,7 +45,7 @@ def listed(case, title):
 
 
 def test_each_value_has_a_map_of_where_and_by_whom(tmp_path):
-    scenario = loaded(tmp_path, YARD + SENTRY + DEADLY)
+    scenario = loaded(tmp_path, YARD + SENTRY_ASIDE + DEADLY)
     found = sweep(scenario, "rush", runs=4, vary={"sight.range": [0, 6, 12]}, workers=1)
     page, cases = cases_of(found, tmp_path)
     assert [each.findtext("header/h2") for each in cases] == [

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
-from scenario_files import PATROL, SENTRY, YARD, command, dawdler, loaded, written
+from scenario_files import PATROL, SENTRY, SENTRY_ASIDE, YARD, command, dawdler, loaded, written
 from support import ROOT
 
 import lurker
@@ -86,7 +86,7 @@ def test_a_sweep_is_each_run_played_alone_wherever_it_is_played(file):
 
 def test_rates_follow_the_varied_values(tmp_path):
     vary = {"sight.range": [0, 12], "attack.ranged": [True], "attack.reach": [12]}
-    scenario = loaded(tmp_path, YARD + SENTRY + "[player]\nhealth = 1")
+    scenario = loaded(tmp_path, YARD + SENTRY_ASIDE + "[player]\nhealth = 1")
     found = sweep(scenario, "rush", runs=4, vary=vary, workers=1)
     rates = [(each.detection.value, each.death.value, each.escape.value) for each in found]
     assert rates == [(0, 0, 1), (1, 1, 0)]

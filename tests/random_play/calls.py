@@ -186,9 +186,17 @@ def prepare_or_reload(turn):
 @call(10)
 def slide(turn):
     target = turn.target()
-    if turn.referee.is_in_wall(target.position) and turn.referee.cells is None:
-        turn.referee.excuse(target)
-    target.slide(turn.site.vector(turn.chance, target.radius))
+    has_a_side = turn.referee.cells is not None or not turn.referee.is_in_wall(target.position)
+    # Getting back on to the mesh is one straight move, and the slide is another.
+    for offset in (
+        [0.0] * turn.world.level.dimensions,
+        turn.site.vector(turn.chance, target.radius),
+    ):
+        start = target.position
+        target.slide(offset)
+        if has_a_side:
+            turn.referee.check(target, start, target.position)
+    turn.referee.excuse(target)
 
 
 @call(1)

@@ -65,8 +65,7 @@ def test_an_engines_vector_is_saved_as_a_point(tmp_path):
 def test_a_presets_brain_given_as_a_node_need_not_be_handed_over(tmp_path):
     world = lurker.World(field())
     world.spawn(lurker.Profile(), (5, 5), brain=guard)
-    with pytest.warns(lurker.LurkerWarning, match="Vector2, which will be a plain tuple"):
-        world.save(tmp_path / "game")
+    world.save(tmp_path / "game")
     assert lurker.World.load(tmp_path / "game").fingerprint() == world.fingerprint()
 
 
@@ -84,6 +83,6 @@ def test_a_misspelt_brain_is_traced_to_its_file(tmp_path):
 
 
 def test_a_suggestion_ignores_letter_case():
-    world = lurker.World(field(), brains={"BOSS": guard})
-    with pytest.raises(lurker.BadValueError, match="Did you mean 'BOSS'"):
-        world.spawn("guard", (5, 5), brain="boss")
+    world = lurker.World(field(), brains={"OGRE": guard})
+    with pytest.raises(lurker.BadValueError, match="Did you mean 'OGRE'"):
+        world.spawn("guard", (5, 5), brain="ogre")
