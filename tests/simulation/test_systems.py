@@ -1,6 +1,7 @@
 """Systems stand apart: any can be taken out of the registry, and each says what it emits."""
 
 import inspect
+import os
 import re
 
 import pytest
@@ -75,6 +76,7 @@ def test_every_public_event_is_declared_by_one_system_or_is_the_cores():
     assert sorted([*declared, "Spawned", "Despawned", "StateChanged"]) == sorted(set(public))
 
 
+@pytest.mark.skipif(os.environ.get("LURKER_NATIVE") == "1", reason="a library compiles nothing")
 def test_a_game_of_plain_guards_loads_no_kernel_of_a_feature_that_it_does_not_use():
     code = """
 import lurker
