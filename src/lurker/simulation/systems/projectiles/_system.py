@@ -227,7 +227,9 @@ class ProjectileSystem(System):
 
     def _end(self, endings: Table[Ending]) -> None:
         """Harm runs brains' hooks, which may fire or remove bodies, so all is read first."""
-        roster, frame, emit = self._core.roster, self._core.frame, self._core.events.emit
+        roster, frame, events = self._core.roster, self._core.frame, self._core.events
+        # These events concern no body, and come by the hundred, so they are queued directly.
+        stopped, now = events.classes["ProjectileStopped"], self._core.clock.now
         harms = [self._harms.pop(id) for id in endings["id"].tolist()]
         self._masks -= Counter((harm.team, harm.hunts) for harm in harms)
         struck = np.where(endings["how"] == _flight.BODY, endings["who"], NOBODY).tolist()
@@ -237,9 +239,8 @@ class ProjectileSystem(System):
             if body and body.alive:
                 self._combat.land(harm, body, (x, y, z), (vx, vy, vz), id)
                 continue
-            emit(
-                "ProjectileStopped",
-                None,
+            event = stopped(
+                time=now,
                 projectile=id,
                 attacker=harm.by and harm.by.handle,
                 name=harm.name,
@@ -248,6 +249,7 @@ class ProjectileSystem(System):
                 if out_x or out_y or out_z
                 else None,
             )
+            events.waiting.append(event)
             if harm.blast_radius:
                 back = _OFF_THE_WALL / (math.hypot(vx, vy, vz) or 1.0)
                 place = x - vx * back, y - vy * back, z - vz * back
