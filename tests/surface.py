@@ -17,7 +17,7 @@ from support import ROOT
 import lurker
 from lurker import debug, playtest
 from lurker.apps._cli import build
-from lurker.apps._demo._scenes import SCENES
+from lurker.apps._demo._scenes import NAMES as SCENES
 from lurker.playtest import _keys, _scenario_file
 from lurker.simulation.profiles._files import preset_texts
 from lurker.simulation.profiles._keys import ATTACKS, CUSTOM, NAMES

@@ -42,7 +42,6 @@ from lurker.simulation.api._events import LinkStarted as LinkStarted
 from lurker.simulation.api._events import Lost as Lost
 from lurker.simulation.api._events import PhaseChanged as PhaseChanged
 from lurker.simulation.api._events import ProjectileStopped as ProjectileStopped
-from lurker.simulation.api._events import Reloading as Reloading
 from lurker.simulation.api._events import Shouted as Shouted
 from lurker.simulation.api._events import Spawned as Spawned
 from lurker.simulation.api._events import Spotted as Spotted

@@ -29,7 +29,7 @@ def test_it_peeks_fires_ducks_and_reloads_out_of_sight():
         events = world.step(0.1)
         shots, reloads = (
             shots + len(only(events, lurker.Attacked)),
-            reloads + len(only(events, lurker.Reloading)),
+            reloads + len(only(events, lurker.ReloadStarted)),
         )
         exposed += not shielded(world, player.position, soldier.position)
         assert soldier.state == "cover" or world.time < 0.3

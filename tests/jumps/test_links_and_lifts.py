@@ -156,8 +156,8 @@ def test_jumps_falls_and_rides_are_replayed_and_drawn(tmp_path):
         for step in range(120):
             lift.position = (9.05, 6, step / 40)
             world.step(1 / 60)
-            drawn |= {name for name in ("arcs", "decks") if debug.shapes(world, layers=[name])}
+            drawn |= {name for name in ("arcs", "fixtures") if debug.shapes(world, layers=[name])}
         rider.launch((3, 0, 2))
         world.run(2)
-    assert drawn == {"arcs", "decks"}
+    assert drawn == {"arcs", "fixtures"}
     assert debug.replay(path).world.fingerprint() == world.fingerprint()

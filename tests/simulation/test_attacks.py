@@ -126,7 +126,7 @@ def test_bursts_empty_a_magazine_which_then_reloads():
     events = world.run(3)
     times = [each.time for each in only(events, lurker.Attacked)]
     assert [time - times[0] for time in times] == pytest.approx([0, 0.1, 0.2, 1, 1.1], abs=0.06)
-    assert [each.duration for each in only(events, lurker.Reloading)] == [2]
+    assert [each.duration for each in only(events, lurker.ReloadStarted)] == [2]
     assert (enemy.rounds(), enemy.explain().attacks) == (0, {"attack": "reloading"})
     assert only(world.run(1.3), lurker.AttackStarted)[0].time == pytest.approx(
         times[4] + 2, abs=0.1

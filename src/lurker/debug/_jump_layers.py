@@ -20,7 +20,7 @@ def arcs(scope: Scope) -> Iterator[Shape]:
             yield Dot(tuple(points[-1].tolist()), VIOLET, size=6)
 
 
-def decks(scope: Scope) -> Iterator[Shape]:
+def platforms(scope: Scope) -> Iterator[Shape]:
     """The outline of each moving platform of a 3D level."""
     for ring in scope.facts.get("decks", ()):
         yield Line(scope.frame.points_out(np.array(ring)), AMBER, width=3, closed=True)

@@ -33,7 +33,6 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "markers": _level_layers.markers,
     "light": _stealth_layers.light,
     "belief": _stealth_layers.belief,
-    "decks": _jump_layers.decks,
     "fixtures": _level_layers.fixtures,
     "routes": _enemy_layers.routes,
     "cones": _enemy_layers.cones,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lurker._jit import Floats2
-from lurker.debug import _palette, _side_view_layers
+from lurker.debug import _jump_layers, _palette, _side_view_layers
 from lurker.debug._ground import filled
 from lurker.debug._palette import AMBER, GREEN, GREY, TEAL, VIOLET, WHITE, faded
 from lurker.debug._scope import Scope
@@ -66,8 +66,9 @@ def markers(scope: Scope) -> Iterator[Shape]:
 
 
 def fixtures(scope: Scope) -> Iterator[Shape]:
-    """Areas, hiding places, obstacles, doors and links. An open door is only an outline."""
+    """Platforms, areas, hiding places, obstacles, doors and links. An open door is hollow."""
     yield from _side_view_layers.platforms(scope)
+    yield from _jump_layers.platforms(scope)
     for kind in _LOWEST_FIRST:
         for each in scope.fixtures:
             if each["type"] == kind:

@@ -181,6 +181,8 @@ class _Link(Struct, kw_only=True):
     end: Place
     two_way: bool | None = None
     kind: Name | None = None
+    arc: Any = None  # true or a height, which the world checks
+    one_at_a_time: bool | None = None
 
 
 class _Light(Struct, kw_only=True):

@@ -109,11 +109,11 @@ def markers(kind: str) -> Generator:
     )
 
 
-def points(given: Iterable[PointLike] | Callable[[Enemy], Iterable[PointLike]]) -> Generator:
+def points(source: Iterable[PointLike] | Callable[[Enemy], Iterable[PointLike]]) -> Generator:
     """Your own points, in the game's units, or a function of the enemy that gives them."""
-    if not (callable(given) or isinstance(given, Iterable)):
+    if not (callable(source) or isinstance(source, Iterable)):
         raise BadValueError("points() takes a list of points, or a function of the enemy.")
-    fixed = given if callable(given) or isinstance(given, np.ndarray) else list(given)
+    fixed = source if callable(source) or isinstance(source, np.ndarray) else list(source)
 
     def make(asker: Asker) -> Floats2:
         inner = asker.frame.points_in(fixed(asker.enemy) if callable(fixed) else fixed, "points")

@@ -52,7 +52,7 @@ _MARKS: dict[str, tuple[int, Colour]] = {
     "FellOut": (3, (255, 255, 255)),
     "Exploded": (3, (255, 110, 60)),
     "Bumped": (3, (200, 120, 90)),
-    "Reloading": (3, DIM),
+    "ReloadStarted": (3, DIM),
     "LinkStarted": (2, (80, 220, 120)),
     "Landed": (2, (50, 140, 90)),
     "PhaseChanged": (4, _INTENSITY),

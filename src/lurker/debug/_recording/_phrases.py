@@ -19,7 +19,7 @@ _PHRASES = {
     "Bumped": "{enemy} bumped into {body}",
     "Exploded": "a blast by {attacker}",
     "ProjectileStopped": "a shot by {attacker} missed",
-    "Reloading": "{enemy} reloaded",
+    "ReloadStarted": "{enemy} reloaded",
     "Barked": '{enemy}: "{line}"',
     "DoorOpened": "{enemy} opened {door}",
     "Landed": "{enemy} landed",

@@ -195,7 +195,7 @@ class Exploded(Event):
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Reloading(Event):
+class ReloadStarted(Event):
     """An enemy began to reload for an attack, which will take ``duration`` seconds."""
 
     enemy: Enemy

@@ -31,7 +31,7 @@ _STORED_SWING = ("name", "began", "strikes", "high")  # Format 1 has only victim
 class CombatSystem(System):
     """Looks at an enemy only in the ticks that have been booked for it."""
 
-    events = ("AttackStarted", "Attacked", "Hit", "Died", "Exploded", "Reloading")
+    events = ("AttackStarted", "Attacked", "Hit", "Died", "Exploded", "ReloadStarted")
 
     def __init__(
         self,
@@ -345,7 +345,7 @@ class CombatSystem(System):
         if began := self._readiness.reload(enemy, move):
             seconds = move.settings.reload
             self._core.events.emit(
-                "Reloading", enemy, enemy=enemy.handle, name=move.name, duration=seconds
+                "ReloadStarted", enemy, enemy=enemy.handle, name=move.name, duration=seconds
             )
         return began
 
