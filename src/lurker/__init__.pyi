@@ -42,6 +42,7 @@ from lurker.simulation.api._events import LinkStarted as LinkStarted
 from lurker.simulation.api._events import Lost as Lost
 from lurker.simulation.api._events import PhaseChanged as PhaseChanged
 from lurker.simulation.api._events import ProjectileStopped as ProjectileStopped
+from lurker.simulation.api._events import ReloadStarted as ReloadStarted
 from lurker.simulation.api._events import Shouted as Shouted
 from lurker.simulation.api._events import Spawned as Spawned
 from lurker.simulation.api._events import Spotted as Spotted
