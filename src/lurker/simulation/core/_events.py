@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,6 +15,25 @@ from lurker.simulation.core._clock import Clock
 from lurker.simulation.core._entities import BodyState
 
 NEVER = 2**63 - 1
+
+
+@functools.cache
+def maker_of(kind: Any) -> Callable[..., Any]:
+    """A function that makes a frozen dataclass with slots, from fields in order or by name.
+
+    The class's own ``__init__`` pays for a call to get each field past the freeze. This fills in
+    an unfrozen subclass and then changes its class, which is several times as quick.
+    """
+    thawed = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
+    scope = {"kind": kind, "new": object.__new__, "draft": type("Draft", (kind,), thawed)}
+    fields = dataclasses.fields(kind)
+    names = [field.name for field in fields]
+    body = "".join(f"made.{name} = {name}; " for name in names)
+    source = f"def make({', '.join(names)}): made = new(draft); {body}made.__class__ = kind"
+    exec(f"{source}; return made", scope)  # as dataclasses itself does, from the fields' names
+    make: Callable[..., Any] = scope["make"]
+    make.__defaults__ = tuple(it.default for it in fields if it.default is not dataclasses.MISSING)
+    return make
 
 
 class EventQueue:
@@ -37,7 +58,14 @@ class EventQueue:
 
         Fields are as the game gets them: handles, and points in its own units.
         """
-        event = self.classes[kind](time=self._clock.now, **fields)
+        self.post(maker_of(self.classes[kind])(self._clock.now, **fields), concerned)
+
+    def maker(self, kind: str) -> Callable[..., Any]:
+        """For events that come by the hundred: makes one from its fields in order, time first."""
+        return maker_of(self.classes[kind])
+
+    def post(self, event: object, concerned: BodyState | None) -> None:
+        """`emit` for an event that is already made."""
         self.waiting.append(event)
         if concerned is not None:
             for listener in self.listeners:
