@@ -1,5 +1,6 @@
 """Projectiles: swept against walls and moving bodies, led, lobbed, fanned and burst."""
 
+import dataclasses
 import math
 import random
 
@@ -195,3 +196,60 @@ def test_a_door_that_shuts_ahead_of_a_projectile_stops_it():
     door.open = False
     (stop,) = [each for each in world.run(1) if isinstance(each, lurker.ProjectileStopped)]
     assert stop.position[0] == pytest.approx(8, abs=0.2)
+
+
+def test_events_are_their_own_frozen_classes():
+    world = lurker.World(field())
+    player = world.add_target((55, 50))
+    world.spawn("archer", (48, 50))
+    world.shoot((1, 1), (-9, 0), damage=1, by=player)
+    events = world.run(4)
+    assert {lurker.Hit, lurker.ProjectileStopped, lurker.StateChanged} <= {*map(type, events)}
+    for event in events:
+        assert type(event) is getattr(lurker, type(event).__name__)
+        assert dataclasses.replace(event) == event
+        with pytest.raises(dataclasses.FrozenInstanceError):
+            event.time = 0
+
+
+@pytest.mark.parametrize(("most", "flown"), [(4, 4), (30, None), (None, None)])
+def test_a_lob_is_spent_after_its_range_over_the_ground(most, flown):
+    world = lurker.World(field())
+    player = world.add_target((60, 50))
+    enemy = shooter(world, projectile_speed=12, projectile_gravity=9.8, projectile_range=most)
+    assert enemy.attack(player)
+    events = world.run(3)
+    ends = [each.position[0] - 50 for each in only(events, lurker.ProjectileStopped)]
+    assert ends == ([pytest.approx(flown, abs=0.25)] if flown else [])
+    assert len(only(events, lurker.Hit)) == (not flown)
+
+
+@pytest.mark.parametrize("key", ["count", "spread"])
+def test_a_fan_needs_a_projectile_unless_the_game_fires_its_own(key):
+    with pytest.raises(lurker.BadValueError, match=rf"attacks\.fan\.{key} .* projectile_speed"):
+        lurker.Profile(attacks={"fan": {key: 5, "ranged": True}})
+    assert getattr(lurker.Profile(attack={key: 5, "hits": False}).attack, key) == 5
+
+
+def test_each_victim_of_a_volley_learns_of_its_own_attacker():
+    world = lurker.World(field())
+    players = [world.add_target((10, y), footsteps=False) for y in (40, 60)]
+    enemies = [world.spawn(lurker.Profile(), (80, 10 + 5 * row)) for row in range(7)]
+    for row, enemy in enumerate(enemies):
+        origin = (78, enemy.position[1])
+        world.shoot(origin, (20, 0), damage=1e6 if row == 3 else 1, by=players[row % 2])
+    assert len({each.time for each in only(world.run(0.2), lurker.Hit)}) == 1
+    known = [each.last_known for each in enemies]
+    assert known == [(10, 40), (10, 60), (10, 40), None, (10, 40), (10, 60), (10, 40)]
+
+
+@pytest.mark.parametrize("delay", [0.05, 1, 3])
+def test_a_door_that_shuts_ahead_of_a_projectile_stops_it(delay):
+    world = lurker.World(field())
+    door = world.add_door([(40, 0), (40, 20)], open=True)
+    world.run(5)
+    world.shoot((5, 10), (10, 0), damage=1)
+    world.run(delay)
+    door.open = False
+    (stopped,) = only(world.run(4), lurker.ProjectileStopped)
+    assert stopped.position == pytest.approx((39.95, 10))

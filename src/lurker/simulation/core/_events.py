@@ -25,12 +25,12 @@ def maker_of(kind: Any) -> Callable[..., Any]:
     an unfrozen subclass and then changes its class, which is several times as quick.
     """
     thawed = {"__slots__": (), "__setattr__": object.__setattr__, "__delattr__": object.__delattr__}
-    scope = {"kind": kind, "new": object.__new__, "draft": type("Draft", (kind,), thawed)}
+    scope = {"_kind": kind, "_new": object.__new__, "_draft": type("Draft", (kind,), thawed)}
     fields = dataclasses.fields(kind)
     names = [field.name for field in fields]
-    body = "".join(f"made.{name} = {name}; " for name in names)
-    source = f"def make({', '.join(names)}): made = new(draft); {body}made.__class__ = kind"
-    exec(f"{source}; return made", scope)  # as dataclasses itself does, from the fields' names
+    body = "".join(f"_it.{name} = {name}; " for name in names)
+    source = f"def make({', '.join(names)}): _it = _new(_draft); {body}_it.__class__ = _kind"
+    exec(f"{source}; return _it", scope)  # as dataclasses itself does, from the fields' names
     make: Callable[..., Any] = scope["make"]
     make.__defaults__ = tuple(it.default for it in fields if it.default is not dataclasses.MISSING)
     return make

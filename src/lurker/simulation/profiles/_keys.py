@@ -156,6 +156,17 @@ def check_attack(where: str, attack: Any) -> None:
         raise BadValueError(
             f"{where} has both dash_speed and projectile_speed. Make them two attacks."
         )
+    # With hits off the game fires its own projectiles, and may read these keys to do so.
+    if (attack.count > 1 or attack.spread) and attack.hits and not attack.projectile_speed:
+        key, fix = (
+            ("count", "burst repeats a strike")
+            if attack.count > 1
+            else ("spread", "arc widens a blow")
+        )
+        raise BadValueError(
+            f"{where}.{key} is for projectiles, and this attack fires none. Give it a "
+            f"projectile_speed, or take {key} away: {fix}."
+        )
 
 
 def _section(section: str, given: object, units_per_metre: float, where: str = "") -> Settings:

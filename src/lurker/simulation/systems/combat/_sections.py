@@ -58,7 +58,7 @@ class Attack(Section, frozen=True, kw_only=True):
     projectile_gravity: Annotated[float, key("m/s²", "above 0, that is lobbed")] = 0.0
     projectile_radius: Annotated[float, key("m", "how near it must pass a body to hit")] = 0.0
     projectile_range: Annotated[
-        Amount | None, about("how far it flies; unset, twice the reach", "m")
+        Amount | None, about("how far it flies; unset, twice the reach, or a lob's whole arc", "m")
     ] = None
     lead: Annotated[
         float, key("", "1 aims where the target will be, and 0 where it is", most=2.0)

@@ -192,7 +192,10 @@ class Strikes:
         way = attack.projectile_range or _RANGE_IN_REACHES * (
             move.reach + enemy.radius + victim.radius
         )
-        seconds = _LONGEST_LOB if attack.projectile_gravity else way / attack.projectile_speed
+        seconds = way / attack.projectile_speed
+        if attack.projectile_gravity:  # A lob's range is over the ground, and has no default.
+            across = math.hypot(*velocity[:2]) if attack.projectile_range else 0.0
+            seconds = min(way / across, _LONGEST_LOB) if across else _LONGEST_LOB
         for angle in _ballistics.fan_angles(attack.count, attack.spread) if attack.hits else ():
             each = _ballistics.turned(velocity, angle, bool(self._core.frame.side))
             shot = Launch(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 from lurker._errors import BadValueError, suggest
 from lurker.geometry._frame import Inner
@@ -177,6 +178,10 @@ class CombatSystem(System):
     def land(self, harm: Harm, body: BodyState | None, at: Inner, velocity: Inner, id: int) -> None:
         """Settle a projectile that has ended, on a body or not."""
         self._wounds.land(harm, body, at, velocity, id)
+
+    def volley(self) -> AbstractContextManager[None]:
+        """For landing many projectiles at once."""
+        return self._wounds.volley()
 
     def kill(self, victim: BodyState, killer: BodyState | None) -> None:
         """End a life."""

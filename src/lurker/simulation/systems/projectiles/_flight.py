@@ -15,8 +15,9 @@ from lurker.senses._tables import NOBODY, Scene
 IN_FLIGHT, BODY, WALL, GROUND, SPENT = range(5)
 # Rays forgive their ends, so a step that ended just on a wall would pass it. This looks further.
 _OVERREACH = 1.01
-_LOOKS_AHEAD = 48  # ticks. One long ray costs about as much as two short ones.
+FARTHEST_LOOK = 240  # ticks
 _SPARE = 2  # ticks before a wall, from which each step is tested by itself
+_NEAR_A_WALL = -1  # in place of a count of clear steps, so that it does not look ahead again
 # A grid of flags spares most projectiles the search for bodies.
 CELLS, _CELL = 256, 0.5  # along a side, a power of two; and metres
 _SHORT_STEP = 0.5  # metres, its radius included, up to which a step can trust the grid
@@ -34,7 +35,6 @@ class Shot(Record):
     id: int
     ticks: I32  # left before it is spent
     owner: I32  # the slot that it passes through
-    clear: I32  # how many more steps are known to meet no wall
 
 
 class Ending(Record):
@@ -54,16 +54,26 @@ class Ending(Record):
     who: I32
 
 
+PLACE, NORMAL = slice(0, 3), slice(6, 9)
+"""Where those are in an `Ending`, read as a row of floats."""
+
+
 class Flight(NamedTuple):
-    """All the projectiles. Each goes from its start to its end in this tick."""
+    """All the projectiles. Each goes from its start to its end in this tick.
+
+    Attributes:
+        clear: How many more steps are known to meet no wall. This only saves rays, so a loaded
+            game goes on alike without it.
+    """
 
     shots: Table[Shot]
     starts: Floats2
     ends: Floats2
+    clear: Ints
 
 
 class Probes(NamedTuple):
-    """Rays for some of the projectiles, in order of row."""
+    """Rays, in order of row: one for a step, and maybe then a long one that looks ahead."""
 
     rows: Ints
     starts: Floats2
@@ -87,45 +97,43 @@ def _probe(probes: Probes, index: int, row: int, start: Vec3, step: Vec3, steps:
     probes.ends[index, 2] = start.z + step.z * steps
 
 
-@kernel
-def look_ahead(flight: Flight, seconds: float, probes: Probes) -> int:
-    """Write a long ray for each straight shot whose way is not known, and count them."""
-    shots, ends, count = flight.shots, flight.ends, 0
-    for row in range(len(shots)):
-        shot = shots[row]
-        if shot.clear == 0 and shot.gravity == 0.0:
-            step = Vec3(shot.vx * seconds, shot.vy * seconds, shot.vz * seconds)
-            start = Vec3(ends[row, 0], ends[row, 1], ends[row, 2])
-            _probe(probes, count, row, start, step, _LOOKS_AHEAD)
-            count += 1
-    return count
+@inline
+def _step(shot: Shot, seconds: float) -> Vec3:
+    rise = shot.vz - 0.5 * (shot.gravity * seconds)
+    return Vec3(shot.vx * seconds, shot.vy * seconds, rise * seconds)
+
+
+@inline
+def _steps_ahead(shot: Shot, look: int) -> int:
+    return min(look, shot.ticks + _SPARE)
 
 
 @kernel
-def step_shots(flight: Flight, seconds: float, ahead: Walls, probes: Probes) -> int:
-    """Begin each step where the last ended. Write a ray for each that may meet a wall, and count.
+def probe_shots(flight: Flight, seconds: float, look: int, probes: Probes) -> int:
+    """Write rays for the shots whose next step may meet a wall, and count them.
 
-    What was seen ``ahead`` only saves rays, so a loaded game goes on alike without it.
+    A straight shot also looks up to ``look`` steps ahead.
     """
-    shots, starts, ends, count = flight.shots, flight.starts, flight.ends, 0
-    for index, looked in enumerate(ahead.rows):
-        share = 1.0 if ahead.clear[index] else ahead.hits[index].share
-        shots[looked].clear = max(int(share * _LOOKS_AHEAD) - _SPARE, 0)
-    for row in range(len(shots)):
-        shot = shots[row]
-        x, y, z = ends[row, 0], ends[row, 1], ends[row, 2]
-        starts[row, 0], starts[row, 1], starts[row, 2] = x, y, z
-        fall = shot.gravity * seconds
-        step = Vec3(shot.vx * seconds, shot.vy * seconds, (shot.vz - 0.5 * fall) * seconds)
-        ends[row, 0], ends[row, 1], ends[row, 2] = x + step.x, y + step.y, z + step.z
-        shot.vz -= fall
-        shot.ticks -= 1
-        if shot.clear:
-            shot.clear -= 1
-        else:
-            _probe(probes, count, row, Vec3(x, y, z), step, _OVERREACH)
+    shots, ends, clear, count = flight.shots, flight.ends, flight.clear, 0
+    for row in range(len(clear)):
+        if clear[row] > 0:
+            continue
+        shot, start = shots[row], Vec3(ends[row, 0], ends[row, 1], ends[row, 2])
+        step = _step(shot, seconds)
+        _probe(probes, count, row, start, step, _OVERREACH)
+        count += 1
+        if clear[row] != _NEAR_A_WALL and shot.gravity == 0.0 and look > 2 * _SPARE:
+            _probe(probes, count, row, start, step, _steps_ahead(shot, look))
             count += 1
     return count
+
+
+@inline
+def _clear_steps(walls: Walls, probe: int, steps: int) -> int:
+    """How many steps after this one a long ray found clear."""
+    share = 1.0 if walls.clear[probe] else walls.hits[probe].share
+    clear = int(share * steps) - _SPARE - 1
+    return clear if clear > 0 else _NEAR_A_WALL
 
 
 @helper
@@ -200,31 +208,41 @@ def _facing(hit: Hit, shot: Shot) -> Vec3:
 
 
 @kernel
-def settle_shots(
+def fly_shots(
     scene: Scene,
     bins: Bins,
     occupied: Bools,
     flight: Flight,
+    seconds: float,
+    look: int,
     walls: Walls,
     flat: bool,
     endings: Table[Ending],
-) -> int:
-    """List the projectiles that end, close up the rows of the rest, and count the endings.
+) -> tuple[int, int]:
+    """Step the projectiles, list those that end, and close up the rows of the rest.
 
     In a flat level, a shot with no gravity hits at any height, and a lob ends on the ground.
+    Returns the number of endings, and a bit for each team that the rest can hit.
     """
     spread, margin = fill(bins, scene.agents), _mark_bodies(scene, bins, occupied)
-    shots, starts, ends, count, probe = flight.shots, flight.starts, flight.ends, 0, 0
+    shots, starts, ends, count, probe, teams = flight.shots, flight.starts, flight.ends, 0, 0, 0
     for row in range(len(shots)):
-        shot = shots[row]
-        a = Vec3(starts[row, 0], starts[row, 1], starts[row, 2])
-        b = Vec3(ends[row, 0], ends[row, 1], ends[row, 2])
-        how, share, normal = SPENT if shot.ticks <= 0 else IN_FLIGHT, 1.0, Vec3(0.0, 0.0, 0.0)
-        if probe < len(walls.rows) and walls.rows[probe] == row:
+        shot, clear = shots[row], int(flight.clear[row])
+        a, step = Vec3(ends[row, 0], ends[row, 1], ends[row, 2]), _step(shot, seconds)
+        b = Vec3(a.x + step.x, a.y + step.y, a.z + step.z)
+        shot.vz -= shot.gravity * seconds
+        how, share, normal = SPENT if shot.ticks <= 1 else IN_FLIGHT, 1.0, Vec3(0.0, 0.0, 0.0)
+        if clear > 0:
+            clear -= 1
+        else:
             if not walls.clear[probe]:
                 hit = walls.hits[probe]
                 how, share, normal = WALL, hit.share * _OVERREACH, _facing(hit, shot)
             probe += 1
+            if probe < len(walls.rows) and walls.rows[probe] == row:
+                clear = _clear_steps(walls, probe, _steps_ahead(shot, look))
+                probe += 1
+        shot.ticks -= 1
         level, who = flat and shot.gravity == 0.0, NOBODY
         if flat and not level and b.z < 0.0 and max(a.z, 0.0) <= share * (a.z - b.z):
             how, share, normal = GROUND, max(a.z, 0.0) / (a.z - b.z), Vec3(0.0, 0.0, 1.0)
@@ -241,8 +259,11 @@ def settle_shots(
             ending.normal_x, ending.normal_y, ending.normal_z = normal
             ending.id, ending.how, ending.who = shot.id, how, who
             count += 1
-        elif count:
-            shots[row - count] = shot
-            starts[row - count, 0], starts[row - count, 1], starts[row - count, 2] = a
-            ends[row - count, 0], ends[row - count, 1], ends[row - count, 2] = b
-    return count
+            continue
+        kept, teams = row - count, teams | shot.teams
+        if count:
+            shots[kept] = shot
+        starts[kept, 0], starts[kept, 1], starts[kept, 2] = a
+        ends[kept, 0], ends[kept, 1], ends[kept, 2] = b
+        flight.clear[kept] = clear
+    return count, teams

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -31,21 +30,20 @@ from lurker.simulation.systems.projectiles._flight import (
     Probes,
     Shot,
     Walls,
-    look_ahead,
-    settle_shots,
-    step_shots,
+    fly_shots,
+    probe_shots,
 )
 from lurker.simulation.systems.targets._system import TargetSystem
 from lurker.simulation.systems.terrain._system import TerrainSystem
 
 MOST_PROJECTILES = 1_000_000
-_KERNELS = (look_ahead, step_shots, settle_shots)
+_KERNELS = (probe_shots, fly_shots)
 _STORED = ("vx", "vy", "vz", "gravity", "radius", "id", "ticks")
+_SURFACES = (_flight.WALL, _flight.GROUND)
 _OFF_THE_WALL = 0.01  # metres, so that a blast is on the side that the projectile came from
 _LONGEST_STRIDE = 3.0  # metres. A target that goes farther in one frame has warped.
 _LONGEST_FLIGHT = 2e6  # seconds, whose ticks fit 32 bits at any tick rate
 _MOST_DRAWN = 500  # in a recording's snapshot
-_Sides = tuple[str | None, tuple[str, ...] | None]  # a shooter's team, and those that it hunts
 SNAPSHOT_STEP = 1 / 32
 """What 1 stands for, in metres, in a snapshot's projectiles."""
 
@@ -68,13 +66,15 @@ class ProjectileSystem(System):
         self._senses = perception.senses
         self._targets = targets
         self._combat = combat
-        self._room = Flight(table(Shot, 0), np.zeros((0, 3)), np.zeros((0, 3)))
+        self._room = Flight(
+            table(Shot, 0), np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0, np.int32)
+        )
         self._hits, self._endings = table(Hit, 0), table(Ending, 0)
         self._probes = _probes(0)
         self._occupied = np.zeros(0, np.bool_)
-        self._edits = -1  # the collision world's, when shots last looked ahead
+        self._edits = self._edited_at = 0  # the collision world's count, and when that changed
         self._harms: dict[int, Harm] = {}
-        self._masks: Counter[_Sides] = Counter()
+        self._teams = 0  # a bit for each that some projectile can hit
         self._next_id = 1
         self._were_at: dict[int, Inner] = {}  # each target, at the last tick
         self._binned: tuple[Ints, int, Any] | None = None
@@ -95,19 +95,18 @@ class ProjectileSystem(System):
             id,
             ticks,
             _slot(harm),
-            0,
         )
         self._room.starts[row] = self._room.ends[row] = shot.origin
         return id
 
     def flight(self) -> Flight:
         """The projectiles in flight."""
-        count, (shots, starts, ends) = len(self._harms), self._room
-        return Flight(shots[:count], starts[:count], ends[:count])
+        count, (shots, starts, ends, clear) = len(self._harms), self._room
+        return Flight(shots[:count], starts[:count], ends[:count], clear[:count])
 
     def shown(self) -> Floats2:
         """Where each is, between the last two ticks."""
-        _, starts, ends = self.flight()
+        _, starts, ends, _ = self.flight()
         return ends + (starts - ends) * self._core.clock.ahead
 
     def names(self) -> list[str | None]:
@@ -121,15 +120,17 @@ class ProjectileSystem(System):
     def move(self, tick: int) -> None:
         if not self._harms:
             return
-        flight, seconds, probes = self.flight(), 1 / self._core.clock.rate, self._probes
-        if self._edits == self._collision.edits:
-            ahead = self._cast(unchecked(look_ahead)(flight, seconds, probes))
-        else:  # Looking ahead is wasted on a level that keeps changing.
-            flight.shots["clear"], self._edits, ahead = 0, self._collision.edits, self._cast(0)
-        walls = self._cast(unchecked(step_shots)(flight, seconds, ahead, probes))
+        flight, seconds = self.flight(), 1 / self._core.clock.rate
+        if self._edits != self._collision.edits:
+            flight.clear[:], self._edits, self._edited_at = 0, self._collision.edits, tick
+        # An edit wastes what was seen ahead, so shots look only as far as the level has kept still.
+        look = min(tick - self._edited_at, _flight.FARTHEST_LOOK)
+        walls = self._cast(unchecked(probe_shots)(flight, seconds, look, self._probes))
         self._sweep_targets(True)
         bodies = self._senses.scene, self._bins(), self._occupied
-        count = unchecked(settle_shots)(*bodies, flight, walls, self._core.flat, self._endings)
+        count, self._teams = unchecked(fly_shots)(
+            *bodies, flight, seconds, look, walls, self._core.flat, self._endings
+        )
         self._sweep_targets(False)
         self._note_targets()
         if count:
@@ -150,7 +151,7 @@ class ProjectileSystem(System):
     def save(self, out: Writer) -> None:
         if self._next_id == 1:
             return
-        shots, starts, ends = self.flight()
+        shots, starts, ends, _ = self.flight()
         out.arrays |= {f"projectiles/{name}": shots[name] for name in _STORED}
         out.arrays |= {"projectiles/starts": starts, "projectiles/ends": ends}
         out.meta["projectiles"] = {
@@ -171,7 +172,7 @@ class ProjectileSystem(System):
                 self._mask(harm),
                 _slot(harm),
             )
-        shots, starts, ends = self.flight()
+        shots, starts, ends, _ = self.flight()
         starts[:], ends[:] = saved.arrays["projectiles/starts"], saved.arrays["projectiles/ends"]
         for name in _STORED:
             shots[name] = saved.arrays[f"projectiles/{name}"]
@@ -186,13 +187,15 @@ class ProjectileSystem(System):
         row = len(self._harms)
         if row == MOST_PROJECTILES:
             raise BadValueError(f"A world holds at most {MOST_PROJECTILES:,} projectiles at once.")
-        if row == len(self._hits):
-            rows, (shots, starts, ends) = 2 * row + 64, self._room
-            self._room = Flight(grown(shots, rows), grown(starts, rows), grown(ends, rows))
-            self._hits, self._endings = table(Hit, rows), table(Ending, rows)
-            self._probes, self._occupied = _probes(rows), np.zeros(_flight.CELLS**2, np.bool_)
-        self._harms[id] = harm
-        self._masks[harm.team, harm.hunts] += 1
+        if row == len(self._endings):
+            rows, (shots, starts, ends, clear) = 2 * row + 64, self._room
+            self._room = Flight(
+                grown(shots, rows), grown(starts, rows), grown(ends, rows), grown(clear, rows)
+            )
+            self._hits, self._endings = table(Hit, 2 * rows), table(Ending, rows)
+            self._probes, self._occupied = _probes(2 * rows), np.zeros(_flight.CELLS**2, np.bool_)
+        self._harms[id], self._room.clear[row] = harm, 0
+        self._teams |= self._mask(harm)
         return row
 
     def _mask(self, harm: Harm) -> int:
@@ -200,9 +203,7 @@ class ProjectileSystem(System):
 
     def _bins(self) -> Any:
         """Room to sort the bodies that any projectile could hit."""
-        bodies, teams = self._senses.bodies(), 0
-        for sides in self._masks:
-            teams |= self._core.roster.teams.bits(*sides)
+        bodies, teams = self._senses.bodies(), self._teams
         if not (self._binned and self._binned[0] is bodies and self._binned[1] == teams):
             self._binned = (bodies, teams, bins_for(self._senses.of_teams(bodies, teams)))
         return self._binned[2]
@@ -227,33 +228,38 @@ class ProjectileSystem(System):
 
     def _end(self, endings: Table[Ending]) -> None:
         """Harm runs brains' hooks, which may fire or remove bodies, so all is read first."""
-        roster, frame, events = self._core.roster, self._core.frame, self._core.events
-        # These events concern no body, and come by the hundred, so they are queued directly.
-        stopped, now = events.classes["ProjectileStopped"], self._core.clock.now
-        harms = [self._harms.pop(id) for id in endings["id"].tolist()]
-        self._masks -= Counter((harm.team, harm.hunts) for harm in harms)
-        struck = np.where(endings["how"] == _flight.BODY, endings["who"], NOBODY).tolist()
-        bodies = [None if slot == NOBODY else roster.body_at(slot) for slot in struck]
-        for row, harm, body in zip(endings.tolist(), harms, bodies, strict=True):
-            x, y, z, vx, vy, vz, out_x, out_y, out_z, id, _, _ = row
-            if body and body.alive:
-                self._combat.land(harm, body, (x, y, z), (vx, vy, vz), id)
-                continue
-            event = stopped(
-                time=now,
-                projectile=id,
-                attacker=harm.by and harm.by.handle,
-                name=harm.name,
-                position=frame.point_out(x, y, z),
-                normal=frame.direction_out(out_x, out_y, out_z)
-                if out_x or out_y or out_z
-                else None,
-            )
-            events.waiting.append(event)
-            if harm.blast_radius:
-                back = _OFF_THE_WALL / (math.hypot(vx, vy, vz) or 1.0)
-                place = x - vx * back, y - vy * back, z - vz * back
-                self._combat.land(harm, None, place, (vx, vy, vz), id)
+        core, ids = self._core, endings["id"].tolist()
+        harms = [*map(self._harms.pop, ids)]
+        # Endings come by the hundred, so their points are converted together.
+        numbers = endings.view(np.float64).reshape(len(ids), -1)
+        places, normals = numbers[:, _flight.PLACE], numbers[:, _flight.NORMAL]
+        positions = zip(*core.frame.points_out(places).T.tolist(), strict=True)
+        facings = zip(*core.frame.directions_out(*normals.T).T.tolist(), strict=True)
+        hows, slots = endings["how"].tolist(), endings["who"].tolist()
+        bodies = [
+            core.roster.body_at(slot) if how == _flight.BODY else None
+            for how, slot in zip(hows, slots, strict=True)
+        ]
+        stopped, now = core.events.maker("ProjectileStopped"), core.clock.now
+        with self._combat.volley():
+            for row, (id, harm, how, body, position, facing) in enumerate(
+                zip(ids, harms, hows, bodies, positions, facings, strict=True)
+            ):
+                if body and body.alive:
+                    x, y, z, vx, vy, vz = endings.item(row)[:6]
+                    self._combat.land(harm, body, (x, y, z), (vx, vy, vz), id)
+                    continue
+                by, normal = harm.by and harm.by.handle, facing if how in _SURFACES else None
+                core.events.waiting.append(stopped(now, id, by, harm.name, position, normal))
+                if harm.blast_radius:
+                    self._burst(harm, id, *endings.item(row)[:6])
+
+    def _burst(
+        self, harm: Harm, id: int, x: float, y: float, z: float, vx: float, vy: float, vz: float
+    ) -> None:
+        back = _OFF_THE_WALL / (math.hypot(vx, vy, vz) or 1.0)
+        place = x - vx * back, y - vy * back, z - vz * back
+        self._combat.land(harm, None, place, (vx, vy, vz), id)
 
 
 def _probes(room: int) -> Probes:
