@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import random
+import warnings
 
 import numpy as np
 import pytest
@@ -244,7 +245,7 @@ def test_each_victim_of_a_volley_learns_of_its_own_attacker():
 
 
 @pytest.mark.parametrize("delay", [0.05, 1, 3])
-def test_a_door_that_shuts_ahead_of_a_projectile_stops_it(delay):
+def test_a_level_that_has_long_been_still_can_change_in_mid_flight(delay):
     world = lurker.World(field())
     door = world.add_door([(40, 0), (40, 20)], open=True)
     world.run(5)
@@ -253,3 +254,28 @@ def test_a_door_that_shuts_ahead_of_a_projectile_stops_it(delay):
     door.open = False
     (stopped,) = only(world.run(4), lurker.ProjectileStopped)
     assert stopped.position == pytest.approx((39.95, 10))
+
+
+def test_keys_that_can_have_no_effect_are_warned_of(tmp_path):
+    with pytest.warns(lurker.LurkerWarning, match=r"attack\.lead has no effect until"):
+        lurker.Profile(attack={"lead": 1, "ranged": True})
+    with pytest.warns(lurker.LurkerWarning, match="named attacks replace it"):
+        lurker.Profile.preset("boss").replace(attack={"damage": 99})
+    (file := tmp_path / "king.toml").write_text('extends = "boss"\n[attack]\ndamage = 99')
+    with pytest.warns(lurker.LurkerWarning, match=r"king\.toml: attack has no effect"):
+        lurker.Profile.load(file)
+    with warnings.catch_warnings(action="error"):
+        file.write_text(lurker.Profile.preset("boss").to_toml(), "utf-8")
+        lurker.Profile.load(file)
+        lurker.Profile.preset("archer").replace(attack={"projectile_speed": 0})
+
+
+@pytest.mark.parametrize("up", "yz")
+def test_an_ending_is_in_the_games_units_and_axes(up):
+    solid = np.zeros((9, 9, 9), bool)
+    solid[:, :, 7] = solid[:, 7] = True
+    world = lurker.World(lurker.Level.from_voxels(solid, cell=50, up=up, units_per_metre=25))
+    for velocity in ((0, 500, 0), (0, 0, 500)):
+        world.shoot((60, 70, 80), velocity, damage=1)
+    ends = [(*each.position, *each.normal) for each in world.run(1)]
+    assert np.allclose(ends, [(60, 70, 350, 0, 0, -1), (60, 350, 80, 0, -1, 0)])

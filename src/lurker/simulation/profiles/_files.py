@@ -63,7 +63,7 @@ def read_file(path: Path) -> Settings:
     chain = [path]
     while True:
         file = chain[-1]
-        parent, own = _parse(decode_text(read_bytes(file, _LARGEST_FILE)), str(file))
+        parent, own = _read(file)
         settings = merged(own, settings)
         if parent is None:
             return {"name": file.stem} | settings
@@ -75,6 +75,15 @@ def read_file(path: Path) -> Settings:
                 f"{file}: extends goes round in a circle "
                 f"({' -> '.join(link.name for link in chain)}). End the chain at a preset."
             )
+
+
+def own_settings(path: Path) -> Settings:
+    """A file's settings, without those that it inherits."""
+    return _read(path)[1]
+
+
+def _read(file: Path) -> tuple[str | None, Settings]:
+    return _parse(decode_text(read_bytes(file, _LARGEST_FILE)), str(file))
 
 
 def _parent_file(child: Path, parent: str) -> Path:

@@ -7,7 +7,7 @@ import functools
 import math
 import numbers
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, NoReturn
 
 import msgspec
@@ -25,6 +25,7 @@ CUSTOM = "custom"
 ATTACKS = "attacks"
 _MOST_ATTACKS = 256
 NAMES = ("name", "brain", "team")
+_FOR_PROJECTILES = ("projectile_gravity", "projectile_radius", "projectile_range", "lead")
 _LENGTHS = ("m", "m/s", "m/s²")
 
 
@@ -167,6 +168,23 @@ def check_attack(where: str, attack: Any) -> None:
             f"{where}.{key} is for projectiles, and this attack fires none. Give it a "
             f"projectile_speed, or take {key} away: {fix}."
         )
+
+
+def idle_keys(given: Settings, profile: Any) -> Iterator[str]:
+    """Say which of the keys that were just given to a profile's attacks can have no effect."""
+    if given.get("attack") and profile.attacks and not given.get(ATTACKS):
+        yield (
+            f"attack has no effect on {profile.name!r}, since named attacks replace it. Change one "
+            f"of those instead, as attacks.{next(iter(profile.attacks))}: it has "
+            f"{', '.join(profile.attacks)}."
+        )
+    named = (
+        (f"{ATTACKS}.{n}", it, profile.attacks.get(n)) for n, it in given.get(ATTACKS, {}).items()
+    )
+    for where, keys, attack in (("attack", given.get("attack"), profile.attack), *named):
+        idle = [key for key in _FOR_PROJECTILES if keys and keys.get(key)]
+        if idle and attack.hits and not attack.projectile_speed:
+            yield f"{where}.{idle[0]} has no effect until {where}.projectile_speed is above 0."
 
 
 def _section(section: str, given: object, units_per_metre: float, where: str = "") -> Settings:

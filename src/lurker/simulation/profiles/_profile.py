@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from lurker._checks import number, text
-from lurker._errors import BadFileError, BadValueError, suggest
+from lurker._errors import BadFileError, BadValueError, suggest, warn
 from lurker._storage import AnyPath, as_path
 from lurker.simulation.profiles import _files
 from lurker.simulation.profiles._keys import (
@@ -22,6 +22,7 @@ from lurker.simulation.profiles._keys import (
     Settings,
     check_attack,
     checked,
+    idle_keys,
     merged,
 )
 from lurker.simulation.profiles._sections import SECTIONS, Attack, Sections
@@ -67,7 +68,8 @@ class Profile(Sections):
     _hash: int
 
     def __init__(self, *, units: Level | float | None = None, **settings: Any) -> None:
-        self._fill(checked(settings, _units_per_metre(units)), None, {})
+        self._fill(given := checked(settings, _units_per_metre(units)), None, {})
+        _heeded(self, given)
 
     def _fill(self, given: Settings, source: Path | None, changes: Settings) -> None:
         vars(self).update(_attributes(given, source, changes))
@@ -91,9 +93,10 @@ class Profile(Sections):
         file = as_path(path)
         settings = _files.read_file(file)
         try:
-            return _made(cls, settings, Path(os.path.abspath(file)), {})
+            profile = _made(cls, settings, Path(os.path.abspath(file)), {})
         except BadValueError as error:
             raise BadFileError(f"{file}: {error}") from None
+        return _heeded(profile, _files.own_settings(file), f"{file}: ")
 
     def replace(self, *, units: Level | float | None = None, **changes: Any) -> Profile:
         """A copy with some keys changed: ``profile.replace(team="red", sight={"range": 12})``.
@@ -105,7 +108,8 @@ class Profile(Sections):
         """
         new = checked(changes, _units_per_metre(units))
         since_loading = merged(self._changes, new) if self.source else {}
-        return _made(type(self), merged(self._settings, new), self.source, since_loading)
+        profile = _made(type(self), merged(self._settings, new), self.source, since_loading)
+        return _heeded(profile, new)
 
     def to_toml(self) -> str:
         """Every key with its unit and meaning, as a file that `load` reads back."""
@@ -162,6 +166,12 @@ def _attributes(given: Settings, source: Path | None, changes: Settings) -> dict
 def _made(kind: type[Profile], given: Settings, source: Path | None, changes: Settings) -> Profile:
     profile = kind.__new__(kind)
     vars(profile).update(_attributes(given, source, changes))
+    return profile
+
+
+def _heeded(profile: Profile, given: Settings, where: str = "") -> Profile:
+    for message in idle_keys(given, profile):
+        warn(where + message)
     return profile
 
 

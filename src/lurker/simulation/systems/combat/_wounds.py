@@ -126,7 +126,7 @@ class Wounds:
         shot: int | None = None,
         part: Part | None = None,
     ) -> None:
-        """Take health from a living body, which alerts or kills it. The rest goes in the ``Hit``."""
+        """Take health from a living body, which alerts or kills it."""
         if not victim.alive or victim in self._dying:
             return
         core, by, at = self._core, attacker and attacker.handle, victim.position()

@@ -38,7 +38,7 @@ class Shot(Record):
 
 
 class Ending(Record):
-    """How one projectile ended in this tick. The unit normal is zero unless it met a surface."""
+    """How one projectile ended in this tick."""
 
     x: float
     y: float
@@ -46,16 +46,23 @@ class Ending(Record):
     vx: float
     vy: float
     vz: float
-    normal_x: float
-    normal_y: float
-    normal_z: float
     id: int
     how: I32
     who: I32
 
 
-PLACE, NORMAL = slice(0, 3), slice(6, 9)
-"""Where those are in an `Ending`, read as a row of floats."""
+class Outcomes(NamedTuple):
+    """The projectiles that end in this tick.
+
+    Attributes:
+        axes: A row for each of the game's axes: its inner direction, and then its origin.
+        shown: A column for each ending, in the game's terms: its position, and then its normal.
+    """
+
+    endings: Table[Ending]
+    axes: Floats2
+    scale: float
+    shown: Floats2
 
 
 class Flight(NamedTuple):
@@ -197,14 +204,24 @@ def _mark_bodies(scene: Scene, bins: Bins, occupied: Bools) -> float:
 
 
 @inline
-def _facing(hit: Hit, shot: Shot) -> Vec3:
+def _facing(hit: Hit, step: Vec3) -> Vec3:
     """The unit normal on the side that a shot came from."""
     x, y, z = hit.normal_x, hit.normal_y, hit.normal_z
     if x == y == z == 0.0:  # It began inside the wall.
-        x, y, z = shot.vx, shot.vy, shot.vz
+        x, y, z = step
     size = max(math.sqrt(x * x + y * y + z * z), 1e-300)
-    size = -size if x * shot.vx + y * shot.vy + z * shot.vz > 0.0 else size
+    size = -size if x * step.x + y * step.y + z * step.z > 0.0 else size
     return Vec3(x / size + 0.0, y / size + 0.0, z / size + 0.0)
+
+
+@helper
+def _show(out: Outcomes, column: int, place: Vec3, normal: Vec3) -> None:
+    size = len(out.axes)
+    for axis in range(size):
+        x, y, z = out.axes[axis, 0], out.axes[axis, 1], out.axes[axis, 2]
+        along = place.x * x + place.y * y + place.z * z
+        out.shown[axis, column] = along * out.scale + out.axes[axis, 3]
+        out.shown[size + axis, column] = normal.x * x + normal.y * y + normal.z * z + 0.0
 
 
 @kernel
@@ -217,7 +234,7 @@ def fly_shots(
     look: int,
     walls: Walls,
     flat: bool,
-    endings: Table[Ending],
+    out: Outcomes,
 ) -> tuple[int, int]:
     """Step the projectiles, list those that end, and close up the rows of the rest.
 
@@ -230,19 +247,17 @@ def fly_shots(
         shot, clear = shots[row], int(flight.clear[row])
         a, step = Vec3(ends[row, 0], ends[row, 1], ends[row, 2]), _step(shot, seconds)
         b = Vec3(a.x + step.x, a.y + step.y, a.z + step.z)
-        shot.vz -= shot.gravity * seconds
         how, share, normal = SPENT if shot.ticks <= 1 else IN_FLIGHT, 1.0, Vec3(0.0, 0.0, 0.0)
         if clear > 0:
             clear -= 1
         else:
             if not walls.clear[probe]:
                 hit = walls.hits[probe]
-                how, share, normal = WALL, hit.share * _OVERREACH, _facing(hit, shot)
+                how, share, normal = WALL, hit.share * _OVERREACH, _facing(hit, step)
             probe += 1
             if probe < len(walls.rows) and walls.rows[probe] == row:
                 clear = _clear_steps(walls, probe, _steps_ahead(shot, look))
                 probe += 1
-        shot.ticks -= 1
         level, who = flat and shot.gravity == 0.0, NOBODY
         if flat and not level and b.z < 0.0 and max(a.z, 0.0) <= share * (a.z - b.z):
             how, share, normal = GROUND, max(a.z, 0.0) / (a.z - b.z), Vec3(0.0, 0.0, 1.0)
@@ -251,18 +266,21 @@ def fly_shots(
             who, met = _first_body(scene, bins, spread, shot, a, b, margin + shot.radius, level)
             if met < share or (met == share and how != WALL):
                 how, share, normal = BODY, met, Vec3(0.0, 0.0, 0.0)
+        rise, ticks = shot.vz - shot.gravity * seconds, shot.ticks - 1
         if how != IN_FLIGHT:
-            ending = endings[count]
+            ending = out.endings[count]
             ending.x, ending.y = a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share
             ending.z = a.z + (b.z - a.z) * share
-            ending.vx, ending.vy, ending.vz = shot.vx, shot.vy, shot.vz
-            ending.normal_x, ending.normal_y, ending.normal_z = normal
+            ending.vx, ending.vy, ending.vz = shot.vx, shot.vy, rise
+            _show(out, count, Vec3(ending.x, ending.y, ending.z), normal)
             ending.id, ending.how, ending.who = shot.id, how, who
             count += 1
             continue
         kept, teams = row - count, teams | shot.teams
-        if count:
-            shots[kept] = shot
+        moved = shots[kept]
+        moved.vx, moved.vy, moved.vz, moved.ticks = shot.vx, shot.vy, rise, ticks
+        moved.gravity, moved.radius, moved.teams = shot.gravity, shot.radius, shot.teams
+        moved.id, moved.owner = shot.id, shot.owner
         starts[kept, 0], starts[kept, 1], starts[kept, 2] = a
         ends[kept, 0], ends[kept, 1], ends[kept, 2] = b
         flight.clear[kept] = clear

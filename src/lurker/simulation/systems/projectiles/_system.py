@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from lurker._errors import BadValueError
-from lurker._jit import Floats2, Ints, Table, grown, prepare, table, unchecked
-from lurker.geometry._frame import Inner
+from lurker._jit import Floats2, Ints, grown, prepare, table, unchecked
+from lurker.geometry._frame import Frame, Inner
 from lurker.geometry._layers import SOLID
 from lurker.geometry._rays import Hit
 from lurker.senses._bins import bins_for
@@ -27,6 +27,7 @@ from lurker.simulation.systems.projectiles import _flight
 from lurker.simulation.systems.projectiles._flight import (
     Ending,
     Flight,
+    Outcomes,
     Probes,
     Shot,
     Walls,
@@ -69,7 +70,7 @@ class ProjectileSystem(System):
         self._room = Flight(
             table(Shot, 0), np.zeros((0, 3)), np.zeros((0, 3)), np.zeros(0, np.int32)
         )
-        self._hits, self._endings = table(Hit, 0), table(Ending, 0)
+        self._hits, self._out = table(Hit, 0), _outcomes(core.frame, 0)
         self._probes = _probes(0)
         self._occupied = np.zeros(0, np.bool_)
         self._edits = self._edited_at = 0  # the collision world's count, and when that changed
@@ -126,15 +127,15 @@ class ProjectileSystem(System):
         # An edit wastes what was seen ahead, so shots look only as far as the level has kept still.
         look = min(tick - self._edited_at, _flight.FARTHEST_LOOK)
         walls = self._cast(unchecked(probe_shots)(flight, seconds, look, self._probes))
-        self._sweep_targets(True)
+        strides = self._strides()
+        self._set_last_places((slot, was) for slot, was, _ in strides)
         bodies = self._senses.scene, self._bins(), self._occupied
         count, self._teams = unchecked(fly_shots)(
-            *bodies, flight, seconds, look, walls, self._core.flat, self._endings
+            *bodies, flight, seconds, look, walls, self._core.flat, self._out
         )
-        self._sweep_targets(False)
-        self._note_targets()
+        self._set_last_places((slot, place) for slot, _, place in strides)
         if count:
-            self._end(self._endings[:count])
+            self._end(count)
 
     def _cast(self, count: int) -> Walls:
         """Ask the walls about the first probes."""
@@ -187,12 +188,12 @@ class ProjectileSystem(System):
         row = len(self._harms)
         if row == MOST_PROJECTILES:
             raise BadValueError(f"A world holds at most {MOST_PROJECTILES:,} projectiles at once.")
-        if row == len(self._endings):
+        if row == len(self._out.endings):
             rows, (shots, starts, ends, clear) = 2 * row + 64, self._room
             self._room = Flight(
                 grown(shots, rows), grown(starts, rows), grown(ends, rows), grown(clear, rows)
             )
-            self._hits, self._endings = table(Hit, 2 * rows), table(Ending, rows)
+            self._hits, self._out = table(Hit, 2 * rows), _outcomes(self._core.frame, rows)
             self._probes, self._occupied = _probes(2 * rows), np.zeros(_flight.CELLS**2, np.bool_)
         self._harms[id], self._room.clear[row] = harm, 0
         self._teams |= self._mask(harm)
@@ -211,30 +212,29 @@ class ProjectileSystem(System):
     def _note_targets(self) -> None:
         self._were_at = {id: each.place() for id, each in self._core.roster.targets.items()}
 
-    def _sweep_targets(self, sweeping: bool) -> None:
+    def _strides(self) -> list[tuple[int, Inner, Inner]]:
+        """The slot of each target that has walked since the last tick, from where and to where."""
+        targets, before = self._core.roster.targets, self._were_at
+        self._note_targets()
+        return [
+            (targets[id].slot, was, place)
+            for id, place in self._were_at.items()
+            if 0.0 < math.dist(was := before.get(id, place), place) <= _LONGEST_STRIDE
+            and not self._targets.has_warped(targets[id])
+        ]
+
+    def _set_last_places(self, places: Iterable[tuple[int, Inner]]) -> None:
         """The game moves targets between ticks, so for a moment they are given a last position."""
         poses = self._core.space.poses
-        for target in self._core.roster.targets.values():
-            place, slot = target.place(), target.slot
-            was = self._were_at.get(target.id, place)
-            if (
-                was != place
-                and math.dist(was, place) <= _LONGEST_STRIDE
-                and not self._targets.has_warped(target)
-            ):
-                poses.last_x[slot], poses.last_y[slot], poses.last_z[slot] = (
-                    was if sweeping else place
-                )
+        for slot, place in places:
+            poses.last_x[slot], poses.last_y[slot], poses.last_z[slot] = place
 
-    def _end(self, endings: Table[Ending]) -> None:
+    def _end(self, count: int) -> None:
         """Harm runs brains' hooks, which may fire or remove bodies, so all is read first."""
-        core, ids = self._core, endings["id"].tolist()
-        harms = [*map(self._harms.pop, ids)]
-        # Endings come by the hundred, so their points are converted together.
-        numbers = endings.view(np.float64).reshape(len(ids), -1)
-        places, normals = numbers[:, _flight.PLACE], numbers[:, _flight.NORMAL]
-        positions = zip(*core.frame.points_out(places).T.tolist(), strict=True)
-        facings = zip(*core.frame.directions_out(*normals.T).T.tolist(), strict=True)
+        core, endings, size = self._core, self._out.endings[:count], len(self._out.axes)
+        harms = [*map(self._harms.pop, ids := endings["id"].tolist())]
+        shown = self._out.shown[:, :count].tolist()
+        positions, facings = zip(*shown[:size], strict=True), zip(*shown[size:], strict=True)
         hows, slots = endings["how"].tolist(), endings["who"].tolist()
         bodies = [
             core.roster.body_at(slot) if how == _flight.BODY else None
@@ -260,6 +260,13 @@ class ProjectileSystem(System):
         back = _OFF_THE_WALL / (math.hypot(vx, vy, vz) or 1.0)
         place = x - vx * back, y - vy * back, z - vz * back
         self._combat.land(harm, None, place, (vx, vy, vz), id)
+
+
+def _outcomes(frame: Frame, room: int) -> Outcomes:
+    directions = frame.directions_out(*np.eye(3))
+    axes = np.array([*zip(*directions, frame.point_out(0.0, 0.0, 0.0), strict=True)])
+    shown = np.zeros((2 * len(axes), room))
+    return Outcomes(table(Ending, room), axes, float(frame.units_per_metre), shown)
 
 
 def _probes(room: int) -> Probes:
