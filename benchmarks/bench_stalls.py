@@ -78,7 +78,9 @@ def _loaded(
     return world
 
 
-def _milliseconds(work: Callable[[], object], clock: Callable[[], float] = time.thread_time) -> float:
+def _milliseconds(
+    work: Callable[[], object], clock: Callable[[], float] = time.thread_time
+) -> float:
     start = clock()
     work()
     return 1000 * (clock() - start)

@@ -46,6 +46,12 @@ class Digs:
             for column in range(west, east)
         ]
 
+    def rehearse(self) -> None:
+        """Bake a tile and throw it away, since the first bake loads what it needs."""
+        self._solid[0, 0] ^= True
+        self.bake(0)
+        self._solid[0, 0] ^= True
+
     def outline(self, tile: int) -> Floats2:
         """The corners of a tile."""
         low = np.array(divmod(tile, self._across)[::-1]) * _TILE - _ODD_SHIFT

@@ -12,7 +12,7 @@ import numpy as np
 from lurker._errors import BadValueError
 from lurker._jit import Floats, Floats2, Ints2, prepare
 from lurker.geometry._frame import Inner
-from lurker.navigation import _assemble, _editor, _exits, _merge, _points, _trips
+from lurker.navigation import _assemble, _drape, _editor, _exits, _merge, _points, _polyanya, _trips
 from lurker.navigation._assemble import tables_of
 from lurker.navigation._build_order import BuildOrder
 from lurker.navigation._cutters import BLOCKED, Box, CutterSet, Effect, bounds_of, meets
@@ -61,6 +61,7 @@ class DynamicMesh:
         *_merge.KERNELS,
     )
     edit_kernels = _editor.KERNELS
+    path_kernels = (*_polyanya.KERNELS, *_drape.KERNELS)
 
     def __init__(self, nav: NavMesh, build_order: BuildOrder | None = None) -> None:
         self.nav, self.baked = nav, baked_of(nav)
@@ -182,6 +183,12 @@ class DynamicMesh:
         """Where a move ends that slides along the walls in its way. With no room, it stays."""
         self.refresh()
         return self._queries.slide(start, to, self.arrival)
+
+    def make_editable(self, *, cells: bool) -> None:
+        """Copy the baked arrays now, as the first edit would, and those of a grid's ``cells``."""
+        self._edited()
+        if cells and self.baked.plan and self.baked.plan.cells:
+            self._digs.rehearse()
 
     def block(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
         """Keep bodies clear of a prism. Using a key again moves it."""

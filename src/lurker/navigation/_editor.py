@@ -150,7 +150,7 @@ class Editor:
             for patch in patches:
                 if patch.ground is not None:
                     every = np.arange(len(patch.ground.polygons), dtype=np.int32)
-                    made, _ = recarve(
+                    made, _ = unchecked(recarve)(
                         patch.ground, every, tables, _EVERYWHERE, scratch, spare, made
                     )
             if made != NONE and noted + len(patches) <= len(regions):

@@ -42,6 +42,7 @@ from lurker.simulation.core._archetype import leap_of, size_of
 from lurker.simulation.core._brain_table import BrainTable
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState, Entity, TargetState, entity_of
+from lurker.simulation.core._features import Features, checked_features
 from lurker.simulation.core._route import (
     Place,
     RouteLike,
@@ -255,17 +256,23 @@ class World(Delegating):
         self._core.roster.remove(body_in_play(self._core, enemy_or_target, "What to despawn"))
 
     @recorded
-    def prepare(self, *profiles: Profile | str | Target) -> None:
-        """Bake ahead for these profiles, so that a first spawn never stalls a fight.
+    def prepare(self, *profiles: Profile | str | Target, features: Features = ()) -> None:
+        """Compile and bake ahead for these profiles, so that a first spawn never stalls a fight.
 
         Their meshes are then kept for good. Others are freed when the last body on them leaves.
         For a target, this bakes what its ``slide`` needs.
+
+        ``features`` does the same for what the game itself will call: ``"all"``, or any of paths,
+        doors, obstacles, areas, links, cells, platforms, lights, stealth, projectiles,
+        sphere_casts, tactics, looks, dashes and launches.
         """
+        wanted = checked_features(features)
         for each in profiles:
             if isinstance(each, Target):
                 self._systems.targets.mesh_of(entity_of(each))
             else:
                 self._core.roster.keep_prepared(as_profile(each))
+        self._core.prepare(wanted)
 
     def reload_profiles(self) -> list[Enemy]:
         """Read again the files that profiles came from, and return the enemies that changed.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from lurker._jit import prepare
@@ -12,6 +12,7 @@ from lurker.simulation.core._chance import RandomStream
 from lurker.simulation.core._clock import Clock
 from lurker.simulation.core._entities import Entity
 from lurker.simulation.core._events import EventQueue
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._roster import Roster
 from lurker.simulation.core._schedule import Schedule
 from lurker.simulation.core._space import Space
@@ -62,3 +63,10 @@ class Core:
         self.schedule.plan(self.systems)
         prepare(*(kernel for system in self.systems for kernel in system.kernels()))
         self.roster.reserve(1)
+
+    def prepare(self, features: Sequence[Feature]) -> None:
+        """Do now what the first use of each feature would. All compile together, on every core."""
+        pairs = [(system, feature) for system in self.systems for feature in features]
+        prepare(*(each for system, it in pairs for each in system.kernels_for_feature(it)))
+        for system, feature in pairs:
+            system.prepare_feature(feature)

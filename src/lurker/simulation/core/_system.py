@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._entities import BodyState, EnemyState, Entity, TargetState
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer
 from lurker.simulation.profiles._profile import Profile
 
@@ -36,6 +37,13 @@ class System:
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         """What a profile needs besides. All systems' are compiled together, on every core."""
         return ()
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        """What it would otherwise load when the game first uses a feature."""
+        return ()
+
+    def prepare_feature(self, feature: Feature) -> None:
+        """Do the rest of the work of a feature's first use. The game must go on as without it."""
 
     def prepare(self, archetype: Archetype) -> None:
         """Bake and work out what a profile needs, or refuse it. Keep it in ``archetype.parts``."""

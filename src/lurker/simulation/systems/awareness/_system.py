@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from lurker._jit import Floats, Floats2, Table, table
-from lurker.senses import _noticing
+from lurker.senses import _lookout, _noticing
 from lurker.senses._awareness import AwarenessStage
 from lurker.senses._exposure import AwarenessParameters
 from lurker.senses._lookout import Silhouette
@@ -19,6 +19,7 @@ from lurker.senses._tables import Source
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, Entity
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Reader, Writer, under, within
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._body import STANDARD
@@ -93,6 +94,9 @@ class AwarenessSystem(System):
         ]
         levels.sort(key=lambda pair: (-pair[1], pair[0].id))
         return {enemy: level for enemy, level in levels if level}
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        return (*_noticing.KERNELS, *_lookout.KERNELS) if feature == "stealth" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         return _noticing.KERNELS if _overrules_sight(profile) else ()

@@ -12,6 +12,7 @@ from lurker.geometry._vectors import Vec3
 from lurker.navigation.crowd import Status
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer, inner
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
@@ -74,6 +75,9 @@ class DashSystem(System):
         else:
             x, y = self._skids.get(enemy, (0.0, 0.0))
             self._skids[enemy] = (x + velocity[0], y + velocity[1])
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        return (first_contact,) if feature == "dashes" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         dashes = any(each.dash_speed for each in (profile.attack, *profile.attacks.values()))

@@ -14,6 +14,7 @@ from lurker.senses._tables import NOBODY
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._body import Body
@@ -81,6 +82,9 @@ class GazeSystem(System):
             enemy.height = crouched_height(body)
         self._core.space.poses.height[enemy.slot] = enemy.height
         self._senses.scene.acuities["eye_height"][enemy.slot] = enemy.eye_height()
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        return _KERNELS if feature == "looks" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         return _KERNELS if profile.movement.head_turn or profile.attacks else ()

@@ -18,6 +18,7 @@ from lurker.navigation.jumps._falling import fall
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, Entity
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer, inner
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
@@ -162,6 +163,11 @@ class JumpSystem(System, OffFloor):
             self.rides.board(enemy, deck, place)
 
     # Hooks.
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        if self._has_gravity and feature in ("launches", "platforms"):
+            return (fall,)
+        return (choose_arc,) if self._has_gravity and feature == "links" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         return (fall,) if self._has_gravity and knock_off_speed(profile) < math.inf else ()

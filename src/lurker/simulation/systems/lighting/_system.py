@@ -13,6 +13,7 @@ from lurker.senses import _light
 from lurker.senses._light import Lamp
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, Entity
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._route import Place
 from lurker.simulation.core._system import Kernel, System
 from lurker.simulation.profiles._profile import Profile
@@ -86,6 +87,9 @@ class LightingSystem(System):
         """How lit a body is, its own lights included."""
         torches = [each.intensity for each in self.borne_by(body) if each.on]
         return min(max([float(self.levels(np.array([body.chest()]))[0]), *torches]), 1.0)
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        return _light.KERNELS if feature == "lights" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         return _light.KERNELS if profile.searchlight.range else ()

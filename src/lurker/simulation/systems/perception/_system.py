@@ -15,12 +15,14 @@ from lurker.senses._air import Air, UprightAir
 from lurker.senses._bodies import block_by_bodies, first_body
 from lurker.senses._light import Lighting
 from lurker.senses._lookout import Lookout
+from lurker.senses._muffling import list_detours, take_shorter
 from lurker.senses._noticing import Noticing
 from lurker.senses._sight import view_of
 from lurker.senses._tables import NOBODY, News, Source
 from lurker.simulation.core._archetype import Archetype, size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, Entity, TargetState
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Reader, Writer
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
@@ -173,8 +175,18 @@ class PerceptionSystem(System):
     def kernels(self) -> Iterable[Kernel]:
         return (*_senses.KERNELS, first_body)
 
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        if feature != "sphere_casts":
+            return ()
+        from lurker.geometry._sphere_cast import sphere_kernel
+
+        return (sphere_kernel(self._terrain.collision),)
+
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
-        return (block_by_bodies,) if "enemies" in profile.sight.blocked_by else ()
+        if "enemies" in profile.sight.blocked_by:
+            yield block_by_bodies
+        if profile.hearing.sensitivity and not profile.hearing.through_walls:
+            yield from (list_detours, take_shorter)
 
     def prepare(self, archetype: Archetype) -> None:
         profile = archetype.profile

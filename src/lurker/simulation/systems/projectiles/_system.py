@@ -17,6 +17,7 @@ from lurker.senses._bins import bins_for
 from lurker.senses._tables import NOBODY
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Reader, Writer, inner
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
@@ -113,6 +114,9 @@ class ProjectileSystem(System):
     def names(self) -> list[str | None]:
         """The attack that each came from."""
         return [harm.name for harm in self._harms.values()]
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        return _KERNELS if feature == "projectiles" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         fires = any(each.projectile_speed for each in (profile.attack, *profile.attacks.values()))

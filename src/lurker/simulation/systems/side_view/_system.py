@@ -18,6 +18,7 @@ from lurker.navigation.platforms._movers import advance_movers
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, Entity
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer, under, within
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.systems.combat._system import CombatSystem
@@ -112,6 +113,9 @@ class SideViewSystem(System):
 
     def kernels(self) -> Iterable[Kernel]:
         return (advance_movers,) if self.graphs.tracks else ()
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        return (advance_movers,) if feature == "platforms" else ()
 
     def prepare(self, archetype: Archetype) -> None:
         if archetype.profile.movement.keep_to:

@@ -14,6 +14,7 @@ from lurker.geometry._frame import Inner
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, TargetState
+from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer, inner
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
@@ -27,6 +28,7 @@ from lurker.simulation.systems.tactics._flood import flood_from
 from lurker.simulation.systems.tactics._ground import Flooder, Footing, Threat
 from lurker.simulation.systems.tactics._niches import Niche, Verdict
 from lurker.simulation.systems.tactics._routes import RouteFinder
+from lurker.simulation.systems.tactics._snapping import snap_points
 from lurker.simulation.systems.terrain._system import TerrainSystem
 from lurker.simulation.systems.thinking._system import ThinkingSystem
 
@@ -200,6 +202,9 @@ class TacticsSystem(System):
         """Keep an enemy's latest query, which is listed only if it is drawn."""
         if enemy.alive:
             self._asked[enemy] = _Listing(candidates)
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        return (*COVER_KERNELS, *ROUTE_KERNELS, snap_points) if feature == "tactics" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
         return (*COVER_KERNELS, *ROUTE_KERNELS) if profile.brain == "soldier" else ()

@@ -22,6 +22,7 @@ from lurker.navigation.jumps._leap import KINDS, Leap
 from lurker.simulation.core._archetype import Archetype, size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import Entity
+from lurker.simulation.core._features import EDITS, Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer, under, within
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
@@ -67,6 +68,15 @@ class TerrainSystem(System):
 
     def kernels(self) -> Iterable[Kernel]:
         return (*self.collision.kernels, *DynamicMesh.kernels)
+
+    def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
+        if feature == "paths":
+            return DynamicMesh.path_kernels
+        return DynamicMesh.edit_kernels if feature in EDITS else ()
+
+    def prepare_feature(self, feature: Feature) -> None:
+        for mesh in self.meshes.in_use() if feature in EDITS else ():
+            mesh.make_editable(cells=feature == "cells")
 
     def mesh_for(
         self, size: BodySize, holder: object = None, leap: Leap | None = None
