@@ -188,12 +188,16 @@ def test_cones_are_short_in_the_dark_and_lie_at_the_feet():
 def test_a_directors_intensity_is_drawn_on_the_timeline(tmp_path):
     world = lurker.World(field())
     player = world.add_target((50, 50), health=100)
-    director = world.add_director("zombie", rate=0.01)
     with debug.record(world, tmp_path / "game.rec"):
+        director = world.add_director("zombie", rate=0.01)
         world.run(2)
         player.damage(50, by=world.spawn("guard", (90, 90)))
         world.run(2)
-    pixels = pygame.surfarray.array3d(User(tmp_path / "game.rec").screen)[:, 716:767]
+    user = User(tmp_path / "game.rec")
+    user.viewer.layers = {"director"}
+    user.viewer.seek(1)
+    assert user.viewer.shapes()[-1].text == "build_up 0%, pressure 1, 0/30 alive"
+    pixels = pygame.surfarray.array3d(user.screen)[:, 716:767]
     early, late = (np.argmax((pixels[x] == (255, 150, 90)).all(axis=1)) for x in (400, 1255))
     assert director.intensity > 0.1
     assert (early - late) / 50 == pytest.approx(director.intensity, abs=0.05)

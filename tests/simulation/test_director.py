@@ -104,6 +104,48 @@ def test_a_strong_player_is_sent_more_than_a_weak_one():
     assert strong > weak > 0
 
 
+def paced(peaks_after, high_for, **options):
+    """Five cycles, for a player who is stressed so long into each build-up, and for so long."""
+    world = lurker.World(town())
+    player = world.add_target((38, 38), health=100)
+    director = world.add_director(POST, mob_size=0, max_alive=1000, **options)
+    began, rests, sent = 0.0, [], [0]
+    while director.wave <= 5:
+        if 0 <= world.time - began - peaks_after < high_for:
+            player.damage(50)
+            player.health = 100
+        for event in world.run(1):
+            sent[-1] += isinstance(event, lurker.Spawned) and world.time - began < 10
+            if isinstance(event, lurker.PhaseChanged) and event.new == "relax":
+                rests.append(-event.time)
+            elif isinstance(event, lurker.PhaseChanged) and event.new == "build_up":
+                began, rests[-1] = event.time, rests[-1] + event.time
+                sent.append(0)
+    return director.pressure, sum(rests[2:]) / 3, sent[4]
+
+
+def test_it_presses_a_player_who_copes_harder_and_sooner_and_eases_off_for_one_who_does_not():
+    (high, short, many), (low, long, few) = paced(50, 1), paced(15, 30)
+    assert (high, low) == (4, 0.25)
+    assert 30 <= short < 34 < 41 < long <= 45.3
+    assert few <= 1 < 10 <= many
+
+
+def test_one_number_fixes_the_pressure():
+    assert paced(15, 30, pressure=2, relax=1)[0] == 2
+
+
+def test_a_death_halves_the_pressure_but_leaving_does_not():
+    world = lurker.World(town())
+    player, guest = world.add_target((38, 38), health=100), world.add_target((2, 2), health=100)
+    director = world.add_director(POST)
+    world.run(1)
+    world.despawn(guest)
+    assert director.pressure == 1
+    player.damage(100)
+    assert director.pressure == 0.5
+
+
 def test_those_left_far_behind_are_taken_back_but_never_in_view():
     world = lurker.World(town())
     player = world.add_target((2, 2))
@@ -173,9 +215,20 @@ def test_a_directed_game_saves_replays_and_draws(tmp_path):
             world.run(3), twin.run(3)
             assert twin.fingerprint() == world.fingerprint()
             assert twin.directors[0].intensity == director.intensity
+            assert twin.directors[0].pressure == director.pressure
     assert debug.replay(tmp_path / "game.rec").matched
-    (label,) = debug.shapes(world, layers=["director"])
-    assert label.text == f"{director.phase} {director.intensity:.0%}"
+    *rings, label = debug.shapes(world, layers=["director"])
+    assert [round(math.dist(ring.points[0], (38, 38))) for ring in rings] == [12, 30]
+    assert label.text.startswith(f"{director.phase} {director.intensity:.0%}, pressure")
+    assert label.text.endswith(f"{len(director.members)}/30 alive")
+
+
+def test_waves_are_drawn_at_their_gate_with_no_target():
+    world = lurker.World(town())
+    world.add_director(POST, waves=[2, 3], rate=9, spawn_points=[(2, 2)])
+    world.run(1)
+    gate, label = debug.shapes(world, layers=["director"])
+    assert (gate.position, label.text) == ((2, 2), "fade, wave 1/2, 2/30 alive")
 
 
 def test_a_scenario_sets_and_varies_it(tmp_path):
@@ -196,6 +249,7 @@ def test_a_scenario_sets_and_varies_it(tmp_path):
         ({"profiles": "zombi"}, "Did you mean 'zombie'"),
         ({"relax": (9, 3)}, "The most of relax"),
         ({"distance": (1, 2, 3)}, r"distance must be a number or \(least, most\)"),
+        ({"pressure": 0}, "pressure must be"),
         ({"view_range": ""}, "view_range"),
         ({"spawn_points": (1, 2)}, r"spawn_points\[0\] must be 2 numbers"),
         ({"waves": [3], "rate": 0}, "rate must be above 0"),

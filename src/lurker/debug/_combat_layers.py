@@ -11,7 +11,7 @@ import numpy as np
 from lurker.debug._ground import arc
 from lurker.debug._palette import AMBER, RED, WHITE, faded
 from lurker.debug._scope import DrawnEnemy, Scope
-from lurker.debug._shapes import Dot, Fan, Label, Line, Shape
+from lurker.debug._shapes import Dot, Fan, Line, Shape
 from lurker.geometry._frame import Inner, Point
 from lurker.geometry._layers import SOLID
 from lurker.simulation.systems.combat._ballistics import fan_angles, moved, turned
@@ -36,14 +36,6 @@ def projectiles(scope: Scope) -> Iterator[Shape]:
     for point in scope.frame.points_out(inner).tolist():
         yield Dot(tuple(point), AMBER, size=7)
         yield Dot(tuple(point), WHITE, size=3)
-
-
-def director(scope: Scope) -> Iterator[Shape]:
-    """The first director's phase and intensity, over each target."""
-    for phase, percent in scope.facts.get("directors", ())[:1]:
-        colour = RED if phase == "peak" else AMBER if phase == "build_up" else WHITE
-        for target in scope.targets:
-            yield Label(target.position, f"{phase} {percent}%", colour)
 
 
 def _warning(scope: Scope, enemy: DrawnEnemy, attack: Mapping[str, Any]) -> Iterator[Shape]:

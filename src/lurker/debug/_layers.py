@@ -9,6 +9,7 @@ from lurker._checks import number
 from lurker._errors import BadValueError, suggest
 from lurker.debug import (
     _combat_layers,
+    _director_layer,
     _enemy_layers,
     _flight_layers,
     _jump_layers,
@@ -51,7 +52,7 @@ _TABLE: dict[str, Callable[[Scope], Iterable[Shape]]] = {
     "projectiles": _combat_layers.projectiles,
     "awareness": _stealth_layers.awareness,
     "states": _enemy_layers.states,
-    "director": _combat_layers.director,
+    "director": _director_layer.director,
 }
 
 LAYERS = tuple(_TABLE)

@@ -148,6 +148,7 @@ class DirectorTable(Struct, kw_only=True):
     peak: Any = None
     relax: Any = None
     peak_intensity: Any = None
+    pressure: Any = None
     waves: tuple[int, ...] | None = None
     spawn_points: Line = None
     route: Line = None

@@ -23,10 +23,11 @@ from lurker.apps._viewer._ink import (
     Colour,
     Sheet,
 )
+from lurker.apps._viewer._pacing import Course, Courses
 from lurker.apps._viewer._viewer import Viewer
 from lurker.debug import RecordedEvent, state_colour
+from lurker.debug._director_layer import PHASE_COLOURS
 from lurker.debug._recording import _notes
-from lurker.debug._recording._playback import Playback
 from lurker.debug._recording._tracing import THE_WORLD
 
 HEIGHT = 82
@@ -85,7 +86,7 @@ class Timeline:
         self._start = viewer.recording.start
         self._span = self._whole = _SHORTEST
         self._everyone, self._chosen = _Marks(), _Marks()
-        self._intensities = _Intensities()
+        self._courses = Courses()
         self._ground = functools.lru_cache(1)(self._draw_ground)
         self._measure()
 
@@ -135,9 +136,31 @@ class Timeline:
         sheet.write(40, 30, clock(viewer.moment.time), TEXT, 19)
         pace = "" if viewer.speed == 1 else f" · {viewer.speed:g}x"
         sheet.write(16, 52 if viewer.watching else 58, f"tick {viewer.moment.tick}{pace}", DIM, 12)
+        self._draw_reading(sheet)
         if viewer.watching:
             self._draw_link(sheet)
         return sheet
+
+    def _draw_reading(self, sheet: Sheet) -> None:
+        """The first director at the playhead, which also names the curve and the band's colours."""
+        for gauge in self._viewer.moment.facts[THE_WORLD].get("directors", ())[:1]:
+            sheet.write(16, 11, gauge["phase"], PHASE_COLOURS[gauge["phase"]][:3], 11)
+            sheet.write(68, 11, f"intensity {gauge['intensity']}%", _INTENSITY, 11)
+
+    def _draw_course(self, sheet: Sheet, course: Course, *, banded: bool) -> None:
+        """A director's intensity over the lanes, and its phases as a band under them."""
+        right = min(self._x(self._viewer.recording.end), self.width - _RIGHT)
+        times, shares = np.array(course.curve).T
+        across = np.arange(_LEFT, right)
+        moments = self._start + (across - _LEFT) / self._track * self._span
+        heights = np.interp(moments, times, shares, 0) * (_BOTTOM - _TOP)
+        curve = np.column_stack([across, _BOTTOM - heights])
+        sheet.line(curve, PANEL, 6)  # The marks are thickest where the curve matters most.
+        sheet.line(curve, _INTENSITY, 2)
+        edges = [min(max(self._x(time), _LEFT), right) for time, _ in course.phases] + [right]
+        for (_, phase), left, end in zip(course.phases, edges, edges[1:], strict=False):
+            if banded and left < end:
+                sheet.rectangle((left, _BOTTOM + 3, end, _BOTTOM + 5), PHASE_COLOURS[phase][:3])
 
     def _draw_link(self, sheet: Sheet) -> None:
         viewer = self._viewer
@@ -187,11 +210,8 @@ class Timeline:
                 sheet.rectangle((_LEFT + x, _TOP - 5, _LEFT + x + 1, _TOP - 1), ACCENT)
         pixels[_LANE - 1 :: _LANE] = pixels[::_LANE] = PANEL
         sheet.paste(Image.fromarray(pixels), _LEFT, _TOP)
-        for curve in self._intensities.of(viewer.recording):
-            times, shares = np.array(curve).T
-            across = np.arange(_LEFT, min(self._x(viewer.recording.end), width - _RIGHT))
-            heights = np.interp(start + (across - _LEFT) / self._track * span, times, shares, 0)
-            sheet.line(np.column_stack([across, _BOTTOM - heights * (_BOTTOM - _TOP)]), _INTENSITY)
+        for index, course in enumerate(self._courses.of(viewer.recording)):
+            self._draw_course(sheet, course, banded=index == 0)
         for lane, name in enumerate(_LANES):
             sheet.write(_LEFT - 8, _TOP + (lane + 0.5) * _LANE - 1, name, DIM, 10, "right")
         fitting = (each for each in _PITCHES if each / span * self._track >= 70)
@@ -201,26 +221,6 @@ class Timeline:
             sheet.line((x, _TOP - 4, x, _TOP - 1), DIM)
             sheet.write(x, 11, clock(count * pitch, int(pitch < 1)), DIM, 11, "centre")
         return sheet.finished()
-
-
-class _Intensities:
-    """Each director's intensity through the game. That takes reading the whole trace, if any."""
-
-    def __init__(self) -> None:
-        self._recording: Playback | None = None
-
-    def of(self, recording: Playback) -> list[list[tuple[float, float]]]:
-        if recording is not self._recording:
-            self._recording, self._chunks = recording, 0
-            self._curves: dict[int, list[tuple[float, float]]] = {}
-        if "directors" in recording.at(recording.end).facts[THE_WORLD]:
-            for chunk in range(self._chunks, recording.chunks):
-                for time, _, facts in recording.changes(chunk):
-                    for place, (_, percent) in enumerate(facts.get("directors", ())):
-                        curve = self._curves.setdefault(place, [(time, 0.0)])
-                        curve += [(time, curve[-1][1]), (time, percent / 100)]
-            self._chunks = recording.chunks
-        return list(self._curves.values())
 
 
 class _Marks:

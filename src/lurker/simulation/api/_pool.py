@@ -89,6 +89,14 @@ class Director(EntityHandle):
         """The `stress` of the most stressed target."""
         return self._state.intensity()
 
+    @property
+    def pressure(self) -> float:
+        """How hard it presses: 1 at first, more for a strong player, and less for a weak one.
+
+        It multiplies ``rate``, and leans the mobs, peaks and rests to one end of their spans.
+        """
+        return self._state.progress.pressure
+
     def stress(self, target: Body) -> float:
         """How hard pressed a target is, from 0 to 1."""
         found = self._state.stresses.get(body_in(self._core, target, "target").id)

@@ -59,8 +59,8 @@ from lurker.simulation.reloading._watcher import FileWatcher, watcher_of
 from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
 from lurker.simulation.systems.combat._harm import Harm, Launch
-from lurker.simulation.systems.director import _pacing
 from lurker.simulation.systems.director._director import DirectorState
+from lurker.simulation.systems.director._pacing import Pacing
 from lurker.simulation.systems.jumps._decks import DeckState
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
@@ -534,6 +534,7 @@ class World(Delegating):
         peak: _Span = (3, 5),
         relax: _Span = (30, 45),
         peak_intensity: float = 0.9,
+        pressure: _Span = (0.25, 4),
         waves: Sequence[int | Sequence[Profile | str]] | None = None,
         spawn_points: Sequence[Place] = (),
         route: RouteLike | None = None,
@@ -555,31 +556,30 @@ class World(Delegating):
             peak: How long it presses on once ``intensity`` reaches ``peak_intensity``.
             relax: How long a rest lasts, or the pause between waves.
             peak_intensity: From 0 to 1.
+            pressure: How far ``director.pressure`` may adapt to the player. One number fixes it.
             waves: Counts, or lists of profiles. Each comes at ``rate`` once the last is dead.
             spawn_points: Places at which they appear in turn, in view or not.
             route: Each enemy's route. With one, it is not told where the target is.
         """
-        frame, span = self._core.frame, _pacing.checked_span
-        metre, length = frame.units_per_metre, self._core.space.length_in
-        places = _pacing.checked_points(frame, spawn_points, "spawn_points")
-        pacing = _pacing.Pacing(
-            profiles=_pacing.checked_profiles(profiles, "profiles"),
-            waves=_pacing.checked_waves(waves),
-            spawn_points=tuple(map(self._core.space.place_in, places)),
-            route=checked_route(frame, route),
-            max_alive=whole(max_alive, "max_alive", least=0, most=_pacing.MOST_ALIVE),
-            rate=number(rate, "rate", least=0, most=1000),
-            mob_size=span(mob_size, "mob_size"),
-            mob_interval=span(mob_interval, "mob_interval"),
-            behind=number(behind, "behind", least=0, most=1),
-            distance=_pacing.DISTANCE if distance is None else span(distance, "distance", metre),
-            view_range=None if view_range is None else length(view_range, "view_range"),
-            build_up=number(build_up, "build_up", least=0),
-            peak=span(peak, "peak"),
-            relax=span(relax, "relax"),
-            peak_intensity=number(peak_intensity, "peak_intensity", least=0, most=1),
+        pacing = Pacing.checked(
+            self._core.space,
+            profiles=profiles,
+            max_alive=max_alive,
+            rate=rate,
+            mob_size=mob_size,
+            mob_interval=mob_interval,
+            behind=behind,
+            distance=distance,
+            view_range=view_range,
+            build_up=build_up,
+            peak=peak,
+            relax=relax,
+            peak_intensity=peak_intensity,
+            pressure=pressure,
+            waves=waves,
+            spawn_points=spawn_points,
+            route=route,
         )
-        _pacing.check_waves_can_come(pacing)
         return cast(Director, required(self._systems.director).add(pacing).handle)
 
     @property

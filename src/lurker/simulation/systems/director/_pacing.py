@@ -10,7 +10,8 @@ from lurker._checks import number, whole
 from lurker._errors import BadValueError
 from lurker.geometry._frame import Frame, Inner, Point
 from lurker.levels._marker import Marker
-from lurker.simulation.core._route import Route, checked_point
+from lurker.simulation.core._route import Route, checked_point, checked_route
+from lurker.simulation.core._space import Space
 from lurker.simulation.core._stored import Meta, Reader, Writer, inner
 from lurker.simulation.profiles._profile import Profile, as_profile
 
@@ -18,12 +19,12 @@ Span = tuple[float, float]
 Wave = tuple[Profile | None, ...]
 """Its enemies, in order of coming. None stands for any of the director's profiles."""
 
-DISTANCE = (12.0, 30.0)
-"""Metres from a target at which enemies appear, unless the game says."""
-MOST_ALIVE = 100_000
+_DISTANCE = (12.0, 30.0)  # metres from a target at which enemies appear, unless the game says
+_MOST_ALIVE = 100_000
+_PRESSURES = (0.01, 100.0)
 _STORED = (
     *("max_alive", "rate", "mob_size", "mob_interval", "behind", "distance", "view_range"),
-    *("build_up", "peak", "relax", "peak_intensity"),
+    *("build_up", "peak", "relax", "peak_intensity", "pressure"),
 )
 
 
@@ -45,6 +46,38 @@ class Pacing(NamedTuple):
     peak: Span
     relax: Span
     peak_intensity: float
+    pressure: Span
+
+    @classmethod
+    def checked(cls, space: Space, **given: Any) -> Pacing:
+        """From a game's arguments, in its own units."""
+        frame, distance, view_range = space.frame, given["distance"], given["view_range"]
+        places = _points(frame, given["spawn_points"], "spawn_points")
+        metre = frame.units_per_metre
+        pacing = cls(
+            profiles=_profiles(given["profiles"], "profiles"),
+            waves=_waves(given["waves"]),
+            spawn_points=tuple(map(space.place_in, places)),
+            route=checked_route(frame, given["route"]),
+            max_alive=whole(given["max_alive"], "max_alive", least=0, most=_MOST_ALIVE),
+            rate=number(given["rate"], "rate", least=0, most=1000),
+            mob_size=_span(given["mob_size"], "mob_size"),
+            mob_interval=_span(given["mob_interval"], "mob_interval"),
+            behind=number(given["behind"], "behind", least=0, most=1),
+            distance=_DISTANCE if distance is None else _span(distance, "distance", per=metre),
+            view_range=None if view_range is None else space.length_in(view_range, "view_range"),
+            build_up=number(given["build_up"], "build_up", least=0),
+            peak=_span(given["peak"], "peak"),
+            relax=_span(given["relax"], "relax"),
+            peak_intensity=number(given["peak_intensity"], "peak_intensity", least=0, most=1),
+            pressure=_span(given["pressure"], "pressure", within=_PRESSURES),
+        )
+        for name in ("rate", "max_alive") if pacing.waves else ():
+            if not getattr(pacing, name):
+                raise BadValueError(
+                    f"With waves, {name} must be above 0, or they would never come."
+                )
+        return pacing
 
     def cast(self) -> list[Profile]:
         """Every profile that it may spawn, once each."""
@@ -82,16 +115,16 @@ class Pacing(NamedTuple):
         )
 
 
-def checked_span(value: Any, name: str, per: float = 1.0) -> Span:
+def _span(value: Any, name: str, *, per: float = 1.0, within: Span = (0, 1e9)) -> Span:
     """A least and a most, from a pair or from one number, each divided by ``per``."""
     pair = list(value) if _several(value) else [value, value]
     if len(pair) != 2:
         raise BadValueError(f"{name} must be a number or (least, most), not {reprlib.repr(value)}.")
-    least = number(pair[0], name, least=0, most=1e9)
-    return least / per, number(pair[1], f"The most of {name}", least=least, most=1e9) / per
+    least = number(pair[0], name, least=within[0], most=within[1])
+    return least / per, number(pair[1], f"The most of {name}", least=least, most=within[1]) / per
 
 
-def checked_profiles(given: Any, name: str) -> tuple[Profile, ...]:
+def _profiles(given: Any, name: str) -> tuple[Profile, ...]:
     """One or more profiles, from one or from a list."""
     if isinstance(given, set | frozenset | dict):
         raise BadValueError(f"{name} must be a list. To make a profile commoner, list it twice.")
@@ -101,14 +134,14 @@ def checked_profiles(given: Any, name: str) -> tuple[Profile, ...]:
     return profiles
 
 
-def checked_waves(given: Any) -> tuple[Wave, ...] | None:
+def _waves(given: Any) -> tuple[Wave, ...] | None:
     """Waves, each from a count or from a list of profiles."""
     if given is None:
         return None
     waves = tuple(
-        checked_profiles(each, f"waves[{index}]")
+        _profiles(each, f"waves[{index}]")
         if _several(each)
-        else (None,) * whole(each, f"waves[{index}]", least=1, most=MOST_ALIVE)
+        else (None,) * whole(each, f"waves[{index}]", least=1, most=_MOST_ALIVE)
         for index, each in enumerate(given if _several(given) else ())
     )
     if not waves:
@@ -116,7 +149,7 @@ def checked_waves(given: Any) -> tuple[Wave, ...] | None:
     return waves
 
 
-def checked_points(frame: Frame, given: Any, name: str) -> tuple[Point, ...]:
+def _points(frame: Frame, given: Any, name: str) -> tuple[Point, ...]:
     """A list of points or markers, or the points of one marker."""
     if given is None:
         return ()
@@ -125,13 +158,6 @@ def checked_points(frame: Frame, given: Any, name: str) -> tuple[Point, ...]:
     if not _several(given):
         raise BadValueError(f"{name} must be a list of points, not {reprlib.repr(given)}.")
     return tuple(checked_point(frame, each, f"{name}[{index}]") for index, each in enumerate(given))
-
-
-def check_waves_can_come(pacing: Pacing) -> None:
-    """Refuse waves that would never finish."""
-    for name in ("rate", "max_alive") if pacing.waves else ():
-        if not getattr(pacing, name):
-            raise BadValueError(f"With waves, {name} must be above 0, or they would never come.")
 
 
 def _several(value: object) -> bool:

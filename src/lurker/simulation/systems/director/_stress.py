@@ -10,10 +10,7 @@ from lurker.geometry._frame import Inner
 
 _WOUND = 2.0  # Losing half of its health at once takes it from calm to the most.
 _USUAL_HEALTH = 100.0  # for a target that has none
-_DEATH, _DEATH_WITHIN = (
-    0.1,
-    12.0,
-)  # for an enemy that dies at its feet, falling to 0 at these metres
+_DEATH, _DEATH_WITHIN = 0.1, 12.0  # for an enemy that dies at its feet; metres, for nothing
 _HUNTED, _MOST_HUNTED = 0.04, 0.12  # a second, for one hunter at its heels, and for any number
 _HUNTED_WITHIN = 15.0  # metres
 _SETTLES_AFTER, _SETTLES_IN = 4.0, 30.0  # seconds of quiet; seconds from 1 to 0

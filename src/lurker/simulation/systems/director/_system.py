@@ -28,7 +28,7 @@ _SPREAD = 1.5  # metres round a spawn point
 _HINT_EVERY, _HINT_WITHIN = (12.0, 20.0), (5.0, 10.0)  # seconds; metres from the target
 _STORED_PROGRESS = (
     *("phase", "elapsed", "lasts", "budget", "mob", "mob_in", "mob_at", "wave", "sent"),
-    *("misses", "hint_in", "enabled"),
+    *("misses", "hint_in", "enabled", "pressure", "slack"),
 )
 _TOLD = {
     "spawn": "the director told it where the target was as it appeared",
@@ -86,7 +86,8 @@ class DirectorSystem(System):
     def on_death(self, body: BodyState) -> None:
         self._told.pop(body, None)
         for director in self._directors:
-            director.stresses.pop(body.id, None)
+            if director.stresses.pop(body.id, None) and body.health == 0:
+                director.ease_off()
             if not isinstance(body, EnemyState):
                 continue
             director.members.pop(body, None)
@@ -107,8 +108,12 @@ class DirectorSystem(System):
         return {"director": f"{_TOLD[what]}, at {when:.1f} s"} if what else {}
 
     def snapshot_motion(self) -> Facts:
-        gauges = [[it.progress.phase, round(100 * it.intensity())] for it in self._directors]
-        return {"directors": gauges} if gauges else {}
+        if not self._directors:
+            return {}
+        return {
+            "directors": [each.gauges() for each in self._directors],
+            "director_sites": [each.settings for each in self._directors],
+        }
 
     def save(self, out: Writer) -> None:
         if not self._directors:
@@ -187,7 +192,9 @@ class DirectorSystem(System):
             self._core.events.emit(
                 "PhaseChanged", None, director=director.handle, old=old, new=progress.phase
             )
-        for _ in range(_SPAWNS * math.ceil(director.pacing.rate * seconds or 1)):
+        for _ in range(
+            _SPAWNS * math.ceil(director.pacing.rate * progress.pressure * seconds or 1)
+        ):
             if not (director.is_due() and self._spawn(director, targets)):
                 break
         if targets and not director.pacing.waves:
