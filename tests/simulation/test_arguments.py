@@ -86,3 +86,15 @@ def test_a_suggestion_ignores_letter_case():
     world = lurker.World(field(), brains={"OGRE": guard})
     with pytest.raises(lurker.BadValueError, match="Did you mean 'OGRE'"):
         world.spawn("guard", (5, 5), brain="ogre")
+
+
+def test_an_attacks_name_in_place_of_its_target_says_where_it_goes():
+    boss = lurker.World(field()).spawn("boss", (5, 5))
+    for call in (boss.attack, boss.can_attack):
+        with pytest.raises(lurker.BadValueError, match="give name='slam'"):
+            call("slam")
+
+
+def test_a_function_in_place_of_a_brain_is_named():
+    with pytest.raises(lurker.BadValueError, match=r"the function keep_range\. Call it"):
+        lurker.World(field()).spawn("guard", (5, 5), brain=lurker.enemies.keep_range)

@@ -10,14 +10,17 @@ import numpy as np
 
 from lurker.debug._ground import arc
 from lurker.debug._palette import AMBER, RED, WHITE, faded
-from lurker.debug._scope import DrawnEnemy, Scope
+from lurker.debug._scope import DrawnBody, DrawnEnemy, Scope
 from lurker.debug._shapes import Dot, Fan, Line, Shape
 from lurker.geometry._frame import Inner, Point
+from lurker.geometry._inner import moved
 from lurker.geometry._layers import SOLID
-from lurker.simulation.systems.combat._ballistics import fan_angles, moved, turned
+from lurker.senses._tables import CHEST
+from lurker.simulation.systems.combat._ballistics import fan_angles, turned
 from lurker.simulation.systems.projectiles._system import SNAPSHOT_STEP
 
 _RING_SPOKES = 2.0  # metres
+_WAIST = 1.0  # metres: the height at which a line along the ground is tested for walls
 _DANGER = (255, 110, 60, 255)
 
 
@@ -44,11 +47,7 @@ def _warning(scope: Scope, enemy: DrawnEnemy, attack: Mapping[str, Any]) -> Iter
     victim = next(
         (it for it in (*scope.targets, *scope.enemies) if it.id == attack["victim"]), None
     )
-    mark = (
-        frame.point_in(victim.position, "position")
-        if victim and not attack["lock_aim"]
-        else attack["mark"]
-    )
+    mark = _chest(scope, victim) if victim and not attack["lock_aim"] else attack["mark"]
     size = math.hypot(mark[0] - feet[0], mark[1] - feet[1]) or 1.0
     aim = ((mark[0] - feet[0]) / size, (mark[1] - feet[1]) / size, 0.0)
     reach = radius + attack["reach"]
@@ -61,9 +60,11 @@ def _warning(scope: Scope, enemy: DrawnEnemy, attack: Mapping[str, Any]) -> Iter
         yield from _area([frame.point_out(*corner) for corner in sides])
     elif attack["projectile_speed"] and not attack["blast_radius"]:
         way = min(reach, _RING_SPOKES + radius) if attack["spread"] >= 180 else reach
+        start, toward, _ = _line_of_fire(scope, enemy, mark)
         for angle in fan_angles(attack["count"], attack["spread"]):
-            end = _cut_short(scope, feet, turned(aim, angle, bool(frame.side)), way)
-            yield Line((enemy.position, frame.point_out(*end)), faded(_DANGER, 0.7), width=2)
+            end = _cut_short(scope, start, turned(toward, angle, bool(frame.side)), way, lift=0.0)
+            ends = frame.point_out(*start), frame.point_out(*end)
+            yield Line(ends, faded(_DANGER, 0.7), width=2)
     elif blast := attack["blast_radius"]:
         round_itself = blast >= attack["reach"] and not attack["projectile_speed"]
         centre = enemy.position if round_itself else frame.point_out(mark[0], mark[1], feet[2])
@@ -73,13 +74,27 @@ def _warning(scope: Scope, enemy: DrawnEnemy, attack: Mapping[str, Any]) -> Iter
         rim = arc(scope.level, enemy.position, reach * frame.units_per_metre, facing, attack["arc"])
         yield from _area([enemy.position, *rim.tolist()])
     else:
-        end = moved(feet, aim, min(size, reach))
-        yield Line((enemy.position, frame.point_out(*end)), RED, width=3)
+        start, toward, away = _line_of_fire(scope, enemy, mark)
+        end = moved(start, toward, min(away, reach))
+        yield Line((frame.point_out(*start), frame.point_out(*end)), RED, width=3)
 
 
-def _cut_short(scope: Scope, feet: Inner, aim: Inner, way: float) -> Inner:
-    """Where a line along the ground meets a wall, tested at about the height of a waist."""
-    start = (*feet[:2], feet[2] + 1.0)
+def _chest(scope: Scope, body: DrawnBody) -> Inner:
+    x, y, z = scope.frame.point_in(body.position, "position")
+    return x, y, z + CHEST * body.facts["height"]
+
+
+def _line_of_fire(scope: Scope, enemy: DrawnEnemy, mark: Inner) -> tuple[Inner, Inner, float]:
+    """Where a shot starts, its unit vector and its length. Seen from above, it is level."""
+    start = _chest(scope, enemy)
+    end = mark if scope.frame.has_heights else (mark[0], mark[1], start[2])
+    away = math.dist(start, end) or 1.0
+    return start, moved((0.0, 0.0, 0.0), moved(end, start, -1.0), 1 / away), away
+
+
+def _cut_short(scope: Scope, feet: Inner, aim: Inner, way: float, lift: float = _WAIST) -> Inner:
+    """Where a line meets a wall, tested at ``lift`` above it."""
+    start = (*feet[:2], feet[2] + lift)
     hit = scope.collision and scope.collision.cast(start, moved(start, aim, way), SOLID)
     return moved(feet, aim, way * (hit.share if hit else 1.0))
 

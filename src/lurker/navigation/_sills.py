@@ -15,6 +15,7 @@ import numpy as np
 import shapely
 
 from lurker.geometry._frame import Inner
+from lurker.geometry._inner import between
 from lurker.navigation._cutters import Box
 from lurker.navigation._flat import WIDEST
 from lurker.navigation._mesh import NONE, Mesh
@@ -62,7 +63,7 @@ def _segments_at(mesh: Mesh, door: Blocker, radius: float) -> Iterator[_Segment]
         if part.length > 0:
             wall = walls[source]
             shares = [_share(wall, end) for end in part.coords]
-            a, b = _along(wall, min(shares)), _along(wall, max(shares))
+            a, b = (between(wall[0], wall[1], pick(shares)) for pick in (min, max))
             if door.low <= (a[2] + b[2]) / 2 <= door.high and math.dist(a[:2], b[:2]) > 1e-9:
                 yield _Segment(a, b)
 
@@ -87,11 +88,11 @@ def _spots_on(mesh: Mesh, sill: list[_Segment]) -> Iterator[Inner]:
     chord = _Segment(*max(itertools.combinations(ends, 2), key=lambda pair: math.dist(*pair)))
     count = min(max(int(math.dist(*chord) / _SPACING), 1), _MOST_SPOTS)
     for number in range(count):
-        wanted = _along(chord, (number + 0.5) / count)
+        wanted = between(*chord, (number + 0.5) / count)
         a, b = nearest = min(
-            sill, key=lambda each: math.dist(_along(each, _share(each, wanted)), wanted)
+            sill, key=lambda each: math.dist(between(each.a, each.b, _share(each, wanted)), wanted)
         )
-        x, y, z = _along(nearest, _share(nearest, wanted))
+        x, y, z = between(*nearest, _share(nearest, wanted))
         inset = _INSET / math.dist(a[:2], b[:2])
         spot = _rounded((x - (b[1] - a[1]) * inset, y + (b[0] - a[0]) * inset, z))
         if ground := nearest_ground(mesh, spot, _ONE_FLOOR):
@@ -110,11 +111,6 @@ def _share(segment: _Segment, point: tuple[float, ...]) -> float:
     (ax, ay, _), (bx, by, _) = segment
     along = (point[0] - ax) * (bx - ax) + (point[1] - ay) * (by - ay)
     return min(max(along / ((bx - ax) ** 2 + (by - ay) ** 2), 0.0), 1.0)
-
-
-def _along(segment: _Segment, share: float) -> Inner:
-    x, y, z = (a + (b - a) * share for a, b in zip(*segment, strict=True))
-    return x, y, z
 
 
 def _rounded(point: Inner) -> Inner:

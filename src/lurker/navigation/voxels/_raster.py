@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 from lurker._jit import F32, I8, I32, Floats2, Ints, Record, Table, inline, kernel
+from lurker.geometry._space import mix
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.voxels._facets import GENTLE, Facet
 from lurker.navigation.voxels._lattice import Window, X, Y, Z, place_of
@@ -62,19 +63,12 @@ def trim(points: Floats2, count: int, kept: Floats2, axis: int, low: float, high
             a, b = _get(points, start), _get(points, end)
             enters, leaves = min(max(before, low), high), min(max(now, low), high)
             if enters != before:
-                _put(kept, total, _mix(a, b, (enters - before) / (now - before)))
+                _put(kept, total, mix(a, b, (enters - before) / (now - before)))
                 total += 1
-            _put(
-                kept, total, b if leaves == now else _mix(a, b, (leaves - before) / (now - before))
-            )
+            _put(kept, total, b if leaves == now else mix(a, b, (leaves - before) / (now - before)))
             total += 1
         start = end
     return total
-
-
-@inline
-def _mix(a: Vec3, b: Vec3, share: float) -> Vec3:
-    return Vec3(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share)
 
 
 @inline
@@ -85,7 +79,7 @@ def _get(points: Floats2, index: int) -> Vec3:
 @inline
 def _at_y(start: Vec3, end: Vec3, y: float) -> Vec3:
     share = (y - start.y) / (end.y - start.y) if end.y > start.y else 0.0
-    return _mix(start, end, share)
+    return mix(start, end, share)
 
 
 @inline

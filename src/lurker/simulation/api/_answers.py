@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lurker._checks import number
+from lurker._errors import BadValueError
 from lurker.geometry._frame import Point, PointLike
 from lurker.senses._tables import Source
 from lurker.simulation.api._body import Body, body_in
@@ -237,8 +239,17 @@ class Explanation:
         return explanation_text(self)
 
 
-def explanation(enemy: Enemy, target: Body) -> Explanation:
+def _likeliest(enemy: Enemy) -> Body:
+    here, targets = enemy.position, enemy.world.targets
+    nearest = min(targets, key=lambda each: math.dist(each.position, here), default=None)
+    if (target := enemy.target or nearest) is None:
+        raise BadValueError("The world has no target to explain. Name a body, or add one.")
+    return target
+
+
+def explanation(enemy: Enemy, target: Body | None) -> Explanation:
     """Gather what every system has to say. A later system overrules an earlier one."""
+    target = _likeliest(enemy) if target is None else target
     core, facts = core_of(enemy), dict(_UNEXPLAINED)
     state, other = entity_of(enemy), body_in(core, target, "target")
     for system in core.systems:

@@ -203,11 +203,6 @@ class Enemy(Body):
 
         With no argument it is about its own `target`, or else the nearest of the world's targets.
         """
-        if target is None:
-            here, targets = self.position, self._world.targets
-            nearest = min(targets, key=lambda each: math.dist(each.position, here), default=None)
-            if (target := self.target or nearest) is None:
-                raise BadValueError("The world has no target to explain. Name a body, or add one.")
         return explanation(self, target)
 
     # Its pose.
@@ -253,11 +248,9 @@ class Enemy(Body):
     @property
     def gaze(self) -> Point:
         """The unit vector that its sight follows: `facing`, but for what `look_at` turns."""
-        x, y = self._systems.perception.gaze(self._state)
-        pitch = self._systems.gaze.pitch(self._state) or 0.0
-        return self._core.frame.direction_out(
-            x * math.cos(pitch), y * math.cos(pitch), math.sin(pitch)
-        )
+        level = self._systems.perception.gaze(self._state)
+        pitched = self._systems.gaze.pitched(self._state, *level) or (*level, 0.0)
+        return self._core.frame.direction_out(*pitched)
 
     @property
     def stance(self) -> Literal["stand", "crouch"]:
@@ -441,8 +434,7 @@ class Enemy(Body):
             at = body_in_play(self._core, subject, "What to look at")
         elif subject is not None:
             at = self._core.frame.point_in(subject, "The point to look at")
-        if self._core.schedule.thinker is not self._state:
-            self._state.need_alive()
+        self._need_alive_or_thinking()
         if self._state.alive:
             self._systems.gaze.look_at(self._state, at)
 
@@ -452,17 +444,15 @@ class Enemy(Body):
 
         `move_status` then becomes ``"arrived"`` or ``"blocked"``.
         """
-        frame, state = self._core.frame, self._state
-        x, y, z = frame.vector_in(direction, "direction")
-        z = z if self._systems.movement.flies(state) else 0.0
-        if not (size := math.hypot(x, y, z)):
+        frame, dashes = self._core.frame, required(self._systems.dash)
+        if not (heading := dashes.heading(self._state, frame.vector_in(direction, "direction"))):
             raise BadValueError(
                 f"direction must point along the ground, and {direction!r} does not."
             )
         speed = number(speed, "speed", above=0) / frame.units_per_metre
         distance = self._core.space.length_in(distance, "distance")
-        if self._systems.orders.take_control(state):
-            self._systems.dash.start(state, (x / size, y / size, z / size), speed, distance)
+        if self._systems.orders.take_control(self._state):
+            dashes.start(self._state, heading, speed, distance)
 
     @recorded
     def spin(self, degrees_a_second: float) -> None:
@@ -691,15 +681,13 @@ class Enemy(Body):
             most: The greatest.
             must_peek: If false, a place that it cannot shoot back from will do.
         """
-        core, space = self._core, self._core.space
-        if core.schedule.thinker is not self._state:
-            self._state.need_alive()
+        self._need_alive_or_thinking()
+        space = self._core.space
         subject: BodyState | Inner | None = None
-        if threat is not None:
-            is_body = isinstance(threat, Body)
-            subject = (
-                body_in(core, threat, "threat") if is_body else space.place_in(threat, "threat")
-            )
+        if isinstance(threat, Body):
+            subject = body_in(self._core, threat, "threat")
+        elif threat is not None:
+            subject = space.place_in(threat, "threat")
         wish = Wish(
             _COVER_WITHIN if within is None else space.length_in(within, "within"),
             _COVER_BEYOND if least is None else space.length_in(least, "least"),
@@ -719,8 +707,7 @@ class Enemy(Body):
 
         It holds one at a time. None lets go, as do death and the end of the action that claimed.
         """
-        if self._core.schedule.thinker is not self._state:
-            self._state.need_alive()
+        self._need_alive_or_thinking()
         claim = None if p is None else Claim(self._core.space.place_in(p, "p"))
         self._systems.tactics.claim(self._state, claim)
 
@@ -831,16 +818,12 @@ class Enemy(Body):
         """
         self._state.need_alive()
         self._systems.combat.chosen(self._state, name)
-        victim = body_or_none(self._core, self.target if target is None else target, "target")
+        victim = self._victim(target)
         return victim is not None and bool(self._systems.combat.begin(self._state, victim, name))
 
     def can_attack(self, target: Body | None = None, *, name: str | None = None) -> bool:
         """Whether `attack` would start now. `explain` says why not."""
-        combat, moves = self._systems.combat, self._systems.combat.chosen(self._state, name) or ()
-        victim = body_or_none(self._core, self.target if target is None else target, "target")
-        return victim is not None and any(
-            not combat.refusal(self._state, victim, it) for it in moves
-        )
+        return bool(self._systems.combat.can_begin(self._state, self._victim(target), name))
 
     def rounds(self, name: str | None = None) -> int | None:
         """What is left in an attack's magazine, or in its emptiest. None if there is none."""
@@ -851,6 +834,16 @@ class Enemy(Body):
         """Refill an attack's magazine, or all of them, and say whether any needed it."""
         self._state.need_alive()
         return bool(self._systems.combat.reload(self._state, name))
+
+    def _need_alive_or_thinking(self) -> None:
+        """Its own halt hooks still run as it dies, and may let go of things."""
+        if self._core.schedule.thinker is not self._state:
+            self._state.need_alive()
+
+    def _victim(self, target: Body | None) -> BodyState | None:
+        if isinstance(target, str):
+            raise BadValueError(f"target must be a body. For an attack, give name={target!r}.")
+        return body_or_none(self._core, self.target if target is None else target, "target")
 
     def _mover(self) -> Mover:
         return self._systems.movement.mover_of(self._state)

@@ -29,11 +29,6 @@ class Fixture(EntityHandle):
     _state: FixtureState
 
     @property
-    def id(self) -> int:
-        """A number that survives saving; see ``world.find``."""
-        return self._state.id
-
-    @property
     def in_play(self) -> bool:
         """False once it has been removed."""
         return self._state.in_play

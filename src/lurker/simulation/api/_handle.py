@@ -34,6 +34,11 @@ class EntityHandle(Handle, Delegating):
         self._core, self._systems = core_of(world), systems_of(world)
         self._state = state
 
+    @property
+    def id(self) -> int:
+        """A number that survives saving; see ``world.find``."""
+        return self._state.id
+
 
 def core_of(owner: Delegating) -> Core:
     """The core behind a world or a handle, for Lurker's own tools."""

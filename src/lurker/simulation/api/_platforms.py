@@ -33,11 +33,6 @@ class Platform(EntityHandle):
     _state: PlatformState | DeckState
 
     @property
-    def id(self) -> int:
-        """A number that survives saving; see ``world.find``."""
-        return self._state.id
-
-    @property
     def in_play(self) -> bool:
         """False once it has been removed."""
         return self._state.in_play

@@ -27,11 +27,6 @@ class Pool(EntityHandle):
     _state: PoolState
 
     @property
-    def id(self) -> int:
-        """A number that survives saving; see ``world.find``."""
-        return self._state.id
-
-    @property
     def profile(self) -> Profile:
         """Its members' profile."""
         return self._state.profile
@@ -73,11 +68,6 @@ class Director(EntityHandle):
 
     __slots__ = ()
     _state: DirectorState
-
-    @property
-    def id(self) -> int:
-        """A number that survives saving; see ``world.find``."""
-        return self._state.id
 
     @property
     def phase(self) -> Phase:

@@ -38,10 +38,9 @@ from lurker.simulation.api._platforms import Platform
 from lurker.simulation.api._pool import Director, Pool
 from lurker.simulation.api._projectiles import Projectiles, projectiles_of
 from lurker.simulation.api._target import Target
-from lurker.simulation.core._archetype import leap_of, size_of
 from lurker.simulation.core._brain_table import BrainTable
 from lurker.simulation.core._core import Core
-from lurker.simulation.core._entities import EnemyState, Entity, TargetState, entity_of
+from lurker.simulation.core._entities import BodyState, EnemyState, Entity, TargetState, entity_of
 from lurker.simulation.core._features import Features, checked_features
 from lurker.simulation.core._route import (
     Place,
@@ -53,18 +52,20 @@ from lurker.simulation.core._route import (
 from lurker.simulation.core._schedule import Stats
 from lurker.simulation.core._stored import Arrays, Meta
 from lurker.simulation.profiles._body import STANDARD
-from lurker.simulation.profiles._profile import Profile, as_profile, kinds_in, reloaded
+from lurker.simulation.profiles._profile import Profile, as_profile, kinds_in
 from lurker.simulation.registry import Systems, required
-from lurker.simulation.reloading._watcher import FileWatcher, watcher_of
+from lurker.simulation.reloading._profiles import reload_all, take_profiles
+from lurker.simulation.reloading._watcher import FileWatcher, set_watcher
 from lurker.simulation.systems.animation._system import Activity
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
-from lurker.simulation.systems.combat._harm import Harm, Launch
+from lurker.simulation.systems.combat._harm import Harm
 from lurker.simulation.systems.director._director import DirectorState
 from lurker.simulation.systems.director._pacing import Pacing
 from lurker.simulation.systems.jumps._decks import DeckState
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
 from lurker.simulation.systems.pools._pool import PoolState, Tally
+from lurker.simulation.systems.projectiles._given import checked_launch
 from lurker.simulation.systems.side_view._platforms import PlatformState
 from lurker.simulation.systems.tactics._cover import Cover
 from lurker.simulation.systems.targets._footsteps import Footsteps, checked_footsteps
@@ -80,7 +81,6 @@ from lurker.simulation.systems.terrain._fixtures import (
 )
 
 _Span = float | Sequence[float]
-_SHOT_RANGE = 200.0  # metres
 
 HANDLES: dict[type[Entity], type[EntityHandle]] = {
     EnemyState: Enemy,
@@ -194,13 +194,7 @@ class World(Delegating):
         height = STANDARD.height if height is None else number(height, "height", above=0) / scale
         health = None if health is None else number(health, "health", above=0)
         steps = checked_footsteps(footsteps)
-        roster.teams.number(text(team, "team"))
-
-        state = roster.new_target()
-        state.team, state.given, state.radius = team, point, radius
-        state.height = state.standing = height
-        state.health = state.max_health = health
-        roster.seat(state, frame.point_in(point, "at"))
+        state = roster.add_target(point, text(team, "team"), radius, height, health)
         self._systems.targets.set_footsteps(state, steps)
         return cast(Target, state.handle)
 
@@ -279,16 +273,7 @@ class World(Delegating):
 
         If a file has a mistake in it, the error is raised and nothing changes.
         """
-        living, pools = [enemy for enemy in self.enemies if enemy.alive], self.pools
-        holders: list[Enemy | Pool] = [*living, *pools]
-        old = {id(each.profile): each.profile for each in holders}
-        new = {key: reloaded(profile) for key, profile in old.items()}
-        changed = [each for each in living if new[id(each.profile)] != each.profile]
-        self._take_profiles(
-            [(enemy, new[id(enemy.profile)]) for enemy in changed],
-            [new[id(pool.profile)] for pool in pools],
-        )
-        return changed
+        return reload_all(self._core, self._take_profiles)
 
     def watch_files(
         self,
@@ -306,14 +291,11 @@ class World(Delegating):
                 any is saved. Give the module, its name, or ``"ai:BRAINS"`` to name the dict too.
             enabled: False stops the watching.
         """
-        core = self._core
+        core, thinking = self._core, self._systems.thinking
         core.schedule.need_between_steps("watch_files")
-        several = isinstance(brains, Iterable) and not isinstance(brains, str | Mapping)
-        modules: Any = brains if several else () if brains is None else (brains,)
-        old, thinking = watcher_of(core), self._systems.thinking
-        new = FileWatcher(core, thinking, self._take_profiles, modules) if enabled else None
-        core.systems[:] = [each for each in (*core.systems, new) if each and each is not old]
-        self._advance = (new or core.schedule).advance
+        watcher = FileWatcher(core, thinking, self._take_profiles, brains) if enabled else None
+        set_watcher(core, watcher)
+        self._advance = (watcher or core.schedule).advance
 
     @property
     def enemies(self) -> list[Enemy]:
@@ -329,18 +311,12 @@ class World(Delegating):
     @property
     def facings(self) -> NDArray[np.float64]:
         """The facings of `enemies`, as a new array."""
-        table, slots = self._core.space.table, self._core.roster.enemy_slots()
-        return self._core.frame.directions_out(table["face_x"][slots], table["face_y"][slots], 0.0)
+        return self._core.space.facings_out(self._core.roster.enemy_slots())
 
     @property
     def velocities(self) -> NDArray[np.float64]:
         """The velocities of `enemies`, as a new array."""
-        frame, table, slots = (
-            self._core.frame,
-            self._core.space.table,
-            self._core.roster.enemy_slots(),
-        )
-        return frame.directions_out(*(table[f"v{a}"][slots] for a in "xyz")) * frame.units_per_metre
+        return self._core.space.velocities_out(self._core.roster.enemy_slots())
 
     @property
     def states(self) -> list[str]:
@@ -370,15 +346,10 @@ class World(Delegating):
 
     def enemies_within(self, at: PointLike, radius: float) -> list[Enemy]:
         """The living enemies whose positions are within a radius, nearest first, walls or no."""
-        centre, slots = (
-            self._core.frame.point_in(at, "at"),
-            self._systems.perception.senses.listeners(),
-        )
-        offsets = self._systems.movement.shown(slots) - centre
-        ways = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
-        near = np.flatnonzero(ways <= self._core.space.length_in(radius, "radius") + 1e-9)
-        nearest_first = slots[near[np.argsort(ways[near], kind="stable")]].tolist()
-        return [each.handle for each in self._core.roster.enemies_at(nearest_first)]
+        core, living = self._core, self._systems.perception.senses.listeners()
+        centre, reach = core.frame.point_in(at, "at"), core.space.length_in(radius, "radius")
+        near = self._systems.movement.nearest_first(living, centre, reach)
+        return [each.handle for each in core.roster.enemies_at(near)]
 
     # Telling enemies things.
 
@@ -423,10 +394,7 @@ class World(Delegating):
     @recorded
     def send(self, event: str, *, group: str | None = None) -> None:
         """Give one of the game's own events, by name, to every brain or to one group's."""
-        event = text(event, "event")
-        for enemy in self._core.roster.enemies.values():
-            if group in (None, enemy.group):
-                self._systems.thinking.post(enemy, event)
+        self._systems.thinking.post_to_group(group, text(event, "event"))
 
     # Projectiles.
 
@@ -453,18 +421,7 @@ class World(Delegating):
         are as an attack's keys, in the game's units.
         """
         space, shooter = self._core.space, body_or_none(self._core, by, "by")
-        place, going = (
-            space.frame.point_in(origin, "origin"),
-            space.frame.vector_in(velocity, "velocity"),
-        )
-        way = _SHOT_RANGE if range is None else space.length_in(range, "range")
-        fall, size = space.length_in(gravity, "gravity"), space.length_in(radius, "radius")
-        if fall and not space.frame.has_heights:
-            raise BadValueError(
-                "gravity needs a 3D level or a side view. A top-down velocity has no way up."
-            )
-        if not (speed := max(math.hypot(*going), math.sqrt(fall * way / 2))):
-            raise BadValueError("velocity must not be zero, or the projectile would never end.")
+        launch = checked_launch(space, origin, velocity, range, radius, gravity)
         harm = Harm(
             shooter,
             None if name is None else text(name, "name"),
@@ -473,9 +430,7 @@ class World(Delegating):
             space.length_in(knockback, "knockback"),
             team=None if friendly_fire or shooter is None else shooter.team,
         )
-        return required(self._systems.projectiles).launch(
-            Launch(place, going, fall, size, way / speed), harm
-        )
+        return required(self._systems.projectiles).launch(launch, harm)
 
     @property
     def projectiles(self) -> Projectiles:
@@ -722,9 +677,7 @@ class World(Delegating):
         space.refuse_in_side_view("would_block", "add the obstacle, ask for a path, and remove it")
         walker = Profile() if profile is None else as_profile(profile)
         ends = space.place_in(start, "start"), space.place_in(goal, "goal")
-        building = ObstacleState(space, outline, None, "all")
-        mesh = terrain.mesh_with(size_of(walker), leap_of(walker), building)
-        return not mesh.path(*ends).complete
+        return terrain.would_block(ObstacleState(space, outline, None, "all"), walker, *ends)
 
     def raycast(
         self, a: PointLike, b: PointLike, *, ignore: Iterable[Body] | Body = (), bodies: bool = True
@@ -734,8 +687,7 @@ class World(Delegating):
         A ray passes through cover, barriers, the bodies in ``ignore`` and any that it starts in.
         """
         ends = self._core.frame.point_in(a, "a"), self._core.frame.point_in(b, "b")
-        skipped = ignore if isinstance(ignore, Iterable) else (ignore,)
-        ignored = [body_in(self._core, each, "ignore") for each in skipped]
+        ignored = self._bodies(ignore, "ignore")
         impact = self._systems.perception.sightlines.shoot(*ends, ignored, bodies)
         return None if impact is None else ray_hit_from(self._core, impact)
 
@@ -757,9 +709,10 @@ class World(Delegating):
         """
         ends = self._core.frame.point_in(a, "a"), self._core.frame.point_in(b, "b")
         size, mask = self._core.space.length_in(radius, "radius"), IMPASSABLE if barriers else SOLID
-        skipped = ignore if isinstance(ignore, Iterable) else (ignore,)
-        ignored = {body_in(self._core, each, "ignore") for each in skipped}
-        sightlines = self._systems.perception.sightlines
+        ignored, sightlines = (
+            set(self._bodies(ignore, "ignore")),
+            self._systems.perception.sightlines,
+        )
         impact = sightlines.sweep(*ends, size, mask, ignored if bodies else None)
         return None if impact is None else ray_hit_from(self._core, impact)
 
@@ -863,15 +816,11 @@ class World(Delegating):
     @recorded
     def _take_profiles(self, enemies: list[tuple[Enemy, Profile]], pools: list[Profile]) -> None:
         """The part of reloading that a recording can repeat without the files."""
-        roster = self._core.roster
-        for enemy, profile in enemies:
-            roster.check_profile(entity_of(enemy), profile)
-        for profile in pools:
-            self._systems.pools.make_ready(profile)
-        for pool, profile in zip(roster.of_type(PoolState), pools, strict=True):
-            self._systems.pools.change_profile(pool, profile)
-        for enemy, profile in enemies:
-            roster.change_profile(entity_of(enemy), profile)
+        take_profiles(self._core, self._systems.pools, enemies, pools)
+
+    def _bodies(self, given: Iterable[Body] | Body, name: str) -> list[BodyState]:
+        several = given if isinstance(given, Iterable) else (given,)
+        return [body_in(self._core, each, name) for each in several]
 
     def _make_handle(self, entity: Entity) -> EntityHandle:
         return HANDLES[type(entity)](self, entity)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import reprlib
 from collections.abc import Mapping
 
@@ -95,8 +96,11 @@ class BrainTable:
 
     def _add(self, name: str, root: Node) -> None:
         if not isinstance(root, Node):
+            what = reprlib.repr(root)
+            if inspect.isfunction(root):
+                what = f"the function {root.__name__}. Call it if it makes one, or mark it @action"
             raise BadValueError(
-                f"A brain must be a tree or a machine from lurker.brains, not {reprlib.repr(root)}."
+                f"A brain must be a tree or a machine from lurker.brains, not {what}."
             )
         self._named[name] = Brain(root)
         self._by_root[id(root)] = (root, name)

@@ -10,7 +10,7 @@ import numpy as np
 
 from lurker._errors import BadValueError
 from lurker._jit import Ints, prepare
-from lurker.geometry._frame import Inner
+from lurker.geometry._frame import Inner, Point
 from lurker.senses._tables import NOBODY
 from lurker.simulation.core._archetype import Archetype, Teams
 from lurker.simulation.core._entities import GONE, BodyState, EnemyState, Entity, TargetState
@@ -180,9 +180,18 @@ class Roster:
         del self.others[entity.id]
         entity.in_play = False
 
-    def new_target(self) -> TargetState:
-        """A target with an id and a slot, to be filled in and seated."""
-        return self.bind(TargetState(self._space, *self._take()))
+    def add_target(
+        self, at: Point, team: str, radius: float, height: float, health: float | None
+    ) -> TargetState:
+        """Bring a new target into play. It keeps ``at``, which is in the game's units, as given."""
+        place = self._space.frame.point_in(at, "at")
+        self.teams.number(team)
+        target = self.bind(TargetState(self._space, *self._take()))
+        target.team, target.given, target.radius = team, at, radius
+        target.height = target.standing = height
+        target.health = target.max_health = health
+        self.seat(target, place)
+        return target
 
     def spawn(self, profile: Profile, place: Inner, facing: tuple[float, float]) -> EnemyState:
         """Bring a new enemy into play, with no brain yet. ``place`` is where it can stand."""

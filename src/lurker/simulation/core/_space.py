@@ -8,7 +8,7 @@ from typing import Any
 
 from lurker._checks import number
 from lurker._errors import BadValueError
-from lurker._jit import Columns, Table, table
+from lurker._jit import Columns, Floats2, Ints, Table, table
 from lurker.geometry._frame import Frame, Inner
 from lurker.navigation.crowd import Agent
 from lurker.simulation.core._clock import Clock
@@ -44,6 +44,16 @@ class Space:
         if not (type(value) is float and 0.0 <= value < math.inf):
             value = number(value, name, least=0)
         return value / self.frame.units_per_metre
+
+    def facings_out(self, slots: Ints) -> Floats2:
+        """Some bodies' facings, in the game's axes."""
+        rows = self.table
+        return self.frame.directions_out(rows["face_x"][slots], rows["face_y"][slots], 0.0)
+
+    def velocities_out(self, slots: Ints) -> Floats2:
+        """Some bodies' velocities, in the game's units."""
+        turned = self.frame.directions_out(*(self.table[f"v{a}"][slots] for a in "xyz"))
+        return turned * self.frame.units_per_metre
 
     def need_side_view(self, what: str, instead: str = "") -> None:
         """Refuse what makes sense only in a side view."""

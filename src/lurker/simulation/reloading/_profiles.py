@@ -11,11 +11,12 @@ from typing import Any
 from lurker._errors import BadFileError, LurkerError
 from lurker._storage import MEGABYTE, Stamps, decode_text, read_bytes
 from lurker.simulation.core._core import Core
-from lurker.simulation.core._entities import EnemyState
+from lurker.simulation.core._entities import EnemyState, entity_of
 from lurker.simulation.profiles._files import read_file
 from lurker.simulation.profiles._keys import Settings
 from lurker.simulation.profiles._profile import Profile, reloaded
 from lurker.simulation.systems.pools._pool import PoolState
+from lurker.simulation.systems.pools._system import PoolSystem
 
 TakeProfiles = Callable[[list[tuple[Any, Profile]], list[Profile]], None]
 """Gives enemies and pools their new profiles, all or none, in a way that a recording repeats."""
@@ -114,6 +115,32 @@ class ProfileFiles:
 
     def _pools(self) -> list[PoolState]:
         return self._core.roster.of_type(PoolState)
+
+
+def reload_all(core: Core, take: TakeProfiles) -> list[Any]:
+    """Read every profile's file again, and give the handles of the enemies that changed."""
+    living = [each for each in core.roster.enemies.values() if each.alive]
+    pools = [each.profile for each in core.roster.of_type(PoolState)]
+    old = {id(profile): profile for profile in [each.profile for each in living] + pools}
+    new = {key: reloaded(profile) for key, profile in old.items()}
+    changed = [each for each in living if new[id(each.profile)] != each.profile]
+    take([(it.handle, new[id(it.profile)]) for it in changed], [new[id(it)] for it in pools])
+    return [each.handle for each in changed]
+
+
+def take_profiles(
+    core: Core, system: PoolSystem, enemies: list[tuple[Any, Profile]], pools: list[Profile]
+) -> None:
+    """Give enemies and pools their new profiles. All that could be refused is tried first."""
+    roster = core.roster
+    for enemy, profile in enemies:
+        roster.check_profile(entity_of(enemy), profile)
+    for profile in pools:
+        system.make_ready(profile)
+    for pool, profile in zip(roster.of_type(PoolState), pools, strict=True):
+        system.change_profile(pool, profile)
+    for enemy, profile in enemies:
+        roster.change_profile(entity_of(enemy), profile)
 
 
 def texts_of(stamps: Stamps) -> dict[Path, str]:

@@ -35,10 +35,12 @@ class FileWatcher(System):
     """
 
     def __init__(
-        self, core: Core, thinking: ThinkingSystem, take: TakeProfiles, brains: Iterable[Reference]
+        self, core: Core, thinking: ThinkingSystem, take: TakeProfiles, brains: Any
     ) -> None:
+        several = isinstance(brains, Iterable) and not isinstance(brains, str | Mapping)
+        modules: Iterable[Reference] = brains if several else () if brains is None else (brains,)
         self._core, self._thinking = core, thinking
-        self._modules = BrainModules(core.brains, brains)
+        self._modules = BrainModules(core.brains, modules)
         self._profiles = ProfileFiles(core, take, self._report)
         self._newcomers: dict[EnemyState, None] = {}
         self._due_by_wall = self._due_by_world = 0.0
@@ -108,3 +110,9 @@ class FileWatcher(System):
 def watcher_of(core: Core) -> FileWatcher | None:
     """A world's watcher, if it has one."""
     return next((each for each in core.systems if isinstance(each, FileWatcher)), None)
+
+
+def set_watcher(core: Core, new: FileWatcher | None) -> None:
+    """Replace a world's watcher, or with None take it away."""
+    old = watcher_of(core)
+    core.systems[:] = [each for each in (*core.systems, new) if each and each is not old]

@@ -6,6 +6,7 @@ import math
 from typing import NamedTuple
 
 from lurker.geometry._frame import Inner
+from lurker.geometry._inner import moved
 
 _REFINEMENTS = 4  # of a lob's time of flight, which the lead depends on
 
@@ -15,12 +16,6 @@ class Solution(NamedTuple):
 
     velocity: Inner
     seconds: float
-
-
-def moved(place: Inner, velocity: Inner, seconds: float) -> Inner:
-    """Where steady motion leads."""
-    x, y, z = (at + speed * seconds for at, speed in zip(place, velocity, strict=True))
-    return x, y, z
 
 
 def intercept_time(offset: Inner, drift: Inner, speed: float) -> float:

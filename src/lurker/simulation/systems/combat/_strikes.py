@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
+from lurker.geometry._inner import moved
 from lurker.geometry._layers import OPAQUE
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState
@@ -92,11 +93,11 @@ class Strikes:
         attack, drift = move.settings, self._drift(victim, move)
         if not (attack.lock_aim and attack.projectile_speed and any(drift)):
             return line.mark
-        mark = _ballistics.moved(line.mark, drift, attack.wind_up)
+        mark = moved(line.mark, drift, attack.wind_up)
         flight = _ballistics.solve(
             line.origin, mark, drift, attack.projectile_speed, attack.projectile_gravity, line.high
         )
-        return _ballistics.moved(mark, drift, flight.seconds if flight else 0.0)
+        return moved(mark, drift, flight.seconds if flight else 0.0)
 
     def announce(
         self, kind: str, enemy: EnemyState, swing: Swing, origin: Inner, aim: Inner
@@ -212,13 +213,13 @@ class Strikes:
             return solution.velocity
         # The target has got out of range meanwhile, so it is thrown as far as it will go.
         x, y, _ = self.aim(enemy, origin, (*mark[:2], origin[2]))
-        return _ballistics.moved(_STILL, (x, y, 1.0), speed / math.sqrt(2))
+        return moved(_STILL, (x, y, 1.0), speed / math.sqrt(2))
 
     def _drift(self, victim: BodyState, move: Move) -> Inner:
         """The velocity to allow for. A hop or a fall is not led, since it does not last."""
         x, y, z = victim.velocity()
         flies = isinstance(victim, EnemyState) and victim.profile.movement.flies
-        return _ballistics.moved(_STILL, (x, y, z if flies else 0.0), move.settings.lead)
+        return moved(_STILL, (x, y, z if flies else 0.0), move.settings.lead)
 
     def _accuracy(self, enemy: EnemyState, victim: BodyState, move: Move) -> float:
         attack, chance = move.settings, move.settings.accuracy

@@ -146,6 +146,11 @@ class CombatSystem(System):
             return line
         return None if self._turns.is_free(enemy, victim, move) else "not its turn"
 
+    def can_begin(self, enemy: EnemyState, victim: BodyState | None, name: str | None) -> bool:
+        """Whether `begin` would start a wind-up."""
+        moves = self.chosen(enemy, name)
+        return victim is not None and any(not self.refusal(enemy, victim, it) for it in moves)
+
     def begin(self, enemy: EnemyState, victim: BodyState, name: str | None = None) -> bool:
         """Start a wind-up. With no name, it draws by weight from the attacks that fit."""
         moves = self.chosen(enemy, name)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from lurker._jit import prepare
 from lurker.geometry._frame import Inner
+from lurker.geometry._inner import moved
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.crowd import Status
 from lurker.simulation.core._core import Core
@@ -50,6 +51,12 @@ class DashSystem(System):
         self._skids: dict[EnemyState, tuple[float, float]] = {}
         self.on_end: list[Callable[[EnemyState, bool, BodyState | None], None]] = []
         movement.on_order_replaced.append(self._on_order_replaced)
+
+    def heading(self, enemy: EnemyState, direction: Inner) -> Inner | None:
+        """The unit vector of a dash in a direction. Only a flier can go up or down."""
+        x, y, z = direction if self._movement.flies(enemy) else (*direction[:2], 0.0)
+        size = math.hypot(x, y, z)
+        return (x / size, y / size, z / size) if size else None
 
     def start(self, enemy: EnemyState, direction: Inner, speed: float, distance: float) -> None:
         """Begin a dash along a unit vector, in place of any other order."""
@@ -128,7 +135,7 @@ class DashSystem(System):
         if not isinstance(body, EnemyState):
             return {}
         dash = self._dashes.get(body)
-        return {"dash_to": dash and _along(body.place(), dash.direction, dash.left)}
+        return {"dash_to": dash and moved(body.place(), dash.direction, dash.left)}
 
     def _on_order_replaced(self, enemy: EnemyState, order: str) -> None:
         if self._dashes.pop(enemy, None):
@@ -172,17 +179,17 @@ class DashSystem(System):
     ) -> tuple[Inner, Inner | None]:
         """Where a straight step ends, and the normal of any wall that cut it short."""
         end = self._slide(enemy, start, direction, stride)
-        if self._miss(enemy, end, _along(start, direction, stride)) is None:
+        if self._miss(enemy, end, moved(start, direction, stride)) is None:
             return end, None
         free, blocked = 0.0, stride
         for _ in range(_HALVINGS):
             middle = (free + blocked) / 2
             reached = self._slide(enemy, start, direction, middle)
-            if self._miss(enemy, reached, _along(start, direction, middle)) is None:
+            if self._miss(enemy, reached, moved(start, direction, middle)) is None:
                 free = middle
             else:
                 blocked, end = middle, reached
-        pushed = self._miss(enemy, end, _along(start, direction, blocked)) or (0.0, 0.0, 0.0)
+        pushed = self._miss(enemy, end, moved(start, direction, blocked)) or (0.0, 0.0, 0.0)
         return self._slide(enemy, start, direction, free), _unit(*pushed, direction)
 
     def _miss(self, enemy: EnemyState, reached: Inner, wanted: Inner) -> Inner | None:
@@ -193,7 +200,7 @@ class DashSystem(System):
 
     def _slide(self, enemy: EnemyState, start: Inner, direction: Inner, stride: float) -> Inner:
         mover = self._movement.mover_of(enemy)
-        return mover.slide(enemy.archetype, start, _along(start, direction, stride))
+        return mover.slide(enemy.archetype, start, moved(start, direction, stride))
 
     @staticmethod
     def _progress(start: Inner, end: Inner, direction: Inner) -> float:
@@ -239,17 +246,7 @@ class DashSystem(System):
             self._skids[corpse] = (x * left, y * left)
 
 
-def _along(start: Inner, direction: Inner, way: float) -> Inner:
-    return (
-        start[0] + direction[0] * way,
-        start[1] + direction[1] * way,
-        start[2] + direction[2] * way,
-    )
-
-
 def _unit(x: float, y: float, z: float, against: Inner) -> Inner:
     """A vector at unit length. One of no length gives the reverse of ``against``."""
     size = math.hypot(x, y, z)
-    return (
-        (x / size, y / size, z / size) if size > 1e-12 else _along((0.0, 0.0, 0.0), against, -1.0)
-    )
+    return (x / size, y / size, z / size) if size > 1e-12 else moved((0.0, 0.0, 0.0), against, -1.0)

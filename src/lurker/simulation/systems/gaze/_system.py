@@ -68,6 +68,11 @@ class GazeSystem(System):
         """How far up it looks, in radians."""
         return float(self._columns.pitch[self._rows[enemy]]) if enemy in self._rows else 0.0
 
+    def pitched(self, enemy: EnemyState, x: float, y: float) -> Inner:
+        """A level unit vector, tilted as its gaze is."""
+        pitch = self.pitch(enemy)
+        return x * math.cos(pitch), y * math.cos(pitch), math.sin(pitch)
+
     def crouching(self, enemy: EnemyState) -> bool:
         """Whether it crouches."""
         return enemy in self._crouching

@@ -7,6 +7,8 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from lurker._jit import Floats2, Ints
 from lurker.geometry._frame import Inner
 from lurker.navigation._mesh import NONE
@@ -182,6 +184,13 @@ class MovementSystem(System):
     def shown(self, slots: Ints) -> Floats2:
         """`EnemyState.shown` for many."""
         return self.crowd.shown_all(slots, 1.0 - self._core.clock.ahead)
+
+    def nearest_first(self, slots: Ints, centre: Inner, reach: float) -> list[int]:
+        """Those of some slots whose bodies are shown within reach of a place."""
+        offsets = self.shown(slots) - centre
+        ways = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        near = np.flatnonzero(ways <= reach + 1e-9)
+        return list(slots[near[np.argsort(ways[near], kind="stable")]].tolist())
 
     def signal(self, enemy: EnemyState, signal: Signal, link_id: int) -> None:
         """Turn a mover's news into events, and wake the brain when an order ends."""

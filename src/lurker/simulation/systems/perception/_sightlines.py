@@ -12,6 +12,7 @@ from lurker._jit import prepare
 from lurker.geometry import _layers
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
+from lurker.geometry._inner import between
 from lurker.geometry._vectors import Vec3
 from lurker.senses._bodies import first_body
 from lurker.senses._senses import Senses
@@ -67,11 +68,11 @@ class Sightlines:
             slot, share = first_body(core.space.table, self._senses.bodies(), ignored, *ray, shown)
         body = core.roster.body_at(slot)
         if wall is not None and wall.share <= share:
-            place = _along(start, end, wall.share)
+            place = between(start, end, wall.share)
             return Impact(place, wall.normal, math.dist(start, end) * wall.share, None)
         if body is None:
             return None
-        place = _along(start, end, share)
+        place = between(start, end, share)
         return Impact(place, self._normal(body, place), math.dist(start, end) * share, body)
 
     def sweep(
@@ -98,7 +99,7 @@ class Sightlines:
         if first is None:
             return None
         share, normal, body = first
-        x, y, z = np.subtract(_along(start, end, share), np.multiply(normal, radius)).tolist()
+        x, y, z = np.subtract(between(start, end, share), np.multiply(normal, radius)).tolist()
         return Impact((x, y, z), normal, math.dist(start, end) * share, body)
 
     def blockage(
@@ -108,13 +109,13 @@ class Sightlines:
         core, (x, y, z) = self._core, enemy.place()
         eye, chest = Vec3(x, y, z + enemy.eye_height()), Vec3(*other.chest())
         if hit := self._collision.cast(eye, chest, mask):
-            return _along(eye, chest, hit.share), BLOCKERS.get(hit.layer, "wall")
+            return between(eye, chest, hit.share), BLOCKERS.get(hit.layer, "wall")
         if "enemies" not in enemy.profile.sight.blocked_by:
             return None
         a, b = (each._replace(z=0.0) if core.flat else each for each in (eye, chest))
         both = np.array([enemy.slot, other.slot], np.int32)
         _, share = first_body(core.space.table, self._senses.listeners(), both, a, b, 1.0)
-        return (_along(eye, chest, share), "enemy") if share <= 1.0 else None
+        return (between(eye, chest, share), "enemy") if share <= 1.0 else None
 
     def _normal(self, body: BodyState, point: Inner) -> Inner:
         x, y, z = body.shown()
@@ -122,8 +123,3 @@ class Sightlines:
         if out < body.radius - 1e-6 and not self._core.flat:
             return (0.0, 0.0, math.copysign(1.0, point[2] - z - body.height / 2))
         return ((point[0] - x) / out, (point[1] - y) / out, 0.0) if out else (1.0, 0.0, 0.0)
-
-
-def _along(start: Inner, end: Inner, share: float) -> Inner:
-    x, y, z = (near + (far - near) * share for near, far in zip(start, end, strict=True))
-    return x, y, z

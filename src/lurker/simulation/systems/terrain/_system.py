@@ -19,7 +19,7 @@ from lurker.navigation._mesh import BodySize
 from lurker.navigation._navmesh import NavMesh
 from lurker.navigation._placement import SNAP as SNAP
 from lurker.navigation.jumps._leap import KINDS, Leap
-from lurker.simulation.core._archetype import Archetype, size_of
+from lurker.simulation.core._archetype import Archetype, leap_of, size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import Entity
 from lurker.simulation.core._features import EDITS, Feature
@@ -98,12 +98,14 @@ class TerrainSystem(System):
         self._core.geometry.give_warnings(mesh.size)
         return mesh
 
-    def mesh_with(self, size: BodySize, leap: Leap | None, fixture: FixtureState) -> DynamicMesh:
-        """A scratch mesh that also has a fixture which is not in the level."""
+    def would_block(
+        self, fixture: FixtureState, profile: Profile, start: Inner, goal: Inner
+    ) -> bool:
+        """Whether a fixture that is not in the level would shut every way, on a scratch mesh."""
         fixture.id = self._core.roster.next_id
-        mesh = self._new_mesh(self._core.geometry.navmesh(self.meshes.baked_size(size)), leap)
-        fixture.lay(mesh)
-        return mesh
+        baked = self._core.geometry.navmesh(self.meshes.baked_size(size_of(profile)))
+        fixture.lay(mesh := self._new_mesh(baked, leap_of(profile)))
+        return not mesh.path(start, goal).complete
 
     def finest_mesh(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""

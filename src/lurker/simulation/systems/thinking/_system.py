@@ -160,6 +160,12 @@ class ThinkingSystem(System):
             head.mail += (event,)
             self._alarms.cells[body.slot] = WAKE_NOW
 
+    def post_to_group(self, group: str | None, event: object) -> None:
+        """`post` to each member of a group, or with None to everyone."""
+        for enemy in self._core.roster.enemies.values():
+            if group in (None, enemy.group):
+                self.post(enemy, event)
+
     def claim(self, enemy: EnemyState) -> bool:
         """Note that the running brain is giving an order, and say whether to carry it out."""
         instance, self._ordered = self._heads[enemy].instance, True
