@@ -9,7 +9,6 @@ import os
 import subprocess
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, cast
@@ -65,25 +64,60 @@ def _rare_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-class _Build:
-    """A queue of kernels, largest first, that this process and its workers all take from."""
+class _Queue:
+    """Kernels that wait to be compiled, shared out so that few helpers are compiled twice."""
 
     def __init__(self, kernels: list[Compiled]) -> None:
-        self._size = {
-            each: sum(len(part.py_func.__code__.co_code) for part in reach(each))
-            for each in kernels
-        }
-        self._queue = deque(sorted(kernels, key=self._size.__getitem__, reverse=True))
+        self._parts = {each: reach(each) for each in kernels}
+        self._waiting = list(kernels)
+        self._begun: set[Compiled] = set()
+        self._lock = threading.Lock()
+
+    def size(self, kernel: Compiled) -> int:
+        """A measure of the work of compiling a kernel from nothing."""
+        return _size(self._parts[kernel])
+
+    def turns(self) -> Iterator[Compiled]:
+        """One process's kernels: the largest first, but not those that another has begun on."""
+        own: set[Compiled] = set()
+
+        def appeal(kernel: Compiled) -> int:
+            return self.size(kernel) - 2 * _size(self._parts[kernel] & (self._begun - own))
+
+        while True:
+            with self._lock:
+                if not self._waiting:
+                    return
+                self._waiting.remove(best := max(self._waiting, key=appeal))
+                own |= self._parts[best]
+                self._begun |= own
+            yield best
+
+    def clear(self) -> None:
+        """Give out no more."""
+        with self._lock:
+            self._waiting.clear()
+
+
+def _size(functions: set[Compiled]) -> int:
+    return sum(len(each.py_func.__code__.co_code) for each in functions)
+
+
+class _Build:
+    """The compiling of some kernels, by this process and by a worker on each spare core."""
+
+    def __init__(self, kernels: list[Compiled]) -> None:
+        self._kernels, self._queue = kernels, _Queue(kernels)
         self._finished: list[Compiled] = []
 
     def run(self) -> None:
         _progress.report(_TASK, 0.0)
-        count = min(_spare_cores(), len(self._queue) - 1)
+        count = min(_spare_cores(), len(self._kernels) - 1)
         workers = [threading.Thread(target=self._feed_worker, daemon=True) for _ in range(count)]
         for worker in workers:
             worker.start()
         try:
-            while each := self._take():
+            for each in self._queue.turns():
                 each.ready()
                 self._finished.append(each)
                 self._report()
@@ -95,14 +129,9 @@ class _Build:
                 self._report()
         _progress.report(_TASK, 1.0)
 
-    def _take(self) -> Compiled | None:
-        try:
-            return self._queue.popleft()
-        except IndexError:
-            return None
-
     def _report(self) -> None:
-        done = sum(self._size[each] for each in self._finished) / sum(self._size.values())
+        size = self._queue.size
+        done = sum(map(size, self._finished)) / sum(map(size, self._kernels))
         _progress.report(_TASK, min(done, 0.99))
 
     def _feed_worker(self) -> None:
@@ -122,7 +151,8 @@ class _Build:
         ):
             assert worker.stdin is not None
             assert worker.stdout is not None
-            while worker.stdout.readline() and (each := self._take()):
+            turns = self._queue.turns()
+            while worker.stdout.readline() and (each := next(turns, None)):
                 print(names[each], file=worker.stdin, flush=True)
                 self._finished.append(each)
 
@@ -132,7 +162,7 @@ def serve() -> None:
     while True:
         print("free", flush=True)
         if not (name := sys.stdin.readline().strip()):
-            return
+            os._exit(0)  # The game is waiting, and freeing the compiler's objects takes a second.
         importlib.import_module(name.partition(":")[0])
         with _rare_collections():
             KERNELS[name].ready()

@@ -37,6 +37,7 @@ from lurker._jit._numba_types import numba_type
 from lurker._jit._types import Record
 from lurker._storage import MEGABYTE, cache_folder, trim_cache, write_bytes
 
+_COMPILER_REVISION = 2  # Raise it when a change to ``_compiler`` alters the machine code.
 _MOST_BYTES = 128 * MEGABYTE
 _MOST_FILES = 1024
 _TOOLS = ("numba", "llvmlite", "numpy")
@@ -144,7 +145,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         return self._named((family, sys.platform))
 
     def _named(self, processor: tuple[str, ...]) -> str:
-        tools = (sys.version_info[:2], numba.__version__, llvmlite.__version__)
+        tools = (sys.version_info[:2], numba.__version__, llvmlite.__version__, _COMPILER_REVISION)
         key = hashlib.sha256(repr((_digest(self._function), processor, tools)).encode())
         return f"{self._name}-{key.hexdigest()[:24]}{KERNEL_SUFFIX}"
 

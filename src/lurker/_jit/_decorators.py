@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from numba.core.compiler import Compiler
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 
 from lurker._jit._cache import KernelCache
-from lurker._jit._linking import HelperCompiler
+from lurker._jit._compiler import QuickCompiler
 from lurker._jit._numba_types import numba_type
 from lurker._jit._signatures import kernel_name
 from lurker._jit._types import hints
@@ -25,6 +24,7 @@ _OPTIONS = {
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
     "_nrt": False,
+    "forceinline": False,  # Or a helper would take this from whichever function first calls it.
 }
 
 
@@ -58,8 +58,7 @@ KERNELS: dict[str, Compiled] = {}
 
 
 def _compiled(function: Callable[..., Any], **options: bool) -> Compiled:
-    compiler = HelperCompiler if options.get("no_cpython_wrapper") else Compiler
-    return Compiled(function, locals={}, targetoptions=_OPTIONS | options, pipeline_class=compiler)
+    return Compiled(function, {}, _OPTIONS | options, pipeline_class=QuickCompiler)
 
 
 def _entry(function: Callable[..., Any], **options: bool) -> Compiled:

@@ -1,16 +1,15 @@
-"""A compiler for helpers that stops short of machine code.
+"""LLVM's share of compiling: each helper is only tidied, and each kernel is optimised once.
 
-Numba optimises each function together with all that it calls, and then builds machine code for
-it. A helper only ever runs as part of a kernel, which does both again, so for one that is several
-calls deep nearly all of that work is thrown away.
+Numba would optimise every function together with all that it calls, and build machine code for
+it. A helper only ever runs as part of a kernel, which does both again.
 """
 
 from __future__ import annotations
 
 from typing import Any
 
+import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
 
 
 class _NoEngine:
@@ -26,15 +25,30 @@ class _NoEngine:
         pass
 
 
-class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):  # type: ignore[misc]
+    _linking_libraries: list[Any]
+
+    def _optimize_functions(self, module: Any) -> None:
+        """Only what shortens the code cheaply, before it is copied into each caller."""
+        passes = llvm.create_new_module_pass_manager()
+        passes.add_sroa_pass()
+        passes.add_simplify_cfg_pass()
+        passes.run(module, self._codegen._pass_builder())
+
+
+class HelperLibrary(_Library):
+    """One helper's own code, for kernels to link in."""
+
     @property
     def codegen(self) -> _NoEngine:
         return _NoEngine(self._codegen)
 
-    def _optimize_final_module(self) -> None:
-        pass
+    @property
+    def needs(self) -> list[Any]:
+        """The libraries of the functions that it calls."""
+        return [*self._linking_libraries]
 
-    def _finalize_final_module(self) -> None:
+    def finalize(self) -> None:
         self._finalized = True
 
     def get_pointer_to_function(self, name: str) -> int:
@@ -42,9 +56,24 @@ class _LinkOnly(JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
-class HelperCompiler(Compiler):  # type: ignore[misc]
-    """Leaves a function as code for kernels to link in."""
+class KernelLibrary(_Library):
+    """A kernel, with all that it calls."""
 
-    def compile_extra(self, function: Any) -> Any:
-        self.state.library = _LinkOnly(self.state.targetctx.codegen(), function.__qualname__)
-        return super().compile_extra(function)
+    def finalize(self) -> None:
+        # The linker takes only what is already called, so callers must come first.
+        self._linking_libraries = [*reversed(_callees_first(self._linking_libraries, {}))]
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        """Without Numba's first round, which is there to prune reference counting."""
+        builder = self._codegen._pass_builder()
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+def _callees_first(libraries: list[Any], found: dict[Any, None]) -> dict[Any, None]:
+    """Add libraries to ``found``, each after all those that it needs and does not hold."""
+    for each in libraries:
+        if each not in found and isinstance(each, HelperLibrary):
+            _callees_first(each.needs, found)
+        found.setdefault(each)
+    return found
