@@ -135,12 +135,9 @@ class Prisms:
         xs, ys = outline.T.tolist()
         if self._flat:
             bottom, top = -np.inf, np.inf
-        box = [
-            end
-            for values in (xs, ys, (bottom, top))
-            for end in (min(values) - TOUCH, max(values) + TOUCH)
-        ]
-        self._rows[self.row_of[key]] = (*box, 0.0, first, stop, layer, key)
+        box = (min(xs) - TOUCH, max(xs) + TOUCH, min(ys) - TOUCH, max(ys) + TOUCH)
+        heights = (min(bottom, top) - TOUCH, max(bottom, top) + TOUCH)
+        self._rows[self.row_of[key]] = (*box, *heights, 0.0, first, stop, layer, key)
         self._sorted = None
 
     def drop(self, key: int) -> None:

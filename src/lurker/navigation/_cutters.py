@@ -9,7 +9,21 @@ from typing import NamedTuple
 import numpy as np
 import shapely
 
-from lurker._jit import I32, Floats2, Ints, Record, Table, Table2, grown, table, table2
+from lurker._jit import (
+    I32,
+    Floats2,
+    Ints,
+    Record,
+    Table,
+    Table2,
+    grown,
+    helper,
+    inline,
+    kernel,
+    table,
+    table2,
+    unchecked,
+)
 from lurker.navigation._flat import MOST_TURN, WIDEST, convex_pieces
 from lurker.navigation._merge import MOST_CORNERS
 
@@ -64,6 +78,61 @@ class Effect(NamedTuple):
     baked_only: bool = False
 
 
+@inline
+def _corner(ring: Floats2, way: int, index: int) -> int:
+    """The row of a corner, counting backwards from the last if ``way`` is -1."""
+    return (index if way > 0 else -1 - index) % len(ring)
+
+
+@helper
+def _normal(ring: Floats2, way: int, index: int) -> float:
+    """The direction of the outward normal of the side before a corner."""
+    before, here = _corner(ring, way, index - 1), _corner(ring, way, index)
+    return math.atan2(ring[before, 0] - ring[here, 0], ring[here, 1] - ring[before, 1])
+
+
+@inline
+def _left_turn(before: float, after: float) -> float:
+    return (after - before + 1e-9) % (2.0 * math.pi) - 1e-9
+
+
+@kernel
+def winding(ring: Floats2) -> int:
+    """For a convex ring, 1 if it runs anticlockwise and -1 if clockwise. For any other, 0."""
+    for index in range(len(ring)):
+        if ring[index, 0] == ring[index - 1, 0] and ring[index, 1] == ring[index - 1, 1]:
+            return 0
+    for way in (1, -1):
+        total = sharpest = 0.0
+        for index in range(len(ring)):
+            turn = _left_turn(_normal(ring, way, index), _normal(ring, way, index + 1))
+            total, sharpest = total + turn, max(sharpest, turn)
+        if sharpest < math.pi - 1e-9 and abs(total - 2.0 * math.pi) < 1e-6:
+            return way
+    return 0
+
+
+@kernel
+def write_planes(ring: Floats2, way: int, margin: float, planes: Table2[Plane], row: int) -> int:
+    """The sides, and then the bevels that round the corners, which leaves the fattest pieces."""
+    count, is_point = len(ring), ring[0, 0] == ring[1, 0] and ring[0, 1] == ring[1, 1]
+    for index in range(len(ring)):
+        normal, corner = _normal(ring, way, index), _corner(ring, way, index)
+        turn = _left_turn(normal, _normal(ring, way, index + 1))
+        if is_point:
+            normal, turn = index * math.pi, math.pi
+        steps = max(math.ceil(turn / MOST_TURN), 1) if margin else 1
+        for step in range(steps):
+            plane, angle = planes[row, count if step else index], normal + turn * step / steps
+            plane.x, plane.y = math.cos(angle), math.sin(angle)
+            plane.offset = plane.x * ring[corner, 0] + plane.y * ring[corner, 1] + margin
+            count += step > 0
+    return count
+
+
+KERNELS = (winding, write_planes)
+
+
 class CutterSet:
     """Shapes by name. A name is a rank and a key, and shapes cut in the order of their names."""
 
@@ -74,23 +143,23 @@ class CutterSet:
         self._order: Ints = np.zeros(0, np.int32)
         self._names: list[tuple[int, int]] = []  # of each row in that order
 
-    def put(self, name: tuple[int, int], outline: Floats2, margin: float, effect: Effect) -> Box:
-        """Add an outline grown by a margin, under a name that is not in use. Returns its bounds."""
-        rings = _convex_rings(outline)
+    def put(
+        self, name: tuple[int, int], outline: Floats2, margin: float, effect: Effect
+    ) -> list[Box]:
+        """Add or replace an outline, grown by a margin. Returns the old bounds and the new."""
+        rings = _convex_rings(np.ascontiguousarray(outline, np.float64))
         if not rings:
             rings, margin = _segments(outline), max(margin, _THINNEST)
-        rows = self._rows[name] = [self._new_row() for _ in rings]
+        if len(rows := self._rows.get(name, [])) == len(rings):
+            boxes = [self._cutters.item(row)[:4] for row in rows]
+        else:
+            boxes, rows = self.drop(name), self._enter(name, len(rings))
         area, low, high, baked_only = effect
-        for row, ring in zip(rows, rings, strict=True):
-            planes = _planes(ring, margin)
-            self._planes[row][: len(planes)] = planes
-            box = bounds_of(ring, margin)
-            self._cutters[row] = (*box, low, high, *name, len(planes), area, baked_only)
-        first = bisect.bisect(self._names, name)
-        self._names[first:first] = [name] * len(rows)
-        parts = [self._order[:first], np.array(rows, np.int32), self._order[first:]]
-        self._order = np.concatenate(parts)
-        return bounds_of(outline.tolist(), margin)
+        for row, (ring, way) in zip(rows, rings, strict=True):
+            count = unchecked(write_planes)(ring, way, float(margin), self._planes, row)
+            box = bounds_of(ring.tolist(), margin)
+            self._cutters[row] = (*box, low, high, *name, count, area, baked_only)
+        return [*boxes, box if len(rings) == 1 else bounds_of(outline.tolist(), margin)]
 
     def drop(self, name: tuple[int, int]) -> list[Box]:
         """Remove a shape, if there is one. Returns the bounds of its parts."""
@@ -115,6 +184,15 @@ class CutterSet:
         near &= (cutters["south"] <= north) & (cutters["north"] >= south)
         return list(dict.fromkeys(cutters["key"][self._order[near[self._order]]].tolist()))
 
+    def _enter(self, name: tuple[int, int], parts: int) -> list[int]:
+        """Rows for a name that is not in use."""
+        rows = self._rows[name] = [self._new_row() for _ in range(parts)]
+        first = bisect.bisect(self._names, name)
+        self._names[first:first] = [name] * parts
+        added = np.array(rows, np.int32)
+        self._order = np.concatenate([self._order[:first], added, self._order[first:]])
+        return rows
+
     def _new_row(self) -> int:
         if not self._unused:
             rows = 2 * len(self._cutters) + 8
@@ -123,49 +201,22 @@ class CutterSet:
         return self._unused.pop()
 
 
-def _convex_rings(outline: Floats2) -> list[Ring]:
-    """Anticlockwise convex parts that make up an outline; none if it has no area."""
-    points: Ring = list(map(tuple, outline.tolist()))
-    ring = [point for index, point in enumerate(points) if point != points[index - 1]]
+def _convex_rings(outline: Floats2) -> list[tuple[Floats2, int]]:
+    """Convex parts that make up an outline, each with its `winding`; none if it has no area."""
+    if 3 <= len(outline) <= MOST_CORNERS and (way := unchecked(winding)(outline)):
+        return [(outline, way)]
+    ring = outline[(outline != np.roll(outline, 1, axis=0)).any(axis=1)]
     if len(ring) < 3:
         return []
-    if len(ring) <= MOST_CORNERS:
-        for way in (ring, ring[::-1]):
-            turns = [turn for _, turn in _turns(way)]
-            if max(turns) < math.pi - 1e-9 and abs(sum(turns) - math.tau) < 1e-6:
-                return [way]
+    if len(ring) < len(outline):
+        return _convex_rings(ring)
     vertices, corners, starts, _ = convex_pieces(shapely.make_valid(shapely.Polygon(ring)))
     parts = np.split(vertices[corners, :2], starts[1:-1]) if len(corners) else []
-    return [list(map(tuple, part.tolist())) for part in parts]
+    return [(np.ascontiguousarray(part, np.float64), 1) for part in parts]
 
 
-def _segments(outline: Floats2) -> list[Ring]:
-    points: Ring = list(map(tuple, outline.tolist()))
-    return [[points[index - 1], point] for index, point in enumerate(points)]
-
-
-def _turns(ring: Ring) -> list[tuple[float, float]]:
-    """For each corner, the direction of the outward normal before it, and the left turn there."""
-    normals = [
-        math.atan2(ring[index - 1][0] - x, y - ring[index - 1][1])
-        for index, (x, y) in enumerate(ring)
-    ]
-    after = [*normals[1:], normals[0]]
-    return [(a, (b - a + 1e-9) % math.tau - 1e-9) for a, b in zip(normals, after, strict=True)]
-
-
-def _planes(ring: Ring, margin: float) -> list[tuple[float, float, float]]:
-    """The sides, and then the bevels that round the corners, which leaves the fattest pieces."""
-    sides: list[tuple[float, float, float]] = []
-    bevels: list[tuple[float, float, float]] = []
-    turns = _turns(ring) if ring[0] != ring[1] else [(0.0, math.pi), (math.pi, math.pi)]
-    for (x, y), (normal, turn) in zip(ring, turns, strict=True):
-        steps = max(math.ceil(turn / MOST_TURN), 1) if margin else 1
-        for step in range(steps):
-            angle = normal + turn * step / steps
-            nx, ny = math.cos(angle), math.sin(angle)
-            (bevels if step else sides).append((nx, ny, nx * x + ny * y + margin))
-    return sides + bevels
+def _segments(outline: Floats2) -> list[tuple[Floats2, int]]:
+    return [(np.array([outline[at - 1], outline[at]], float), 1) for at in range(len(outline))]
 
 
 def meets(box: Box, others: list[Box]) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 import math
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -41,15 +42,29 @@ _RANDOM_TRIES = 12
 # A written position this near, in metres beyond the body's width, is a step and not a teleport.
 _LONGEST_STEP = 0.5
 _EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
+# Previews have revisions of their own, so that nothing remembered about one is used again.
+_FIRST_PREVIEW = 2**30
+
+
+class _Aside(NamedTuple):
+    """A mesh as it was before a preview, and the batches of edits that the preview has taken."""
+
+    editor: Editor
+    links: LinkSet
+    revisions: tuple[int, int]
+    stale_links: bool
+    batches: list[list[Box]]
 
 
 class DynamicMesh:
     """A ``NavMesh`` that can be edited. It copies the baked arrays only at the first edit.
 
     Edits wait for ``refresh``, which every query calls. The ground then depends only on the edits
-    in force, but polygon numbers depend on when it was refreshed.
+    in force, but polygon numbers depend on when it was refreshed. So while edits are held for one
+    batch, a query sees them in a preview, which is a copy and leaves no trace.
 
     Attributes:
+        holding: Whether ``refresh`` only previews. See `hold`.
         jumps: Those found for its bodies, if they jump.
     """
 
@@ -78,6 +93,9 @@ class DynamicMesh:
         self._stale_boxes: list[Box] = []
         self._stale_tiles: set[int] = set()
         self._stale_links = False
+        self.holding = False
+        self._aside: _Aside | None = None
+        self._previews = itertools.count(_FIRST_PREVIEW, 2)
         self.jumps: JumpSet | None = None
         self.doorways = Doorways(self.baked, self._queries, self._things.blockers, self._is_dug)
 
@@ -94,7 +112,7 @@ class DynamicMesh:
     @property
     def pending(self) -> bool:
         """Whether ``refresh`` has anything to do."""
-        return bool(self._stale_boxes or self._stale_tiles or self._stale_links)
+        return bool(self._stale_boxes or self._stale_tiles or self._stale_links or self._aside)
 
     @cached_property
     def arrival(self) -> Arrival:
@@ -245,8 +263,54 @@ class DynamicMesh:
 
     def refresh(self) -> None:
         """Apply the edits that are waiting. If the mesh changes, so does ``revision``."""
-        if not (self._stale_boxes or self._stale_tiles or self._stale_links):
+        if not (self._stale_boxes or self._stale_tiles or self._stale_links or self._aside):
             return
+        if self.holding:
+            self._preview()
+        elif self._aside and len(self._aside.batches) == 1 and not self._stale_boxes:
+            self._keep_preview(self._aside)
+        else:
+            self.drop_preview()
+            self._apply()
+
+    def hold(self) -> None:
+        """Keep the waiting prisms for a batch, which clearing ``holding`` and refreshing ends."""
+        self.holding = True
+        # Whether they shut any jump is not known to a game that is loaded meanwhile.
+        self._stale_links |= self.jumps is not None and bool(self._stale_boxes)
+
+    def drop_preview(self) -> None:
+        """Go back to the mesh as it was before any query saw the edits that are held."""
+        if aside := self._aside:
+            self._editor, self._links, self._aside = aside.editor, aside.links, None
+            self.revision, self.links_revision = aside.revisions
+            self._stale_boxes = [*itertools.chain(*aside.batches), *self._stale_boxes]
+            self._stale_links = aside.stale_links
+            self._queries.adopt(aside.editor.mesh)
+            self.doorways.forget(self._stale_boxes)
+
+    def _preview(self) -> None:
+        if not self._stale_boxes:
+            return
+        if self._aside is None:
+            editor, revisions = self._edited(), (self.revision, self.links_revision)
+            self._aside = _Aside(editor, self._links, revisions, self._stale_links, [])
+            self._links = self._links.fork()
+            self._editor = editor.fork(self._links.links)
+        self._aside.batches.append(self._stale_boxes)
+        self.revision = next(self._previews)
+        self._apply()
+        self._queries.adopt(self._edited().mesh)
+
+    def _keep_preview(self, aside: _Aside) -> None:
+        """One that took all the edits together differs from the real thing only in its revision."""
+        born, (before, _) = self.mesh.polygons["born"], aside.revisions
+        born[born > _FIRST_PREVIEW] = before + 1
+        self.revision, self._aside = before + self.revision % 2, None
+        if self.links_revision > _FIRST_PREVIEW:
+            self.links_revision = self.revision
+
+    def _apply(self) -> None:
         editor, boxes = self._edited(), self._stale_boxes
         self._stale_links |= self._gate_jumps()
         patches = self._rebake_tiles()
@@ -267,6 +331,7 @@ class DynamicMesh:
 
     def to_data(self) -> tuple[dict[str, Any], Arrays]:
         """How the polygons are numbered. It does not refresh, so that saving changes nothing."""
+        self.drop_preview()
         meta: dict[str, Any] = {"bake": self._digest, "edited": self._editor is not None}
         if self._editor is None:
             return meta, {}
@@ -323,9 +388,8 @@ class DynamicMesh:
     def _put(self, name: tuple[int, int], outline: Floats2, margin: float, effect: Effect) -> None:
         self._edited()
         if self.frame.up is None:
-            effect = effect._replace(low=-math.inf, high=math.inf)
-        self._stale_boxes += self._cutters.drop(name)
-        self._stale_boxes.append(self._cutters.put(name, outline, margin, effect))
+            effect = Effect(effect.area, -math.inf, math.inf)
+        self._stale_boxes += self._cutters.put(name, outline, margin, effect)
 
     def _rebake_tiles(self) -> dict[int, Patch]:
         """A patch takes the place of the baked ground, which a cutter removes, in its tile."""

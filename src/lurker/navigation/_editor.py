@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import copy
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from lurker._jit import Floats2, Ints, Table, grown, table, unchecked
-from lurker.navigation import _islands, _links, _merge, _recarving, _stitching
+from lurker.navigation import _cutters, _islands, _links, _merge, _recarving, _stitching
 from lurker.navigation._carving import CarvingScratch, Task
 from lurker.navigation._cutters import Box, CutterTables
 from lurker.navigation._free_list import SIZE_CLASSES, Contact, FreeList, Ledger
@@ -18,6 +19,7 @@ from lurker.navigation._recarving import Region, pieces_in, recarve
 from lurker.navigation._stitching import polygons_near, stitch, swap_polygons
 
 KERNELS = (
+    *_cutters.KERNELS,
     *_recarving.KERNELS,
     *_stitching.KERNELS,
     *_links.KERNELS,
@@ -52,13 +54,26 @@ class Editor:
         ledger, nothing = table(Ledger, 1), np.zeros(0, np.int32)
         ledger["edges"], ledger["spare_entry"] = len(baked.edges), NONE
         blocks = np.full(SIZE_CLASSES, NONE, np.int32)
-        contacts, draft = table(Contact, 64), table(Edge, 128)
+        contacts, draft, sides = table(Contact, 64), table(Edge, 128), table(Edge, 256)
         self._free_list = FreeList(
-            ledger, blocks, nothing, nothing, nothing, nothing, nothing, contacts, draft
+            ledger, blocks, nothing, nothing, nothing, nothing, nothing, contacts, draft, sides
         )
         self._grow_polygons(0)
         self._grow_edges(0)
         self._grow_entries(0)
+
+    def fork(self, links: Table[Link]) -> Editor:
+        """A copy to edit in its place, given a copy of its links. The two share their scratch."""
+        twin, free_list = copy.copy(self), self._free_list
+        tables = {name: _copied(getattr(self.mesh, name)) for name in _TABLES}
+        vars(twin).update(
+            mesh=self.mesh._replace(**tables, links=links),
+            _unused=self._unused.copy(),
+            _free_list=free_list._replace(
+                ledger=free_list.ledger.copy(), blocks=free_list.blocks.copy()
+            ),
+        )
+        return twin
 
     def recarve(
         self, boxes: list[Box], patches: list[Patch], tables: CutterTables, revision: int
@@ -184,8 +199,11 @@ class Editor:
                 self._grow_edges(wanted)
             else:
                 rows_now = len(self._free_list.draft)
-                contacts, draft = table(Contact, rows_now), table(Edge, 2 * rows_now)
-                self._free_list = self._free_list._replace(contacts=contacts, draft=draft)
+                self._free_list = self._free_list._replace(
+                    contacts=table(Contact, rows_now),
+                    draft=table(Edge, 2 * rows_now),
+                    sides=table(Edge, 4 * rows_now),
+                )
         free_list = self._free_list
         self._islands_hold = not linked and unchecked(inherit_islands)(
             self.mesh, free_list, revision
@@ -216,6 +234,10 @@ class Editor:
         self._free_list = self._free_list._replace(
             queue=queue, place=place, near=near, seen=seen, groups=groups
         )
+
+
+def _copied(rows: A) -> A:
+    return _enlarged(rows, len(rows))
 
 
 def _with_room(rows: A, wanted: int) -> A:

@@ -48,6 +48,7 @@ class FreeList(NamedTuple):
     groups: Ints  # a forest of the polygons that the retired ones joined
     contacts: Table[Contact]
     draft: Table[Edge]
+    sides: Table[Edge]  # that may lie along those of one polygon
 
 
 @inline

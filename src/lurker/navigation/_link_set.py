@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import copy
 import math
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -51,6 +52,12 @@ class LinkSet:
 
     def __len__(self) -> int:
         return len(self._keys)
+
+    def fork(self) -> LinkSet:
+        """A copy whose links can be tied to another mesh, but not added or removed."""
+        twin = copy.copy(self)
+        twin.links, twin.anchors = self.links.copy(), self.anchors.copy()
+        return twin
 
     def put(
         self, key: int, ends: tuple[Inner, Inner], two_way: bool, area: int, baked: Placer

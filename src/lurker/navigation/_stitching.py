@@ -24,6 +24,8 @@ from lurker.navigation._mesh import (
 )
 
 _IN_LINE = 1e-8
+# Square metres, as a cross product. Sides under 10 km long that are in line are well within it.
+_ROUGHLY_IN_LINE = 1e-3
 
 
 @inline
@@ -114,40 +116,40 @@ def _may_join(baked: Mesh, source: int, other: int, point: Vec2) -> bool:
         return True
     shape = baked.polygons[source]
     for number in range(shape.first, shape.first + shape.count):
-        a, b = right_end(baked.edges[number]), left_end(baked.edges[number])
-        gap = distance(point, between(a, b, nearest_share(a, b, point)))
-        if baked.edges[number].neighbour == other and gap <= TOUCH:
-            return True
+        if baked.edges[number].neighbour == other:
+            a, b = right_end(baked.edges[number]), left_end(baked.edges[number])
+            if distance(point, between(a, b, nearest_share(a, b, point))) <= TOUCH:
+                return True
     return False
 
 
 @helper
 def _find_contacts(
-    mesh: Mesh, baked: Mesh, free_list: FreeList, near: int, polygon: int, a: Vec2, b: Vec2
+    mesh: Mesh, baked: Mesh, free_list: FreeList, sides: int, polygon: int, a: Vec2, b: Vec2
 ) -> int:
     """List, in order, what lies along the side from a to b. NONE if the list is too short."""
     count, length, line = 0, distance(a, b), minus(b, a)
-    for neighbour in free_list.near[:near]:
-        shape = mesh.polygons[neighbour]
-        edge = shape.first + 0
-        while edge < shape.first + shape.count:
-            c, edge = right_end(mesh.edges[edge]), _side_stop(mesh, shape, edge)
-            d = left_end(mesh.edges[edge - 1])
-            start = max(dot(minus(d, a), line) / length, 0.0)
-            stop = min(dot(minus(c, a), line) / length, length)
-            if stop - start <= TOUCH or not _in_line(a, b, c, d) or neighbour == polygon:
-                continue
-            middle = between(a, b, (start + stop) / 2.0 / length)
-            if not _may_join(baked, mesh.polygons[polygon].source, shape.source, middle):
-                continue
-            if count == len(free_list.contacts):
-                return NONE
-            place, count = count, count + 1
-            while place > 0 and free_list.contacts[place - 1].start > start:
-                free_list.contacts[place], place = free_list.contacts[place - 1], place - 1
-            contact = free_list.contacts[place]
-            contact.start, contact.stop, contact.neighbour = start, stop, neighbour
-            contact.start_x, contact.start_y, contact.stop_x, contact.stop_y = d.x, d.y, c.x, c.y
+    for number in range(sides):
+        other = free_list.sides[number]
+        c, d = Vec2(other.ax, other.ay), Vec2(other.bx, other.by)
+        # Nearly all fail this, which needs no division.
+        if max(abs(side(a, b, c)), abs(side(a, b, d))) > _ROUGHLY_IN_LINE:
+            continue
+        start = max(dot(minus(d, a), line) / length, 0.0)
+        stop = min(dot(minus(c, a), line) / length, length)
+        if stop - start <= TOUCH or not _in_line(a, b, c, d):
+            continue
+        middle, source = between(a, b, (start + stop) / 2.0 / length), mesh.polygons[polygon].source
+        if not _may_join(baked, source, mesh.polygons[other.polygon].source, middle):
+            continue
+        if count == len(free_list.contacts):
+            return NONE
+        place, count = count, count + 1
+        while place > 0 and free_list.contacts[place - 1].start > start:
+            free_list.contacts[place], place = free_list.contacts[place - 1], place - 1
+        contact = free_list.contacts[place]
+        contact.start, contact.stop, contact.neighbour = start, stop, other.polygon
+        contact.start_x, contact.start_y, contact.stop_x, contact.stop_y = d.x, d.y, c.x, c.y
     return count
 
 
@@ -173,14 +175,19 @@ def _bounds(mesh: Mesh, polygon: int) -> tuple[Vec2, Vec2]:
 
 
 @inline
-def _keep_touching(mesh: Mesh, free_list: FreeList, near: int, polygon: int) -> int:
-    """Cut the list of those near a polygon down to those whose boxes touch its own."""
-    (low, high), kept = _bounds(mesh, polygon), 0
+def _list_sides(mesh: Mesh, free_list: FreeList, near: int, polygon: int) -> int:
+    """List the sides of those near a polygon that touch its box. NONE if the list is too short."""
+    (low, high), count, room = _bounds(mesh, polygon), 0, len(free_list.sides) - 1
     for other in free_list.near[:near]:
-        free_list.seen[other], free_list.near[kept] = 0, other
-        least, most = _bounds(mesh, other)
-        kept += max(least.x - high.x, low.x - most.x, least.y - high.y, low.y - most.y) <= TOUCH
-    return kept
+        free_list.seen[other], shape = 0, mesh.polygons[other]
+        edge = shape.first + 0
+        while edge < shape.first + shape.count and other != polygon:
+            c, edge = right_end(mesh.edges[edge]), _side_stop(mesh, shape, edge)
+            d, row = left_end(mesh.edges[edge - 1]), free_list.sides[min(count, room)]
+            row.ax, row.ay, row.bx, row.by, row.polygon = c.x, c.y, d.x, d.y, other
+            across = max(min(c.x, d.x) - high.x, low.x - max(c.x, d.x))
+            count += max(across, min(c.y, d.y) - high.y, low.y - max(c.y, d.y)) <= TOUCH
+    return count if count <= room else NONE
 
 
 @inline
@@ -190,14 +197,16 @@ def _draft_edges(mesh: Mesh, baked: Mesh, free_list: FreeList, polygon: int) -> 
     for row in range(low, high):
         first_cell, stop_cell = cells_of(mesh, polygon, row)
         near = gather(mesh, first_cell, stop_cell, free_list.seen, free_list.near, near)
-    near = _keep_touching(mesh, free_list, near, polygon)
+    sides = _list_sides(mesh, free_list, near, polygon)
+    if sides == NONE:
+        return NONE
 
     count, number = 0, shape.first + 0
     while number < shape.first + shape.count:
         first, number = mesh.edges[number], _side_stop(mesh, shape, number)
         last = mesh.edges[number - 1]
         a, b = right_end(first), left_end(last)
-        contacts, reached = _find_contacts(mesh, baked, free_list, near, polygon, a, b), 0.0
+        contacts, reached = _find_contacts(mesh, baked, free_list, sides, polygon, a, b), 0.0
         if contacts == NONE or count + 2 * contacts + 1 > len(free_list.draft):
             return NONE
         free_list.draft[count] = first
@@ -225,6 +234,8 @@ def _pair(mesh: Mesh, number: int) -> None:
     shape, best, least = mesh.polygons[edge.neighbour], NONE, 8.0 * TOUCH
     for other in range(shape.first, shape.first + shape.count):
         twin = mesh.edges[other]
+        if abs(edge.ax - twin.bx) + abs(edge.ay - twin.by) > 16.0 * TOUCH:
+            continue
         miss = distance(right_end(edge), left_end(twin)) + distance(left_end(edge), right_end(twin))
         if twin.twin == NONE and miss < least:
             best, least = other, miss

@@ -33,6 +33,7 @@ class JumpSet:
         self.areas = np.array(areas, np.int32)[self.rows["kind"]]
         self._size = BodySize(*map(float, baked.size))
         self._prisms = Prisms(flat=baked.plan is not None)
+        self._checked = self._prisms.sorted()
         self._cells = baked.plan.cells if baked.plan else None
         self._unwalled, self._clear = np.ones((2, len(self.rows)), np.bool_)
 
@@ -51,6 +52,8 @@ class JumpSet:
 
     def is_blocked(self, key: int, start: Inner) -> bool:
         """Whether it `has` a jump, and that has been shut."""
+        if self._checked is not self._prisms.sorted():  # The mesh is holding edits for a batch.
+            self.recheck()
         return self.has(key, start) and not self._clear[key - NONE]
 
     def block(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
@@ -74,7 +77,7 @@ class JumpSet:
 
     def recheck(self) -> Bools:
         """Whether each arc is clear now."""
-        prisms, corners, _ = self._prisms.sorted()
+        prisms, corners, _ = self._checked = self._prisms.sorted()
         unchecked(clear_of_prisms)(prisms, corners, self._size, self.rows, self._clear)
         self._clear &= self._unwalled
         return self._clear

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable
 
 from lurker.geometry._frame import Point, PointLike
-from lurker.simulation.api._handle import EntityHandle, recorded, recorded_setter
+from lurker.simulation.api._handle import EntityHandle, batched, recorded, recorded_setter
 from lurker.simulation.core._route import checked_point
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.awareness._hiding import HidingPlaceState
@@ -34,6 +35,7 @@ class Fixture(EntityHandle):
         return self._state.in_play
 
     @recorded
+    @batched
     def remove(self) -> None:
         """Take it out of the level."""
         self._state.need_in_play()
@@ -113,25 +115,31 @@ class Obstacle(_Outlined):
 
     @outline.setter
     @recorded_setter
+    @batched
     def outline(self, outline: Outline) -> None:
-        self._state.need_in_play()
-        prism = prism_of(self._core.frame, outline, self._state.prism.height)
-        if prism.outline != self.outline:
-            self._state.prism = prism
-            self._systems.terrain.update(self._state)
+        self._reshape(outline)
 
     @property
     def position(self) -> Point:
         """The centre of its corners' bounding box. Set it to move the obstacle."""
-        return tuple((min(axis) + max(axis)) / 2 for axis in zip(*self.outline, strict=True))
+        return tuple([(min(axis) + max(axis)) / 2 for axis in zip(*self.outline, strict=True)])
 
     @position.setter
     @recorded_setter
+    @batched
     def position(self, point: PointLike) -> None:
-        point = checked_point(self._core.frame, point, "position")
-        shift = [new - old for new, old in zip(point, self.position, strict=True)]
-        if any(abs(step) > 1e-9 * self._core.frame.units_per_metre for step in shift):
-            self.outline = [tuple(map(sum, zip(each, shift, strict=True))) for each in self.outline]
+        frame = self._core.frame
+        shift = [*map(operator.sub, checked_point(frame, point, "position"), self.position)]
+        if max(map(abs, shift)) > 1e-9 * frame.units_per_metre:
+            self._reshape([tuple(map(operator.add, each, shift)) for each in self.outline])
+
+    def _reshape(self, outline: Outline) -> None:
+        state = self._state
+        state.need_in_play()
+        prism = prism_of(self._core.frame, outline, state.prism.height)
+        if prism.outline != state.prism.outline:
+            state.prism = prism
+            self._systems.terrain.update(state)
 
 
 class Area(_Outlined):

@@ -50,16 +50,25 @@ def systems_of(owner: Delegating) -> Systems:
     return owner._systems  # noqa: SLF001
 
 
+def batched(method: F) -> F:
+    """Mark, under `recorded`, an edit that reads no mesh, and so need not end a batch of edits."""
+    vars(method)["batched"] = True
+    return method
+
+
 def recorded(method: F) -> F:
     """Mark a method that changes the world, so that a recording repeats the game's calls of it.
 
     Its name and its arguments' names are then part of the recording format.
     """
-    name = method.__name__
+    name, settles = method.__name__, "batched" not in vars(method)
 
     @functools.wraps(method)
     def call(self: Any, *args: Any, **kwargs: Any) -> Any:
-        witness = self._core.schedule.witness
+        schedule = self._core.schedule
+        if schedule.unsettled and settles:
+            schedule.unsettled()
+        witness = schedule.witness
         if witness is None or witness.busy:
             return method(self, *args, **kwargs)
         return witness.call(self, name, method, args, kwargs)
@@ -70,11 +79,14 @@ def recorded(method: F) -> F:
 
 def recorded_setter(setter: F) -> F:
     """`recorded`, for a property's setter. Every public setter needs it."""
-    name = SETTER + setter.__name__
+    name, settles = SETTER + setter.__name__, "batched" not in vars(setter)
 
     @functools.wraps(setter)
     def call(self: Any, value: Any) -> None:
-        witness = self._core.schedule.witness
+        schedule = self._core.schedule
+        if schedule.unsettled and settles:
+            schedule.unsettled()
+        witness = schedule.witness
         if witness is None or witness.busy:
             setter(self, value)
         else:

@@ -29,6 +29,7 @@ from lurker.simulation.api._fixtures import Area, Door, HidingPlace, Link, Obsta
 from lurker.simulation.api._handle import (
     Delegating,
     EntityHandle,
+    batched,
     core_of,
     recorded,
     recorded_setter,
@@ -572,6 +573,7 @@ class World(Delegating):
         return cast(Door, self._add(door))
 
     @recorded
+    @batched
     def add_obstacle(
         self, outline: Outline, *, blocks: Blocks = "all", height: float | None = None
     ) -> Obstacle:

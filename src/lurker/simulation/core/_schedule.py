@@ -76,6 +76,7 @@ class Schedule:
     Attributes:
         thinker: The enemy whose brain is running, so that its orders are told from the game's.
         failures: What brains have raised. The step raises the first once the tick is whole.
+        unsettled: Finishes the edits that wait for the next call that changes the world, if any do.
     """
 
     def __init__(self, clock: Clock, events: EventQueue) -> None:
@@ -86,6 +87,7 @@ class Schedule:
         self.witness: Witness | None = None
         self.thinker: EnemyState | None = None
         self.failures: list[BaseException] = []
+        self.unsettled: Callable[[], None] | None = None
         self._in_mid_tick = False
 
     def plan(self, systems: Sequence[System]) -> None:

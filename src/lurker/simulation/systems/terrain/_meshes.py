@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import BodySize
@@ -29,6 +29,9 @@ class Meshes:
         self._by_size: dict[tuple[BodySize, Leap | None], DynamicMesh] = {}
         self._holders: dict[object, list[DynamicMesh]] = {}
         self._with_history: set[DynamicMesh] = set()
+
+    def __iter__(self) -> Iterator[DynamicMesh]:
+        return iter(self._by_bake.values())
 
     def __contains__(self, mesh: DynamicMesh) -> bool:
         return mesh in self._by_bake.values()
@@ -68,8 +71,9 @@ class Meshes:
 
     def to_edit(self) -> list[DynamicMesh]:
         """The meshes that an edit must be applied to. The others are dropped."""
-        self._with_history.update(self._by_bake.values())
-        self.sweep()
+        if len(self._with_history) < len(self._by_bake):
+            self._with_history.update(self._by_bake.values())
+            self.sweep()
         return list(self._by_bake.values())
 
     def note_history(self, mesh: DynamicMesh) -> None:

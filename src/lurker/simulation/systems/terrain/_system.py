@@ -38,12 +38,18 @@ from lurker.simulation.systems.terrain._meshes import Meshes
 
 F = TypeVar("F", bound=FixtureState)
 
+# Of the changes to obstacles between two steps: how many are carved at once, which spares a game
+# that makes few the copy for a preview, and how many of the rest are carved together.
+_AT_ONCE = 2
+_BATCH = 64
+
 
 class TerrainSystem(System):
     """Keeps the collision world, and a mesh for each size of body, in line with every change.
 
-    Each change is applied at once. Left for the next query, polygons would be numbered by when the
-    game happened to ask, and a mere question could change how a replay goes.
+    A change is applied at once, but a run of changes to obstacles is carved in batches. A batch
+    ends by count, at the next step, or at the next call that changes the world. It never ends at a
+    mere question, or polygons would be numbered by when the game asked, and a replay could differ.
 
     Attributes:
         cells: The grid cells that differ from the level's, and whether each is now solid.
@@ -65,6 +71,7 @@ class TerrainSystem(System):
         }
         self.build_order = BuildOrder()
         self.numbered_as_saved = True
+        self._changes = 0  # to obstacles, since the last step
 
     def kernels(self) -> Iterable[Kernel]:
         return (*self.collision.kernels, *DynamicMesh.kernels)
@@ -110,7 +117,9 @@ class TerrainSystem(System):
     def finest_mesh(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""
         sizes = [mesh.size for mesh in self.meshes.in_use() if not mesh.size.flies]
-        return self.mesh_for(min(sizes, default=size_of(Profile())))
+        mesh = self.mesh_for(min(sizes, default=size_of(Profile())))
+        mesh.refresh()
+        return mesh
 
     def snap(
         self, mesh: DynamicMesh, place: Inner, name: str, came_by: DynamicMesh | None = None
@@ -196,6 +205,18 @@ class TerrainSystem(System):
         self.collision.set_cells(cells, solid)
         self._edit(None, lambda mesh: mesh.set_cells(cells, solid))
 
+    def settle(self) -> None:
+        """Carve the batch of changes that the meshes are holding."""
+        self._core.schedule.unsettled = None
+        for mesh in self.meshes:
+            mesh.holding = False
+            mesh.refresh()
+
+    def begin_step(self, seconds: float) -> None:
+        self._changes = 0
+        if self._core.schedule.unsettled:
+            self.settle()
+
     def on_archetype_idle(self, archetype: Archetype) -> None:
         self.meshes.sweep()
 
@@ -203,6 +224,8 @@ class TerrainSystem(System):
         self.meshes.forget(archetype)
 
     def save(self, out: Writer) -> None:
+        for mesh in self.meshes:
+            mesh.drop_preview()
         out.meta["fixtures"] = [each.record() for each in self.fixtures()]
         out.arrays["built_cells"] = self._changed_cells(True)
         out.arrays["dug_cells"] = self._changed_cells(False)
@@ -211,6 +234,8 @@ class TerrainSystem(System):
 
     def save_derived(self, out: Writer) -> None:
         out.meta["areas"], out.meta["meshes"] = self.areas.names, []
+        if self._changes:
+            out.meta["obstacle_changes"] = self._changes
         for number, mesh in enumerate(self.meshes.in_use()):
             about, arrays = mesh.to_data()
             leap = {"leap": mesh.jumps.leap._asdict()} if mesh.jumps else {}
@@ -231,9 +256,15 @@ class TerrainSystem(System):
             mesh, arrays = self.mesh_for(BodySize(**data["size"]), leap=leap), saved.arrays
             self.meshes.note_history(mesh)
             self.numbered_as_saved &= mesh.restore(data["mesh"], within(f"meshes/{number}", arrays))
+            mesh.holding = mesh.pending and "obstacle_changes" in saved.meta
+
+    def load(self, saved: Reader) -> None:
+        self._changes = int(saved.meta.get("obstacle_changes", 0))
 
     def after_load(self) -> None:
         self.meshes.sweep()
+        if any(mesh.holding for mesh in self.meshes):
+            self._core.schedule.unsettled = self.settle
 
     def load_departed(self, data: Meta) -> Entity | None:
         maker = self.makers.get(data["type"])
@@ -243,11 +274,27 @@ class TerrainSystem(System):
         return {"cells": [(*cell, solid) for cell, solid in self.cells.items()]}
 
     def _edit(self, fixture: FixtureState | None, change: Callable[[DynamicMesh], None]) -> None:
-        for mesh in self.meshes.to_edit() if fixture is None or fixture.carves else ():
+        meshes = self.meshes.to_edit() if fixture is None or fixture.carves else ()
+        held = isinstance(fixture, ObstacleState) and self._joins_a_batch()
+        for mesh in meshes:
+            if mesh.holding and not isinstance(fixture, ObstacleState):
+                self.settle()
+            mesh.holding = False
             change(mesh)
-            mesh.refresh()
+            if not held:
+                mesh.refresh()
         for system in self._core.systems:
             system.on_level_changed(fixture)
+        for mesh in meshes if held else ():
+            mesh.hold()
+            self._core.schedule.unsettled = self.settle
+
+    def _joins_a_batch(self) -> bool:
+        """Count a change to an obstacle, and say whether its carving can wait."""
+        if self._core.schedule.stepping or self._core.roster.loading:
+            return False
+        self._changes += 1
+        return self._changes > _AT_ONCE and self._changes % _BATCH != 0
 
     def _changed_cells(self, solid: bool) -> Ints2:
         """The cells that have been built on, or those that have been dug out."""
