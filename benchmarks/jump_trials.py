@@ -46,7 +46,7 @@ def _places(world: lurker.World, island: int) -> Iterator[np.ndarray]:
     return itertools.cycle(np.array(points))
 
 
-def soak(file: Path, count: int, seconds: float, island: int = 0) -> Soak:
+def soak(file: Path, count: int, seconds: float, island: int = 0, seed: int = 0) -> Soak:
     """Send jumpers from one random goal to the next, with Embree watching every tick.
 
     A goal is late after twice the time that its first path would take, and five seconds. A jumper
@@ -58,7 +58,7 @@ def soak(file: Path, count: int, seconds: float, island: int = 0) -> Soak:
 
     mesh, scene = trimesh.load(file, force="mesh", process=False), EmbreeScene()
     TriangleMesh(scene, np.asarray(mesh.vertices, np.float32), np.asarray(mesh.faces, np.int32))
-    world = lurker.World(lurker.Level.from_triangles(mesh.vertices, mesh.faces))
+    world = lurker.World(lurker.Level.from_triangles(mesh.vertices, mesh.faces), seed=seed)
     places = _places(world, island)
     enemies = [world.spawn(JUMPER, at=next(places)) for _ in range(count)]
     row_of, before = {enemy: row for row, enemy in enumerate(enemies)}, world.positions

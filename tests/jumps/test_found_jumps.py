@@ -140,6 +140,29 @@ def test_five_at_one_jump_take_turns():
         assert np.linalg.norm(tracks[aloft, a] - tracks[aloft, b], axis=1).min() > 0.5
 
 
+def test_one_gets_its_turn_at_a_jump_against_a_stream_that_never_ends(tmp_path):
+    world = world_of(*banks(2, width=1))
+
+    def play(world, ticks):
+        for _ in range(ticks):
+            if round(world.time * 60) % 24 == 0:
+                world.spawn(jumper(1, 3), (1, 0.5, 0)).go_to((19, 0.5, 0))
+            for event in of_type(world.step(1 / 60), lurker.Arrived):
+                world.despawn(event.enemy)
+
+    play(world, 150)
+    lone = world.spawn(jumper(1, 3), (10.35, 0.5, 0))
+    lone.go_to((1, 0.5, 0))
+    play(world, 30)
+    assert lone.position[0] > 10
+    world.save(tmp_path / "queue.lurker")
+    loaded = lurker.World.load(tmp_path / "queue.lurker")
+    play(world, 180)
+    play(loaded, 180)
+    assert lone.position[0] < 8
+    assert np.array_equal(world.positions, loaded.positions)
+
+
 @pytest.mark.parametrize("x", [8.35, 9, 12])
 def test_a_player_who_hops_on_the_spot_is_chased_on_the_ground(x):
     world = world_of(FLOOR, deck(1.2))

@@ -106,6 +106,15 @@ def test_two_crowds_get_through_one_passage_whatever_their_personal_space(space,
     assert world.positions[each:, 0].max() < 12
 
 
+def test_two_streams_file_past_each_other_in_a_long_passage():
+    world = lurker.World(room(44, 12, box(12, 0, 32, 5.4), box(12, 6.6, 32, 12)))
+    starts = [(1 + n // 3 * 2, 2 + n % 3 * 4) for n in range(15)]
+    trips = [((x, y), (43 - x, y + 1)) for x, y in starts]
+    enemies = send(world, trips + [trip[::-1] for trip in trips], walker(speed=4))
+    world.run(19.5)  # Alone, the longest trip takes 11 s.
+    assert {enemy.move_status for enemy in enemies} == {"arrived"}
+
+
 def test_without_braking_it_arrives_at_full_speed_and_then_stops():
     world = lurker.World(room(20, 10))
     enemy = world.spawn(walker(), (2, 5))

@@ -16,7 +16,14 @@ from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
 from lurker.navigation._surface_raycast import raycast
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._detour import is_parked, way_round
-from lurker.navigation.crowd._jams import INSIST, ROVING, WEDGED, sidestep_share
+from lurker.navigation.crowd._jams import (
+    INSIST,
+    JAMMED,
+    ROVING,
+    WEDGED,
+    is_filing_past,
+    sidestep_share,
+)
 from lurker.navigation.crowd._route import way_left
 from lurker.navigation.crowd._sampling import MARGIN, best_velocity, note_threat
 from lurker.navigation.crowd._snapshot import find_neighbours, is_hidden, level_with
@@ -261,10 +268,10 @@ def _dodge(
     elif survey.parked or walker.detour != NO_DETOUR:
         way = way_round(mesh, costs, snapshot, agent, walker, speed, scratch)
     chosen = scaled(way, speed)
-    if survey.threats > 0 and walker.stall < INSIST:
+    if survey.threats > 0 and walker.stall < INSIST and not is_filing_past(walker):
         threats = scratch.threats[: survey.threats]
         chosen = best_velocity(mesh, costs, agent, walker, way, speed, threats, scratch.trail)
-    elif survey.threats > 0 and survey.oncoming:
+    elif survey.threats > 0 and (survey.oncoming or walker.stall < INSIST):
         chosen = plus(chosen, _keep_to_lane(agent, walker, speed))
     return minus(chosen, scaled(head, speed))
 
@@ -279,8 +286,10 @@ def avoid_neighbours(
     walker.crowded = survey.crowded
     walker.apart_x, walker.apart_y = _separation(walker, survey, speed)
     walker.horizon = _next_horizon(scratch.threats, survey.threats, _haste(walker, speed))
+    # One that is filing past a stream stays in its lane through the gaps in that stream.
+    meeting = survey.oncoming or (walker.pinch > 0.0 and walker.stall < JAMMED)
     walker.pinch = 0.0
-    if speed > 0.0 and (walker.stall > WEDGED or (survey.oncoming and walker.squeeze > 0.0)):
+    if speed > 0.0 and (walker.stall > WEDGED or (meeting and walker.squeeze > 0.0)):
         costs = bodies.costs[walker.costs]
         walker.pinch = _squeeze_needed(mesh, costs, agent, walker, scratch.trail)
 

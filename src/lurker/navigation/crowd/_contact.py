@@ -15,7 +15,14 @@ from typing import NamedTuple
 from lurker._jit import Table, inline
 from lurker.geometry._vectors import Vec2, cross, dot, length, minus, plus, scaled
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._jams import DESPERATE, GIVE_UP, JAMMED, WEDGED, sidestep_share
+from lurker.navigation.crowd._jams import (
+    DESPERATE,
+    GIVE_UP,
+    JAMMED,
+    WEDGED,
+    is_filing_past,
+    sidestep_share,
+)
 from lurker.navigation.crowd._snapshot import (
     find_neighbours,
     is_hidden,
@@ -101,6 +108,8 @@ def _squeeze_between(walker: Walker, other: Neighbour, normal: Vec2) -> tuple[bo
     if jammed and dot(heading_of(walker), Vec2(other.head_x, other.head_y)) > _SAME_WAY:
         # The one in front presses harder, which breaks up an arch across a doorway.
         leads = _is_in_front(walker, other, normal) or walker.stall >= GIVE_UP
+        # Between walls, the one in front may be held there by the other stream.
+        leads |= walker.pinch > 0.0 and walker.squeeze > max(walker.pinch, _WEDGING)
         return squeeze > _SHOULDERS or walker.stall > WEDGED, squeeze if leads else min(
             squeeze, _ELBOWS
         )
@@ -181,14 +190,16 @@ def _recoil_from(walker: Walker, other: Neighbour) -> float:
 def _update_squeeze(agent: Agent, walker: Walker, obstructed: bool, seconds: float) -> None:
     """Press harder while someone passable is in the way, and ease off once through."""
     if walker.squeeze > _SHOULDERS and walker.stall <= WEDGED:
-        walker.squeeze = max(walker.squeeze - _SQUEEZING * seconds, _SHOULDERS)
+        # It keeps what the walls call for, or each one in a stream would stop it afresh.
+        least = max(min(walker.squeeze, walker.pinch), _SHOULDERS) if obstructed else _SHOULDERS
+        walker.squeeze = max(walker.squeeze - _SQUEEZING * seconds, least)
     elif not obstructed:
         walker.squeeze = max(walker.squeeze - _RELAXING * seconds, 0.0)
-    elif walker.stall > JAMMED:
-        most = max(walker.squeeze, _SHOULDERS)
+    elif walker.stall > JAMMED or is_filing_past(walker):
+        most = max(walker.squeeze, _SHOULDERS, walker.pinch)
         if walker.stall > WEDGED and dot(Vec2(agent.vx, agent.vy), heading_of(walker)) < _CREEP:
             desperate = walker.stall > DESPERATE
-            most = _THROUGH if desperate else max(most, walker.pinch, _WEDGING)
+            most = _THROUGH if desperate else max(most, _WEDGING)
         walker.squeeze = min(walker.squeeze + _SQUEEZING * seconds, most)
 
 

@@ -93,6 +93,12 @@ def judge_jam(agent: Agent, walker: Walker, goal_taken: bool) -> None:
 
 
 @inline
+def is_filing_past(walker: Walker) -> bool:
+    """Whether a body is squeezing past a stream in a passage with no room to steer round it."""
+    return walker.pinch > 0.0 and walker.squeeze > 0.0
+
+
+@inline
 def sidestep_share(walker: Walker) -> float:
     """From 1 down to 0 as a jam between walls lasts, since aside may be back if they slant."""
     if walker.pinch == 0.0:

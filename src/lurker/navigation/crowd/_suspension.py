@@ -16,6 +16,7 @@ from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._mesh import NONE
 from lurker.navigation.crowd._crowd import Crowd
 from lurker.navigation.crowd._ground import plan_apart
+from lurker.navigation.crowd._jams import JAMMED
 from lurker.navigation.crowd._state import (
     ARRIVED,
     COMPLETE,
@@ -131,6 +132,12 @@ class Suspension:
         ways = np.hypot(*(agents[axis][rows] - walkers[f"corner_{axis}"][rows] for axis in "xy"))
         slots: list[int] = rows[ways < within].tolist()
         return slots
+
+    def is_jammed_at(self, place: Inner, within: float) -> bool:
+        """Whether anyone near a place is making no headway."""
+        bodies = self._crowd.bodies
+        agents = bodies.agents[(bodies.walkers["stall"] > JAMMED) & (self._homes > 0)]
+        return any(math.dist(each, place) < within for each in agents[["x", "y", "z"]].tolist())
 
     def avoid_links(self, slot: int, live: DynamicMesh, links: list[int], extra: float) -> None:
         """Give a body a route that keeps off some links, if that is at most ``extra`` longer."""

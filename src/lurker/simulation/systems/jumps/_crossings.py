@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from lurker._jit import unchecked
@@ -15,12 +16,13 @@ from lurker.navigation.jumps._arcs import NO_ARC, choose_arc
 from lurker.navigation.jumps._leap import KINDS, Leap
 from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.systems.jumps._aloft import Aloft, between, minus
+from lurker.simulation.systems.jumps._turns import ELBOW_ROOM, Turns
 from lurker.simulation.systems.terrain._fixtures import LinkState
 
 _RETRY = 0.05  # seconds between a waiting body's tries at a link
 _IN_THE_QUEUE = 2.5  # metres from a take-off
 _ASIDE = 2.5  # metres that a body will add to its way, to take a jump that is free
-_ELBOW_ROOM = 0.1  # metres between a body that takes off and the one before it
+_PATIENCE = 1.5  # seconds that a body gives way for, since a stream may never end
 _LANDING_CLEARS = 0.3  # seconds in which one that has landed gets out of the next one's way
 _EASY_RISE, _HIGH_RISE = 0.2, 0.75  # of a link's length, above its higher end
 _LEAST_RISE = 0.15  # metres
@@ -85,6 +87,7 @@ class Crossings:
     def __init__(self, aloft: Aloft) -> None:
         self._aloft, self._core, self._rows = aloft, aloft.core, aloft.rows
         self._users: dict[LinkState, EnemyState] = {}
+        self.turns = Turns(aloft.core.clock)
 
     def wait(self, enemy: EnemyState) -> None:
         """Have an enemy that has come to a link try it again shortly."""
@@ -97,14 +100,20 @@ class Crossings:
         crossing = self._crossing(enemy, (ax, ay, az), (bx, by, bz), (apex, lead), key)
         if self._is_a_trap(enemy, mesh, crossing):
             self._rows.stop_short(enemy.slot)
-        elif self._would_collide(enemy, crossing):
+            return
+        waited = self.turns.note_try(enemy, crossing.start, crossing.end)
+        if self._would_follow_closely(enemy, crossing) or (
+            waited < _PATIENCE and self._must_give_way(enemy, crossing)
+        ):
             self.wait(enemy)
-            self._spread_out([enemy.slot], mesh, key)
+            # The longer the wait, the longer the way round that is worth it.
+            self._spread_out([enemy.slot], mesh, key, _ASIDE + waited * crossing.speed)
         else:
+            self.turns.leave(enemy)
             link = self._aloft.passing_link(crossing.start, crossing.end, KINDS[kind])
             self._set_off(enemy, link, crossing)
             queue = self._rows.queue_for(enemy.slot, mesh.jumps.link_row(key), _IN_THE_QUEUE)
-            self._spread_out(queue, mesh, key)
+            self._spread_out(queue, mesh, key, _ASIDE)
 
     def start_own(self, enemy: EnemyState, mesh: DynamicMesh, link: LinkState) -> None:
         """Take one of the game's links, when it is free."""
@@ -160,7 +169,7 @@ class Crossings:
             apex_time=crossing.take_off + crossing.rising,
         )
 
-    def _spread_out(self, slots: list[int], mesh: DynamicMesh, key: int) -> None:
+    def _spread_out(self, slots: list[int], mesh: DynamicMesh, key: int, extra: float) -> None:
         """Send bodies that want a busy jump to a free one beside it, if there is one."""
         if not (slots and mesh.jumps):
             return
@@ -172,7 +181,7 @@ class Crossings:
             and mesh.jumps.has(state.key, state.start)
         ]
         for slot in slots:
-            self._rows.avoid_links(slot, mesh, [*map(mesh.jumps.link_row, (key, *busy))], _ASIDE)
+            self._rows.avoid_links(slot, mesh, [*map(mesh.jumps.link_row, (key, *busy))], extra)
 
     def _arc_of(self, link: LinkState, size: BodySize, a: Inner, b: Inner) -> tuple[float, float]:
         """The apex and the lead. With none that is clear, the game's link is still taken."""
@@ -202,18 +211,26 @@ class Crossings:
             return False
         return not mesh.reachable(end, start, self._aloft.movement.walking.legs(enemy.archetype)[2])
 
-    def _would_collide(self, enemy: EnemyState, mine: Crossing) -> bool:
-        """Whether another has just left its take-off, will land with it, or comes the other way."""
-        for other, theirs in self._aloft.states.items():
-            if isinstance(theirs, Crossing):
-                room = enemy.radius + other.radius + _ELBOW_ROOM
-                if (
-                    math.dist(other.place(), mine.start) < room
-                    or math.dist(theirs.end, mine.start) < room
-                    or (
-                        math.dist(theirs.end, mine.end) < room
-                        and mine.left - theirs.left < _LANDING_CLEARS
-                    )
-                ):
-                    return True
-        return False
+    def _would_follow_closely(self, enemy: EnemyState, mine: Crossing) -> bool:
+        """Whether another has just left its take-off, or will land with it."""
+        return any(
+            math.dist(other.place(), mine.start) < room
+            or (
+                math.dist(theirs.end, mine.end) < room and mine.left - theirs.left < _LANDING_CLEARS
+            )
+            for other, theirs, room in self._others(enemy)
+        )
+
+    def _must_give_way(self, enemy: EnemyState, mine: Crossing) -> bool:
+        """Whether one comes the other way, or has waited longer, or is jammed on its landing."""
+        return (
+            any(math.dist(it.end, mine.start) < room for _, it, room in self._others(enemy))
+            or self.turns.must_yield(enemy)
+            or self._rows.is_jammed_at(mine.end, 2 * enemy.radius)
+        )
+
+    def _others(self, enemy: EnemyState) -> Iterator[tuple[EnemyState, Crossing, float]]:
+        """Those who are crossing, each with the room that it and an enemy need."""
+        for other, state in self._aloft.states.items():
+            if isinstance(state, Crossing):
+                yield other, state, enemy.radius + other.radius + ELBOW_ROOM

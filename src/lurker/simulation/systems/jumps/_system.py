@@ -153,6 +153,7 @@ class JumpSystem(System, OffFloor):
 
     def release(self, enemy: EnemyState) -> None:
         self._falls.shoved.discard(enemy)
+        self._crossings.turns.leave(enemy)
         if self._states.pop(enemy, None):
             self._aloft.rows.let_go(enemy.slot)
 
@@ -202,8 +203,12 @@ class JumpSystem(System, OffFloor):
                 self._falls.start(enemy, enemy.velocity())
 
     def save_body(self, body: BodyState, out: Writer) -> Meta:
-        data: Meta = {"shoved": True} if body in self._falls.shoved else {}
-        if isinstance(body, EnemyState) and (state := self._states.get(body)):
+        if not isinstance(body, EnemyState):
+            return {}
+        data = self._crossings.turns.to_data(body)
+        if body in self._falls.shoved:
+            data["shoved"] = True
+        if state := self._states.get(body):
             fields = {each.name: getattr(state, each.name) for each in dataclasses.fields(state)}
             name = next(name for name, kind in _STORED.items() if kind is type(state))
             data[name] = fields | ({"deck": state.deck.id} if isinstance(state, Ride) else {})
@@ -214,6 +219,7 @@ class JumpSystem(System, OffFloor):
             return
         if link := self._movement.travels[body].link:
             self._crossings.note_user(body, link)
+        self._crossings.turns.restore(body, data)
         if data.get("shoved"):
             self._falls.shoved.add(body)
         for name in _STORED.keys() & data.keys():
