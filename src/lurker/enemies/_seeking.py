@@ -6,6 +6,8 @@ import math
 from typing import TYPE_CHECKING
 
 from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
+from lurker.simulation.api._handle import systems_of
+from lurker.simulation.core._entities import entity_of
 
 if TYPE_CHECKING:
     from lurker.simulation.api._enemy import Enemy
@@ -60,10 +62,26 @@ def _begin_search(enemy: Enemy, run: Run) -> None:
     _look_around(enemy, run)
 
 
+def _wait_for_spot(enemy: Enemy, run: Run) -> float:
+    """The seconds until its turn to choose a spot. There is a wait only among many searchers."""
+    searches, state = systems_of(enemy).search, entity_of(enemy)
+    if (early := run.data.get("turn", 0.0) - run.now) > 1e-6:
+        return float(early)
+    booked = run.data.pop("turn", None) is not None
+    if wait := searches.wait_for_map(state):
+        return wait
+    if not booked and (wait := searches.book_spot(state)):
+        run.data["turn"] = run.now + wait
+    return wait
+
+
 def _look_around(enemy: Enemy, run: Run) -> None:
     settings = enemy.profile.search
     # One direction for the whole search, so that short looks add up to a full turn.
     side = run.data.setdefault("side", enemy.random.choice((-1, 1)))
+    if settings.belief and (wait := _wait_for_spot(enemy, run)):
+        run.data["looking_until"] = run.now + wait
+        return
     run.data["looking_until"] = run.now + (_RETHINK if settings.belief else settings.pause)
     spot = enemy.search_spot() if settings.belief else None
     if spot and math.dist(spot, enemy.position) > _UNDERFOOT * enemy.world.level.units_per_metre:

@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import Bools, Floats, Floats2, Ints, Record, Table, kernel, prepare, table
+from lurker._jit import (
+    Bools,
+    Floats,
+    Floats2,
+    Ints,
+    Record,
+    Table,
+    kernel,
+    prepare,
+    table,
+    unchecked,
+)
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._vectors import Vec3
 from lurker.senses._beams import Beams, beams, point_at, put_beam, traced
@@ -116,14 +127,15 @@ class Lookout:
 
         Targets' torches are left out, since where one shines would tell where its bearer is.
         """
-        count = survey(scene, slots, feet, figure.height, self._found)
+        slots, feet = np.ascontiguousarray(slots, np.int32), np.ascontiguousarray(feet, np.float64)
+        count = unchecked(survey)(scene, slots, feet, figure.height, self._found)
         if count > len(self._found.rows):
             self._found = Sightings(table(Sighting, 2 * count), beams(2 * count))
-            survey(scene, slots, feet, figure.height, self._found)
+            unchecked(survey)(scene, slots, feet, figure.height, self._found)
         if count:
             rays = self._found.rays
             clear, light = traced(self._scenery, rays, count), np.ones(count)
             if self._lighting.ambient < 1.0:
                 light[clear] = self._lighting.at(scene, rays.ends[:count][clear], torches=False)
-            weigh(scene, self._noticing.wits, self._found, clear, light, figure)
+            unchecked(weigh)(scene, self._noticing.wits, self._found, clear, light, figure)
         return self._found.rows[:count]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel, table
+from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel, table, unchecked
 from lurker.geometry._clipping import HalfPlane, box_of, clip, point_in_row
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec2, between, distance
@@ -119,7 +119,7 @@ def _cut(
     return strips + max(high - low + 1, 1), pieces
 
 
-@helper
+@inline
 def _piece_at(scraps: _Scraps, polygon: int, column: int, row: int) -> int:
     first = NONE if polygon == NONE else scraps.strip_of[polygon]
     if first == NONE or not 0 <= row - scraps.strips[first].row < scraps.strips[first].rows:
@@ -199,7 +199,7 @@ def cut(mesh: Mesh, lattice: Lattice, scraps: _Scraps, pairs: Ints) -> tuple[int
     return len(pieces), cells, paired
 
 
-@helper
+@inline
 def _lead(patch: Patch, start: int, end: int) -> None:
     cell = patch.cells[start]
     for way in range(cell.ways):
@@ -212,14 +212,14 @@ def _lead(patch: Patch, start: int, end: int) -> None:
         cell.ways += 1
 
 
-@helper
+@inline
 def _join(patch: Patch, pieces: Table[_Piece], a: int, b: int) -> None:
-    if b != NONE:
+    for _ in range(0 if b == NONE else 2):
         _lead(patch, pieces[a].cell, pieces[b].cell)
-        _lead(patch, pieces[b].cell, pieces[a].cell)
+        a, b = b, a
 
 
-@helper
+@inline
 def _cut_corners(patch: Patch, cell: int) -> None:
     """Add the diagonals that two steps reach, without which distances would be Manhattan's."""
     side, square = patch.lattice.side, patch.cells[cell].square
@@ -251,8 +251,9 @@ def assemble(mesh: Mesh, scraps: _Scraps, count: int, pairs: Ints, patch: Patch)
     for index in range(count):
         piece = pieces[index]
         row, column = divmod(piece.square, lattice.side)
-        _join(patch, pieces, index, _piece_at(scraps, piece.polygon, column + 1, row))
-        _join(patch, pieces, index, _piece_at(scraps, piece.polygon, column, row + 1))
+        for north in range(2):
+            beside = _piece_at(scraps, piece.polygon, column + 1 - north, row + north)
+            _join(patch, pieces, index, beside)
     for index in range(0, len(pairs), 2):
         _join(patch, pieces, pairs[index], pairs[index + 1])
     for index in range(len(mesh.links)):
@@ -275,14 +276,14 @@ def patch_of(mesh: Mesh, centre: Inner, radius: float) -> Patch:
         lattice, pairs = Lattice(x, y, step, 2 * half), np.zeros(room, np.int32)
         unseen = np.full(len(mesh.polygons), NONE, np.int32)
         scraps = _Scraps(table(_Piece, room), table(_Strip, room), unseen, corners)
-        pieces, cells, paired = cut(mesh, lattice, scraps, pairs)
+        pieces, cells, paired = unchecked(cut)(mesh, lattice, scraps, pairs)
         if pieces == NONE or paired == room:
             room *= 4
         elif cells > _MOST_CELLS and step < radius / 4:
             step *= 1.5
         else:
             patch = empty_patch(lattice, cells)
-            assemble(mesh, scraps, pieces, pairs[:paired], patch)
+            unchecked(assemble)(mesh, scraps, pieces, pairs[:paired], patch)
             return patch
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lurker._jit import Floats, Floats2, Table, table
+from lurker._jit import Floats, Floats2, Table, table, unchecked
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import IMPASSABLE
@@ -32,18 +33,39 @@ from lurker.senses.belief._planning import (
     choose,
     shortlist,
 )
-from lurker.senses.belief._wave import Flow, Wave, advance, carry_over, launch, locate, sweep
+from lurker.senses.belief._wave import (
+    Flow,
+    Wave,
+    advance,
+    carry_over,
+    launch,
+    list_likely,
+    locate,
+    sweep,
+)
 
-KERNELS = (cut, assemble, launch, advance, sweep, locate, carry_over, shortlist, choose)
+KERNELS = (
+    cut,
+    assemble,
+    launch,
+    advance,
+    list_likely,
+    sweep,
+    locate,
+    carry_over,
+    shortlist,
+    choose,
+)
 
 Arrays = dict[str, NDArray[Any]]
 
 _MARGIN = 0.15  # how far off centre a lead may be, as a share of the reach, before the patch moves
 _NO_HEADING = Vec2(0.0, 0.0)
 _CANDIDATES = 8
-_NUMBERS = ("centre", "speed", "front", "left", "done")
+_NUMBERS = ("speed", "front", "left", "done")
 _ARRAYS = ("points", "ways", "lengths", "heads")
-_WORTH_A_RAY = 2e-6
+# Work, in the ratio of the times that it takes: to cut ground, plan a wave, and copy a map.
+_CUT, _LAUNCH, _COPY = 28, 8, 2
 
 
 class Lead(NamedTuple):
@@ -66,11 +88,34 @@ def _flows(cells: int) -> Table[Flow]:
     return flows
 
 
+def _with_own_cells(patch: Patch) -> Patch:
+    """By bytes, since NumPy copies a table one field at a time."""
+    return patch._replace(cells=patch.cells.view(np.uint8).copy().view(patch.cells.dtype))
+
+
+def _arrays_of(patch: Patch, wave: Wave) -> Arrays:
+    arrays: Arrays = {name: getattr(patch, name) for name in _ARRAYS}
+    arrays |= {"distances": wave.routes.distances, "order": wave.routes.order}
+    for rows in (patch.cells, wave.flows):
+        arrays |= {f"cell_{name}": rows[name] for name in rows.dtype.names}
+    return arrays
+
+
+_NO_PATCH, _NO_WAVE = empty_patch(Lattice(0.0, 0.0, 1.0, 0), 0), Wave(_routes(0), _flows(0))
+
+
 class Workshop:
-    """The scenery, and the scratch that all of a world's maps share."""
+    """The scenery, and the scratch that all of a world's maps share.
+
+    Attributes:
+        maps: Those in use, oldest first. Two of the same ground share all but their chances.
+        work: What cutting and launching have cost, for a caller that keeps to a budget.
+    """
 
     def __init__(self, scenery: CollisionWorld) -> None:
         self.scenery = scenery
+        self.maps: dict[BeliefMap, None] = {}
+        self.work = 0
         self.found = np.zeros(_CANDIDATES, np.int32)
         self._desk = self._made(0)
 
@@ -81,23 +126,31 @@ class Workshop:
         return self._desk
 
     def _made(self, cells: int) -> Desk:
+        self.likely, self.points = np.zeros(cells, np.int32), np.zeros((cells, 3))
         heap = new_heap((WAYS + 1) * cells)
         return Desk(_routes(cells), heap, np.zeros(cells), table(Spot, SPOTS), beams(BEAMS))
 
 
 class BeliefMap:
-    """It covers the ground within ``reach`` of the latest lead, and holds no polygon numbers."""
+    """It covers the ground within ``reach`` of the latest lead, and holds no polygon numbers.
+
+    Only ``patch.cells`` is ever written to once it is made, so the other arrays can be shared.
+
+    Attributes:
+        origin: The cell and the heading that its wave set out from, if that was all its chance.
+    """
 
     def __init__(self, workshop: Workshop, ground: DynamicMesh, reach: float) -> None:
         self._workshop = workshop
         self.ground = ground
         self.reach = reach
-        self.patch = empty_patch(Lattice(0.0, 0.0, 1.0, 0), 0)
-        self._wave = Wave(_routes(0), _flows(0))
-        self._centre: Inner = (0.0, 0.0, 0.0)
+        self.patch, self.wave = _NO_PATCH, _NO_WAVE
+        self.origin: list[float] | None = None
+        self.centre: Inner = (0.0, 0.0, 0.0)
         self._revision = ground.revision
         self._speed = self._front = self._left = 0.0
         self._done = 0
+        self._lent = False
 
     @property
     def chances(self) -> Floats:
@@ -110,39 +163,52 @@ class BeliefMap:
         """Whether the ground has changed since it was cut."""
         return self._revision != self.ground.revision
 
-    def take(self, lead: Lead) -> None:
-        """Give a lead its share of the chance, and send that out from where it points."""
-        found = self.ground.nearest(lead.place, math.inf)
-        place = lead.place if found is None else found[1]
-        astray = math.dist(place[:2], self._centre[:2]) > _MARGIN * self.reach
-        if astray or self.outdated or not len(self.patch.cells):
-            self._centre = place
-            self._adopt(self._cut())
-        if (start := self._cell_at(place)) == NONE:
-            return
-        cells, total = self.patch.cells, float(self.chances.sum())
-        if lead.trust > 0.5:  # The target is here, so it is no longer on its way elsewhere.
-            cells["settled"], cells["moving"] = self.chances, 0.0
-        for name in ("settled", "moving"):
-            cells[name] *= (1.0 - lead.trust) / total if total else 0.0
-        cells["moving"][start] += lead.trust if total else 1.0
-        self._wave.flows["favour"] = 1.0
-        self._speed = lead.speed
-        self._launch(self.reach, Vec2(*lead.heading) if lead.trust > 0.5 else _NO_HEADING)
-        self.spread(lead.age)
+    def take(self, lead: Lead, *, may_cut: bool) -> bool:
+        """Give a lead its share of the chance, and send that out from where it points.
 
-    def follow_ground(self) -> None:
-        """Cut the ground afresh, after a door, an obstacle or a link has changed it."""
-        old, new = self.patch, self._cut()
+        If it would have to cut ground and may not, it does nothing and returns False.
+        """
+        found = self.ground.nearest(lead.place, math.inf)
+        place, twin = lead.place if found is None else found[1], None
+        astray = math.dist(place[:2], self.centre[:2]) > _MARGIN * self.reach
+        if astray or self.outdated or not len(self.patch.cells):
+            if not ((twin := self._twin_at(place)) or may_cut):
+                return False
+            self.centre = place
+            self._adopt(self._cut(twin))
+        if (start := self._cell_at(place)) == NONE:
+            return True
+        cells, total = self._own().cells, float(self.chances.sum())
+        if total and lead.trust > 0.5:  # The target is here, and no longer on its way elsewhere.
+            cells["settled"], cells["moving"] = self.chances, 0.0
+        for name in ("settled", "moving") if total else ():
+            cells[name] *= (1.0 - lead.trust) / total
+        cells["moving"][start] += lead.trust if total else 1.0
+        heading = Vec2(*lead.heading) if lead.trust > 0.5 else _NO_HEADING
+        origin = None if total else [start, *heading]
+        if twin and origin and twin.origin == origin:
+            self._set_out(twin.wave, self.reach)
+        else:
+            self._launch(_flows(len(cells)), self.reach, heading)
+        self.origin, self._speed = origin, lead.speed
+        self.spread(lead.age)
+        return True
+
+    def follow_ground(self, *, may_cut: bool) -> bool:
+        """Cut the ground afresh, after a door, an obstacle or a link has changed it. See `take`."""
+        if not ((twin := self._twin_at(self.centre)) or may_cut):
+            return False
+        old, new = self.patch, self._cut(twin)
         if not (np.array_equal(old.points, new.points) and np.array_equal(old.ways, new.ways)):
             self._adopt(new)
-            self._launch(max(self._left - self._front, 1.0), _NO_HEADING)
+            self._launch(self.wave.flows, max(self._left - self._front, 1.0), _NO_HEADING)
+        return True
 
     def spread(self, seconds: float) -> None:
         """Let the target run on."""
-        if self._done < len(self._wave.routes.order):
+        if self._done < len(self.wave.routes.order):
             self._front += self._speed * seconds
-            self._done = advance(self.patch, self._wave, self._done, self._front)
+            self._done = unchecked(advance)(self._own(), self.wave, self._done, self._front)
 
     def clear(
         self,
@@ -151,11 +217,11 @@ class BeliefMap:
         seconds: float,
     ) -> None:
         """Take the chance off the cells that ``scan`` finds, which have been in view so long."""
-        likely = np.flatnonzero(self.chances > _WORTH_A_RAY)
-        sightings = scan(self.patch.points.take(likely, axis=0))
-        sightings["point"][:] = likely[sightings["point"]]
-        gains = self._workshop.desk(len(self.patch.cells)).weights
-        sweep(self.patch, sightings, keenness, seconds, gains)
+        patch, workshop = self._own(), self._workshop
+        gains = workshop.desk(len(patch.cells)).weights
+        count = unchecked(list_likely)(patch, workshop.likely, workshop.points)
+        sightings = scan(workshop.points[:count])
+        unchecked(sweep)(patch, workshop.likely, sightings, keenness, seconds, gains)
 
     def best_spot(
         self, feet: Inner, seeker: Seeker, claims: Floats2, costs: Floats
@@ -163,8 +229,9 @@ class BeliefMap:
         """Where a searcher should go, away from ``claims``. None if it can reach no chance."""
         patch, workshop = self.patch, self._workshop
         desk = workshop.desk(len(patch.cells))
-        spots, rays = shortlist(patch, desk, self._cell_at(feet), seeker, claims, costs)
-        cell = choose(patch, desk.spots[:spots], traced(workshop.scenery, desk.rays, rays), seeker)
+        spots, rays = unchecked(shortlist)(patch, desk, self._cell_at(feet), seeker, claims, costs)
+        clear = traced(workshop.scenery, desk.rays, rays)
+        cell = unchecked(choose)(patch, desk.spots[:spots], clear, seeker)
         if cell == NONE:
             return None
         x, y, z = patch.points[cell].tolist()
@@ -173,18 +240,18 @@ class BeliefMap:
     def write_off(self, place: Inner, radius: float) -> None:
         """Give up on the ground round a place that a searcher could not get to."""
         near = np.linalg.norm(self.patch.points - place, axis=1) <= radius
-        self.patch.cells["settled"][near] = self.patch.cells["moving"][near] = 0.0
+        cells = self._own().cells
+        cells["settled"][near] = cells["moving"][near] = 0.0
 
-    def to_data(self) -> tuple[dict[str, Any], Arrays]:
-        """All of it, by name."""
-        patch, (routes, flows) = self.patch, self._wave
-        meta = {name: getattr(self, f"_{name}") for name in _NUMBERS}
-        meta |= {"lattice": patch.lattice._asdict(), "outdated": self.outdated}
-        arrays: Arrays = {name: getattr(patch, name) for name in _ARRAYS}
-        arrays |= {"distances": routes.distances, "order": routes.order}
-        for rows in (patch.cells, flows):
-            arrays |= {f"cell_{name}": rows[name] for name in rows.dtype.names}
-        return meta, arrays
+    def to_data(self) -> tuple[dict[str, Any], Callable[[], Arrays]]:
+        """All of it, by name. Its arrays are not copied unless it changes, and can be had later."""
+        meta: dict[str, Any] = {"centre": self.centre}
+        meta |= {name: getattr(self, f"_{name}") for name in _NUMBERS}
+        meta |= {"lattice": self.patch.lattice._asdict(), "outdated": self.outdated}
+        if self.origin:
+            meta["origin"] = self.origin
+        self._lent = True
+        return meta, partial(_arrays_of, self.patch, self.wave)
 
     def restore(self, meta: dict[str, Any], arrays: Arrays) -> None:
         """The reverse of `to_data`."""
@@ -194,7 +261,7 @@ class BeliefMap:
             _routes(count)._replace(order=arrays["order"].astype(np.int32)),
             _flows(count),
         )
-        self._wave, routes.distances[:] = Wave(routes, flows), arrays["distances"]
+        self.wave, routes.distances[:] = Wave(routes, flows), arrays["distances"]
         for name in _ARRAYS:
             getattr(patch, name)[:] = arrays[name]
         for rows in (patch.cells, flows):
@@ -202,32 +269,55 @@ class BeliefMap:
                 rows[name] = arrays[f"cell_{name}"]
         for name in _NUMBERS:
             setattr(self, f"_{name}", meta[name])
+        x, y, z = meta["centre"]
+        self.centre, self.origin = (x, y, z), meta.get("origin")
         self._revision = NONE if meta["outdated"] else self.ground.revision
 
-    def _cut(self) -> Patch:
+    def _own(self) -> Patch:
+        """Its patch, to be written to."""
+        if self._lent:
+            self.patch, self._lent = _with_own_cells(self.patch), False
+        return self.patch
+
+    def _twin_at(self, centre: Inner) -> BeliefMap | None:
+        """The newest map that has the very ground that this would cut round a point."""
+        for other in reversed(self._workshop.maps):
+            alike = other.centre == centre and other.ground is self.ground
+            if alike and other.reach == self.reach and not other.outdated and other is not self:
+                return other
+        return None
+
+    def _cut(self, twin: BeliefMap | None) -> Patch:
         self._revision = self.ground.revision
-        return patch_of(self.ground.mesh, self._centre, (1 + _MARGIN) * self.reach)
+        self._workshop.work += _COPY if twin else _CUT
+        if twin is None:
+            return patch_of(self.ground.mesh, self.centre, (1 + _MARGIN) * self.reach)
+        patch = _with_own_cells(twin.patch)
+        patch.cells["settled"] = patch.cells["moving"] = 0.0
+        return patch
 
     def _adopt(self, patch: Patch) -> None:
-        flows = _flows(len(patch.cells))
-        carry_over(self.patch, self._wave, self._front, patch, flows, self._workshop.found[:1])
-        routes = _routes(len(patch.cells))
-        self.patch, self._wave = patch, Wave(routes._replace(order=routes.order[:0]), flows)
-        self._done = 0
+        """Move its chances to other ground. It has no wave until the next launch."""
+        flows, found = _flows(len(patch.cells)), self._workshop.found[:1]
+        unchecked(carry_over)(self.patch, self.wave, self._front, patch, flows, found)
+        routes = _routes(len(flows))
+        self.patch, self.wave = patch, Wave(routes._replace(order=routes.order[:0]), flows)
+        self._done, self.origin, self._lent = 0, None, False
 
-    def _launch(self, reach: float, heading: Vec2) -> None:
-        count, flows = len(self.patch.cells), self._wave.flows
-        routes, heap = _routes(count), self._workshop.desk(count).heap
-        count = launch(
-            self.patch, Wave(routes, flows), heap, Limits(reach, math.inf, EVEN), heading
-        )
-        self._wave = Wave(routes._replace(order=routes.order[:count]), flows)
-        self._left, self._front, self._done = reach, 0.0, 0
+    def _launch(self, flows: Table[Flow], reach: float, heading: Vec2) -> None:
+        self._workshop.work += _LAUNCH
+        routes, heap = _routes(len(flows)), self._workshop.desk(len(flows)).heap
+        limits = Limits(reach, math.inf, EVEN)
+        count = unchecked(launch)(self.patch, Wave(routes, flows), heap, limits, heading)
+        self._set_out(Wave(routes._replace(order=routes.order[:count]), flows), reach)
+
+    def _set_out(self, wave: Wave, reach: float) -> None:
+        self.wave, self._left, self._front, self._done = wave, reach, 0.0, 0
 
     def _cell_at(self, place: Inner) -> int:
         """The nearest cell that is not behind a wall, or failing that the nearest."""
         found, scenery = self._workshop.found, self._workshop.scenery
-        cells: list[int] = found[: locate(self.patch, Vec3(*place), found)].tolist()
+        cells: list[int] = found[: unchecked(locate)(self.patch, Vec3(*place), found)].tolist()
         start = (place[0], place[1], place[2] + LOOKS_AT)
         for cell in cells:
             x, y, z = self.patch.points[cell].tolist()

@@ -11,11 +11,11 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import Floats, Ints, Record, Table, inline, kernel
+from lurker._jit import Floats, Floats2, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, dot, length
 from lurker.navigation._heap import Slot
 from lurker.navigation._mesh import span
-from lurker.senses._beams import point_at
+from lurker.senses._beams import point_at, put_point
 from lurker.senses._exposure import AwarenessParameters
 from lurker.senses._lookout import Sighting
 from lurker.senses.belief._patch import Limits, Patch, Routes, cells_near, flood
@@ -27,6 +27,7 @@ _DOUBLING_BACK = 0.1
 _OVERLOOKED = 0.02  # what a look leaves, since it sees only the middle of a cell
 _CREEP = 0.03  # the share of what has settled that sneaks to neighbouring cells each second
 _NEGLIGIBLE = 1e-30
+_WORTH_A_RAY = 2e-6
 
 
 class Flow(Record):
@@ -108,8 +109,21 @@ def advance(patch: Patch, wave: Wave, done: int, front: float) -> int:
 
 
 @kernel
+def list_likely(patch: Patch, likely: Ints, points: Floats2) -> int:
+    """Write the cells that are worth a look, and where they are, and count them."""
+    count = 0
+    for cell in range(len(patch.cells)):
+        if patch.cells[cell].settled + patch.cells[cell].moving > _WORTH_A_RAY:
+            likely[count] = cell
+            put_point(points, count, point_at(patch.points, cell))
+            count += 1
+    return count
+
+
+@kernel
 def sweep(
     patch: Patch,
+    likely: Ints,
     sightings: Table[Sighting],
     keenness: Table[AwarenessParameters],
     seconds: float,
@@ -121,8 +135,8 @@ def sweep(
         sighting = sightings[index]
         enough = max(keenness[sighting.slot].suspicious, 1e-9)
         left = max(1.0 - sighting.rate * seconds / enough, _OVERLOOKED)
-        cells[sighting.point].settled *= left
-        cells[sighting.point].moving *= left
+        cells[likely[sighting.point]].settled *= left
+        cells[likely[sighting.point]].moving *= left
 
     total, creep = 0.0, _CREEP * seconds / 8.0
     for cell in range(len(cells)):

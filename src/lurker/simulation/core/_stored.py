@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Protocol
 
 from numpy.typing import NDArray
@@ -25,6 +25,9 @@ class Writer(Protocol):
 
     def profile(self, profile: Profile) -> int:
         """The number under which a profile is stored."""
+
+    def later(self, folder: str, arrays: Callable[[], Arrays]) -> None:
+        """Store arrays that will not change, and so need no copy. Any thread may ask for them."""
 
 
 class Reader(Protocol):

@@ -54,6 +54,9 @@ class SaveWriter:
         """The number under which a profile is stored."""
         return self._profiles.setdefault((profile, profile.source), len(self._profiles))
 
+    def later(self, folder: str, arrays: Callable[[], Arrays]) -> None:
+        self.arrays |= under(folder, arrays())
+
     def profiles(self) -> list[Meta]:
         """Those that have been numbered."""
         return [profile_to_data(profile) for profile, _ in self._profiles]

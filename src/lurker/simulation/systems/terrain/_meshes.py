@@ -46,9 +46,13 @@ class Meshes:
                 self._by_bake[nav, leap] = self._make(nav, leap)
             mesh = self._by_size[size, leap] = self._by_bake[nav, leap]
         if holder := holder or self._core.roster.preparing:
-            held = self._holders.setdefault(holder, [])
-            held += [] if mesh in held else [mesh]
+            self.hold(holder, mesh)
         return mesh
+
+    def hold(self, holder: object, mesh: DynamicMesh) -> None:
+        """Note that something needs a mesh, until it is given to `release`."""
+        held = self._holders.setdefault(holder, [])
+        held += [] if mesh in held else [mesh]
 
     def baked_size(self, size: BodySize) -> BodySize:
         """The size that a body's mesh is baked for."""
