@@ -12,14 +12,16 @@ from typing import Any, TypeAlias
 from lurker._errors import BadValueError, BrainError, suggest
 from lurker.brains import _views
 from lurker.brains._arguments import matches, of_agent
+from lurker.brains._conditions import as_answer
 from lurker.brains._graph import Graph, graph_of
-from lurker.brains._instance import NO_STATE, SLACK, Aborted, BrainInstance
+from lurker.brains._instance import NO_NODE, NO_STATE, SLACK, Aborted, BrainInstance, Polled
 from lurker.brains._node import RUNNING, BaseNode, Node, as_node, tick_again
 from lurker.brains._planning._planner import Planner
 from lurker.brains._probes import probed
 from lurker.brains._state import State
 from lurker.brains._trace import Callback, Trace
 
+_NEVER = math.inf
 _States: TypeAlias = tuple[tuple[int, State, "_States"], ...]
 
 
@@ -30,6 +32,10 @@ def _states_in(nodes: Sequence[BaseNode]) -> _States:
         within = _states_in(node.children)
         found += ((node.index, node, within),) if isinstance(node, State) else within
     return found
+
+
+def _next_poll(asked: Sequence[tuple[Polled, bool]], now: float, usual: float) -> float:
+    return now + min([each.interval or usual for each, _ in asked])
 
 
 def debugger(enemy: object) -> None:
@@ -47,6 +53,7 @@ class Brain:
         root: The node that it was made from.
         outline: A line for each node and transition, in reading order.
         digest: A hash of the outline, by which a save can tell that the brain was edited.
+        on_beat: None of its conditions is polled at an interval of its own.
     """
 
     def __init__(self, root: Node) -> None:
@@ -58,6 +65,7 @@ class Brain:
         self._with_kernels = [it for it in self._nodes if type(it).prepare is not BaseNode.prepare]
         self._planners = [node for node in self._nodes if isinstance(node, Planner)]
         self.outline = tuple(_views.outline(self._top))
+        self.on_beat = not any(each.interval for each in self._top.polled)
         structure = ascii((self.text(), self._top.polled))
         self.digest = hashlib.sha256(structure.encode()).hexdigest()[:16]
 
@@ -69,7 +77,7 @@ class Brain:
 
     def listens(self, event: object) -> bool:
         """Whether any node could react to this event."""
-        return matches(event, self._kinds)
+        return bool(self._kinds) and matches(event, self._kinds)
 
     def text(self, instance: BrainInstance | None = None) -> str:
         """The outline, with the instance's running branch marked and its `plans` beneath."""
@@ -149,19 +157,16 @@ class Brain:
             BrainError: A user's function raised. All that was running has been halted, and the
                 next think starts afresh.
         """
+        polling = not woken and instance.watch and instance.wake > now + SLACK
+        if polling and self.poll(instance, agent, now):
+            return min(instance.wake, _next_poll(instance.watch, now, poll))
         instance.begin(agent, now, events, poll)
         try:
             try:
-                if woken or not instance.watch or instance.wake <= now + SLACK:
+                if answers := instance.answers:
+                    instance.ask_at = _next_poll(answers, now, poll)
+                if not answers or tuple(answers) != instance.watch[: len(answers)]:
                     self._run(instance)
-                else:  # A poll: the nodes need run only if an answer has changed.
-                    same = 0
-                    for asked, answer in instance.watch:
-                        if asked.ask(instance) is not answer:
-                            instance.answers = [*instance.watch[:same], (asked, not answer)]
-                            self._run(instance)
-                            break
-                        same += 1  # noqa: SIM113 (enumerate is slow to set up)
             except Aborted:
                 instance.rivals = ()
             if instance.aborted:
@@ -173,17 +178,52 @@ class Brain:
         finally:
             self._finish(instance)
 
+    def poll(self, instance: BrainInstance, agent: object, now: float) -> bool:
+        """Ask only the watched conditions, and say whether all is as it was.
+
+        If not, `think` must follow at once, and does not ask them again. This is the hottest path
+        of a large world, so it sets no more of the context than a condition could need.
+        """
+        instance.agent = agent
+        instance.now = now
+        instance.thinking = True
+        instance.dropped = False
+        instance.claimant = NO_NODE
+        watch, same = instance.watch, 0
+        try:
+            for asked, answer in watch:
+                instance.current = asked  # type: ignore[assignment]
+                said = asked.function(agent)
+                if (
+                    said is not answer and (said := as_answer(said)) is not answer
+                ) or instance.aborted:
+                    instance.answers = [*watch[:same], (asked, said)]
+                    return False
+                same += 1
+        except BaseException as error:
+            instance.begin(agent, now, (), 0.0)
+            try:
+                self._recover(instance, error)
+            finally:
+                self._finish(instance)
+            raise
+        instance.thinking = False
+        instance.agent = None
+        return True
+
     def _run(self, instance: BrainInstance) -> None:
-        top = self._top if instance.trace is None else self._probes[0]
-        before = instance.record_of.copy() if top.polled else None
-        instance.wake, instance.watch, instance.acted = math.inf, (), False
-        resumed = instance.record_of[0] is not None
+        top, records = self._top if instance.trace is None else self._probes[0], instance.record_of
+        before = records.copy() if top.polled else None
+        instance.wake = _NEVER
+        instance.watch = ()
+        instance.acted = False
+        resumed = records[0] is not None
         if top.tick(instance) is not RUNNING and not (
             resumed and tick_again(top, instance) is RUNNING
         ):
             instance.poll_in()
         if instance.watch and (
-            instance.acted or instance.moved or instance.events or instance.record_of != before
+            instance.acted or instance.moved or instance.events or records != before
         ):
             instance.watch = ()
 
@@ -220,7 +260,7 @@ class Brain:
         instance.thinking = instance.aborted = False
         instance.agent = instance.answers = None
         instance.events = ()
-        instance.poll = instance.ask_at = math.inf  # so that it keeps no floats of its own
+        instance.poll = instance.ask_at = _NEVER  # so that it keeps no floats of its own
         if instance.moved:
             instance.moved = False
             self._name_state(instance)

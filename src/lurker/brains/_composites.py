@@ -32,28 +32,26 @@ class Chain(BaseNode):
         self._last = len(children) - 1
 
     def tick(self, instance: BrainInstance) -> Status:
-        children, onward = self.children, self._onward
-        before = instance.record_of[self.index]
-        if before is None:
-            before = NO_NODE
-        at = before if self._memory and before > 0 else 0
-        rivals = instance.rivals
-        if at < before and onward is FAILURE:
+        children, onward, records = self.children, self._onward, instance.record_of
+        before, at = records[self.index], 0
+        if before and self._memory:
+            at = before
+        elif before and onward is FAILURE:
+            # The running child is a rival of those that outrank it, while they are tried.
+            rivals = instance.rivals
             instance.rivals += (children[before],)
-        while True:
-            if at == before:
-                instance.rivals = rivals
-            status = children[at].tick(instance)
-            if status is not onward or at == self._last:
-                break
-            at += 1
-        if at < before:
+            while at < before and (status := children[at].tick(instance)) is FAILURE:
+                at += 1
             instance.rivals = rivals
+            if at < before:
+                instance.halt(children[before])
+                records[self.index] = at if status is RUNNING else None
+                return status
+        while (status := children[at].tick(instance)) is onward and at < self._last:
+            at += 1
+        if before and at < before:
             instance.halt(children[before])
-        if status is RUNNING:
-            instance.record_of[self.index] = at
-        elif before != NO_NODE:
-            instance.record_of[self.index] = None
+        records[self.index] = at if status is RUNNING else None
         return status
 
 

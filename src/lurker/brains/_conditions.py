@@ -87,7 +87,7 @@ class Asked(BaseCondition):
     """A condition that calls a function, and is not polled."""
 
     def __init__(self, function: Question, name: str | None) -> None:
-        self._function = of_agent(function, "A condition")
+        self.function: Question = of_agent(function, "A condition")
         super().__init__(name_of(function) if name is None else text(name, "name"))
         self.identity = function
         self.__doc__ = function.__doc__
@@ -99,41 +99,34 @@ class Asked(BaseCondition):
         if instance.aborted:
             raise Aborted
         instance.current = self
-        answer = self._function(instance.agent)
-        return answer if answer is True or answer is False else _as_answer(answer)
+        answer = self.function(instance.agent)
+        return answer if answer is False or answer is True else as_answer(answer)
 
 
 class _Watched(Asked):
     """A condition that calls a function, and is polled."""
 
-    def __init__(self, function: Question, name: str | None, poll: float) -> None:
+    def __init__(self, function: Question, name: str | None, interval: float) -> None:
         super().__init__(function, name)
-        self._poll = poll
+        self.interval = interval
         self.polled = (self,)
         self._entries = ((self, False),), ((self, True),)  # for a watch; all agents share them
 
     def holds(self, instance: BrainInstance) -> bool:
-        original = self.polled[0]  # This node may be a brain's numbered copy of it.
-        if instance.answers and instance.answers[0][0] is original:
+        # This node may be a brain's numbered copy of the one that a poll asked.
+        if instance.answers and instance.answers[0][0] is self.polled[0]:
             answer = instance.answers.pop(0)[1]
         else:
-            answer = self.ask(instance)
+            due = instance.now + (self.interval or instance.poll)
+            if due < instance.ask_at and not instance.aborted:
+                instance.ask_at = due
+            answer = Asked.holds(self, instance)
         instance.watch += self._entries[answer]
         return answer
 
-    def ask(self, instance: BrainInstance) -> bool:
-        """Book its next poll, and call the function. This is the hottest path of a large world."""
-        if instance.aborted:
-            raise Aborted
-        instance.current = self
-        due = instance.now + (self._poll or instance.poll)
-        if due < instance.ask_at:
-            instance.ask_at = due
-        answer = self._function(instance.agent)
-        return answer if answer is True or answer is False else _as_answer(answer)
 
-
-def _as_answer(answer: object) -> bool:
+def as_answer(answer: object) -> bool:
+    """What a condition's function returned, as a bool."""
     if isinstance(answer, Status):
         raise BadValueError(f"A condition must return True or False, not {answer.name}.")
     return bool(answer)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from lurker.brains._trace import Trace
@@ -21,9 +21,10 @@ class Aborted(BaseException):
 
 
 class Polled(Protocol):
-    """A condition that is asked again at intervals."""
+    """A condition that is asked again every ``interval`` seconds, or with 0 at the usual beat."""
 
-    def ask(self, instance: BrainInstance) -> bool: ...
+    function: Callable[[Any], object]
+    interval: float
 
 
 class Numbered(Protocol):
@@ -68,7 +69,7 @@ class BrainInstance:
         *("state", "reason", "since", "record_of", "cooling", "holder", "dropped", "watch"),
         *("memos", "trace", "agent", "now", "events", "poll", "wake", "nodes", "current"),
         *("cause", "rivals", "thinking", "aborted", "moved", "acted", "ask_at", "answers"),
-        *("_claimant", "_closing"),
+        *("claimant", "_closing"),
     )
 
     def __init__(self, nodes: Sequence[Numbered]) -> None:
@@ -98,7 +99,7 @@ class BrainInstance:
         self.acted = False  # something was started or halted, or a state's update was called
         self.ask_at = math.inf  # when the polled conditions are next due
         self.answers: list[tuple[Polled, bool]] | None = None  # a poll's, reused by the think
-        self._claimant = NO_NODE
+        self.claimant = NO_NODE  # the node that has given an order in this think
         self._closing = False
 
     @property
@@ -117,11 +118,9 @@ class BrainInstance:
         self.now = now
         self.events = events
         self.poll = poll
-        self.ask_at = math.inf
-        self.thinking = True
-        self.dropped = False
         self.cause = AT_START
-        self._claimant = NO_NODE
+        if not self.thinking:  # Otherwise a poll has begun this think.
+            self.thinking, self.dropped, self.claimant = True, False, NO_NODE
 
     def claim(self) -> bool:
         """Note that the agent is being given an order, and say whether to carry it out.
@@ -129,11 +128,11 @@ class BrainInstance:
         A tree starts the new branch before it halts the old. If the new one has given an order,
         one from the old branch's ``halt`` hook is refused, since it would replace that.
         """
-        if self._closing and self._claimant != NO_NODE:
+        if self._closing and self.claimant != NO_NODE:
             return False
         self.dropped = False
         if self.thinking and not self._closing:
-            self.holder = self._claimant = self.current.index
+            self.holder = self.claimant = self.current.index
         else:
             self.holder = NO_NODE
         return True
@@ -183,8 +182,8 @@ class BrainInstance:
         if first <= self.holder < end:
             self.holder = NO_NODE
             self.dropped = True
-        if first <= self._claimant < end:
-            self._claimant = NO_NODE
+        if first <= self.claimant < end:
+            self.claimant = NO_NODE
         self._closing, self.watch = True, ()
         records = self.record_of
         try:

@@ -6,14 +6,13 @@ import contextlib
 import math
 import traceback
 from collections.abc import Callable
-
-import numpy as np
+from typing import Any
 
 from lurker._errors import BadValueError, BrainError, warn
 from lurker.brains import Node
 from lurker.brains._arguments import of_agent
 from lurker.brains._brain import Brain
-from lurker.brains._instance import BrainInstance
+from lurker.brains._instance import SLACK, BrainInstance
 from lurker.brains._trace import Callback
 from lurker.senses._tables import WAKE_NOW
 from lurker.simulation.core._core import Core
@@ -23,21 +22,11 @@ from lurker.simulation.core._stored import Meta, Reader, Writer
 from lurker.simulation.core._system import Facts, System
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.movement._system import MovementSystem
+from lurker.simulation.systems.thinking._budget import ACTION_WORK, POLL_WORK, THINK_WORK, Budget
 
 POLL = 0.2
 """Seconds between the thinks of a brain that has something to poll."""
 _FOR_EVER = 1e12  # seconds
-
-# Timers that were set together, as after a mass spawn, would all ring in one tick. So in a large
-# world a tick does the usual work and a little more, and the rest wait their turn. Those woken by
-# news go first, and count their short wait downwards from WAKE_NOW.
-_LONGEST_WAIT = 2  # ticks
-_RANKS = np.array([WAKE_NOW - _LONGEST_WAIT + 1, 0])
-_LARGE_WORLD = 500
-_SPARE_WORK = 1 / 50  # for each enemy
-_BACKLOG_WORK = 1 / 8  # for each brain that is waiting
-_AVERAGING = 1 / 40
-_POLL_WORK, _THINK_WORK, _ACTION_WORK = 1, 3, 15  # in the ratio of their times
 
 
 def _raised_by_the_game(error: BaseException) -> bool:
@@ -54,11 +43,13 @@ class Head:
     Attributes:
         own: The brain was given to ``spawn``, so a change of profile leaves it be.
         mail: The events for its next think.
+        beat: Its offset, in ticks, so that those who woke together do not poll together.
     """
 
-    __slots__ = ("brain", "enabled", "instance", "mail", "name", "own")
+    __slots__ = ("beat", "brain", "enabled", "instance", "mail", "name", "own")
 
-    def __init__(self) -> None:
+    def __init__(self, beat: int = 0) -> None:
+        self.beat = beat
         self.name: str | None = None
         self.brain: Brain | None = None
         self.instance: BrainInstance | None = None
@@ -76,15 +67,18 @@ class ThinkingSystem(System):
     """
 
     def __init__(self, core: Core, movement: MovementSystem) -> None:
-        self._core = core
+        self._core, self._roster = core, core.roster
         self._clock, self._alarms, self._schedule = core.clock, core.alarms, core.schedule
         self._movement = movement
         self._heads = Parts[Head]()
         self.woken: list[EnemyState] = []
         self.on_start: Callable[[Brain, BrainInstance], None] | None = None
-        self._usual_work = 0.0  # the running average of a tick's
+        self._budget = Budget()
+        self._seats: list[Head | None] = []  # the heads again, by slot
         self._breakpoints: dict[BodyState, dict[str | Node, Callback | None]] = {}
         self._ordered = False
+        self._starting = 0  # the work of this tick's first thinks, which belongs to spawning
+        self._horizon = 0.0  # the time by which every polled brain is next asked
         self._period = core.clock.ticks(POLL)
         self._edited: dict[str, int] = {}  # brains that differ from the saved ones, while loading
         core.events.listeners.append(self.post)
@@ -169,7 +163,7 @@ class ThinkingSystem(System):
     def claim(self, enemy: EnemyState) -> bool:
         """Note that the running brain is giving an order, and say whether to carry it out."""
         instance, self._ordered = self._heads[enemy].instance, True
-        return not instance or instance.claim()
+        return instance is None or instance.claim()
 
     def halt(self, enemy: EnemyState, *, for_good: bool = False) -> None:
         """Stop whatever a brain has running. If it may think, it starts afresh.
@@ -194,35 +188,31 @@ class ThinkingSystem(System):
                 self._conclude(enemy, instance)
         self._alarms.wake(enemy)
 
+    def reserve(self, slots: int) -> None:
+        self._seats += [None] * (slots - len(self._seats))
+
     def think(self, tick: int) -> None:
         self.woken.clear()
-        wake_at, population = self._alarms.at, len(self._heads)
-        due = (wake_at <= tick).nonzero()[0]
-        if population < _LARGE_WORLD:
-            for slot in due.tolist():
-                self._ring(slot, tick)
-            self._schedule.stats.thinks += len(due)
-            return
-
-        times = wake_at[due]
-        order = times.argsort(kind="stable")
-        overdue, woken = times[order].searchsorted(_RANKS).tolist()
-        queue = due[order].tolist()
-        allowed = self._usual_work + _SPARE_WORK * population + _BACKLOG_WORK * len(queue)
-        served = work = 0
-        while served < len(queue) and (work < allowed or served < overdue):
-            work += self._ring(queue[served], tick)
-            served += 1
-        alarms = self._alarms.cells
-        for slot in queue[served:woken]:
-            if alarms[slot] != NEVER:
-                alarms[slot] -= 1
-        self._usual_work += _AVERAGING * (min(work, allowed) - self._usual_work)
+        queue = self._budget.queue(self._alarms.at, tick, len(self._heads))
+        slots, overdue, _, allowed, ceiling = queue
+        now, self._starting, served, work = tick / self._clock.rate, 0, 0, 0
+        self._horizon = (tick + self._period) / self._clock.rate + SLACK
+        try:
+            for slot in slots:
+                if work >= allowed and (served >= overdue or work - self._starting >= ceiling):
+                    break
+                work += self._ring(slot, tick, now)
+                served += 1
+        finally:
+            self._schedule.thinker = None
+        self._budget.close(self._alarms.at, queue, served, work)
         self._schedule.stats.thinks += served
 
     def on_add(self, body: BodyState) -> None:
         if isinstance(body, EnemyState):
-            self._heads[body] = Head()
+            # The quotient spreads the beats of one kind when kinds are spawned in turn.
+            head = Head((body.id + body.id // self._period) % self._period)
+            self._heads[body] = self._seats[body.slot] = head
 
     def check_profile(self, enemy: EnemyState, profile: Profile) -> None:
         if not self._heads[enemy].own:
@@ -245,10 +235,11 @@ class ThinkingSystem(System):
 
     def on_remove(self, body: BodyState) -> None:
         self._heads.retire(body)
+        self._seats[body.slot] = None
         self._breakpoints.pop(body, None)
 
     def save(self, out: Writer) -> None:
-        out.meta["usual_thinks"] = self._usual_work
+        out.meta["usual_thinks"] = self._budget.usual
 
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         if (head := self._heads.get(body)) is None:
@@ -261,7 +252,7 @@ class ThinkingSystem(System):
         return data
 
     def load(self, saved: Reader) -> None:
-        self._usual_work = float(saved.meta["usual_thinks"])
+        self._budget.usual = float(saved.meta["usual_thinks"])
 
     def load_body(self, body: BodyState, data: Meta, saved: Reader) -> None:
         if not isinstance(body, EnemyState):
@@ -317,58 +308,74 @@ class ThinkingSystem(System):
             return {"reason": head.instance.reason, "since": head.instance.since, "plans": plans}
         return {"reason": reason}
 
-    def _ring(self, slot: int, tick: int) -> int:
+    def _ring(self, slot: int, tick: int, now: float) -> int:
         """Wake whoever is in a slot, and return the work that took."""
-        alarms = self._alarms.cells
-        by_news, alarms[slot] = alarms[slot] <= WAKE_NOW, NEVER
-        enemy = self._core.roster.bodies[slot]
-        if not (isinstance(enemy, EnemyState) and enemy.alive):
+        alarms, head = self._alarms.cells, self._seats[slot]
+        enemy: Any = self._roster.bodies[slot]
+        if head is None or not enemy.alive:
+            alarms[slot] = NEVER
             return 0
-        head = self._heads[enemy]
         self.woken.append(enemy)
-        self._ordered = False
-        self._run(enemy, head, tick, by_news)
-        if head.instance is None or head.instance.watch:
-            return _POLL_WORK
-        return _ACTION_WORK if self._ordered else _THINK_WORK
-
-    def _run(self, enemy: EnemyState, head: Head, tick: int, by_news: bool) -> None:
-        brain, instance = head.brain, head.instance
-        if tick < enemy.stunned_until:
-            self._alarms.cells[enemy.slot] = enemy.stunned_until
-            if instance is not None:
-                instance.watch = ()  # What woke it meanwhile is still to be thought about.
-            return
-        mail, head.mail = head.mail, ()
-        if brain is None or instance is None or enemy.commanded or not head.enabled:
-            return
-        rate, schedule = self._clock.rate, self._schedule
-        now = tick / rate
-        # Polls keep to a beat of the enemy's own, so that those who woke together do not stay so.
-        # The quotient spreads the beats of one kind when kinds are spawned in turn.
-        beat = tick + enemy.id + enemy.id // self._period
-        poll = (self._period - beat % self._period) / rate
-        schedule.thinker = enemy
+        brain, instance, by_news = head.brain, head.instance, alarms[slot] <= WAKE_NOW
+        if brain is None or instance is None:
+            alarms[slot] = NEVER
+            return POLL_WORK
+        beat = self._period - (tick + head.beat) % self._period  # ticks to its next poll
+        self._schedule.thinker = enemy
         try:
-            when = brain.think(instance, enemy.handle, now, mail, poll, by_news)
-        except BrainError as error:
-            self._fail(enemy, error)
-            when = now + POLL
+            # Whatever forbids a poll, such as a stun, has woken it or has emptied its watch.
+            if instance.watch and not by_news and instance.wake > self._horizon and brain.on_beat:
+                alarms[slot] = tick + beat
+                if brain.poll(instance, enemy.handle, now):
+                    return POLL_WORK
+                mail, by_news = (), True
+                self._cancel_timer(slot)
+            else:
+                alarms[slot] = NEVER
+                if tick < enemy.stunned_until:
+                    alarms[slot], instance.watch = enemy.stunned_until, ()
+                    return THINK_WORK
+                mail, head.mail = head.mail, ()
+                if enemy.commanded or not head.enabled:
+                    return THINK_WORK
+            self._ordered, starts = False, instance.record_of[0] is None
+            when = brain.think(instance, enemy.handle, now, mail, beat / self._clock.rate, by_news)
         except BaseException as error:
-            if not _raised_by_the_game(error):
-                raise
-            schedule.failures.append(error)  # The brain has been halted, so the tick can go on.
-            when = now
-        finally:
-            schedule.thinker = None
+            self._cancel_timer(slot)
+            when, starts = self._survive(enemy, error, now), False
+        self._schedule.thinker = None
         if instance.dropped or instance.state != enemy.state:
             self._conclude(enemy, instance)
+        if when < _FOR_EVER or tick < enemy.ready_at:
+            self._set_timer(enemy, instance, tick, when)
+        work = POLL_WORK if instance.watch else ACTION_WORK if self._ordered else THINK_WORK
+        if starts:
+            self._starting += work
+        return work
+
+    def _cancel_timer(self, slot: int) -> None:
+        if self._alarms.cells[slot] > WAKE_NOW:
+            self._alarms.cells[slot] = NEVER
+
+    def _set_timer(
+        self, enemy: EnemyState, instance: BrainInstance, tick: int, when: float
+    ) -> None:
+        rate, alarms = self._clock.rate, self._alarms.cells
         if tick < enemy.ready_at:
             instance.wake = min(instance.wake, enemy.ready_at / rate)
             when = min(when, instance.wake)
-        alarms = self._alarms.cells  # The brain may have spawned, and so replaced the table.
-        if when < _FOR_EVER and enemy.alive and alarms[enemy.slot] == NEVER:
+        if enemy.alive and alarms[enemy.slot] == NEVER:
             alarms[enemy.slot] = max(math.ceil(when * rate - 1e-6), tick + 1)
+
+    def _survive(self, enemy: EnemyState, error: BaseException, now: float) -> float:
+        """When to think after an error. The brain has been halted, so the tick can go on."""
+        if isinstance(error, BrainError):
+            self._fail(enemy, error)
+            return now + POLL
+        if not _raised_by_the_game(error):
+            raise error
+        self._schedule.failures.append(error)
+        return now
 
     def _conclude(self, enemy: EnemyState, instance: BrainInstance) -> None:
         """Act on a think or a halt, which may have given the enemy another brain."""
