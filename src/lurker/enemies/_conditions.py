@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from lurker._checks import number
 from lurker.brains import Condition, condition
+from lurker.enemies._leads import lead_of
 
 if TYPE_CHECKING:
     from lurker.simulation.api._enemy import Enemy
@@ -14,10 +15,7 @@ if TYPE_CHECKING:
 @condition(poll=False)
 def sees_target(enemy: Enemy) -> bool:
     """It has a target in sight. For a ``relentless`` enemy, having a target is enough."""
-    if enemy.sees():
-        return True
-    memory = enemy.memory if enemy.profile.memory.relentless else None
-    return memory is not None and memory.source == "relentless"
+    return enemy.sees() or (enemy.profile.memory.relentless and lead_of(enemy) == "relentless")
 
 
 @condition(poll=False)
@@ -29,7 +27,7 @@ def target_in_reach(enemy: Enemy) -> bool:
 @condition(poll=False)
 def remembers_target(enemy: Enemy) -> bool:
     """It has a last known position: from sight, a noise, a report or a wound."""
-    return enemy.last_known is not None
+    return lead_of(enemy) != ""
 
 
 @condition(poll=False)

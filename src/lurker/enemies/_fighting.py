@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from lurker._checks import text
 from lurker.brains import FAILURE, RUNNING, SUCCESS, Node, Run, Status, action, condition, sequence
+from lurker.enemies._leads import lead_of
 
 if TYPE_CHECKING:
     from lurker.geometry._frame import Point
@@ -35,7 +36,10 @@ def _close_in(enemy: Enemy, run: Run) -> None:
     """Close to within the reach of the attack that it means to use next."""
     profile, metre = enemy.profile, enemy.world.level.units_per_metre
     name = enemy.next_attack if profile.attacks else None
-    attack, gap = _settings(enemy, name), profile.movement.chase_gap
+    attack, gap = (
+        profile.attack if name is None else profile.attacks[name],
+        profile.movement.chase_gap,
+    )
     if gap is None:
         share = _RANGED_GAP if _is_ranged(attack) else _MELEE_GAP
         gap = attack.min_range + (attack.reach - attack.min_range) * share
@@ -96,13 +100,14 @@ def _keep_place(enemy: Enemy, run: Run) -> None:
 @action(start=_close_in, poll=False)
 def chase(enemy: Enemy, run: Run) -> Status:
     """Run at the target and stay with it. It fails once the target is forgotten."""
-    if enemy.last_known is None:
+    if not lead_of(enemy):
         return FAILURE
-    if enemy.profile.group.surround:
+    profile = enemy.profile
+    if profile.group.surround:
         _keep_place(enemy, run)
-    elif run.data.get("across") or enemy.profile.attacks:
+    elif profile.attacks or run.data.get("across"):
         _replan(enemy, run)
-    elif enemy.move_status == "arrived" and enemy.profile.movement.chase_gap is None:
+    elif enemy.move_status == "arrived" and profile.movement.chase_gap is None:
         _clear_the_line(enemy, run)
     return RUNNING
 

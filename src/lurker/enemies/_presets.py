@@ -27,6 +27,7 @@ from lurker.enemies._conditions import (
 )
 from lurker.enemies._escorting import escort, leader_threatened, leash_run_out
 from lurker.enemies._fighting import attack, chase, enrage, report, stare
+from lurker.enemies._leads import lead_of
 from lurker.enemies._pacing import pace
 from lurker.enemies._roaming import (
     go_home,
@@ -55,8 +56,7 @@ _LEADS = {
 
 
 def _lead(enemy: Enemy) -> str:
-    memory = enemy.memory
-    return _LEADS.get(memory.source if memory else "", "the target was lost")
+    return _LEADS.get(lead_of(enemy), "the target was lost")
 
 
 _SEEN = "it saw the target"

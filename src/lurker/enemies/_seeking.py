@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 from lurker.brains import FAILURE, RUNNING, SUCCESS, Run, Status, action
+from lurker.enemies._leads import lead_of
 from lurker.simulation.api._handle import systems_of
 from lurker.simulation.core._entities import entity_of
 
@@ -24,12 +25,9 @@ def investigate(enemy: Enemy, run: Run) -> Status:
 
     It walks to a noise or a glimpse, and runs to anything else. It fails once its memory is empty.
     """
-    if run.data.get("hurry"):
-        if enemy.last_known is None:
-            return FAILURE
-    elif (memory := enemy.memory) is None:
+    if not (lead := lead_of(enemy)):
         return FAILURE
-    elif (hurry := memory.source not in _FAINT) or not run.data:
+    if not run.data.get("hurry") and ((hurry := lead not in _FAINT) or not run.data):
         run.data["hurry"] = hurry
         enemy.pursue(run=hurry, within=0.0)
     return RUNNING if enemy.move_status == "moving" else SUCCESS

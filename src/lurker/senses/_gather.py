@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import Ints, Table, helper, inline, kernel
+from lurker._jit import Ints, Table, helper, inline, kernel, prefetch
 from lurker.geometry._layers import SOLID
 from lurker.geometry._vectors import Vec2, Vec3, distance
 from lurker.navigation.crowd import Agent
@@ -19,6 +19,8 @@ GLANCE_TICKS = 3
 _CLOSE = 3.0  # metres beyond its reach
 _OFF_THE_FLOOR = 0.3  # A noise on the floor must not be stopped by that floor.
 _TOUCHING = 0.1  # metres between bodies, which come to rest just short of contact
+_AHEAD = 4  # rows that are prefetched
+_WHOLE_ROW, _POSE = 1 << 16, 80  # bytes of each
 EVERYONE = -1
 """In place of a tick: every watcher scans and listens, whether it is due or not."""
 
@@ -28,6 +30,13 @@ class Sources(NamedTuple):
 
     quarry: Bins
     noises: Table[Noise]
+
+
+class Turns(NamedTuple):
+    """Room for a turn of each enemy, and for their slots again as a plain list."""
+
+    rows: Table[Turn]
+    slots: Ints
 
 
 class _Ask(NamedTuple):
@@ -171,9 +180,22 @@ def _sweep(scene: Scene, bins: Bins, probes: Probes, count: int, slot: int, swee
     return count
 
 
+@inline
+def _list_due(scene: Scene, slots: Ints, tick: int, noisy: bool, due: Ints) -> int:
+    """List those that may have something to do in this tick, and count them."""
+    count = 0
+    for slot in slots:
+        watcher = scene.watchers[slot]
+        beat = tick + watcher.phase
+        glancing = watcher.seeing & (beat % GLANCE_TICKS == 0)
+        due[count] = slot
+        count += watcher.active & (noisy | glancing | (beat % max(watcher.pace, 1) == 0))
+    return count
+
+
 @kernel
 def gather(
-    scene: Scene, slots: Ints, sources: Sources, tick: int, turns: Table[Turn], probes: Probes
+    scene: Scene, slots: Ints, sources: Sources, tick: int, turns: Turns, probes: Probes
 ) -> tuple[int, int, int]:
     """Write the turns and probes of the enemies that are due. It changes nothing that lasts.
 
@@ -186,10 +208,12 @@ def gather(
         widest = max(widest, scene.agents[who].radius)
 
     turn_count = count = 0
-    for slot in slots:
+    due = _list_due(scene, slots, tick, tick == EVERYONE or len(sources.noises) > 0, turns.slots)
+    for number in range(due):
+        slot, soon = turns.slots[number], turns.slots[min(number + _AHEAD, due - 1)]
+        prefetch(scene.acuities, soon, _WHOLE_ROW)
+        prefetch(scene.agents, soon, _POSE)
         watcher, acuity = scene.watchers[slot], scene.acuities[slot]
-        if not watcher.active:
-            continue
         first, beat = count, tick + watcher.phase
         scanning = tick == EVERYONE or beat % acuity.scan_ticks == 0
         listening = loudest > 0.0 and (tick == EVERYONE or beat % acuity.listen_ticks == 0)
@@ -204,7 +228,7 @@ def gather(
         for index in range(len(sources.noises)):
             count = _overhear(scene, probes, count, slot, sources.noises[index])
         if scanning or glancing or count > first:
-            turn = turns[turn_count]
+            turn, turns.slots[turn_count] = turns.rows[turn_count], slot
             turn.slot, turn.first, turn.end = slot, first, count
             turn.scanning, turn.glancing = scanning, glancing
             turn_count += 1

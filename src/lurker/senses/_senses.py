@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Container, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,7 @@ from lurker.navigation.crowd import Agent
 from lurker.senses._air import Air
 from lurker.senses._bins import bins_for
 from lurker.senses._bodies import block_by_bodies
-from lurker.senses._gather import EVERYONE, Sources, gather
+from lurker.senses._gather import EVERYONE, Sources, Turns, gather
 from lurker.senses._memory import Knowledge, revise
 from lurker.senses._muffling import list_detours, new_detours, take_shorter
 from lurker.senses._settle import Answers, settle
@@ -100,7 +101,8 @@ class Senses:
         self.noticing: Noticing | None = None
         self._present = np.zeros(0, np.bool_)
         self._probes, self._detours = _probes(64), new_detours(64)
-        self._turns = table(Turn, 0)
+        self._turns = Turns(table(Turn, 0), np.zeros(0, np.int32))
+        self.updated = self._turns.slots  # whose memories the last tick may have changed
         self._notices = table(Notice, 0)
         self._lost = np.zeros(0, np.int32)
         self._stale = True
@@ -119,7 +121,8 @@ class Senses:
         self._present = grown(self._present, rows)
         if self.noticing:
             self.noticing.reserve(rows)
-        self._turns, self._lost = table(Turn, rows), np.zeros(rows, np.int32)
+        self._turns = Turns(table(Turn, rows), np.zeros(rows, np.int32))
+        self._lost = np.zeros(rows, np.int32)
         self.watchers, self.traces, self.presences = (
             {name: rows[name] for name in rows.dtype.names}
             for rows in (self.scene.watchers, self.scene.traces, self.scene.presences)
@@ -149,6 +152,7 @@ class Senses:
     def equip(self, slot: int, acuity: Table[SenseParameters], team: int) -> None:
         """Give an enemy the senses in a table of one row, and a team."""
         self.scene.acuities[slot : slot + 1] = acuity
+        self.watchers["pace"][slot] = math.gcd(acuity["scan_ticks"][0], acuity["listen_ticks"][0])
         self.scene.presences["team"][slot] = team
         self._stale = True
 
@@ -214,13 +218,13 @@ class Senses:
         turns, clear = self._ask(self._listeners, sources, tick)
         if len(self._notices) < (most := 2 * len(clear) + TRACES * turns):
             self._notices = table(Notice, 2 * most)
+        rows, self.updated = self._turns.rows[:turns], self._turns.slots[:turns]
         if self.noticing:
-            when = (tick, self._tick_seconds)
-            self.noticing.tick(self.scene, self._turns[:turns], self._probes.rows, clear, when)
+            self.noticing.tick(
+                self.scene, rows, self._probes.rows, clear, (tick, self._tick_seconds)
+            )
         answers = Answers(self._probes.rows, clear, self._notices, tick)
-        count = unchecked(settle)(
-            self.scene, self._turns[:turns], answers, self._walkers, self._tick_seconds
-        )
+        count = unchecked(settle)(self.scene, rows, answers, self._walkers, self._tick_seconds)
         return self._notices[:count].tolist() if count else []
 
     def would_see(self, slot: int, who: int) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import Bools, Ints, Table, helper, inline, kernel
+from lurker._jit import Bools, Ints, Table, helper, inline, kernel, prefetch
 from lurker.geometry._vectors import Vec3
 from lurker.senses._memory import (
     LOYALTY,
@@ -32,6 +32,7 @@ from lurker.senses._tables import (
 )
 
 _SPELL_TICKS = 60  # Footsteps after this much silence are news again.
+_AHEAD, _WHOLE_ROW = 4, 1 << 16  # the turns, and the bytes of each, that are prefetched
 _RUN_SLACK = 1e-6  # A target moved at exactly the running speed is still walking.
 
 
@@ -188,7 +189,9 @@ def settle(
     """Finish a tick of the senses, and return how many notices it gave."""
     count, tick = 0, answers.tick
     for number in range(len(turns)):
-        turn = turns[number]
+        turn, soon = turns[number], turns[min(number + _AHEAD, len(turns) - 1)].slot
+        if scene.watchers[soon].count > 0:
+            prefetch(scene.traces[soon], 0, _WHOLE_ROW)
         slot = turn.slot
         watcher = scene.watchers[slot]
         if turn.first == turn.end and watcher.count == 0:

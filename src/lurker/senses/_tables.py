@@ -89,6 +89,7 @@ class Watcher(Record):
 
     jumpy_until: int
     phase: I32  # staggers its scans
+    pace: I32  # divides its scan_ticks and listen_ticks, so that most ticks need read no more
     count: I8  # its traces lie before this index
     focus: I8  # the index of the trace that it acts on
     active: bool

@@ -6,7 +6,7 @@ however the bodies are shared among threads.
 
 from __future__ import annotations
 
-from lurker._jit import Ints, Table, inline, kernel, prefetch
+from lurker._jit import Ints, Table, dtype_of, inline, kernel, prefetch
 from lurker.geometry._vectors import Vec3, distance, dot, length, minus, scaled
 from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import NONE, Mesh
@@ -61,6 +61,7 @@ _AIM_AHEAD = 2.0  # ticks before reaching a corner at which the next is chosen
 _LINK_SLACK_RATE, _LINK_SLACK = 4.0, 2.0
 _GOAL_SLACK_RATE, _GOAL_SLACK = 2.0, 1.5
 _EXACTLY = 1e-6  # metres
+_EVERY_TICK = dtype_of(Walker).fields["mark_x"][1]  # the bytes that are read between updates
 
 
 @inline
@@ -232,8 +233,10 @@ def advance(
         slot, soon = members[index], members[min(index + AHEAD, len(members) - 1)]
         if bodies.homes[soon] == sweep.home:
             prefetch(bodies.agents, soon, WHOLE_ROW)
-            prefetch(bodies.walkers, soon, WHOLE_ROW)
-            prefetch(bodies.corridors, soon, CACHE_LINE)
+            prefetch(bodies.walkers, soon, _EVERY_TICK)
+            if _is_updating(sweep, soon):
+                prefetch(bodies.walkers, soon, WHOLE_ROW)
+                prefetch(bodies.corridors, soon, CACHE_LINE)
         if bodies.homes[slot] != sweep.home:
             continue
         agent, walker = bodies.agents[slot], bodies.walkers[slot]

@@ -77,14 +77,17 @@ class Orders:
             radius = self._agent.radius
             within = max(within, radius[slot] + radius[leader] + _LEAST_GAP)
         # One that has its place in a throng keeps it when it is told the same again.
-        following = walker.order[slot] == FOLLOW or walker.keeps_place[slot] > 0.0
-        resumes = following and walker.phase[slot] != TRAVELLING and walker.within[slot] == within
+        resumes = (
+            walker.phase[slot] != TRAVELLING
+            and walker.within[slot] == within
+            and (walker.order[slot] == FOLLOW or walker.keeps_place[slot] > 0.0)
+        )
         self._order(slot, FOLLOW, goal, speed, within, leader)
-        self._asks[slot] = max(self._asks[slot], LOST if resumes else NEW_ORDER)
+        self._asks[slot] = max(self._asks[slot], LOST) if resumes else NEW_ORDER
 
     def set_slack(self, slot: int, metres: float) -> None:
         """Have a follower that has arrived set off again before it is this much farther away."""
-        self._walker.slack[slot] = min(max(metres, _LEAST_SLACK), SLACK)
+        self._walker.slack[slot] = SLACK if metres > SLACK else max(metres, _LEAST_SLACK)
 
     def _order(
         self, slot: int, order: int, goal: Inner, speed: float, within: float, leader: int

@@ -19,6 +19,7 @@ from lurker.simulation.api._explanation_text import explanation_text
 from lurker.simulation.api._handle import core_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import entity_of
+from lurker.simulation.core._events import maker_of
 from lurker.simulation.core._route import checked_point
 from lurker.simulation.systems.awareness._system import Alertness
 from lurker.simulation.systems.perception._memories import Recollection
@@ -65,13 +66,14 @@ class Memory:
 def memory_from(core: Core, record: Recollection) -> Memory:
     """A memory record, as the game gets it."""
     about = core.roster.body_at(record.who)
-    return Memory(
-        position=core.frame.point_out(*record.place),
-        velocity=core.frame.vector_out(record.vx, record.vy, 0.0),
-        time=record.tick / core.clock.rate,
-        source=_SOURCES[record.source],
-        target=about.handle if about else None,
+    memory: Memory = maker_of(Memory)(
+        core.frame.point_out(*record.place),
+        core.frame.vector_out(record.vx, record.vy, 0.0),
+        record.tick / core.clock.rate,
+        _SOURCES[record.source],
+        about.handle if about else None,
     )
+    return memory
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

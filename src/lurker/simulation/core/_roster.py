@@ -48,6 +48,7 @@ class Roster:
     ) -> None:
         self._space = space
         self._events = events
+        self._state_changed = events.maker("StateChanged")
         self._systems = systems
         self._seed = seed
         self._make_handle = make_handle
@@ -249,7 +250,8 @@ class Roster:
     def change_state(self, enemy: EnemyState, state: str) -> None:
         """Change the state that an enemy shows."""
         old, enemy.state = enemy.state, state
-        self._events.emit("StateChanged", None, enemy=enemy.handle, old=old, new=state)
+        event = self._state_changed(self._space.clock.now, enemy.handle, old, state)
+        self._events.waiting.append(event)
 
     def revive(self, target: TargetState) -> None:
         """Let a dead target be hunted again."""

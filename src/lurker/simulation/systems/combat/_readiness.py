@@ -52,7 +52,9 @@ class Readiness:
 
     def recovery(self, enemy: EnemyState) -> tuple[int, int] | None:
         """The ticks at which the recovery that it is in began and will end."""
-        span = self._timers.get(enemy, _NONE).recovery
+        if enemy not in self._timers:
+            return None
+        span = self._timers[enemy].recovery
         return span if self._clock.tick < span[1] else None
 
     def recovering(self) -> list[BodyState]:

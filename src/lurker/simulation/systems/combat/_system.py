@@ -108,9 +108,11 @@ class CombatSystem(System):
         """Whether it could start an attack, if its target were open to it."""
         if self._core.clock.tick < enemy.stunned_until or not enemy.alive or enemy in self._swings:
             return False
-        return any(
-            self._readiness.why_not(enemy, move) is None for move in self.chosen(enemy, name)
-        )
+        tick, ready_at = self._core.clock.tick, self._readiness.ready_at
+        for move in self.chosen(enemy, name):
+            if tick >= ready_at(enemy, move) and is_unlocked(enemy, move):
+                return True
+        return False
 
     def rounds(self, enemy: EnemyState, name: str | None) -> int | None:
         """The fewest rounds in any of the chosen attacks' magazines."""

@@ -56,11 +56,11 @@ class OrderSystem(System):
 
     def take_control(self, enemy: EnemyState, lasting: bool = True) -> bool:
         """Whether to carry out an order. One of the game's that lasts keeps the brain halted."""
-        if not self.may_turn(enemy):
-            return False
-        if self._schedule.thinker is not enemy:
-            self._thinking.halt(enemy)
-            enemy.commanded = lasting
+        if self._schedule.thinker is enemy:
+            return enemy.alive and self._thinking.claim(enemy)
+        enemy.need_alive()
+        self._thinking.halt(enemy)
+        enemy.commanded = lasting
         return enemy.alive  # A halt hook may have done away with it.
 
     def go_to(
@@ -93,15 +93,21 @@ class OrderSystem(System):
 
     def pursue(self, enemy: EnemyState, speed: float, gap: float | None) -> None:
         """Head for the last known position, turning to each newer one."""
-        apart = _apart(enemy, self._memories.target(enemy), gap)
-        if (place := self._memories.last_known(enemy)) is None:
+        movement, slot = self._movement, enemy.slot
+        if (row := self._memories.focus(enemy)) == NOBODY:
             self.stop(enemy)
-        elif self.take_control(enemy):
-            mover = self._movement.begin_order(enemy, "pursue")
-            self._memories.watchers.pursuing[enemy.slot] = True
-            self._core.space.poses.minds[enemy.slot] = NOBODY
-            mover.follow(enemy.slot, place, self._movement.paced(enemy, speed), apart)
-            self._movement.crowd.set_slack(enemy.slot, _slack(enemy, gap))
+            return
+        records, at = self._memories.records, (slot, row)
+        place = records.x[at], records.y[at], records.z[at]
+        apart = _apart(enemy, self._core.roster.body_at(records.who[at]), gap)
+        if not self.take_control(enemy):
+            return
+        if (travel := movement.travels[enemy]).order != "pursue":
+            movement.begin_order(enemy, "pursue")
+            self._memories.watchers.pursuing[slot] = True
+        self._core.space.poses.minds[slot] = NOBODY
+        travel.mover.follow(slot, place, movement.paced(enemy, speed), apart)
+        movement.crowd.set_slack(slot, _slack(enemy, gap))
 
     def surround(self, enemy: EnemyState, gap: float | None) -> None:
         """Run for a place in a ring round the target, or pursue it until it can be surrounded."""

@@ -59,9 +59,16 @@ class Memories:
             return None
         rows, at = self.records, (enemy.slot, row)
         place = (rows.x[at], rows.y[at], rows.z[at])
-        return Recollection(
-            place, rows.vx[at], rows.vy[at], rows.tick[at], rows.who[at], rows.source[at]
-        )
+        fields = place, rows.vx[at], rows.vy[at], rows.tick[at], rows.who[at], rows.source[at]
+        return tuple.__new__(Recollection, fields)  # which spares a call
+
+    def source(self, enemy: EnemyState) -> int:
+        """The `Source` of its focus, which is 0 if it has none."""
+        slot = enemy.slot
+        if not enemy.alive or (row := self.watchers.focus[slot]) == NOBODY:
+            return 0
+        source: int = self.records.source[slot, row]
+        return source
 
     def last_known(self, enemy: EnemyState) -> Inner | None:
         """The place of its focus."""
@@ -77,7 +84,7 @@ class Memories:
 
     def seeing(self, enemy: EnemyState) -> bool:
         """Whether its last scan found anybody."""
-        return enemy.alive and bool(self.watchers.seeing[enemy.slot])
+        return enemy.alive and self.watchers.seeing[enemy.slot]
 
     def visible(self, enemy: EnemyState) -> list[BodyState]:
         """The bodies that its last scan found."""

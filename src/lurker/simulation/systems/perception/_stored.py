@@ -27,7 +27,7 @@ COLUMNS = {
 ADDED: frozenset[str] = frozenset()
 """Names that format 1 lacks, such as ``"watchers/x"``. They load as a new body has them."""
 
-DERIVED = frozenset({"presences/team"})
+DERIVED = frozenset({"presences/team", "watchers/pace"})
 """The fields that are worked out afresh on loading."""
 
 

@@ -33,6 +33,7 @@ from lurker.simulation.systems.perception._repeats import Repeats, Site
 from lurker.simulation.systems.perception._sightlines import Sightlines
 from lurker.simulation.systems.terrain._system import TerrainSystem
 
+_HEARD = int(News.HEARD)
 _PHASES = 2**30  # An enemy's id staggers its scans, and must fit in 32 bits.
 
 
@@ -62,6 +63,7 @@ class PerceptionSystem(System):
         self.hears_in_flight: Callable[[Profile], bool] = lambda _: False
         self._lookout: Lookout | None = None
         self._repeats = Repeats(core.clock)
+        self._makers = [core.events.maker(kind) for kind in self.events]  # in the order of News
 
     def eyes(self, archetype: Archetype) -> Eyes:
         """An archetype's senses."""
@@ -205,19 +207,21 @@ class PerceptionSystem(System):
             self._sense_with_noises(tick)
         else:
             self.notices = self.senses.tick(tick)
-        self._learned(self.senses.listeners())
+        self._learned(self.senses.updated)
 
     def react(self, tick: int) -> None:
-        roster, emit, frame = self._core.roster, self._core.events.emit, self._core.frame
+        if not self.notices:
+            return
+        core, makers = self._core, self._makers
+        bodies: list[Any] = core.roster.bodies
+        post, point_out, now = core.events.post, core.frame.point_out, core.clock.now
         for slot, news, who, x, y, z, loudness in self.notices:
-            enemy, other, at = roster.bodies[slot], roster.body_at(who), frame.point_out(x, y, z)
-            assert enemy is not None
-            if other is None or news == News.HEARD:
+            enemy, other = bodies[slot], None if who == NOBODY else bodies[who]
+            if other is None or news == _HEARD:
                 by = other and other.handle
-                emit("Heard", enemy, enemy=enemy.handle, source=by, position=at, loudness=loudness)
+                post(makers[_HEARD](now, enemy.handle, by, point_out(x, y, z), loudness), enemy)
             else:
-                kind = "Spotted" if news == News.SPOTTED else "Lost"
-                emit(kind, enemy, enemy=enemy.handle, target=other.handle, position=at)
+                post(makers[news](now, enemy.handle, other.handle, point_out(x, y, z)), enemy)
 
     def on_add(self, body: BodyState) -> None:
         if isinstance(body, TargetState):

@@ -32,20 +32,23 @@ class Pace:
 
     def moved(self, place: Inner, now: float, frame: float) -> tuple[Inner, float]:
         """Its velocity and its speed over the ground, in a frame that starts ``now``."""
-        x, y, z = place[0] - self.place[0], place[1] - self.place[1], place[2] - self.place[2]
+        (x, y, z), (was_x, was_y, was_z) = place, self.place
+        x, y, z = x - was_x, y - was_y, z - was_z
         stride, end, marks = math.hypot(x, y), now + frame, self.marks
         self.place = place
         leap = math.hypot(stride, z) > _JUMP
-        if leap or not marks or now - marks[-1][0] > _PAUSE:
+        last, covered = marks[-1] if marks else (-math.inf, 0.0)
+        if leap or now - last > _PAUSE:
             marks[:] = [(end, 0.0)]
             self.until = now + min(frame, 1.0)
             if leap or stride > _FASTEST_START * frame:
                 return (0.0, 0.0, 0.0), 0.0
             return (x / frame, y / frame, z / frame), stride / frame
-        interval = max(end - marks[-1][0], frame)
-        marks.append((marks[-1][0] + interval, marks[-1][1] + stride))
-        while len(marks) > 2 and end - marks[1][0] >= _WINDOW:
+        interval = max(end - last, frame)
+        last, covered = last + interval, covered + stride
+        marks.append((last, covered))
+        while end - marks[1][0] >= _WINDOW and len(marks) > 2:
             del marks[0]
         self.until = min(end + _PATIENCE * interval, now + 1.0)
-        speed = (marks[-1][1] - marks[0][1]) / (marks[-1][0] - marks[0][0])
-        return (x / interval, y / interval, z / interval), speed
+        first, before = marks[0]
+        return (x / interval, y / interval, z / interval), (covered - before) / (last - first)
