@@ -2,11 +2,15 @@
 
 Timers that were set together, as after a mass spawn, would all ring in one tick. So in a large
 world a tick does the usual work and a little more, and the rest wait their turn. News goes first,
-and waits two ticks at most, unless so many have news at once that a frame would stall.
+and waits two ticks at most. In a small world nothing waits.
+
+The exception, in any world, is news for so many at once that the frame would stall, as when an
+alarm reaches hundreds. That is served in bursts, over several ticks.
 """
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +22,11 @@ from lurker.simulation.core._events import NEVER
 POLL_WORK, THINK_WORK, ACTION_WORK = 1, 3, 15  # in the ratio of their times
 
 _LONGEST_WAIT = 2  # ticks, which an alarm counts downwards from WAKE_NOW
-_RANKS = np.array([WAKE_NOW - _LONGEST_WAIT + 1, 0])
+_NOT_OVERDUE = WAKE_NOW - _LONGEST_WAIT + 1
 _LARGE_WORLD = 500
 _SPARE_WORK = 1 / 50  # for each enemy
 _BACKLOG_WORK = 1 / 8  # for each brain that is waiting
-_BURST = 50 * ACTION_WORK  # above the usual, in any world: two or three milliseconds
+_BURST = 50 * ACTION_WORK  # above the usual: two or three milliseconds
 _BURST_WORK = 1 / 10  # and this much more for each enemy
 _AVERAGING = 1 / 40
 
@@ -32,24 +36,22 @@ class Queue(NamedTuple):
 
     Attributes:
         slots: In the order in which to serve them.
-        overdue: How many at the front have waited their longest. In a small world, that is all.
-        woken: How many at the front have news.
-        allowed: The work after which only the overdue are served.
-        ceiling: The work after which none is, but those that have yet to start.
+        overdue: How many at the front are served even past ``allowed``.
+        allowed: The work after which the rest wait.
+        burst: The work on news after which all wait.
     """
 
     slots: list[int]
     overdue: int
-    woken: int
     allowed: float
-    ceiling: float
+    burst: float
 
 
 class Budget:
     """Decides who thinks in a tick, and who waits.
 
     Attributes:
-        usual: The running average of a tick's work.
+        usual: The running average of a tick's work. In a small world only bursts count.
     """
 
     def __init__(self) -> None:
@@ -58,20 +60,25 @@ class Budget:
     def queue(self, alarms: Longs, tick: int, population: int) -> Queue:
         """Line up those whose alarms have rung."""
         due = (alarms <= tick).nonzero()[0]
-        allowed = ceiling = self.usual + _BURST + _BURST_WORK * population
-        if population >= _LARGE_WORLD:
-            allowed = self.usual + _SPARE_WORK * population + _BACKLOG_WORK * len(due)
-        elif len(due) * ACTION_WORK <= _BURST:
-            return Queue(due.tolist(), 0, 0, allowed, ceiling)
-        times = alarms[due]
+        if population < _LARGE_WORLD and len(due) * ACTION_WORK <= _BURST:
+            return Queue(due.tolist(), 0, math.inf, math.inf)
+        times, burst = alarms[due], self.usual + _BURST + _BURST_WORK * population
+        if population < _LARGE_WORLD:
+            # Timers go first, so that they are never late.
+            order = np.where(times > WAKE_NOW, -NEVER, times).argsort(kind="stable")
+            return Queue(due[order].tolist(), 0, math.inf, burst)
         order = times.argsort(kind="stable")
-        overdue, woken = times[order].searchsorted(_RANKS).tolist()
-        overdue = len(due) if population < _LARGE_WORLD else overdue
-        return Queue(due[order].tolist(), overdue, woken, min(allowed, ceiling), ceiling)
+        allowed = self.usual + _SPARE_WORK * population + _BACKLOG_WORK * len(due)
+        return Queue(
+            due[order].tolist(), int(times[order].searchsorted(_NOT_OVERDUE)), allowed, burst
+        )
 
-    def close(self, alarms: Longs, queue: Queue, served: int, work: int) -> None:
+    def close(self, alarms: Longs, queue: Queue, served: int, work: int, news: int) -> None:
         """End a tick. News that was not served moves up the next tick's queue."""
-        if served < queue.woken:
-            waiting = np.array(queue.slots[served : queue.woken])
-            alarms[waiting] -= alarms[waiting] != NEVER
-        self.usual += _AVERAGING * (min(work, queue.allowed) - self.usual)
+        if served < len(queue.slots):
+            waiting = np.array(queue.slots[served:])
+            alarms[waiting] -= alarms[waiting] <= WAKE_NOW
+        if queue.allowed < math.inf:
+            self.usual += _AVERAGING * (min(work, queue.allowed) - self.usual)
+        elif self.usual >= 1.0 or news >= _BURST:
+            self.usual += _AVERAGING * (news - self.usual)

@@ -77,7 +77,7 @@ class ThinkingSystem(System):
         self._seats: list[Head | None] = []  # the heads again, by slot
         self._breakpoints: dict[BodyState, dict[str | Node, Callback | None]] = {}
         self._ordered = False
-        self._starting = 0  # the work of this tick's first thinks, which belongs to spawning
+        self._news_work = 0  # in this tick. A first think is no news: it belongs to spawning.
         self._horizon = 0.0  # the time by which every polled brain is next asked
         self._period = core.clock.ticks(POLL)
         self._edited: dict[str, int] = {}  # brains that differ from the saved ones, while loading
@@ -194,18 +194,18 @@ class ThinkingSystem(System):
     def think(self, tick: int) -> None:
         self.woken.clear()
         queue = self._budget.queue(self._alarms.at, tick, len(self._heads))
-        slots, overdue, _, allowed, ceiling = queue
-        now, self._starting, served, work = tick / self._clock.rate, 0, 0, 0
+        slots, overdue, allowed, burst = queue
+        now, self._news_work, served, work = tick / self._clock.rate, 0, 0, 0
         self._horizon = (tick + self._period) / self._clock.rate + SLACK
         try:
             for slot in slots:
-                if work >= allowed and (served >= overdue or work - self._starting >= ceiling):
+                if (work >= allowed and served >= overdue) or self._news_work >= burst:
                     break
                 work += self._ring(slot, tick, now)
                 served += 1
         finally:
             self._schedule.thinker = None
-        self._budget.close(self._alarms.at, queue, served, work)
+        self._budget.close(self._alarms.at, queue, served, work, self._news_work)
         self._schedule.stats.thinks += served
 
     def on_add(self, body: BodyState) -> None:
@@ -328,29 +328,29 @@ class ThinkingSystem(System):
                 alarms[slot] = tick + beat
                 if brain.poll(instance, enemy.handle, now):
                     return POLL_WORK
-                mail, by_news = (), True
+                mail, woken = (), True
                 self._cancel_timer(slot)
             else:
                 alarms[slot] = NEVER
                 if tick < enemy.stunned_until:
                     alarms[slot], instance.watch = enemy.stunned_until, ()
                     return THINK_WORK
-                mail, head.mail = head.mail, ()
+                mail, head.mail, woken = head.mail, (), by_news
                 if enemy.commanded or not head.enabled:
                     return THINK_WORK
-            self._ordered, starts = False, instance.record_of[0] is None
-            when = brain.think(instance, enemy.handle, now, mail, beat / self._clock.rate, by_news)
+            self._ordered, is_news = False, by_news and instance.record_of[0] is not None
+            when = brain.think(instance, enemy.handle, now, mail, beat / self._clock.rate, woken)
         except BaseException as error:
             self._cancel_timer(slot)
-            when, starts = self._survive(enemy, error, now), False
+            when, is_news = self._survive(enemy, error, now), False
         self._schedule.thinker = None
         if instance.dropped or instance.state != enemy.state:
             self._conclude(enemy, instance)
         if when < _FOR_EVER or tick < enemy.ready_at:
             self._set_timer(enemy, instance, tick, when)
         work = POLL_WORK if instance.watch else ACTION_WORK if self._ordered else THINK_WORK
-        if starts:
-            self._starting += work
+        if is_news:
+            self._news_work += work
         return work
 
     def _cancel_timer(self, slot: int) -> None:
