@@ -318,7 +318,7 @@ class ThinkingSystem(System):
         self.woken.append(enemy)
         brain, instance, by_news = head.brain, head.instance, alarms[slot] <= WAKE_NOW
         if brain is None or instance is None:
-            alarms[slot] = NEVER
+            alarms[slot] = enemy.stunned_until if tick < enemy.stunned_until else NEVER
             return POLL_WORK
         beat = self._period - (tick + head.beat) % self._period  # ticks to its next poll
         self._schedule.thinker = enemy
