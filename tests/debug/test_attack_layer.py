@@ -30,3 +30,11 @@ def test_a_shot_from_above_is_drawn_along_its_aim(kind, speed):
     (line,) = debug.shapes(world, layers=["attacks"])
     drawn = np.subtract(line.points[1], line.points[0])
     assert drawn / np.linalg.norm(drawn) == pytest.approx(started.aim, abs=0.03)
+
+
+def test_the_line_of_a_dash_ends_at_the_wall():
+    world = lurker.World(lurker.Level.from_grid([".....#...."] * 3))
+    world.spawn(lurker.Profile(), (1, 1.5)).dash((1, 0), speed=2, distance=8)
+    world.run(0.5)
+    (line,) = debug.shapes(world, layers=["attacks"])
+    assert line.points[1] == pytest.approx((5, 1.5))

@@ -28,7 +28,9 @@ def attacks(scope: Scope) -> Iterator[Shape]:
     """The ground that each attack under way threatens, and the line of each dash."""
     for enemy in scope.living:
         if end := enemy.facts.get("dash_to"):
-            yield Line((enemy.position, scope.frame.point_out(*end)), _DANGER, width=3)
+            feet = scope.frame.point_in(enemy.position, "position")
+            stop = _cut_short(scope, feet, moved(end, feet, -1.0), 1.0)
+            yield Line((enemy.position, scope.frame.point_out(*stop)), _DANGER, width=3)
         elif attack := enemy.facts.get("attack"):
             yield from _warning(scope, enemy, attack)
 
