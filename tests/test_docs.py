@@ -44,8 +44,22 @@ def test_the_names_offered_to_people_from_other_engines_exist():
     level = lurker.Level.from_grid(["..."])
     world, profile = lurker.World(level), lurker.Profile()
     owners = {"lurker": lurker, "level": level, "world": world, "nav": level.navmesh()}
-    owners |= {"enemy": world.spawn(profile, (1.5, 0.5))}
+    owners |= {"enemy": world.spawn(profile, (1.5, 0.5)), "tactics": lurker.tactics}
+    owners |= {"link": world.add_link((0.5, 0.5), (2.5, 0.5))}
     owners |= {name: getattr(profile, name) for name in ("body", "movement", "sight")}
     names = re.findall(rf"`({'|'.join(owners)})\.(\w+)", page)
     assert len(names) > 40
     assert [name for name in names if not hasattr(owners[name[0]], name[1])] == []
+
+
+def test_the_table_of_events_has_every_one():
+    page = prose_of(ROOT / "docs" / "world.md")
+    kinds = [getattr(lurker, name) for name in lurker.__all__]
+    events = [it for it in kinds if isinstance(it, type) and lurker.Event in it.__bases__]
+    assert len(events) > 20
+    assert [kind.__name__ for kind in events if f"`{kind.__name__}`" not in page] == []
+
+
+def test_every_page_is_listed_in_the_readme():
+    readme = prose_of(PAGES[0])
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in readme] == []
