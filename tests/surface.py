@@ -93,8 +93,16 @@ def annotated(owner, annotation):
     for inside in re.findall(r"Literal\[(.*?)\]", text):
         found += re.findall(r"['\"](\w+)", inside)
     for each in found.copy():
-        found += typing.get_args(each) if typing.get_origin(each) is typing.Literal else ()
+        found += choices(each)
     return found
+
+
+def choices(alias):
+    """The values of each Literal within a type."""
+    parts = typing.get_args(alias)
+    if typing.get_origin(alias) is typing.Literal:
+        return parts
+    return [each for part in parts for each in choices(part)]
 
 
 def choice_facts(name, owner, annotation):
