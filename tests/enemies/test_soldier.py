@@ -51,6 +51,62 @@ def test_six_soldiers_share_out_four_places_and_the_rest_fight_on():
     assert fired == set(soldiers)
 
 
+def caught_in_the_open(pillar):
+    world, (soldier,), player = squad_fight(yard(90, 60, (*pillar, 2, 2)), [(30, 30)], (15, 30))
+    world.run(2)
+    assert (soldier.state, soldier.cover) == ("attack", None)
+    soldier.damage(10, by=player)
+    return world, soldier, player
+
+
+def test_hit_in_the_open_it_runs_to_distant_cover_and_fires_on_the_way():
+    world, soldier, player = caught_in_the_open((20, 49))
+    assert len(only(world.run(4), lurker.Attacked)) >= 3
+    hidden = 0
+    for _ in range(100):
+        world.step(0.1)
+        hidden += shielded(world, player.position, soldier.position)
+        assert soldier.state == "cover"
+    assert hidden > 40
+
+
+def test_it_gives_ground_to_cover_out_of_range_but_comes_back_and_then_stands():
+    world, soldier, player = caught_in_the_open((52, 29))
+    assert "falling back" in lines(world.run(7))
+    assert shielded(world, player.position, soldier.position)
+    while not soldier.attacking:
+        world.step(0.1)
+        assert world.time < 21
+    soldier.damage(10, by=player)
+    assert "falling back" not in lines(world.run(1.5))
+
+
+def test_in_the_open_they_side_step_apart_and_keep_their_range():
+    places = [(30, 26 + 2 * n) for n in range(4)]
+    world, soldiers, player = squad_fight(yard(60, 60), places, (18, 30))
+    walked = dict.fromkeys(soldiers, 0.0)
+    for _ in range(200):
+        world.step(0.1)
+        for each in soldiers:
+            walked[each] += math.hypot(*each.velocity) * 0.1
+            assert 8 < math.dist(each.position, player.position) < 23
+    assert min(walked.values()) > 4
+
+
+def test_explain_gives_its_cover_its_squad_and_its_last_call(tmp_path):
+    level = yard(40, 30, (22, 13, 1, 2))
+    world, (soldier, _), player = squad_fight(level, [(24, 17), (16, 28)], (8, 15))
+    world.run(0.3)
+    (x, y), away = soldier.cover.hide, math.dist(soldier.position, soldier.cover.hide)
+    cover, squad = soldier.explain(player).tactics
+    assert cover.startswith(f"holds cover at ({x:.1f}, {y:.1f}), {away:.1f} m away; it fires from")
+    assert squad.startswith("in the squad 'squad', with 1 in `attack`; it called 'taking cover' at")
+    world.save(tmp_path / "fight")
+    twin = lurker.World.load(tmp_path / "fight")
+    assert str(twin.enemies[0].explain(twin.targets[0])).endswith(f"{cover}\n{squad}")
+    assert world.spawn("guard", (2, 2)).explain(player).tactics == ()
+
+
 def test_one_sighting_alerts_the_squad_and_nobody_else():
     world, (_, mate), player = squad_fight(
         yard(60, 30, (30, 0, 1, 28)), [(20, 10), (40, 10)], (8, 10)

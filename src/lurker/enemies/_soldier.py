@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from lurker.brains import FAILURE, SUCCESS, Node, condition, machine, state, transition
 from lurker.enemies._conditions import remembers_target
-from lurker.enemies._covering import fight_in_squad, fight_in_the_open
+from lurker.enemies._covering import fight_in_squad
+from lurker.enemies._in_the_open import fight_in_the_open
 from lurker.enemies._manoeuvres import flank
 from lurker.enemies._squads import has_squad_leader, keep_formation
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lurker.simulation.api._body import Body
     from lurker.simulation.api._enemy import Enemy
 
-_CHORUS = 1.2  # seconds for which a line is not repeated
+_CHORUS = 4.0  # seconds for which a line is not repeated
 _TELLS_EVERY = 0.6  # seconds
 _FIGHT_OVER = 20.0  # seconds with nobody in it, after which the next is another fight
 _FIRST_FLANK, _NEXT_FLANK, _RETRY_FLANK = 2.5, 5.0, 1.5  # seconds

@@ -66,6 +66,13 @@ class CollisionWorld:
         """Whether each line is free of the layers in its mask. Arrays are (n, 3)."""
         return self._trace(starts, ends, masks, _NO_HITS)
 
+    def answer(self, rays: Rays) -> Bools:
+        """Fill in ``rays.clear``. Nothing is checked, so each array must be just as declared."""
+        self.fixed.trace(rays)
+        if self.prisms.row_of:
+            self.prisms.trace(rays)
+        return rays.clear
+
     def cast_all(self, starts: Floats2, ends: Floats2, mask: int, hits: Table[Hit]) -> Bools:
         """`clear`, which also writes into ``hits`` what each blocked line met first."""
         return self._trace(starts, ends, mask, hits)
@@ -141,11 +148,7 @@ class CollisionWorld:
         # Checking types at the call would take longer than a ray does, so they are made right here.
         each = _laid_out(masks, np.uint8) if isinstance(masks, np.ndarray) else _MASKS[masks]
         starts, ends = _laid_out(starts, np.float64), _laid_out(ends, np.float64)
-        rays = Rays(starts, ends, each, np.empty(len(starts), np.bool_), hits)
-        self.fixed.trace(rays)
-        if self.prisms.row_of:
-            self.prisms.trace(rays)
-        return rays.clear
+        return self.answer(Rays(starts, ends, each, np.empty(len(starts), np.bool_), hits))
 
     def _blinkers(self, eye: Inner, touching: Floats2, mask: int) -> Floats2:
         """Tiny edges round an eye that is on a wall, across the directions that lead into it.

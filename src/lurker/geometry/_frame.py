@@ -163,3 +163,8 @@ class Frame:
         raise BadValueError(
             f"{name} must hold finite numbers under {_FARTHEST:g}, not {reprlib.repr(point)}."
         )
+
+
+def point_text(point: Point) -> str:
+    """A game's point, to one decimal place."""
+    return f"({', '.join(f'{round(part, 1) + 0.0:.1f}' for part in point)})"

@@ -6,7 +6,10 @@ import reprlib
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
 
-from lurker._errors import BadValueError, suggest
+import numpy as np
+
+from lurker._errors import BadValueError
+from lurker._jit import Floats2
 from lurker.geometry._frame import PointLike
 from lurker.levels._marker import Marker
 from lurker.simulation.api._body import Body, body_in
@@ -35,7 +38,10 @@ class UnknownAnchorError(Exception):
 def checked_anchor(anchor: Anchor, name: str) -> Anchor:
     """An anchor, unless it can be none."""
     if isinstance(anchor, str) and anchor not in _NAMES:
-        raise BadValueError(f"{name} cannot be {anchor!r}. {suggest(anchor, _NAMES)}")
+        raise BadValueError(
+            f"{name} cannot be {anchor!r}. The names are {', '.join(map(repr, _NAMES))}; "
+            "whoever the enemy is after is 'threat'."
+        )
     if anchor is None or isinstance(anchor, int | float):
         raise BadValueError(f"{name} must be one of {_NAMES}, a point, a body or a function.")
     return anchor
@@ -73,6 +79,13 @@ class Asker:
         if isinstance(subject, Body):
             return self.tactics.threat(self.state, body_in(self.core, subject, "An anchor"))
         return self.tactics.threat(self.state, self.core.space.place_in(subject, "An anchor"))
+
+    def friends(self) -> Floats2:
+        """Where the other living bodies of its team are."""
+        senses, rows = self.systems.perception.senses, self.core.space.table
+        slots = senses.of_teams(senses.bodies(), 1 << self.state.archetype.team)
+        slots = slots[slots != self.state.slot]
+        return np.column_stack([rows[axis][slots] for axis in "xyz"])
 
     def need(self, anchor: Anchor) -> Threat:
         """`find`, for a query that cannot do without it."""

@@ -58,7 +58,7 @@ class Check(Criterion):
         if self.ramp is None:
             return passed, 0.0
         worst, best = self.ramp
-        return passed, self.weight * np.clip((values - worst) / (best - worst), 0.0, 1.0)
+        return passed, self.weight * ((values - worst) / (best - worst)).clip(0.0, 1.0)
 
     @property
     def most_gained(self) -> float:
@@ -185,11 +185,7 @@ def friend_distance(
     """The distance to the nearest other living body of its team, in metres. Infinite with none."""
 
     def measure(asker: Asker, points: Floats2) -> Floats:
-        senses, rows = asker.systems.perception.senses, asker.core.space.table
-        slots = senses.of_teams(senses.bodies(), 1 << asker.state.archetype.team)
-        slots = slots[slots != asker.state.slot]
-        friends = np.column_stack([rows[axis][slots] for axis in "xyz"])
-        return distances_to_nearest(points, friends)
+        return distances_to_nearest(points, asker.friends())
 
     return _measured("distance to friends", CHEAP, measure, least, most, score, weight)
 

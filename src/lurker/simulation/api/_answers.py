@@ -38,6 +38,7 @@ _UNEXPLAINED: dict[str, Any] = {
     "reason": "it has no brain, and obeys orders",
     "since": None,
     "plans": (),
+    "tactics": (),
     "flight": None,
     "director": None,
     "attacks": {},
@@ -203,6 +204,7 @@ class Explanation:
         since: When it did, or None if no brain put it there.
         attacks: For each attack by name, or for ``"attack"``, why it cannot start now, or None.
         plans: For each planner in its brain, the plan with its costs, or why there is none.
+        tactics: Lines on the cover or place that it holds, its squad, and what it last called out.
         director: What a director last told it, which it did not sense for itself, or None.
         flight: For a flier in a 3D level, how high it is and how its way stands. Otherwise None.
     """
@@ -233,6 +235,7 @@ class Explanation:
     reason: str
     since: float | None
     plans: tuple[str, ...]
+    tactics: tuple[str, ...]
     flight: str | None
     director: str | None
     attacks: Mapping[str, str | None]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from lurker.geometry._frame import Point
+from lurker.geometry._frame import point_text
 
 _KNOWN_BY = {
     "sight": "last seen",
@@ -24,7 +24,7 @@ def explanation_text(it: Any) -> str:
     lines = [f"{_name(it.enemy)} {verdict} {_name(it.target)}", _sight(it)]
     if it.exposure:
         lines.append(_awareness(it, it.exposure))
-    lines += [_knowledge(it), *_attacks(it), _doing(it), *it.plans]
+    lines += [_knowledge(it), *_attacks(it), _doing(it), *it.plans, *it.tactics]
     lines += filter(None, (it.flight, it.director))
     return "\n".join(lines)
 
@@ -46,7 +46,7 @@ def _sight(it: Any) -> str:
     if not it.in_height:
         parts.append("too far above or below")
     if it.blocked_at is not None:
-        parts.append(f"blocked by the {it.blocked_by} at {_place(it.blocked_at)}")
+        parts.append(f"blocked by the {it.blocked_by} at {point_text(it.blocked_at)}")
     else:
         parts.append("concealed by a hiding place" if it.concealed else "nothing in the way")
     return ", ".join(parts)
@@ -69,7 +69,7 @@ def _knowledge(it: Any) -> str:
     if (memory := it.memory) is None or it.seen:
         return line
     ago = max(it.time - memory.time, 0.0)
-    return f"{line}; {_KNOWN_BY[memory.source]} at {_place(memory.position)}, {ago:.1f} s ago"
+    return f"{line}; {_KNOWN_BY[memory.source]} at {point_text(memory.position)}, {ago:.1f} s ago"
 
 
 def _attacks(it: Any) -> list[str]:
@@ -89,7 +89,3 @@ def _doing(it: Any) -> str:
 
 def _name(body: object) -> str:
     return repr(body).strip("<>")
-
-
-def _place(point: Point) -> str:
-    return f"({', '.join(f'{round(part, 1) + 0.0:.1f}' for part in point)})"

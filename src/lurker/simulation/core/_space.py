@@ -37,7 +37,8 @@ class Space:
 
     def place_in(self, place: Any, name: str = "at") -> Inner:
         """A game's point or a marker, checked and converted."""
-        return self.frame.point_in(checked_point(self.frame, place, name), name)
+        plain = place if type(place) is tuple else checked_point(self.frame, place, name)
+        return self.frame.point_in(plain, name)
 
     def length_in(self, value: float, name: str) -> float:
         """A length or a speed in the game's units, checked and in metres."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import struct
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from lurker.geometry._frame import Inner
 from lurker.simulation.core._entities import BodyState, EnemyState
 
 _NOWHERE = 1e15  # metres
+_FAR_OFF = (_NOWHERE, _NOWHERE, _NOWHERE)
+_TWO_ROWS = struct.Struct("6d")
 _GAP = 0.9  # metres between bodies at neighbouring claims
 
 
@@ -51,7 +54,7 @@ class Claims:
                 self._free.append(len(self._points))
                 self._points = np.concatenate([self._points, np.zeros((2, 3))])
             row = self._rows[enemy] = self._free.pop()
-            self._points[row : row + 2] = claim.place, claim.peek or claim.place
+            self._write(row, claim.place, claim.peek or claim.place)
             self.held[enemy] = claim
         if node is None:
             self.made_by.pop(enemy, None)
@@ -63,7 +66,11 @@ class Claims:
         if self.held.pop(enemy, None):
             self.made_by.pop(enemy, None)
             self._free.append(row := self._rows.pop(enemy))
-            self._points[row : row + 2] = _NOWHERE
+            self._write(row, _FAR_OFF, _FAR_OFF)
+
+    def _write(self, row: int, place: Inner, peek: Inner) -> None:
+        # NumPy takes several times as long to store six numbers.
+        _TWO_ROWS.pack_into(self._points.data, row * _TWO_ROWS.size // 2, *place, *peek)
 
     def of_others(self, enemy: BodyState) -> Floats2:
         """The places that others hold, in no order, among some that are nowhere."""

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+import struct
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from lurker._jit import Bools, Floats2, Table, table, unchecked
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Point
 from lurker.geometry._layers import OPAQUE, SOLID
-from lurker.geometry._vectors import Vec3
+from lurker.geometry._rays import Hit, Rays
 from lurker.navigation._heap import new_heap
 from lurker.navigation._mesh import NONE
 from lurker.senses._tables import SHOULDER
@@ -24,7 +25,8 @@ from lurker.simulation.systems.tactics._ground import Flooder, Footing, Threat
 from lurker.simulation.systems.tactics._niches import FULL_RAYS, SCREEN_RAYS, Ask, Niche, Probes
 
 _MOST_NICHES = 2048
-_FIRST_BATCH, _BATCH = 6, 24  # The nearest few niches mostly hold the answer.
+_FIRST_BATCH, _BATCH = 4, 24  # The nearest few niches mostly hold the answer.
+_HOLDING = struct.Struct("12d")  # one end of the four rays that test held cover
 _HOLDING_MASKS = np.array([SOLID, SOLID, SOLID, OPAQUE], np.uint8)
 
 
@@ -61,6 +63,11 @@ class CoverFinder:
         self._niches, self._queue = table(Niche, _MOST_NICHES), new_heap(_MOST_NICHES + 1)
         self._batch, rays = np.zeros(_BATCH, np.int32), _BATCH * FULL_RAYS
         self._probes = Probes(np.zeros((rays, 3)), np.zeros((rays, 3)), np.zeros(rays, np.uint8))
+        self._clear = np.zeros(rays, np.bool_)
+        self._rays: dict[int, Rays] = {}  # the first so many probes, since slicing is slow
+        self._list, self._judge = unchecked(_niches.list_niches), unchecked(_niches.judge)
+        self._screen = unchecked(_niches.aim_to_screen)
+        self._confirm = unchecked(_niches.aim_to_confirm)
 
     def search(
         self,
@@ -80,19 +87,16 @@ class CoverFinder:
         niches, queue, probes = self._niches, self._queue, self._probes
         flood, polygons = self._flooder.flood(footing, wish.within)
         stamp, best, size = self._flooder.stamp, NONE, _FIRST_BATCH
-        listed = waiting = unchecked(_niches.list_niches)(
-            mesh, flood, stamp, polygons, ask, niches, queue
-        )
-        screen, confirm = unchecked(_niches.aim_to_screen), unchecked(_niches.aim_to_confirm)
+        listed = waiting = self._list(mesh, flood, stamp, polygons, ask, niches, queue)
+        screen, confirm = self._screen, self._confirm
         while waiting and (every or best == NONE):
             count, waiting = screen(ask, niches, queue, waiting, claims, batch[:size], probes)
-            size = min(size + _FIRST_BATCH, _BATCH)
+            size = min(2 * size, _BATCH)
             clear = self._trace(count * SCREEN_RAYS)
             if kept := confirm(
                 mesh, flood.portals, footing.costs, ask, niches, batch, clear, probes
             ):
-                clear = self._trace(kept * FULL_RAYS)
-                best = unchecked(_niches.judge)(ask, niches, batch, clear, claims)
+                best = self._judge(ask, niches, batch, self._trace(kept * FULL_RAYS), claims)
         if best == NONE:
             return None, niches[:listed]
         row = niches.item(best)
@@ -110,28 +114,33 @@ class CoverFinder:
         top = z + (crouched_height(body) if held.crouch else body.height)
         aside = SHOULDER * body.radius / max(away, 1e-9)
         east, north = (y - eye[1]) * aside, (eye[0] - x) * aside
-        rays = np.array(
-            (
-                *(*eye, *eye, *eye, *threat.chest()),
-                *(x, y, top, x + east, y + north, top, x - east, y - north, top),
-                *(peek_x, peek_y, peek_z + enemy.archetype.eye_height),
-            )
-        ).reshape(8, 3)
-        *hit, sees = self._collision.clear(rays[:4], rays[4:], _HOLDING_MASKS).tolist()
+        _HOLDING.pack_into(self._probes.starts.data, 0, *eye, *eye, *eye, *threat.chest())
+        _HOLDING.pack_into(
+            self._probes.ends.data,
+            0,
+            *(x, y, top, x + east, y + north, top, x - east, y - north, top),
+            *(peek_x, peek_y, peek_z + enemy.archetype.eye_height),
+        )
+        self._probes.masks[:4] = _HOLDING_MASKS
+        *hit, sees = self._trace(4).tolist()
         return not any(hit) and (sees or not wish.must_peek)
 
     def _trace(self, count: int) -> Bools:
-        starts, ends, masks = self._probes
-        return self._collision.clear(starts[:count], ends[:count], masks)
+        if count not in self._rays:
+            starts, ends, masks = self._probes
+            clear = self._clear[:count]
+            self._rays[count] = Rays(starts[:count], ends[:count], masks, clear, table(Hit, 0))
+        return self._collision.answer(self._rays[count])
 
 
 def _ask(enemy: EnemyState, footing: Footing, threat: Threat, wish: Wish) -> Ask:
+    """Plain tuples in its order, which unchecked kernels read alike and are far quicker to make."""
     body = enemy.profile.body
-    return Ask(
-        Vec3(*footing.place),
-        Vec3(*threat.place),
-        Vec3(*threat.eye()),
-        Vec3(*threat.chest()),
+    fields = (
+        footing.place,
+        threat.place,
+        threat.eye(),
+        threat.chest(),
         body.radius,
         body.height,
         crouched_height(body),
@@ -143,3 +152,4 @@ def _ask(enemy: EnemyState, footing: Footing, threat: Threat, wish: Wish) -> Ask
         wish.must_peek,
         enemy.space.frame.has_heights,
     )
+    return cast(Ask, fields)

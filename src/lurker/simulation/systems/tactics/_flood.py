@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lurker._jit import I32, Floats, Ints, Longs, Record, Table, helper, inline, kernel, table
+from lurker.geometry._space import mix
 from lurker.geometry._vectors import Vec2, Vec3, distance, nearest_share, side
 from lurker.navigation._heap import Slot, new_heap, pop, push
 from lurker.navigation._mesh import NONE, Mesh, along, left_end, right_end, span
@@ -132,17 +133,12 @@ def taut_walk(
     length, closest = 0.0, math.inf
     for _ in range(_MOST_CORNERS):
         corner, edge, done = _next_corner(mesh, portals, edge, point, origin)
-        passing = mixed(point, corner, nearest_share(flat(point), flat(corner), flat(threat)))
+        passing = mix(point, corner, nearest_share(flat(point), flat(corner), flat(threat)))
         length, closest = length + span(point, corner), min(closest, span(passing, threat))
         if done:
             return length, closest
         point = corner
     return math.inf, closest
-
-
-@inline
-def mixed(a: Vec3, b: Vec3, share: float) -> Vec3:
-    return Vec3(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share)
 
 
 @inline

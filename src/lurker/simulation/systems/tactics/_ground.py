@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lurker._jit import Floats, unchecked
 from lurker.geometry._frame import Inner
@@ -60,7 +60,7 @@ class Flooder:
         ):
             flood = self._scratch = new_flood(mesh)
         self.stamp += 1
-        start, origin = footing.polygon, Vec3(*footing.place)
+        start, origin = footing.polygon, cast(Vec3, footing.place)
         return flood, unchecked(flood_from)(
             mesh, flood, self.stamp, start, origin, reach, footing.costs
         )

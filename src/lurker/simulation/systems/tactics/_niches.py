@@ -24,7 +24,8 @@ from lurker._jit import (
     kernel,
 )
 from lurker.geometry._layers import OPAQUE, SOLID
-from lurker.geometry._vectors import Vec2, Vec3, distance, dot, length, minus, plus, scaled
+from lurker.geometry._space import mix
+from lurker.geometry._vectors import Vec2, Vec3, distance, dot, length, minus, plus, scaled, side
 from lurker.navigation._heap import Slot, pop, push
 from lurker.navigation._locate import ground_height
 from lurker.navigation._mesh import NONE, Mesh, Spot, along, left_end, point_of, right_end, span
@@ -33,7 +34,6 @@ from lurker.simulation.systems.tactics._flood import (
     Flood,
     Portal,
     flat,
-    mixed,
     samples_near,
     taut_walk,
     way_in,
@@ -157,7 +157,7 @@ def _probe(probes: Probes, row: int, start: Vec3, end: Vec3, mask: int) -> None:
 def _probe_shield(probes: Probes, row: int, ask: Ask, at: Vec3, up: float, wanted: bool) -> None:
     """The last stretch of a shot at a point, since only what is near it counts as its cover."""
     end, eye = Vec3(at.x, at.y, at.z + up), ask.threat_eye
-    start = mixed(end, eye, min(_SHIELD_DEPTH / span(end, eye), 1.0))
+    start = mix(end, eye, min(_SHIELD_DEPTH / span(end, eye), 1.0))
     _probe(probes, row, start, end, SOLID * wanted)
 
 
@@ -186,17 +186,18 @@ def list_niches(
     queue: Table[Slot],
 ) -> int:
     """List the niches of the flooded polygons, and queue them by a rough walk. Returns how many."""
-    count, lean, last = 0, _LEAN + 2.0 * ask.radius, Vec3(math.inf, 0.0, 0.0)
+    count, last = 0, Vec3(math.inf, 0.0, 0.0)
     for index in range(polygons):
         polygon = flood.reached[index]
         shape = mesh.polygons[polygon]
         for number in range(shape.first, shape.first + shape.count):
             edge = mesh.edges[number]
-            if edge.neighbour != NONE:
-                continue
             a, b = right_end(edge), left_end(edge)
-            run = scaled(minus(b, a), 1.0 / max(distance(a, b), 1e-9))
-            wall, samples = Vec2(run.y, -run.x), int(distance(a, b) / _SPACING) + 1
+            if edge.neighbour != NONE or side(a, b, flat(ask.threat)) >= 0.0:
+                continue  # It is no wall, or the threat is on this side of it.
+            long = distance(a, b)
+            run = scaled(minus(b, a), 1.0 / max(long, 1e-9))
+            wall, samples = Vec2(run.y, -run.x), int(long / _SPACING) + 1
             first, stop = samples_near(a, b, samples, flat(ask.origin), ask.within)
             for sample in range(first, stop):
                 at = along(edge, (sample + 0.5) / samples)
@@ -211,19 +212,23 @@ def list_niches(
                 niche.x, niche.y = plus(flat(at), scaled(wall, -_OFF_THE_WALL))
                 niche.z = ground_height(mesh, polygon, flat(at))
                 niche.polygon, niche.verdict = polygon, Verdict.UNTRIED
-                # It steps out across the line of fire, or along the wall where that is in the way.
-                across = _leftwards(at, ask.threat)
-                left = run if dot(across, wall) > 0.0 else across
-                right = run if dot(across, wall) < 0.0 else across
-                niche.left_x, niche.left_y = scaled(left, lean)
-                niche.right_x, niche.right_y = scaled(right, -lean)
-                niche.left_z = niche.right_z = 0.0
+                niche.left_x, niche.left_y = run  # until `_lay_steps`, which most never reach
                 entry, walk = NONE, span(at, ask.origin)
                 if index:
                     entry, walk = way_in(mesh, flood.portals, stamp, polygon, at)
                 niche.edge = entry
                 count = push(queue, count, count, walk)
     return count
+
+
+@inline
+def _lay_steps(ask: Ask, niche: Niche) -> None:
+    """It steps out across the line of fire, or along the wall where that is in the way."""
+    run, across = Vec2(niche.left_x, niche.left_y), _leftwards(_place(niche), ask.threat)
+    into_wall, lean = dot(across, Vec2(run.y, -run.x)), _LEAN + 2.0 * ask.radius
+    niche.left_x, niche.left_y = scaled(run if into_wall > 0.0 else across, lean)
+    niche.right_x, niche.right_y = scaled(run if into_wall < 0.0 else across, -lean)
+    niche.left_z = niche.right_z = 0.0
 
 
 @kernel
@@ -245,6 +250,7 @@ def aim_to_screen(
         if _is_taken(claims, _place(niche), ask.apart):
             niche.verdict = Verdict.TAKEN
             continue
+        _lay_steps(ask, niche)
         _probe_shield(probes, row, ask, _place(niche), ask.low_head, True)
         for ray in range(1, SCREEN_RAYS):
             at = _stepped(niche, ray == 1, _lean_share(_LEANS - 2) if ray < 3 else 0.0)

@@ -29,6 +29,7 @@ from lurker.simulation.systems.tactics._ground import Flooder, Footing, Threat
 from lurker.simulation.systems.tactics._niches import Niche, Verdict
 from lurker.simulation.systems.tactics._routes import RouteFinder
 from lurker.simulation.systems.tactics._snapping import snap_points
+from lurker.simulation.systems.tactics._wording import claim_text, squad_text
 from lurker.simulation.systems.terrain._system import TerrainSystem
 from lurker.simulation.systems.thinking._system import ThinkingSystem
 
@@ -68,6 +69,7 @@ class TacticsSystem(System):
         self.claims = Claims()
         self._squads: dict[tuple[str, str], list[EnemyState]] | None = None
         self._busy_until = 0.0  # the tick by which the work that is booked will be done
+        self._barks: dict[BodyState, tuple[str, float]] = {}  # the latest line, and when
         self._turns: dict[BodyState, int] = {}
         self._asked: dict[BodyState, Callable[[], Facts]] = {}  # for drawing only
 
@@ -116,7 +118,8 @@ class TacticsSystem(System):
             and claim.is_cover
             and self.covers.still_serves(enemy, claim, threat, wish)
         ):
-            self.claims.drop(enemy)
+            if claim:
+                self.claims.drop(enemy)
             if threat is None or (footing := self.footing(enemy)) is None:
                 return None
             others = self.claims.of_others(enemy)
@@ -194,6 +197,7 @@ class TacticsSystem(System):
 
     def bark(self, enemy: EnemyState, line: str) -> None:
         """Tell the game what an enemy is doing."""
+        self._barks[enemy] = line, self._core.clock.now
         self._core.events.emit(
             "Barked", enemy, enemy=enemy.handle, line=line, position=enemy.position()
         )
@@ -227,7 +231,19 @@ class TacticsSystem(System):
         self.regroup()
         self.claims.drop(body)
         self._turns.pop(body, None)
+        self._barks.pop(body, None)
         self._asked.pop(body, None)
+
+    def explain(self, enemy: EnemyState, other: BodyState) -> Facts:
+        if not enemy.alive:
+            return {}
+        claim, mates = self.claims.held.get(enemy), self.squad(enemy)
+        states = [each.handle.state for each in mates if each is not enemy]
+        lines = (
+            claim and claim_text(claim, enemy.place(), self._core.frame),
+            squad_text(enemy.group, states, self._barks.get(enemy)),
+        )
+        return {"tactics": tuple(filter(None, lines))}
 
     def save(self, out: Writer) -> None:
         if self._busy_until:
@@ -239,6 +255,8 @@ class TacticsSystem(System):
 
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         data: Meta = {"query_turn": self._turns[body]} if body in self._turns else {}
+        if body in self._barks:
+            data["bark"] = self._barks[body]
         if claim := self.claims.held.get(body):
             data["claim"] = claim._asdict() | {"made_by": self.claims.made_by.get(body)}
         return data
@@ -246,6 +264,8 @@ class TacticsSystem(System):
     def load_body(self, body: BodyState, data: Meta, saved: Reader) -> None:
         if "query_turn" in data:
             self._turns[body] = int(data["query_turn"])
+        if bark := data.get("bark"):
+            self._barks[body] = str(bark[0]), float(bark[1])
         if held := data.get("claim"):
             peek = held["peek"] and inner(held["peek"])
             claim = Claim(inner(held["place"]), peek, bool(held["crouch"]), bool(held["is_cover"]))
