@@ -4,13 +4,12 @@ Names load at first use, so that ``lurker --help`` does not wait for Numba. ``__
 them, for type checkers and for this module alike.
 """
 
-import importlib
 import pathlib
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from lurker import _presets
+from lurker import _imports, _presets
 
 _STUB = pathlib.Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
 _HOMES = {name: home for home, name in re.findall(r"^from (\S+) import (\w+) as", _STUB, re.M)}
@@ -36,10 +35,10 @@ _presets.brains, _presets.profile = _preset_brains, _preset_profile
 
 def __getattr__(name: str) -> Any:
     if name in _PACKAGES:
-        return importlib.import_module(f"{__name__}.{name}")
+        return _imports.load(f"{__name__}.{name}")
     if name not in _HOMES:
         raise AttributeError(f"module 'lurker' has no attribute {name!r}")
-    value = globals()[name] = getattr(importlib.import_module(_HOMES[name]), name)
+    value = globals()[name] = getattr(_imports.load(_HOMES[name]), name)
     return value
 
 

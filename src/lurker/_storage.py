@@ -7,7 +7,6 @@ import logging
 import os
 import reprlib
 import stat
-import uuid
 from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
@@ -114,7 +113,7 @@ def decode_text(data: bytes) -> str:
 def write_bytes(path: AnyPath, data: bytes) -> None:
     """Replace a file in one move, so that a crash leaves either the old content or the new."""
     file = as_path(path)
-    draft = file.parent / f".{uuid.uuid4().hex}.part"
+    draft = file.parent / f".{os.urandom(16).hex()}.part"
     try:
         with draft.open("xb") as stream:
             stream.write(data)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lurker._jit import Floats2
-from lurker.debug import _jump_layers, _palette, _side_view_layers
+from lurker.debug import _jump_layers, _palette
 from lurker.debug._ground import filled
 from lurker.debug._palette import AMBER, GREEN, GREY, TEAL, VIOLET, WHITE, faded
 from lurker.debug._scope import Scope
@@ -38,7 +38,9 @@ def changed_cells(scope: Scope) -> Iterator[Shape]:
 def navmesh(scope: Scope) -> Iterator[Shape]:
     """The polygons of the smallest body's mesh, as doors and obstacles have left them."""
     if scope.frame.side:
-        yield from _side_view_layers.surfaces(scope)
+        from lurker.debug._side_view_layers import surfaces  # Other games need not load it.
+
+        yield from surfaces(scope)
         return
     mesh = scope.mesh or baked_of(geometry_of(scope.level).navmesh(_STANDARD, quiet=True)).mesh
     used = mesh.polygons["count"] > 0
@@ -67,7 +69,9 @@ def markers(scope: Scope) -> Iterator[Shape]:
 
 def fixtures(scope: Scope) -> Iterator[Shape]:
     """Platforms, areas, hiding places, obstacles, doors and links. An open door is hollow."""
-    yield from _side_view_layers.platforms(scope)
+    for x, z, half in scope.facts.get("platforms", ()):
+        ends = [scope.frame.point_out(x + way, 0.0, z) for way in (-half, half)]
+        yield Line(ends, AMBER, width=4)
     yield from _jump_layers.platforms(scope)
     for kind in _LOWEST_FIRST:
         for each in scope.fixtures:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +19,9 @@ from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Frame, Inner, Point
 from lurker.levels._level import Level, geometry_of
 from lurker.navigation._mesh import Mesh
-from lurker.navigation.platforms._course import Course
+
+if TYPE_CHECKING:
+    from lurker.navigation.platforms._course import Course
 
 T = TypeVar("T")
 

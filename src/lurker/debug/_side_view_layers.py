@@ -1,4 +1,4 @@
-"""What only a side view has to draw: its surfaces, the arcs between them, and moving platforms."""
+"""What only a side view has to draw: its surfaces, and the arcs between them."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lurker.debug._palette import AMBER, GREEN, TEAL, VIOLET, faded
+from lurker.debug._palette import GREEN, TEAL, VIOLET, faded
 from lurker.debug._scope import Scope
 from lurker.debug._shapes import Dot, Line, Shape
 from lurker.levels._level import geometry_of
@@ -41,10 +41,3 @@ def _graph(scope: Scope, course: Course) -> Iterator[Line | Dot]:
             yield Dot(tuple(line[0].tolist()), colour, size=4)
     for number in np.flatnonzero(ground.surfaces["kind"] != STATION).tolist():
         yield Line(outward(course.outline(number)), TEAL, width=2)
-
-
-def platforms(scope: Scope) -> Iterator[Shape]:
-    """The top of each moving platform."""
-    for x, z, half in scope.facts.get("platforms", ()):
-        ends = [scope.frame.point_out(x + way, 0.0, z) for way in (-half, half)]
-        yield Line(ends, AMBER, width=4)

@@ -157,7 +157,7 @@ class CollisionWorld:
         """
         ends = touching.reshape(-1, 2)
         ends = ends[np.hypot(*ends.T) > FORGIVEN]
-        turns = np.unique(np.append(np.arctan2(ends[:, 1], ends[:, 0]), _COMPASS))
+        turns = np.array(sorted({*np.arctan2(ends[:, 1], ends[:, 0]).tolist(), *_COMPASS}))
         spokes = np.column_stack([np.cos(turns), np.sin(turns)])
         probes = np.full((len(spokes) - 1, 3), eye, np.float64)
         probes[:, :2] += (spokes[:-1] + spokes[1:]) * _STEP_OFF

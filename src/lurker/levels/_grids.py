@@ -90,7 +90,8 @@ def draw_grid(walls: Bools2, cover: Bools2, barriers: Bools2, cell: float, y_up:
 
 def letter_markers(letters: Letters, taken: Bools2, cell: float, y_up: bool) -> list[Marker]:
     """A marker for each letter, digit and ``@`` in reading order, except in ``taken`` cells."""
-    present = map(chr, np.unique(letters[~taken]).tolist())
+    # Unless it is asked for more, np.unique imports numpy.ma, which takes 10 ms.
+    present = map(chr, np.unique(letters[~taken], return_counts=True)[0].tolist())
     marked = among(letters, [sign for sign in present if sign.isalnum() or sign == "@"]) & ~taken
     _limits.check_count(int(marked.sum()), _limits.MARKERS, "letters that would be markers")
     markers = []

@@ -63,7 +63,7 @@ class Air:
     def _follow_mesh(self) -> None:
         if self._revision != self.mesh.revision:
             polygons, self._revision = self.mesh.mesh.polygons, self.mesh.revision
-            self._in_one_piece = len(np.unique(polygons["island"][polygons["count"] > 0])) < 2
+            self._in_one_piece = len(set(polygons["island"][polygons["count"] > 0].tolist())) < 2
             self.forget()
 
     def _all_joined(self, source: Inner, listeners: Floats2) -> bool:

@@ -24,7 +24,6 @@ from lurker.simulation.systems.perception._system import PerceptionSystem
 from lurker.simulation.systems.pools._system import PoolSystem
 from lurker.simulation.systems.projectiles._system import ProjectileSystem
 from lurker.simulation.systems.search._system import SearchSystem
-from lurker.simulation.systems.side_view._system import SideViewSystem
 from lurker.simulation.systems.squads._system import SquadSystem
 from lurker.simulation.systems.tactics._system import TacticsSystem
 from lurker.simulation.systems.targets._system import TargetSystem
@@ -66,6 +65,8 @@ class Systems:
             core, self.terrain, self.movement, self.perception, self.thinking
         )
         if core.frame.side:  # Last, so that its ways of moving come before all others.
+            from lurker.simulation.systems.side_view._system import SideViewSystem
+
             self.side_view = SideViewSystem(core, self.terrain, self.movement, self.combat)
         core.start(vars(self).values())
 

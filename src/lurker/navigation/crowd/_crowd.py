@@ -366,7 +366,7 @@ class Crowd(Orders):
     def to_data(self) -> Data:
         """All state, by named fields, for the slots in use."""
         targets = self._bodies.walkers["target"].nonzero()[0]
-        slots = np.union1d([*self._ground_of, *self._carried], targets).astype(np.int32)
+        slots = np.array(sorted({*self._ground_of, *self._carried, *targets.tolist()}), np.int32)
         arrays = write_bodies(self._bodies, slots)
         grounds = sorted(self._grounds.values(), key=lambda ground: min(ground.slots))
         meta: dict[str, Any] = {

@@ -8,7 +8,6 @@ import os
 import re
 import tomllib
 from collections.abc import Mapping
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +42,7 @@ _LIKELY_SLIPS = (
 @functools.cache
 def preset_texts() -> dict[str, str]:
     """Each preset's TOML, by name."""
-    files = (resources.files("lurker") / "enemies" / "presets").iterdir()
+    files = (Path(__file__).parents[2] / "enemies" / "presets").iterdir()
     return {
         file.name.removesuffix(".toml"): file.read_text(encoding="utf-8")
         for file in sorted(files, key=lambda file: file.name)

@@ -87,7 +87,7 @@ class AwarenessSystem(System):
         records, noticing = self._senses.traces, self._senses.noticing
         slots = np.nonzero((records["who"] == body.slot) & (records["source"] > 0))[0]
         if noticing:
-            slots = np.union1d(slots, noticing.holders(body.slot)[0])
+            slots = np.array(sorted({*slots.tolist(), *noticing.holders(body.slot)[0].tolist()}))
         levels = [
             (enemy, (self.gradual(enemy, body) or self._perception.awareness(enemy, body))[0])
             for enemy in self._core.roster.enemies_at(slots.tolist())
