@@ -14,6 +14,7 @@ from report import ROOT, Row, UnavailableError, best_seconds, show
 
 EXAMPLE = ROOT / "examples" / "pygame_heist.py"
 SHOWN = 42
+REPEATS = 7
 # Runs before the game, which is frozen as it is, and ends it once its first frame is shown.
 STOPPER = f"""
 import os, pygame
@@ -66,7 +67,7 @@ def measure() -> list[Row]:
 
         whole = megabytes(game)
         strip(game)
-        size, first = megabytes(game), best_seconds(launch)
+        size, first = megabytes(game), best_seconds(launch, REPEATS)
         compiled = len(list(cache.glob("kernels/*")))
     return [
         Row(

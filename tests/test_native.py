@@ -345,7 +345,7 @@ def test_a_frozen_game_holds_the_library_and_no_compiler(install):
     assert subprocess.run([program], capture_output=True, text=True).stdout == NATIVE
     names = " ".join(file.name for file in game.rglob("*"))
     assert "backend_c." in names
-    assert not re.findall(r"numba|llvm|\.kernel\b|_avif|_webp|_cffi|_yaml", names)
+    assert not re.findall(r"numba|llvm|\.kernel\b|_avif|_webp|_cffi|_yaml|mtrand", names)
 
 
 def test_nuitka_is_given_a_sealed_library_the_data_and_the_users_options(install):

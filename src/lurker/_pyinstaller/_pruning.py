@@ -18,13 +18,24 @@ _SPARE = {
     # 4 MB, wherever they happen to be installed. NumPy only prints its settings with YAML, and
     # tomli, which Python 3.11 has no need of, brings all of setuptools along.
     "msgspec": [("msgspec.yaml", "yaml"), ("numpy.__config__", "yaml"), ("msgspec.toml", "tomli")],
+    # 5 MB, which NumPy imports only when it is asked for. Its tests bring a debugger along.
+    "numpy": [
+        *(
+            ("numpy", f"numpy.{each}")
+            for each in ("f2py", "fft", "polynomial", "random", "testing")
+        ),
+        ("numpy._pytesttester", "numpy.testing"),
+        ("numpy.lib._utils_impl", "pydoc"),
+    ],
 }
+# Others that import a package, and are known to need none of its spare parts.
+_FRUGAL_USERS = {"numpy": {"PIL", "pygame", "pythoncdt", "shapely"}}
 
 
 def prune(graph: Any) -> None:
-    """Cut those imports from PyInstaller's graph, in each package that only Lurker imports."""
+    """Cut those imports from PyInstaller's graph, in each package that the game does not use."""
     for package, imports in _SPARE.items():
-        if _importers(graph, package) <= {"lurker", package}:
+        if _importers(graph, package) <= {"lurker", package, *_FRUGAL_USERS.get(package, ())}:
             for importer, imported in imports:
                 # An importer that joined the graph later would bring the import back.
                 with contextlib.suppress(ImportError):

@@ -101,7 +101,9 @@ class _Encoder(NamedTuple):
         return parts if kind is list else {"$tuple": parts}
 
     def _numbers(self, value: Any, where: str) -> Any:
-        if value.dtype.kind not in "biuf" or value.dtype.itemsize > 8 or np.ma.is_masked(value):
+        # A plain array has no mask, and the first mention of np.ma takes 10 ms.
+        masked = hasattr(value, "mask") and np.ma.is_masked(value)
+        if value.dtype.kind not in "biuf" or value.dtype.itemsize > 8 or masked:
             _refuse(value, where)
         if isinstance(value, np.generic):
             return {"$scalar": [value.dtype.name, value.item()]}
