@@ -5,7 +5,10 @@ first step. pyperplan's is its search alone, by whichever of its optimal searche
 problem: breadth-first, or A* with the blind, hmax or LM-cut heuristic. Neither side's set-up
 (building the planner; the task and the heuristic) is timed, and neither keeps any answer between
 runs. Each time is the best of five runs, or one run's processor time where pyperplan takes
-long. The plans must be of the same length.
+long. The plans must be of the same length. pyperplan is stopped if none of its searches ends within
+about 7 s, and that time then stands as a lower bound.
+
+Lurker's search alone, which is the same work as pyperplan's, is given too, but decides nothing.
 """
 
 from __future__ import annotations
@@ -30,7 +33,7 @@ _BLOCKS, _SEEDS, _BALLS = (4, 5, 6, 7, 8), (1, 2, 3), (2, 4, 6, 8)
 _GOAL = 10
 _LIMIT = 5_000_000
 _RUNS, _LONG = 5, 1.0  # Where pyperplan needs deadlines longer than this, it is timed once.
-_FIRST_DEADLINE = 0.03
+_FIRST_DEADLINE, _LAST_DEADLINE = 0.03, 7.5
 
 
 class _TooSlowError(Exception):
@@ -46,30 +49,33 @@ def measure() -> Iterator[Row]:
 
 def _row(name: str, problems: list[Problem]) -> Row:
     """Of several problems: the geometric means, and the least of the ratios."""
-    ours, lengths = zip(*map(_lurker, problems), strict=True)
+    ours, searches_alone, lengths = zip(*map(_lurker, problems), strict=True)
     theirs, peer_lengths, searches = zip(*map(_pyperplan, problems), strict=True)
-    assert lengths == peer_lengths, (name, lengths, peer_lengths)
+    assert all(b in (a, None) for a, b in zip(lengths, peer_lengths, strict=True)), name
+    over = "over " if None in peer_lengths else ""
+    alone = statistics.geometric_mean(searches_alone)
     mine, peer = statistics.geometric_mean(ours), statistics.geometric_mean(theirs)
     least = min(b / a for a, b in zip(ours, theirs, strict=True))
-    ratios = f"{peer / mine:.0f} ×" + (f", at least {least:.1f} ×" if len(ours) > 1 else "")
+    ratios = f"{over}{peer / mine:.0f} ×" + (f", at least {least:.1f} ×" if len(ours) > 1 else "")
     return Row(
         f"An optimal plan: {name}, {'/'.join(map(str, lengths))} steps",
-        f"{mine * 1000:.3g} ms",
-        f"pyperplan {peer * 1000:.3g} ms by {'/'.join(dict.fromkeys(searches))} ({ratios})",
+        f"{mine * 1000:.3g} ms; the search alone {alone * 1000:.3g} ms",
+        f"pyperplan {over}{peer * 1000:.4g} ms by {'/'.join(dict.fromkeys(searches))} ({ratios})",
         f"{_GOAL} × faster",
         least >= _GOAL,
     )
 
 
-def _lurker(problem: Problem) -> tuple[float, int]:
+def _lurker(problem: Problem) -> tuple[float, float, int]:
     brain = Brain(as_planner(problem, lambda _: brains.wait(1), limit=_LIMIT))
     agent, instances = SimpleNamespace(facts=problem.start), [brain.start() for _ in range(_RUNS)]
     fresh = iter(instances)
     seconds = best_seconds(lambda: brain.think(next(fresh), agent, 0.0, (), 0.2), _RUNS)
-    return seconds, len(instances[0].records[0].steps)
+    plan, (search,) = instances[0].records[0], instances[0].nodes[0].searches
+    return seconds, best_seconds(lambda: search.run(plan.state, {}), _RUNS), len(plan.steps)
 
 
-def _pyperplan(problem: Problem) -> tuple[float, int, str]:
+def _pyperplan(problem: Problem) -> tuple[float, int | None, str]:
     try:
         from pyperplan import search
         from pyperplan.heuristics import blind, lm_cut, relaxation
@@ -94,6 +100,8 @@ def _pyperplan(problem: Problem) -> tuple[float, int, str]:
         for name, run in searches.items():
             with contextlib.suppress(_TooSlowError):
                 lengths[name] = len(run(_with_deadline(task, deadline)))
+        if not lengths and deadline * 3 > _LAST_DEADLINE:
+            return deadline, None, "none in time"
         deadline *= 3
     timed = best_seconds if deadline < _LONG else _processor_seconds
     return min(

@@ -38,6 +38,7 @@ class Domain:
         self.problems = tuple(Problem(terms, self._operators) for terms in wants)
         self._costs = [0.0 if callable(each.cost) else each.cost for each in steps]
         self._varying = sum(callable(each.cost) << at for at, each in enumerate(steps))
+        self._phrases = [_phrase(*each) for each in zip(steps, self._costs, strict=True)]
 
     def _operators_of(self, at: int) -> list[Operator]:
         step = self.steps[at]
@@ -76,8 +77,9 @@ class Domain:
         goal, state, problem = old.goal, old.state, self.problems[old.goal]
         if refusal and (refusal.state, refusal.barred) == (state, barred):
             return refusal
-        costs, unusable = dict.fromkeys(members(barred), math.inf), barred
-        for step in members(self._varying & problem.steps & ~barred):
+        varying, unusable = self._varying & problem.steps & ~barred, barred
+        costs = dict.fromkeys(members(barred), math.inf) if barred else {}
+        for step in members(varying) if varying else ():
             if instance.aborted:
                 raise Aborted
             instance.current = nodes[step]
@@ -86,7 +88,7 @@ class Domain:
         if not (refusal and (refusal.state, refusal.barred) == (state, unusable)):
             steps, cut_short = search.run(state, costs)
             found = self._priced(old, steps, costs)
-            if _still_serves(old, problem):
+            if old.steps and _still_serves(old, problem):
                 kept = self._priced(old, old.steps, costs)
                 cost = sum(kept.costs)
                 if cost < math.inf and (not steps or cost <= sum(found.costs) * _SAME_COST):
@@ -100,7 +102,8 @@ class Domain:
         return refusal
 
     def _priced(self, old: Plan, steps: tuple[int, ...], costs: dict[int, float]) -> Plan:
-        prices = tuple([costs.get(step, self._costs[step]) for step in steps])
+        usual = map(self._costs.__getitem__, steps)
+        prices = tuple(map(costs.get, steps, usual) if costs else usual)
         return Plan(old.goal, steps, prices, old.state, old.failed)
 
     def _why_none(
@@ -120,8 +123,9 @@ class Domain:
 
     def words(self, plan: Plan) -> str:
         """A plan's steps, each with its cost."""
-        pairs = zip(plan.steps, plan.costs, strict=True)
-        return ", ".join([f"{self.steps[step].name} ({cost:.4g})" for step, cost in pairs])
+        if not self._varying:  # Every new step needs this for its reason, and formatting is slow.
+            return ", ".join(map(self._phrases.__getitem__, plan.steps))
+        return ", ".join(map(_phrase, map(self.steps.__getitem__, plan.steps), plan.costs))
 
     def links(self) -> list[tuple[int, int, str]]:
         """Each part that gives a fact to another, with that fact. Goals count first, then steps."""
@@ -137,6 +141,10 @@ class Domain:
             for taker, needed in enumerate(needs)
             if (shared := given.shared(needed)) != EMPTY
         ]
+
+
+def _phrase(step: StepSpec, cost: float) -> str:
+    return f"{step.name} ({cost:.4g})"
 
 
 def _still_serves(plan: Plan, problem: Problem) -> bool:

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from lurker._checks import text
 from lurker._errors import BadValueError
 from lurker.brains._conditions import BaseCondition, Condition
 from lurker.brains._instance import BrainInstance
+
+_MOST_SETS = 256
+
+Sensor = tuple[int, Callable[[BrainInstance], bool]]
+"""A fact's bit, and its condition's ``holds``."""
 
 
 class Milestone(BaseCondition):
@@ -101,6 +106,15 @@ class Facts:
         self.conditions: list[BaseCondition] = []
         self.milestones = 0
         self._numbers: dict[str, int] = {}
+        self._sensors: dict[int, tuple[Sensor, ...]] = {}
+
+    def sensors(self, bits: int) -> tuple[Sensor, ...]:
+        """How to ask each fact of a bit set. The same few sets come up in every think."""
+        if (found := self._sensors.get(bits)) is None:
+            found = tuple((1 << at, self.conditions[at].holds) for at in members(bits))
+            if len(self._sensors) < _MOST_SETS:
+                self._sensors[bits] = found
+        return found
 
     def terms(self, condition: BaseCondition | None, where: str) -> tuple[Term, ...]:
         """The ways in which a condition can hold."""
@@ -140,16 +154,17 @@ class Facts:
 class Readings:
     """The facts as they stand at one moment. Each is asked once, and only when it is wanted."""
 
-    __slots__ = ("_conditions", "_instance", "_known", "_true")
+    __slots__ = ("_instance", "_known", "_sensors", "_true")
 
     def __init__(self, facts: Facts, instance: BrainInstance) -> None:
-        self._conditions, self._instance = facts.conditions, instance
+        self._sensors, self._instance = facts.sensors, instance
         self._known, self._true = facts.milestones, 0
 
     def read(self, wanted: int) -> int:
         """Those of a bit set that are true. Milestones read as false."""
-        for at in members(wanted & ~self._known):
-            if self._conditions[at].holds(self._instance):
-                self._true |= 1 << at
-        self._known |= wanted
-        return self._true & wanted
+        true, instance = self._true, self._instance
+        for bit, holds in self._sensors(wanted & ~self._known):
+            if holds(instance):
+                true |= bit
+        self._known, self._true = self._known | wanted, true
+        return true & wanted

@@ -42,9 +42,11 @@ class Planner(BaseNode):
         children = [*map(GoalNode, domain.goals), *map(StepNode, domain.steps)]
         super().__init__("planner", "planner", children)
         self._domain, self._margin, self._retry_after = domain, margin, retry_after
-        self._searches: tuple[Search, ...] = ()
+        self.searches: tuple[Search, ...] = ()
         self._first_step = len(domain.goals)
         self._varying = len(domain.goals) > 1 and any(callable(g.priority) for g in domain.goals)
+        fixed = [each.priority for each in domain.goals if not callable(each.priority)]
+        self._order = _highest_first(fixed) if len(fixed) == len(domain.goals) else None
         guards = [each.when for each in domain.goals if each.when is not None]
         for condition in (*guards, *domain.facts.conditions):
             self.listens += condition.listens
@@ -52,7 +54,7 @@ class Planner(BaseNode):
 
     def prepare(self) -> None:
         """Get ready to plan, so that nothing is compiled in a think."""
-        self._searches = self._searches or self._domain.searches()
+        self.searches = self.searches or self._domain.searches()
 
     def tick(self, instance: BrainInstance) -> Status:
         # Each round but the last starts or ends a step, and none starts twice, so this ends.
@@ -94,7 +96,7 @@ class Planner(BaseNode):
     def _choose(self, instance: BrainInstance, held: Plan | None, think: _Think) -> Plan | Status:
         """The plan for the highest goal that has one, or the status with which to end."""
         readings, refusals = Readings(self._domain.facts, instance), []
-        barred = think.failed | self._resting(instance)
+        barred = think.failed | self._resting(instance) if instance.cooling else think.failed
         for goal in self._ranked(instance, held):
             pursued = held if held is not None and held.goal == goal else None
             outcome = self._consider(instance, goal, pursued, readings, barred)
@@ -104,13 +106,16 @@ class Planner(BaseNode):
             if instance.trace is not None:
                 index, met = self.children[goal].index, outcome.why == _MET
                 instance.trace.ended(index, "success" if met else "failure", outcome.why)
-        instance.remember(self.index, tuple(refusals) or None)
+        if refusals or instance.memos:
+            instance.remember(self.index, tuple(refusals) or None)
         return FAILURE if isinstance(outcome, Refusal) else outcome
 
     def _ranked(self, instance: BrainInstance, held: Plan | None) -> list[int]:
         """The goals from the highest priority down."""
         if instance.aborted:
             raise Aborted
+        if self._order and (held is None or not self._margin):
+            return self._order
         priorities = []
         for node, spec in zip(self.children, self._domain.goals, strict=False):
             instance.current = node
@@ -119,14 +124,13 @@ class Planner(BaseNode):
             priorities[held.goal] += self._margin
         if self._varying and self._domain.poll is not None:
             instance.poll_in(self._domain.poll)
-        return sorted(range(len(priorities)), key=priorities.__getitem__, reverse=True)
+        return _highest_first(priorities)
 
     def _resting(self, instance: BrainInstance) -> int:
         """The bit set of the steps that failed too lately to be tried again."""
         resting = 0
-        if instance.cooling:
-            for step, node in enumerate(self.children[self._first_step :]):
-                resting |= instance.is_cooling(node.index) << step
+        for step, node in enumerate(self.children[self._first_step :]):
+            resting |= instance.is_cooling(node.index) << step
         return resting
 
     def _consider(
@@ -153,10 +157,10 @@ class Planner(BaseNode):
         else:
             old = held._replace(state=state)
         barred = (barred | old.failed) & problem.steps
-        refusals = instance.memos.get(self.index, ())
-        earlier = next((each for each in refusals if each.goal == goal), None)
+        refusals = instance.memos.get(self.index)
+        earlier = next((it for it in refusals if it.goal == goal), None) if refusals else None
         nodes = self.children[self._first_step :]
-        outcome = domain.plan(instance, self._searches[goal], nodes, old, barred, earlier)
+        outcome = domain.plan(instance, self.searches[goal], nodes, old, barred, earlier)
         if isinstance(outcome, Refusal):
             for step in members(old.failed):  # Or it would go round its failed steps for ever.
                 self._rest(instance, nodes[step])
@@ -166,7 +170,7 @@ class Planner(BaseNode):
         self, instance: BrainInstance, held: Plan | None, plan: Plan, think: _Think
     ) -> Status | None:
         """Run a plan's first step. Returns None if it succeeded, and it is time to choose again."""
-        step, running = plan.steps[0], self._running(instance, held)
+        step, running = plan.steps[0], held and self._running(instance, held)
         node, bit = self.children[self._first_step + step], 1 << step
         if node is running:
             running = None
@@ -283,6 +287,10 @@ class Planner(BaseNode):
     def _sizes(self) -> tuple[int, int, int]:
         domain = self._domain
         return len(domain.goals), len(domain.steps), len(domain.facts.conditions)
+
+
+def _highest_first(priorities: Sequence[float]) -> list[int]:
+    return sorted(range(len(priorities)), key=priorities.__getitem__, reverse=True)
 
 
 def planner(

@@ -44,8 +44,8 @@ class Problem:
 
     def is_met(self, state: int) -> bool:
         """Whether the goal holds."""
-        for term in self.wants:
-            if term.holds_in(state):
+        for true, false in self.wants:
+            if state & (true | false) == true:
                 return True
         return False
 

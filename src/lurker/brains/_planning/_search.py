@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -17,21 +18,23 @@ _WORD = (1 << WORD_BITS) - 1
 
 
 class _Scratch(threading.local):
-    """The kernel's working arrays. Each thread has its own, since worlds share their brains."""
+    """The kernel's working arrays. Each thread has its own, since worlds share their brains.
 
-    room = (0, 0, 0)
+    Attributes:
+        parts: The room that it has; the arrays; and views of the start state, and of each visit's
+            operator and parent. They are one tuple, since a thread's own attributes are slow.
+    """
 
-    def reserve(self, limit: int, words: int, wants: int) -> None:
-        """Make sure that there is room for a search."""
-        room = self.room
-        if limit <= room[0] and words <= room[1] and wants <= room[2]:
-            return
-        limit, words, wants = max(limit, room[0]), max(words, room[1]), max(wants, room[2])
+    parts: tuple[Any, ...] = (0, 0, 0, (), None, None, None)
+
+    def grow(self, *needed: int) -> tuple[Any, ...]:
+        """Make room for so many states, words in a state, and wanted facts."""
+        limit, words, wants = map(max, needed, self.parts)
         states, visits = np.zeros((limit + 1) * words, np.int64), table(_astar.Visit, limit)
-        buckets = np.zeros(_astar.buckets_for(limit), np.int32)
-        self.arrays = states, visits, new_heap(limit), buckets, np.zeros(wants)
-        self.start, self.visits = states.data, Columns(visits)
-        self.room = limit, words, wants
+        buckets, columns = np.zeros(_astar.buckets_for(limit), np.int32), Columns(visits)
+        arrays = states, visits, new_heap(limit), buckets, np.zeros(wants)
+        self.parts = limit, words, wants, arrays, states.data, columns.operator, columns.parent
+        return self.parts
 
 
 _SCRATCH = _Scratch()
@@ -41,7 +44,7 @@ class Search:
     """Finds the cheapest plans for one problem. Making one loads or compiles the kernel."""
 
     def __init__(self, problem: Problem, costs: Sequence[float], limit: int) -> None:
-        self._kernel, self._limit = unchecked(_astar.search), limit
+        self._kernel = unchecked(_astar.search)
         self._shifts = range(0, problem.facts.bit_length(), WORD_BITS)
         self._steps = [each.step for each in problem.operators]
         self._costs = np.array([costs[step] for step in self._steps], np.float64)
@@ -65,23 +68,33 @@ class Search:
         ]
         self._rules, self._wants = table(_astar.Rule, len(rules)), table(_astar.Want, len(wants))
         self._rules[:], self._wants[:] = rules, wants
+        self._needs = limit, len(self._shifts), len(wants)
 
     def run(self, state: int, costs: Mapping[int, float]) -> tuple[tuple[int, ...], bool]:
         """The steps of the cheapest plan, if any; and whether the limit cut the search short.
 
         ``costs`` replaces those that it was made with, by step. An infinite one bars a step.
         """
-        prices = self._costs.copy() if costs else self._costs
-        for step, cost in costs.items():
-            for operator in self._operators[step]:
-                prices[operator] = cost
-        scratch, words = _SCRATCH, len(self._shifts)
-        scratch.reserve(self._limit, words, len(self._wants))
-        for word, shift in enumerate(self._shifts):
-            scratch.start[word] = state >> shift & _WORD
-        last = self._kernel(self._rules, prices, self._wants, words, self._limit, *scratch.arrays)
-        steps, node, visits = [], last, scratch.visits
+        prices = self._costs
+        if costs:
+            prices = prices.copy()
+            for step, cost in costs.items():
+                for operator in self._operators[step]:
+                    prices[operator] = cost
+        limit, words, wants = self._needs
+        parts = _SCRATCH.parts
+        if limit > parts[0] or words > parts[1] or wants > parts[2]:
+            parts = _SCRATCH.grow(limit, words, wants)
+        _, _, _, arrays, start, operators, parents = parts
+        if words == 1:
+            start[0] = state
+        else:
+            for word, shift in enumerate(self._shifts):
+                start[word] = state >> shift & _WORD
+        node = last = self._kernel(self._rules, prices, self._wants, words, limit, *arrays)
+        steps, step_of = [], self._steps
         while node > 0:
-            steps.append(self._steps[visits.operator[node]])
-            node = visits.parent[node]
-        return tuple(reversed(steps)), last == PAST_LIMIT
+            steps.append(step_of[operators[node]])
+            node = parents[node]
+        steps.reverse()
+        return tuple(steps), last == PAST_LIMIT
