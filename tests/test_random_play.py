@@ -5,10 +5,10 @@
 
 import pytest
 import shapely
-from random_play.calls import CALLS
 from random_play.game import Game
 from random_play.referee import Referee
 from random_play.sites import SITES, Site, Solid
+from random_play.turn import CALLS
 from walking import box, room
 
 import lurker

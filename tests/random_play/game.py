@@ -6,10 +6,11 @@ import random
 import warnings
 
 import lurker
-from random_play import calls
-from random_play.calls import CALLS, WEIGHTS, NobodyError, Turn
+from random_play.calls.bodies import spawn
+from random_play.calls.tactical import watch_directors
 from random_play.referee import Referee
 from random_play.sites import SITES
+from random_play.turn import CALLS, WEIGHTS, NobodyError, Turn
 
 _TICKS_BETWEEN_CALLS = (1, 1, 2, 5, 20)
 _ROUNDS_WITH_A_TWIN = 20
@@ -21,6 +22,7 @@ class Game:
     Attributes:
         enemy_seconds: The sum over the ticks of the enemies in play.
         made: How often each call was carried out, and not refused.
+        seen: How many events of each kind there were.
     """
 
     def __init__(self, site, seed, folder, *, enemies, size=24, save_every=60, tick_rate=None):
@@ -31,7 +33,7 @@ class Game:
         self._rate = tick_rate or self._chance.choice([30, 60, 60, 60])
         self.world = lurker.World(self._site.level, seed=seed, tick_rate=self._rate)
         self._referees = [Referee(self._site, self.world)]
-        self.enemy_seconds, self.made = 0.0, collections.Counter()
+        self.enemy_seconds, self.made, self.seen = 0.0, collections.Counter(), collections.Counter()
 
     def play(self, seconds):
         """Play and record for so long, and then check the replay."""
@@ -54,9 +56,9 @@ class Game:
         self._referees[0].note_fixtures()
         while self.world.time < seconds:
             for _ in range(self._enemies - len(self.world.enemies)):
-                self._make(calls.spawn)
+                self._make(spawn)
             for call in chance.choices(CALLS, WEIGHTS, k=chance.randint(1, 4)):
-                if call is not calls.spawn or len(self.world.enemies) < 1.2 * self._enemies:
+                if call is not spawn or len(self.world.enemies) < 1.2 * self._enemies:
                     self._make(call)
             # This comes between the calls and the tick, when most is left half done.
             rounds += 1
@@ -87,10 +89,13 @@ class Game:
                 assert len(referee.world.positions) == len(referee.world.enemies)
                 events += referee.world.step(1 / self._rate - first)
             outcomes.append(events)
-        self._referees[0].watch(outcomes[0])
+        # A flier opens a door before walkers move, so one may be in the doorway in that very tick.
         if any(isinstance(event, lurker.DoorOpened) for event in outcomes[0]):
             for referee in self._referees:
                 referee.note_fixtures()
+        self._referees[0].watch(outcomes[0])
+        watch_directors(self._referees[0], outcomes[0])
+        self.seen.update(type(event).__name__ for event in outcomes[0])
         for twin in self._referees[1:]:
             assert (twin.world.positions == self.world.positions).all(), "a loaded game differs"
             assert [*map(type, outcomes[1])] == [*map(type, outcomes[0])], "its events differ"

@@ -1,4 +1,8 @@
-"""Checking with shapely that no body passes through a wall, a shut door or an obstacle."""
+"""Checking, without Lurker's geometry, that nothing passes through a wall, a door or an obstacle.
+
+Moves over the ground are checked with shapely, and those through the air of a 3D level against its
+triangles.
+"""
 
 import copy
 
@@ -6,14 +10,17 @@ import numpy as np
 import shapely
 
 import lurker
-from random_play.sites import Solid
+from random_play.sites import FLIERS, SHOTS, SIGHT, WALKERS, Solid, prism
 
 _DOOR_THICKNESS = 0.1
+_FIXTURE_HEIGHT = 2.5
 _ON_A_FACE = 1e-6
+_STOPPED_BY = {"all": Solid._field_defaults["stops"], "movement": {WALKERS}, "sight": {SIGHT}}
+_SHIN = 0.24  # metres above its feet: a point that is inside every body, and over the ground
 
 
 class Referee:
-    """Follows the bodies of one world. A body may leave only what it is already inside."""
+    """Follows the bodies and shots of one world. Each may leave only what it is already inside."""
 
     def __init__(self, site, world):
         self.site, self.world = site, world
@@ -21,6 +28,7 @@ class Referee:
         self._built = {}  # the number of the call that built each cell
         self._calls = 0
         self._bodies, self._places, self._excused = [], np.zeros((0, 3)), set()
+        self._aloft, self._shots = set(), {}
         self._fixed = self._tree = self._solids = self._fixtures = None
 
     def copy_for(self, world):
@@ -46,57 +54,41 @@ class Referee:
 
     def note_fixtures(self):
         """Take in the doors and obstacles as they now are."""
-        blocking = [door for door in self.world.doors if not door.open]
-        blocking += [each for each in self.world.obstacles if each.blocks != "sight"]
-        fixtures = [each.outline for each in blocking]
+        fixtures = [(door.outline, "all") for door in self.world.doors if not door.open]
+        fixtures += [(each.outline, each.blocks) for each in self.world.obstacles]
         if fixtures != self._fixtures:
             self._fixed = self._fixed or self._walls_and_cells()
             self._fixtures = fixtures
-            self._solids = [*self._fixed, *((_solid_of(outline), None) for outline in fixtures)]
+            self._solids = [*self._fixed, *((self._solid_of(*each), None) for each in fixtures)]
             self._tree = shapely.STRtree([solid.shape for solid, _ in self._solids])
 
     def watch(self, events=()):
-        """Check every body's move since the last look."""
-        world = self.world
+        """Check every move since the last look."""
         for event in events:
-            if isinstance(event, lurker.LinkStarted | lurker.LinkFinished):
+            if isinstance(event, lurker.LinkStarted | lurker.LinkFinished) and _is_given(
+                event.link
+            ):
                 self.excuse(event.enemy)
-        bodies = [*world.enemies, *world.targets]
-        places = np.zeros((len(bodies), 3))
-        given = [world.positions, *([target.position] for target in world.targets)]
-        places[:, : world.level.dimensions] = np.concatenate(given)
-        before = self._places
-        if bodies != self._bodies:
-            known = dict(zip(self._bodies, before, strict=True))
-            before = [known.get(body, place) for body, place in zip(bodies, places, strict=True)]
-            before = np.reshape(before, (-1, 3))
-        moved = np.flatnonzero((before != places).any(axis=1))
-        lines = shapely.linestrings(np.stack([before[moved, :2], places[moved, :2]], axis=1))
-        steps = np.abs(places - before)[moved]
-        suspects = {*self._tree.query(lines, "intersects")[0].tolist()}
-        suspects.update(np.flatnonzero(steps[:, 2] > 0.5 + steps[:, :2].sum(axis=1)).tolist())
-        for row in moved[sorted(suspects)]:
-            if bodies[row] not in self._excused and _walks(bodies[row]):
-                self.check(bodies[row], before[row], places[row])
-        self._bodies, self._places, self._excused = bodies, places, set()
+        self._watch_bodies()
+        self._watch_shots(events)
 
-    def check(self, what, start, end):
+    def check(self, what, start, end, mover=WALKERS):
         """Raise if a straight move goes through something, or from one storey to another."""
-        crossed = self.crossed(start, end)
+        crossed = self.crossed(start, end, mover)
         assert not crossed, f"{what} went from {_text(start)} to {_text(end)}, through {crossed}"
 
-    def crossed(self, start, end):
-        """What a straight move goes through, or None."""
+    def crossed(self, start, end, mover=WALKERS):
+        """What a straight move goes through, or None. In 3D, only walkers go by their feet."""
+        in_3d = len(start) == 3 and self.site.triangles is not None
         start, end = (np.array([*point, 0.0][:3]) for point in (start, end))
+        if in_3d and mover != WALKERS:
+            return self._pierced(start, end, mover)
         if abs(end[2] - start[2]) > 0.5 + np.abs(end - start)[:2].sum():
             return "a floor"
         line, here = shapely.LineString([start[:2], end[:2]]), shapely.Point(start[:2])
+        low, high = sorted([start[2], end[2]])
         met = [self._solids[number] for number in self._tree.query(line, "intersects")]
-        met = [
-            (s, cell)
-            for s, cell in met
-            if s.low < min(start[2], end[2]) and max(start[2], end[2]) < s.high
-        ]
+        met = [(s, cell) for s, cell in met if s.low < low and high < s.high and mover in s.stops]
         holding = [cell for solid, cell in met if solid.shape.distance(here) < _ON_A_FACE]
         # It may also leave through what was built together with the cell that it is in, or later.
         since = min((self._built[cell] for cell in holding if cell in self._built), default=np.inf)
@@ -105,13 +97,87 @@ class Referee:
                 return solid.shape.wkt
         return None
 
-    def is_in_wall(self, point):
-        """Whether a point is in a wall or a cell, where it has no side."""
+    def is_in_wall(self, point, fixtures=False):
+        """Whether a point is in a wall or a cell, where it has no side, or else in a fixture."""
         here, z = shapely.Point(point[:2]), [*point, 0.0][2]
         near = self._tree.query(here, "dwithin", _ON_A_FACE)
-        walls = [self._solids[number][0] for number in near if number < len(self._fixed)]
+        walls = [self._solids[n][0] for n in near if fixtures or n < len(self._fixed)]
         walls += [hollow for hollow in self.site.hollows if hollow.shape.covers(here)]
         return any(wall.low < z < wall.high for wall in walls)
+
+    def is_clear_of_walls(self, shape):
+        """Whether an area, on any storey, has no part of the level in it."""
+        walls = [*(solid for solid, _ in self._fixed), *self.site.hollows]
+        return not shapely.intersects([wall.shape for wall in walls], shape).any()
+
+    def _watch_bodies(self):
+        world = self.world
+        bodies = [*world.enemies, *world.targets]
+        places = np.zeros((len(bodies), 3))
+        given = [world.positions, *([target.position] for target in world.targets)]
+        places[:, : world.level.dimensions] = np.concatenate(given)
+        assert np.isfinite(places).all()
+        places[:, 1] += self.site.up * _SHIN
+        before = self._places
+        if bodies != self._bodies:
+            known = dict(zip(self._bodies, before, strict=True))
+            before = [known.get(body, place) for body, place in zip(bodies, places, strict=True)]
+            before = np.reshape(before, (-1, 3))
+        aloft = set()
+        if self.site.triangles is not None:
+            aloft = {each for each in world.enemies if each.airborne or each.link}
+        for row in self._suspects(before, places):
+            body = bodies[row]
+            if body in self._excused or not _is_bound(body):
+                continue
+            if body in aloft or body in self._aloft:
+                lift = np.array([0.0, 0.0, _SHIN])
+                self.check(body, before[row] + lift, places[row] + lift, FLIERS)
+            else:
+                self.check(body, before[row], places[row], self.mover_of(body))
+        self._bodies, self._places, self._excused, self._aloft = bodies, places, set(), aloft
+
+    def mover_of(self, body):
+        """Seen from above, a flier or a jumper passes over barriers."""
+        if isinstance(body, lurker.Target) or self.site.up:
+            return WALKERS
+        movement = body.profile.movement
+        return FLIERS if movement.flies or (movement.jump_distance and body.link) else WALKERS
+
+    def _watch_shots(self, events):
+        flying = self.world.projectiles
+        shots = dict(zip(flying.ids.tolist(), flying.positions.tolist(), strict=True))
+        ends = {
+            each.projectile: each.position
+            for each in events
+            if isinstance(each, lurker.ProjectileStopped) and each.projectile in self._shots
+        }
+        for id, place in (shots | ends).items():
+            start = self._shots.get(id, place)
+            # One that has stopped is on a wall's face.
+            if start != place and np.linalg.norm(step := np.subtract(place, start)) > 1e-3:
+                self.check(f"Projectile {id}", start, start + 0.99 * step, SHOTS)
+        self._shots = shots
+
+    def _suspects(self, before, places):
+        """The rows of the moves that come near enough to something to need a closer look."""
+        moved = np.flatnonzero((before != places).any(axis=1))
+        lines = shapely.linestrings(np.stack([before[moved, :2], places[moved, :2]], axis=1))
+        suspects = {*self._tree.query(lines, "intersects")[0].tolist()}
+        suspects.update(np.flatnonzero(before[moved, 2] != places[moved, 2]).tolist())
+        return moved[sorted(suspects)]
+
+    def _pierced(self, start, end, mover):
+        line = shapely.LineString([start[:2], end[:2]]) if (start != end)[:2].any() else None
+        here, faces = shapely.Point(start[:2]), [self.site.triangles]
+        for number in self._tree.query(line or here, "intersects"):
+            solid = self._solids[number][0]
+            bottom, top = solid.low + 1.0, solid.low + 1.0 + _FIXTURE_HEIGHT
+            inside = bottom <= start[2] <= top and solid.shape.distance(here) < _ON_A_FACE
+            if number >= len(self._fixed) and mover in solid.stops and not inside:
+                faces.append(prism(solid.shape, bottom, top))
+        met = _first_pierced(np.concatenate(faces), start, end)
+        return None if met is None else f"the triangle {met.round(3).tolist()}"
 
     def _walls_and_cells(self):
         cells = [] if self.cells is None else np.argwhere(self.cells)[:, ::-1].tolist()
@@ -119,23 +185,42 @@ class Referee:
         built = [(Solid(box), tuple(cell)) for box, cell in zip(boxes, cells, strict=True)]
         return [*((wall, None) for wall in self.site.walls), *built]
 
+    def _solid_of(self, outline, blocks):
+        plan, stops = [corner[:2] for corner in outline], _STOPPED_BY[blocks]
+        if len(plan) == 2:
+            shape = shapely.LineString(plan).buffer(_DOOR_THICKNESS / 2, cap_style="flat")
+        else:
+            shape = shapely.Polygon(plan)
+        if len(outline[0]) == 2:
+            return Solid(shape, stops=stops)
+        stops = stops | {FLIERS} if WALKERS in stops else stops
+        return Solid(shape, outline[0][2] - 1.0, outline[0][2] + 1.0, stops)
 
-def _walks(body):
-    """Whether a body is bound by walls just now."""
+
+def _is_bound(body):
+    """Whether walls should stop a body just now."""
     if isinstance(body, lurker.Target):
         return True
-    return body.profile.movement.navmesh and not body.profile.movement.flies and body.link is None
+    return body.profile.movement.navmesh and not (body.link and _is_given(body.link))
 
 
-def _solid_of(outline):
-    plan = [corner[:2] for corner in outline]
-    if len(plan) == 2:
-        shape = shapely.LineString(plan).buffer(_DOOR_THICKNESS / 2, cap_style="flat")
-    else:
-        shape = shapely.Polygon(plan)
-    if len(outline[0]) == 2:
-        return Solid(shape)
-    return Solid(shape, outline[0][2] - 1.0, outline[0][2] + 1.0)
+def _is_given(link):
+    """The game's own links go wherever it says. Random play gives them kinds of their own."""
+    return link.kind in ("leap", "vault")
+
+
+def _first_pierced(triangles, start, end):
+    """A triangle that a segment goes through, by the Möller-Trumbore test, or None."""
+    low, high = np.minimum(start, end), np.maximum(start, end)
+    near = triangles[((triangles.min(axis=1) <= high) & (triangles.max(axis=1) >= low)).all(axis=1)]
+    for triangle in near:
+        a, b, c = triangle
+        system = np.column_stack([b - a, c - a, start - end])
+        if abs(np.linalg.det(system)) > 1e-12:
+            u, v, share = np.linalg.solve(system, start - a)
+            if u >= 0 and v >= 0 and u + v <= 1 and _ON_A_FACE < share <= 1:
+                return triangle
+    return None
 
 
 def _text(point):

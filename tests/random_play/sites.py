@@ -10,6 +10,7 @@ import lurker
 
 DECK = 3.0
 """The height of the upper storey of a 3D site."""
+WALKERS, FLIERS, SHOTS, SIGHT = "walkers", "fliers", "shots", "sight"
 
 
 class Solid(NamedTuple):
@@ -18,12 +19,14 @@ class Solid(NamedTuple):
     shape: shapely.Geometry
     low: float = -math.inf
     high: float = math.inf
+    stops: frozenset[str] = frozenset({WALKERS, FLIERS, SHOTS, SIGHT})
 
 
 class Site(NamedTuple):
     """A square level. ``cells`` is its grid of walls by [row, column], if it has one.
 
     ``hollows`` stop nobody, but look like the inside of a solid, so a point there has no side.
+    ``triangles`` are a 3D level's. ``up`` is the sign of y that is up in a side view, or else 0.
     """
 
     level: lurker.Level
@@ -31,6 +34,12 @@ class Site(NamedTuple):
     walls: list[Solid]
     cells: np.ndarray | None = None
     hollows: tuple[Solid, ...] = ()
+    triangles: np.ndarray | None = None
+    up: int = 0
+
+    @property
+    def is_top_down(self):
+        return self.triangles is None and not self.up
 
     def point(self, chance, near=None, spread=3.0):
         """A point at the height of a floor, in a wall or not."""
@@ -59,12 +68,15 @@ def grid(chance, size):
 
 
 def slanted(chance, size):
-    """Walls 2 to 15 cm thick at any angle, many of them in sharp corners."""
+    """Walls 2 to 15 cm thick at any angle, many of them in sharp corners, and some pits."""
     walls = _thin_walls(chance, shapely.box(0, 0, size, size), size * size // 45)
+    corners = [(chance.uniform(0, size), chance.uniform(0, size)) for _ in range(size // 8)]
+    pits = [shapely.box(x, y, x + chance.uniform(0.5, 2.5), y + 7) for x, y in corners]
     level = lurker.Level.from_polygons(
-        _corners(shapely.box(0, 0, size, size)), map(_corners, walls)
+        _corners(shapely.box(0, 0, size, size)), map(_corners, walls), barriers=map(_corners, pits)
     )
-    return Site(level, size, [_outside(size), *map(Solid, walls)])
+    barriers = [Solid(pit, stops=frozenset({WALKERS})) for pit in pits]
+    return Site(level, size, [_outside(size), *map(Solid, walls), *barriers])
 
 
 def storeys(chance, size):
@@ -76,23 +88,50 @@ def storeys(chance, size):
         [(half, 0, DECK), (size, 0, DECK), (size, size, DECK), (half, size, DECK)],
         [(half - 6, 0, 0), (half, 0, DECK), (half, 3, DECK), (half - 6, 3, 0)],
     ]
-    solids = [_outside(size)]
+    solids, triangles = [_outside(size)], [_split(faces)]
     for z, west in ((0.0, 0), (DECK, half)):
         area = shapely.box(west, 0, size, size)
         for wall in _thin_walls(chance, area, int(area.area) // 70):
             if wall.distance(ramp) > 1 and area.covers(wall):
-                ring, top = _corners(shapely.orient_polygons(wall)), z + 2.6
-                faces.append([(*corner, top) for corner in ring])
-                for a, b in zip(ring, [*ring[1:], ring[0]], strict=True):
-                    faces.append([(*a, z), (*b, z), (*b, top), (*a, top)])
+                triangles.append(prism(wall, z, z + 2.6))
                 solids.append(Solid(wall, z - 0.5, z + 1.0))
-    first = 4 * np.arange(len(faces))[:, None]
-    triangles = np.vstack([first + np.array([0, 1, 2]), first + np.array([0, 2, 3])])
-    level = lurker.Level.from_triangles(np.reshape(faces, (-1, 3)), triangles, up="z")
-    return Site(level, size, solids, hollows=(Solid(ramp, high=0.01),))
+    triangles = np.concatenate(triangles)
+    numbers = np.arange(3 * len(triangles)).reshape(-1, 3)
+    level = lurker.Level.from_triangles(triangles.reshape(-1, 3), numbers, up="z")
+    return Site(level, size, solids, hollows=(Solid(ramp, high=0.01),), triangles=triangles)
 
 
-SITES = {"grid": grid, "slanted": slanted, "storeys": storeys}
+def ledges(chance, size):
+    """A side view, whose y runs either way: solid and one-way ledges, ladders, spikes and gaps."""
+    tiles = np.full((size, size), ".")
+    for row in range(4, size - 2, 3):
+        for _ in range(size // 8):
+            column = chance.randrange(size - 1)
+            tiles[row, column : column + chance.randint(2, 7)] = chance.choice("##-")
+            if chance.random() < 0.3:
+                tiles[row : row + 3, column] = "H"
+            elif tiles[row, column] == "#" and chance.random() < 0.4:
+                tiles[row - 1, column] = chance.choice("#^")
+    tiles[-1] = ["#" if chance.random() < 0.9 else "." for _ in range(size)]
+    up = chance.choice([-1, 1])
+    level = lurker.Level.from_grid([*map("".join, tiles)], side_view=True, y_up=up > 0)
+    sides = [Solid(shapely.box(x, 0, x + 1, size)) for x in (-1, size)]
+    return Site(level, size, sides, (tiles == "#")[::-up], up=up)
+
+
+SITES = {"grid": grid, "slanted": slanted, "storeys": storeys, "ledges": ledges}
+
+
+def prism(shape, bottom, top):
+    """The sides and the top of a shape with four corners, as triangles that face outwards."""
+    ring = _corners(shapely.orient_polygons(shape))
+    pairs = zip(ring, [*ring[1:], ring[0]], strict=True)
+    sides = [[(*a, bottom), (*b, bottom), (*b, top), (*a, top)] for a, b in pairs]
+    return _split([[(*corner, top) for corner in ring], *sides])
+
+
+def _split(quads):
+    return np.array(quads, float)[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3, 3)
 
 
 def _thin_walls(chance, area, count):
