@@ -27,6 +27,7 @@ class Game:
 
     def __init__(self, site, seed, folder, *, enemies, size=24, save_every=60, tick_rate=None):
         self.name, self._folder, self._enemies = f"{site} {seed}", folder, enemies
+        self._last_call = None
         self._save_every = save_every  # rounds
         self._chance = random.Random(self.name)
         self._site = SITES[site](self._chance, size)
@@ -47,7 +48,8 @@ class Game:
                 assert replay.matched, str(replay)
                 assert replay.world.fingerprint() == self.world.fingerprint()
             except Exception as error:
-                error.add_note(f"In the game '{self.name}', at {self.world.time:.3f} s.")
+                when = f"at {self.world.time:.3f} s, after {self._last_call}"
+                error.add_note(f"In the game '{self.name}', {when}.")
                 raise
         return self
 
@@ -71,7 +73,7 @@ class Game:
                 self._tick()
 
     def _make(self, call):
-        seed = self._chance.getrandbits(32)
+        seed, self._last_call = self._chance.getrandbits(32), call.__name__
         for referee in self._referees:
             with contextlib.suppress(NobodyError, lurker.BadValueError):
                 call(Turn(referee.world, self._site, referee, random.Random(seed)))
