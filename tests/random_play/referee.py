@@ -16,6 +16,7 @@ _DOOR_THICKNESS = 0.1
 _FIXTURE_HEIGHT = 2.5
 _ON_A_FACE = 1e-6
 _STOPPED_BY = {"all": Solid._field_defaults["stops"], "movement": {WALKERS}, "sight": {SIGHT}}
+_SCRAPE = 0.01
 _SHIN = 0.24  # metres above its feet: a point that is inside every body, and over the ground
 
 
@@ -117,7 +118,6 @@ class Referee:
         given = [world.positions, *([target.position] for target in world.targets)]
         places[:, : world.level.dimensions] = np.concatenate(given)
         assert np.isfinite(places).all()
-        places[:, 1] += self.site.up * _SHIN
         before = self._places
         if bodies != self._bodies:
             known = dict(zip(self._bodies, before, strict=True))
@@ -126,16 +126,40 @@ class Referee:
         aloft = set()
         if self.site.triangles is not None:
             aloft = {each for each in world.enemies if each.airborne or each.link}
-        for row in self._suspects(before, places):
+        rows = np.flatnonzero((before != places).any(axis=1))
+        for row in rows if self.site.up else self._suspects(rows, before, places):
             body = bodies[row]
             if body in self._excused or not _is_bound(body):
                 continue
-            if body in aloft or body in self._aloft:
+            if self.site.up:
+                self._check_box(body, before[row, :2], places[row, :2])
+            elif body in aloft or body in self._aloft:
                 lift = np.array([0.0, 0.0, _SHIN])
                 self.check(body, before[row] + lift, places[row] + lift, FLIERS)
             else:
                 self.check(body, before[row], places[row], self.mover_of(body))
         self._bodies, self._places, self._excused, self._aloft = bodies, places, set(), aloft
+
+    def _check_box(self, body, start, end):
+        """In a side view, a body's middle crosses nothing, and its box moves only to free space."""
+        (x, y), rise = (
+            end,
+            self.site.up * body.profile.body.height if isinstance(body, lurker.Enemy) else 0,
+        )
+        if not rise:
+            return
+        half, skin = body.radius - _SCRAPE, self.site.up * _SCRAPE
+        swept = shapely.box(
+            *np.minimum(start, end) + (-half, min(rise, 0) + _SCRAPE),
+            *np.maximum(start, end) + (half, max(rise, 0) - _SCRAPE),
+        )
+        if not len(self._tree.query(swept, "intersects")):
+            return
+        self.check(body, start + (0, rise / 2), end + (0, rise / 2))
+        box = shapely.box(x - half, y + skin, x + half, y + rise - skin)
+        for number in () if body.profile.movement.flies else self._tree.query(box, "intersects"):
+            solid = self._solids[number][0]
+            assert WALKERS not in solid.stops, f"{body} moved to {_text(end)}, in {solid.shape}"
 
     def mover_of(self, body):
         """Seen from above, a flier or a jumper passes over barriers."""
@@ -159,9 +183,8 @@ class Referee:
                 self.check(f"Projectile {id}", start, start + 0.99 * step, SHOTS)
         self._shots = shots
 
-    def _suspects(self, before, places):
+    def _suspects(self, moved, before, places):
         """The rows of the moves that come near enough to something to need a closer look."""
-        moved = np.flatnonzero((before != places).any(axis=1))
         lines = shapely.linestrings(np.stack([before[moved, :2], places[moved, :2]], axis=1))
         suspects = {*self._tree.query(lines, "intersects")[0].tolist()}
         suspects.update(np.flatnonzero(before[moved, 2] != places[moved, 2]).tolist())

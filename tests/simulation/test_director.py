@@ -286,3 +286,11 @@ def test_nothing_appears_on_a_ledge_with_the_near_side_of_its_head_showing():
     assert len(places) >= 30
     for x, y, z in places:
         assert not world.line_of_sight((0.5, 1, 1.62), (x - 0.3, y, z + 1.8))
+
+
+def test_would_block_knows_the_ground_that_a_profile_is_banned_from():
+    world = lurker.World(lurker.Level.from_grid(["." * 30] * 6))
+    world.add_area((9, 3, 3, 3), "water")
+    tower, ends = (10, 0, 1, 3), ((1, 2), (29, 2))
+    assert not world.would_block(tower, *ends)
+    assert world.would_block(tower, *ends, lurker.Profile(movement={"banned_areas": ["water"]}))

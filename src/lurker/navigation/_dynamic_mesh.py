@@ -27,7 +27,7 @@ from lurker.navigation._obstructions import Blocker, Obstructions
 from lurker.navigation._open_list import Search
 from lurker.navigation._path import Path, Row
 from lurker.navigation._placement import Arrival, Goal, Placed, Placer
-from lurker.navigation._queries import Queries
+from lurker.navigation._queries import Queries, Settle
 
 if TYPE_CHECKING:
     from lurker.navigation.jumps._jump_set import JumpSet
@@ -150,6 +150,10 @@ class DynamicMesh:
                 return self.place(stop, within, self)
         return placed
 
+    def own_side(self, point: Inner, places: Floats2) -> tuple[list[int], bool] | None:
+        """`Placer.own_side`, for bodies that are not on this mesh but mind the same walls."""
+        return self._placer.own_side(point, places)
+
     def place_goal(self, goal: Inner, island: int) -> Goal:
         """Where a body on an island should head for a goal, and whether it then has reached it."""
         self.refresh()
@@ -167,10 +171,12 @@ class DynamicMesh:
         self.refresh()
         return self._queries.trip(start, goal, costs, False)
 
-    def distances(self, starts: Floats2, ends: Floats2, limits: Floats) -> Floats:
-        """The length of each walk, or infinity if there is none within its limit."""
+    def distances(
+        self, starts: Floats2, ends: Floats2, limits: Floats, settle: Settle | None = None
+    ) -> Floats:
+        """`Queries.distances`: the length of each walk, or infinity."""
         self.refresh()
-        return self._queries.distances(starts, ends, limits)
+        return self._queries.distances(starts, ends, limits, settle)
 
     def random_point(
         self, around: Inner, least: float, most: float, seed: int, costs: Floats | None = None

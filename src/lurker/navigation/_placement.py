@@ -116,6 +116,18 @@ class Placer:
         around.take_in(self._blockers_near(a, math.dist(a, b)))
         return not around.in_view(np.array([b]))
 
+    def own_side(self, point: Inner, places: Floats2) -> tuple[list[int], bool] | None:
+        """Which places a body at a point may be moved to, and whether it is inside something.
+
+        None if the point is inside one of the level's own walls, and so has no side.
+        """
+        around = Surroundings(self._things, point, self._blockers_near(point, _SAME_PLACE))
+        if self._things.is_in_wall(point) and not around.leave_out_built_cells():
+            return None
+        reach = float(np.linalg.norm(places - point, axis=1).max(initial=0.0))
+        around.take_in(self._blockers_near(point, reach))
+        return around.in_view(places), around.buried
+
     def _is_reached(self, feet: Inner, goal: Inner, buried: bool) -> bool:
         aside, limits = math.dist(feet[:2], goal[:2]), self.tolerances
         if abs(feet[2] - goal[2]) > limits.height or aside > limits.corner:

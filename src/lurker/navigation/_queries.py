@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,13 +13,17 @@ from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import EVEN, NONE, Mesh
 from lurker.navigation._open_list import new_search, node_count
 from lurker.navigation._path import Path, PathContext, Row
-from lurker.navigation._placement import Arrival, Placed, Placer
+from lurker.navigation._placement import SNAP, Arrival, Placed, Placer
 from lurker.navigation._points import draw_points, nearest_ground, slide_from
 from lurker.navigation._polyanya import find_exact_paths, new_windows
 from lurker.navigation._trips import DOUBTFUL, OUT_OF_REACH, PLACED, UNCHECKED, Trip, find_paths
 
 # An exact search that outgrows this gives way to the near-shortest one, so none runs away.
 _WINDOWS_FOR_EACH_EDGE = 4
+
+
+Settle = Callable[[Inner], Inner | None]
+"""Gives the ground that stands for a point, or None if there is none."""
 
 
 class Queries:
@@ -56,6 +61,10 @@ class Queries:
         """Where a move ends that slides along the walls in its way. With no room, it stays."""
         placed = self.placer.place(start, math.inf, arrival)
         if placed is None:
+            return start
+        # A body that is hemmed in is not flung to far ground. One inside something has to leave.
+        is_far = arrival and math.dist(placed[1][:2], start[:2]) > SNAP + arrival.radius
+        if is_far and not self.placer.is_buried(start):
             return start
         return slide_from(self.mesh, placed[1], (to[0] - start[0], to[1] - start[1]))
 
@@ -105,15 +114,26 @@ class Queries:
         trips = _trips(starts, goals, math.inf, UNCHECKED)
         return trips, self._answer(trips, EVEN, exact, table(Corner, 8 * len(trips) + 64))
 
-    def distances(self, starts: Floats2, ends: Floats2, limits: Floats) -> Floats:
-        """The length of each walk, or infinity if there is none within its limit."""
-        trips = _trips(starts, ends, limits, PLACED)
-        self._corners = self._answer(trips, EVEN, False, self._corners)
+    def distances(
+        self, starts: Floats2, ends: Floats2, limits: Floats, settle: Settle | None = None
+    ) -> Floats:
+        """The length of each walk, or infinity if there is none within its limit.
+
+        Points go to the nearest ground. Where a wall could be between, ``settle`` decides instead.
+        """
+        trips = _trips(starts, ends, limits, UNCHECKED if settle else PLACED)
+        self._corners = self._answer(trips, EVEN, False, self._corners, settle=settle)
         lengths = trips["length"]
         return np.where(trips["complete"] & (lengths <= limits), lengths, math.inf)
 
     def _answer(
-        self, trips: Table[Trip], costs: Floats, exact: bool, corners: Table[Corner], done: int = 0
+        self,
+        trips: Table[Trip],
+        costs: Floats,
+        exact: bool,
+        corners: Table[Corner],
+        done: int = 0,
+        settle: Settle | None = None,
     ) -> Table[Corner]:
         """Run a kernel, giving it more room whenever it stops. Returns the corners."""
         mesh, search, tolerances = self.mesh, self.search, self.placer.tolerances
@@ -129,7 +149,7 @@ class Queries:
             if done == len(trips):
                 return corners
             if done >= 0 and trips["ends"][done] == DOUBTFUL:
-                self._place_ends(trips, done)
+                _settle_ends(trips[done:], settle) if settle else self._place_ends(trips, done)
             elif done >= 0:
                 corners = grown(corners, 2 * len(corners))
             elif len(self._windows.rows) < _WINDOWS_FOR_EACH_EDGE * len(mesh.edges):
@@ -152,6 +172,17 @@ class Queries:
 _TRIP_POINTS = np.dtype(
     {"names": ["start", "goal"], "formats": ["3f8", "3f8"], "itemsize": table(Trip, 0).itemsize}
 )
+
+
+def _settle_ends(trips: Table[Trip], settle: Settle) -> None:
+    """Settle the first trip, and with it the goal of all that share that."""
+    row, goals = trips.item(0), trips.view(_TRIP_POINTS)["goal"]
+    start, goal, shared = settle(row[:3]), settle(row[3:6]), (goals == row[3:6]).all(axis=1)
+    if goal is None:
+        trips["ends"][shared] = OUT_OF_REACH
+        return
+    goals[shared] = goal
+    trips[0] = (*(start or row[:3]), *goal, row[6], PLACED if start else OUT_OF_REACH, 0, 0, False)
 
 
 def _trips(starts: Floats2, goals: Floats2, limits: Floats | float, ends: int) -> Table[Trip]:

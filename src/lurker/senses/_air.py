@@ -11,6 +11,7 @@ from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import SOLID
 from lurker.navigation._dynamic_mesh import DynamicMesh
+from lurker.navigation._mesh import TOUCH
 
 # Where to look for floor round a sound: out to the half-width of a large table, crate or pit.
 _RING = [
@@ -40,7 +41,7 @@ class Air:
 
     def lengths(self, listeners: Floats2, sources: Floats2, limits: Floats) -> Floats:
         """The length of each way, or infinity if there is none within its limit."""
-        lengths = self.mesh.distances(listeners, sources, limits)
+        lengths = self.mesh.distances(listeners, sources, limits, self._floor_of)
         if not len(lost := (lengths == math.inf).nonzero()[0]):
             return lengths
         self._follow_mesh()
@@ -52,13 +53,25 @@ class Air:
                 () if self._all_joined(source, listeners[rows]) else self._outlets_of(source)
             ):
                 first_leg, ends = math.dist(source, outlet), np.full((len(rows), 3), outlet)
-                rest = self.mesh.distances(listeners[rows], ends, limits[rows] - first_leg)
+                rest = self.mesh.distances(
+                    listeners[rows], ends, limits[rows] - first_leg, self._floor_of
+                )
                 lengths[rows] = np.minimum(lengths[rows], first_leg + rest)
         return lengths
 
     def forget(self) -> None:
         """Note that what blocks sound has changed."""
         self._outlets.clear()
+
+    def _floor_of(self, point: Inner) -> Inner | None:
+        """The nearest floor may be beyond a thin wall, as it is from deep in a sharp corner."""
+        found = self.mesh.nearest(point, math.inf)
+        if found and math.dist(found[1], point) > TOUCH and not self._carries(point, found[1]):
+            found = self.mesh.place(point, math.inf)
+        return found and found[1]
+
+    def _carries(self, a: Inner, b: Inner) -> bool:
+        return self._collision.is_clear((*a[:2], a[2] + _RAISED), (*b[:2], b[2] + _RAISED), SOLID)
 
     def _follow_mesh(self) -> None:
         if self._revision != self.mesh.revision:
@@ -110,7 +123,11 @@ class UprightAir(Air):
         self._side = side
 
     def lengths(self, listeners: Floats2, sources: Floats2, limits: Floats) -> Floats:
-        return self.mesh.distances(self._laid_flat(listeners), self._laid_flat(sources), limits)
+        ends = self._laid_flat(listeners), self._laid_flat(sources)
+        return self.mesh.distances(*ends, limits, self._floor_of)
+
+    def _carries(self, a: Inner, b: Inner) -> bool:
+        return super()._carries(*((x, 0.0, y * self._side - _RAISED) for x, y, _ in (a, b)))
 
     def _laid_flat(self, feet: Floats2) -> Floats2:
         up = (feet[:, 2] + _RAISED) * self._side

@@ -114,6 +114,8 @@ def write_a_position(turn):
     """As a game's physics would: a short way, so never from the mesh to the mesh past a wall."""
     enemy = turn.enemy()
     step = turn.site.vector(turn.chance, enemy.radius * 1.5)
+    if turn.site.up:  # There the game's word is final, even if that is inside a wall.
+        turn.referee.excuse(enemy)
     enemy.position = [a + b for a, b in zip(enemy.position, step, strict=True)]
 
 

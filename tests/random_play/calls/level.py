@@ -49,7 +49,8 @@ def dig_or_build(turn):
     )
     cells = [(column, row) for column in columns for row in rows]
     solid = turn.chance.random() > 2.5 * turn.referee.cells.mean()
-    turn.world.set_cells(cells, solid=solid)
+    rows_down = [(column, size - 1 - row if turn.site.up > 0 else row) for column, row in cells]
+    turn.world.set_cells(rows_down, solid=solid)
     turn.referee.note_cells(cells, solid)
 
 

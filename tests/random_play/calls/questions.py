@@ -45,12 +45,15 @@ def cast_a_ray_and_a_sphere(turn):
 @call(0.3)
 def ask_what_a_building_would_do(turn):
     world, outline, start, goal = turn.world, turn.outline(), turn.point(), turn.point()
-    blocks = world.would_block(outline, start, goal)
+    walker = turn.profile().replace(name="one who opens no door", movement={"flies": False})
+    blocks = world.would_block(outline, start, goal, walker)
     built = world.add_obstacle(outline)
     try:
         turn.referee.note_fixtures()
         if turn.is_in_the_open(start, goal):
-            assert blocks != world.path(start, goal).complete, f"{outline} from {start} to {goal}"
+            assert blocks != world.path(start, goal, walker).complete, (
+                f"{outline} from {start} to {goal}"
+            )
     finally:
         built.remove()
 

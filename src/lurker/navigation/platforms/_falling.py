@@ -20,6 +20,7 @@ from lurker.navigation.platforms._arcs import (
     rehearse,
     steer,
 )
+from lurker.navigation.platforms._blocks import SOLID
 from lurker.navigation.platforms._ground import (
     NOWHERE,
     Ground,
@@ -30,7 +31,7 @@ from lurker.navigation.platforms._ground import (
 )
 from lurker.navigation.platforms._movers import Mover, station_of
 from lurker.navigation.platforms._physique import Physique
-from lurker.navigation.platforms._space import sweep
+from lurker.navigation.platforms._space import sweep, touches
 from lurker.navigation.platforms._state import (
     CAME_DOWN,
     FALLING,
@@ -129,6 +130,9 @@ def fall(
     steers: bool,
 ) -> None:
     """Move a body through the air for a tick."""
+    if touches(ground.space, agent.x, agent.z, SOLID, 0.0):
+        agent.vx = agent.vz = 0.0  # It has no way out, and would fall through what it overlaps.
+        return
     if runner.stage == STRANDED:
         agent.vx = wanted = wanted * steers
     now = Motion(agent.x, agent.z, agent.vx, agent.vz, runner.turned)

@@ -2,32 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lurker._jit import Columns, Ints, Table, grown, table, unchecked
+from lurker._jit import Columns, Floats2, Ints, Table, grown, table, unchecked
 from lurker.navigation._heap import new_heap
 from lurker.navigation.crowd import Crowd
 from lurker.navigation.platforms._advance import advance
 from lurker.navigation.platforms._arcs import Link
 from lurker.navigation.platforms._course import Course, Pair, trace_arc
+from lurker.navigation.platforms._exits import DIRECTIONS, list_exits
 from lurker.navigation.platforms._graph import BAKE_KERNELS
 from lurker.navigation.platforms._ground import NOWHERE, RUNGS, Spot
 from lurker.navigation.platforms._movers import Mover, advance_movers
 from lurker.navigation.platforms._planning import line_up, plan_routes
 from lurker.navigation.platforms._search import Traveller, find_spot, plan_trip
-from lurker.navigation.platforms._state import FALLING, ROUTE, USUAL_CUT, Pack, Runner
+from lurker.navigation.platforms._state import BURIED, FALLING, ROUTE, USUAL_CUT, Pack, Runner
 from lurker.navigation.platforms._watching import replant, watch
 
 KERNELS = (
     *(advance, watch, plan_routes, *BAKE_KERNELS),
-    *(plan_trip, find_spot, replant, line_up, trace_arc, advance_movers),
+    *(plan_trip, find_spot, replant, line_up, trace_arc, advance_movers, list_exits),
 )
 
 Arrays = dict[str, NDArray[Any]]
+OwnSide = Callable[[Pair, Floats2], tuple[list[int], bool] | None]
+"""`Placer.own_side`, for points of the inner x and z."""
 
 _LONGEST_FRAME = 0.25
 _FIRST_LEASE = 0.05  # seconds; a position that is written once holds a body up no longer
@@ -44,8 +47,8 @@ class Runners:
         course_of: By slot.
     """
 
-    def __init__(self, crowd: Crowd, tick_seconds: float) -> None:
-        self._crowd, self._seconds = crowd, tick_seconds
+    def __init__(self, crowd: Crowd, tick_seconds: float, own_side: OwnSide) -> None:
+        self._crowd, self._seconds, self._own_side = crowd, tick_seconds, own_side
         self.movers = table(Mover, 0)
         self.course_of: dict[int, Course] = {}
         self._in_use: list[Course] = []
@@ -93,6 +96,30 @@ class Runners:
     def replant(self, course: Course, slots: Iterable[int] | Ints) -> None:
         """Have bodies find their footing and their routes afresh."""
         replant(course.network, self._pack, np.array(slots, np.int32), self.movers)
+        self._evict()
+
+    def _evict(self) -> None:
+        """Move each buried body to the nearest free place on its own side of the walls, if any."""
+        news, agent = self._pack.runners["news"], self._agent
+        for slot in np.flatnonzero(news & BURIED).tolist():
+            if free := self._exit_for(slot):
+                (agent.x[slot], agent.z[slot]), agent.vx[slot], agent.vz[slot] = free, 0.0, 0.0
+                agent.last_x[slot], agent.last_z[slot] = free
+                self.runner.surface[slot] = 0  # Any will do, to have it look for its footing.
+                network = self.course_of[slot].network
+                replant(network, self._pack, np.array([slot], np.int32), self.movers)
+            news[slot] &= ~BURIED
+
+    def _exit_for(self, slot: int) -> Pair | None:
+        network, x, z = self.course_of[slot].network, self._agent.x[slot], self._agent.z[slot]
+        exits, half = np.zeros((DIRECTIONS, 4)), network.bodies["height"].item(0) / 2
+        nearest = list_exits(network, x, z, exits)
+        exits = exits[np.argsort(exits[:, 0], kind="stable")[: np.isfinite(exits[:, 0]).sum()]]
+        if (side := self._own_side((x, z + half), exits[:, 1:3] + (0.0, half))) is None:
+            return nearest
+        rows, is_inside = side
+        ways = exits[rows].tolist()
+        return next(((x, z) for _, x, z, is_clear in ways if is_clear or is_inside), None)
 
     def warp(self, slot: int, x: float, z: float) -> None:
         """Put a body somewhere else, at a standstill."""
@@ -215,6 +242,7 @@ class Runners:
             count += unchecked(advance)(net, pack, members, movers, usage, shared, tick, _NO_TRAIL)
         if not count:
             return []
+        self._evict()
         news = pack.runners["news"]
         slots = news.nonzero()[0]
         found = list(zip(slots.tolist(), news[slots].tolist(), strict=True))

@@ -23,7 +23,7 @@ ROUTE = 24
 ON_SURFACE, RUN_UP, LEAVING, FLYING, FALLING, STRANDED = range(6)
 
 # Runner.news, as bits.
-ORDER_ENDED, CAME_DOWN, FELL_OUT, HIT_WALL = 1, 2, 4, 8
+ORDER_ENDED, CAME_DOWN, FELL_OUT, HIT_WALL, BURIED = 1, 2, 4, 8, 16
 
 USUAL_CUT = 0.5
 """`Runner.cut`, until it has been seen."""

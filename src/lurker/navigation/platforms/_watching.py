@@ -19,7 +19,6 @@ from lurker.navigation.platforms._ground import (
     floor_at,
     joined,
     ladder_at,
-    nearest,
     point_on,
 )
 from lurker.navigation.platforms._movers import Mover, mover_under, station_of
@@ -27,6 +26,7 @@ from lurker.navigation.platforms._physique import Physique
 from lurker.navigation.platforms._pilot import end_order
 from lurker.navigation.platforms._space import touches
 from lurker.navigation.platforms._state import (
+    BURIED,
     FALLING,
     FLYING,
     LEAVING,
@@ -247,7 +247,7 @@ def replant(net: Network, pack: Pack, members: Ints, movers: Table[Mover]) -> No
 def _find_footing(
     ground: Ground, body: Physique, arc: Link, movers: Table[Mover], agent: Agent, runner: Runner
 ) -> None:
-    """One in the air flies on, and one in a solid is moved out."""
+    """One in the air flies on, and one in a solid is reported, for `Runners` to move out."""
     runner.routed, runner.goal_surface, runner.link, arc.target = False, NOWHERE, -1, NOWHERE
     buried = not runner.pressed and touches(ground.space, agent.x, agent.z, SOLID, 0.0)
     found, off = NOWHERE, 0.1 if runner.pressed else 2 * _ON
@@ -262,10 +262,7 @@ def _find_footing(
         if found == NOWHERE and mover >= 0 and not buried:
             found = station_of(movers[mover])
     if found == NOWHERE and buried:
-        found, at = nearest(ground, agent.x, agent.z)
-        if found != NOWHERE:
-            agent.x, agent.z = point_on(ground.pieces, ground.surfaces[found], at)
-            agent.vx = agent.vz = 0.0
+        runner.news |= BURIED
     if found == NOWHERE:
         come_loose(runner, agent.z)
         aim_freely(ground, body, arc, agent, agent.x)

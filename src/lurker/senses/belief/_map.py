@@ -168,7 +168,7 @@ class BeliefMap:
 
         If it would have to cut ground and may not, it does nothing and returns False.
         """
-        found = self.ground.nearest(lead.place, math.inf)
+        found = self.ground.place(lead.place, math.inf) or self.ground.nearest(lead.place, math.inf)
         place, twin = lead.place if found is None else found[1], None
         astray = math.dist(place[:2], self.centre[:2]) > _MARGIN * self.reach
         if astray or self.outdated or not len(self.patch.cells):

@@ -122,7 +122,7 @@ class Hovering(Mover):
         profile = archetype.profile
         if (mesh := self._mesh(profile)) is None:
             return place
-        found = mesh.nearest(self._flat(profile, place), SNAP + mesh.size.radius)
+        found = mesh.place(self._flat(profile, place), SNAP + mesh.size.radius)
         if found is None:
             x, y = self._core.frame.point_out(*place)
             raise BadValueError(f"{name}, ({x:g}, {y:g}), is far from any air that it fits in.")

@@ -6,8 +6,10 @@ import itertools
 import math
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from lurker._errors import BadValueError
-from lurker._jit import prepare
+from lurker._jit import Floats2, prepare
 from lurker.geometry._frame import Frame, Inner
 from lurker.navigation._mesh import NONE
 from lurker.navigation._path import Path, PathContext
@@ -24,7 +26,7 @@ from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.movement._mover import Mover
 from lurker.simulation.systems.movement._walking import gait_of
 from lurker.simulation.systems.side_view._graphs import Graphs
-from lurker.simulation.systems.terrain._system import SNAP
+from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _ENDINGS = {int(signal) for signal in (Signal.ARRIVED, Signal.UNREACHABLE, Signal.BLOCKED)}
 
@@ -40,11 +42,17 @@ class Running(Mover):
     """Moves every enemy of a side view that does not fly."""
 
     def __init__(
-        self, crowd: Crowd, core: Core, graphs: Graphs, lose: Callable[[EnemyState], None]
+        self,
+        crowd: Crowd,
+        core: Core,
+        terrain: TerrainSystem,
+        graphs: Graphs,
+        lose: Callable[[EnemyState], None],
     ) -> None:
         super().__init__(crowd)
         self._core, self._graphs, self._lose = core, graphs, lose
-        self.runners = Runners(crowd, 1 / core.clock.rate)
+        self._terrain = terrain
+        self.runners = Runners(crowd, 1 / core.clock.rate, self._own_side)
 
     def course(self, archetype: Archetype) -> Course:
         """The graph that an archetype moves on."""
@@ -179,6 +187,12 @@ class Running(Mover):
         (x, z), (was_x, was_z) = found.point, course.point(found.spot)
         far_x, far_z = course.point(Spot(found.spot.surface, found.spot.at + to[0] - start[0]))
         return x + far_x - was_x, 0.0, z + far_z - was_z
+
+    def _own_side(self, point: Pair, places: Floats2) -> tuple[list[int], bool] | None:
+        """Any mesh knows the walls, doors and obstacles, on the axes of the level's flat plan."""
+        (x, z), side = point, self._core.frame.side
+        flat = np.column_stack([places * (1, side), np.zeros(len(places))])
+        return self._terrain.finest_mesh().own_side((x, z * side, 0.0), flat)
 
     def _course_for(self, profile: Profile) -> Course:
         if profile.body.radius == 0:

@@ -48,7 +48,7 @@ class SideViewSystem(System):
     ) -> None:
         self._core, self._terrain, self._movement, self._combat = core, terrain, movement, combat
         self.graphs = Graphs(core.geometry, 1 / core.clock.rate)
-        self.running = Running(movement.crowd, core, self.graphs, self._lose)
+        self.running = Running(movement.crowd, core, terrain, self.graphs, self._lose)
         self.hovering = Hovering(movement.crowd, core, terrain)
         self._runners = self.running.runners
         movement.movers += [self.running, self.hovering]

@@ -112,7 +112,9 @@ class TerrainSystem(System):
         fixture.id = self._core.roster.next_id
         baked = self._core.geometry.navmesh(self.meshes.baked_size(size_of(profile)))
         fixture.lay(mesh := self._new_mesh(baked, leap_of(profile)))
-        return not mesh.path(start, goal).complete
+        movement = profile.movement
+        costs = self.areas.costs(movement.area_costs, movement.banned_areas, movement.keep_to)
+        return not mesh.path(start, goal, costs).complete
 
     def finest_mesh(self) -> DynamicMesh:
         """The mesh with the most floor of those in use, or else the standard body's."""
