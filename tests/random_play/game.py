@@ -89,7 +89,7 @@ class Game:
             events = referee.world.step(first)
             if first < 1 / self._rate:
                 assert len(referee.world.positions) == len(referee.world.enemies)
-                events += referee.world.step(1 / self._rate - first)
+                events += referee.world.run(1 / self._rate - first)
             outcomes.append(events)
         # A flier opens a door before walkers move, so one may be in the doorway in that very tick.
         if any(isinstance(event, lurker.DoorOpened) for event in outcomes[0]):

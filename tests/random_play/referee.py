@@ -131,7 +131,7 @@ class Referee:
             body = bodies[row]
             if body in self._excused or not _is_bound(body):
                 continue
-            if self.site.up:
+            if self.site.up and isinstance(body, lurker.Enemy):
                 self._check_box(body, before[row, :2], places[row, :2])
             elif body in aloft or body in self._aloft:
                 lift = np.array([0.0, 0.0, _SHIN])
@@ -140,26 +140,19 @@ class Referee:
                 self.check(body, before[row], places[row], self.mover_of(body))
         self._bodies, self._places, self._excused, self._aloft = bodies, places, set(), aloft
 
-    def _check_box(self, body, start, end):
+    def _check_box(self, enemy, start, end):
         """In a side view, a body's middle crosses nothing, and its box moves only to free space."""
-        (x, y), rise = (
-            end,
-            self.site.up * body.profile.body.height if isinstance(body, lurker.Enemy) else 0,
-        )
-        if not rise:
-            return
-        half, skin = body.radius - _SCRAPE, self.site.up * _SCRAPE
-        swept = shapely.box(
-            *np.minimum(start, end) + (-half, min(rise, 0) + _SCRAPE),
-            *np.maximum(start, end) + (half, max(rise, 0) - _SCRAPE),
-        )
-        if not len(self._tree.query(swept, "intersects")):
-            return
-        self.check(body, start + (0, rise / 2), end + (0, rise / 2))
-        box = shapely.box(x - half, y + skin, x + half, y + rise - skin)
-        for number in () if body.profile.movement.flies else self._tree.query(box, "intersects"):
-            solid = self._solids[number][0]
-            assert WALKERS not in solid.stops, f"{body} moved to {_text(end)}, in {solid.shape}"
+        height = enemy.profile.body.height
+        lift = np.array([0.0, self.site.up * height / 2])
+        half = np.array([enemy.radius, height / 2]) - _SCRAPE
+        a, b = start + lift, end + lift
+        swept = shapely.box(*np.minimum(a, b) - half, *np.maximum(a, b) + half)
+        if len(self._tree.query(swept, "intersects")):
+            self.check(enemy, a, b)
+            for number in self._tree.query(shapely.box(*b - half, *b + half), "intersects"):
+                solid = self._solids[number][0]
+                is_free = WALKERS not in solid.stops or enemy.profile.movement.flies
+                assert is_free, f"{enemy} moved to {_text(end)}, in {solid.shape}"
 
     def mover_of(self, body):
         """Seen from above, a flier or a jumper passes over barriers."""

@@ -78,3 +78,11 @@ def read_every_property(turn):
         for name, _ in inspect.getmembers(type(thing), inspect.isdatadescriptor):
             if not name.startswith("_"):
                 getattr(thing, name)
+
+
+@call(0.3)
+def use_the_tools(turn):
+    """They must change nothing, or a loaded game, which lacks them, would go another way."""
+    turn.world.watch_files(enabled=turn.chance.random() < 0.5)
+    lurker.debug.note(turn.body(), "hm")
+    turn.enemy().break_at("chase", call=turn.pick([None, lambda enemy: None]))
