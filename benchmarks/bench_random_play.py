@@ -8,6 +8,7 @@ from __future__ import annotations
 import itertools
 import sys
 import tempfile
+import time
 import traceback
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def measure(hours: float = 100, first_seed: int = 1) -> list[Row]:
                 faults += 1
         played, count = played + game.enemy_seconds / 3600, count + 1
         calls += game.made.total()
-        print(f"{game.name}: {played:.1f} enemy-hours, {faults} faults", file=sys.stderr)
+        so_far = f"{played:.1f} enemy-hours, {calls:,} calls, {faults} faults"
+        print(f"{game.name}: {so_far}, {time.process_time():.0f} s", file=sys.stderr)
     work = f"Random play: {played:.0f} enemy-hours, in {count} games with {calls:,} calls"
     return [Row(work, f"{faults} faults", goal="none", met=faults == 0)]
 

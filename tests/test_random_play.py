@@ -23,8 +23,8 @@ import lurker
 def test_random_play_finds_no_fault(site, tmp_path):
     game = Game(site, 0, tmp_path, enemies=25).play(30)
     assert game.enemy_seconds > 600
-    print(len(game.made), len(CALLS), game.seen, {c.__name__ for c in CALLS} - {*game.made})
-    assert len(game.made) > 0.8 * len(CALLS)
+    assert game.seen.keys() >= {"Hit", "Died", "Arrived", "ProjectileStopped"}
+    assert len(game.made) > 0.7 * len(CALLS)  # Each kind of level refuses some.
 
 
 @pytest.mark.parametrize("kind", [lurker.World, lurker.Enemy, lurker.Target, lurker.Director])

@@ -317,7 +317,7 @@ def test_a_link_that_is_taken_in_a_jam_is_still_announced(ticks):
 def test_a_target_that_is_hemmed_in_on_a_rim_is_not_flung_along_it():
     world = lurker.World(surface(slab(0, 0, 20, 20, 0), slab(10, 0, 20, 20, 2)))
     player = world.add_target((10.1, 10, 2))
-    world.add_obstacle([(*corner, 2) for corner in box(10.55, 7.5, 12, 12.5)])
+    world.add_obstacle([(*corner, 2) for corner in box(10.33, 7.7, 11, 12.3)])
     assert player.slide((0, 0, 0)) == pytest.approx((10.1, 10, 2))
 
 

@@ -1,8 +1,10 @@
 """Questions, whose answers are checked where shapely can give them too."""
 
+import contextlib
 import inspect
 import math
 
+import lurker
 from random_play.sites import SHOTS, SIGHT
 from random_play.turn import call
 
@@ -77,7 +79,8 @@ def read_every_property(turn):
     for thing in (world, turn.pick(world.enemies), turn.pick([*others, *world.links])):
         for name, _ in inspect.getmembers(type(thing), inspect.isdatadescriptor):
             if not name.startswith("_"):
-                getattr(thing, name)
+                with contextlib.suppress(lurker.BadValueError):  # Some are for side views only.
+                    getattr(thing, name)
 
 
 @call(0.3)
