@@ -70,7 +70,7 @@ def firing_range(enemy: Enemy) -> tuple[float, float]:
     return min(_NEAREST, most / 2), most
 
 
-def _run_along(enemy: Enemy, way: list[Point]) -> bool:
+def run_along(enemy: Enemy, way: list[Point]) -> bool:
     """Head for the first waypoint that is some way off, and say whether there is farther to go."""
     speed, here = enemy.profile.movement.run_speed, enemy.position
     ahead = max(_LOOK_AHEAD, _LOOK_AHEAD_SECONDS * speed) * enemy.world.level.units_per_metre
@@ -103,7 +103,7 @@ def flee(enemy: Enemy, run: Run) -> Status:
             _plan_escape(enemy, run, threat)
         elif wait > _PATIENCE and not data.get("way"):
             data["way"] = _bolt(enemy, threat)
-    if data.setdefault("way", []) and not _run_along(enemy, data["way"]):
+    if data.setdefault("way", []) and not run_along(enemy, data["way"]):
         if enemy.move_status != "arrived" or data.get("blind"):
             data.pop("from", None)
         data["way"] = []
@@ -160,7 +160,7 @@ def flank(enemy: Enemy, run: Run) -> Status:
         enemy.bark("flanking")
     if math.dist(threat, data["target_was"]) > _STALE_FLANK * metre:
         return FAILURE
-    if not _run_along(enemy, data["way"]):
+    if not run_along(enemy, data["way"]):
         return SUCCESS if enemy.move_status == "arrived" else FAILURE
     # It comes round the last corner with its eyes on the target.
     sees = enemy.sees()

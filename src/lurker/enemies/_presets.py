@@ -28,6 +28,7 @@ from lurker.enemies._conditions import (
 from lurker.enemies._escorting import escort, leader_threatened, leash_run_out
 from lurker.enemies._fighting import attack, chase, enrage, report, stare
 from lurker.enemies._leads import lead_of
+from lurker.enemies._medic import medic_brain
 from lurker.enemies._pacing import pace
 from lurker.enemies._roaming import (
     go_home,
@@ -213,6 +214,9 @@ jumper = selector(hunt, sequence(has_route, state("patrol", patrol)), _pacing)
 soldier = soldier_brain(_to_post, _on_watch, patrol, _investigating, _searching)
 """A `guard` that fights from cover. In a group it flanks, falls back and keeps formation."""
 
+medic = medic_brain(_at_its_post)
+"""A `planner` that treats the wounded of its group, runs from danger, and otherwise hides."""
+
 BRAINS: dict[str, Node] = {
     "guard": guard,
     "guard_tree": guard_tree,
@@ -227,6 +231,7 @@ BRAINS: dict[str, Node] = {
     "boss": boss,
     "companion": companion,
     "soldier": soldier,
+    "medic": medic,
     "walker": walker,
     "jumper": jumper,
     "drone": drone,

@@ -20,6 +20,7 @@ _TRACER_SECONDS, _BARK_SECONDS = 0.07, 1.6
 
 _SQUAD = 4
 _SOLDIER: dict[str, Any] = {"body": {"max_health": 50}, "attack": {"damage": 2}}
+_MEDIC: dict[str, Any] = {"body": {"max_health": 30}}
 _RIFLE = 1.8  # times the speed and the range
 _SHOT_EVERY, _SHOT_SPEED, _SHOT_RANGE, _SHOT_RADIUS = 0.22, 24.0, 16.0, 0.08  # metres and seconds
 _SHOT_DAMAGE, _SHOT_NOISE = 10.0, 7.0
@@ -58,7 +59,14 @@ class Gunfight:
                 each.group, each.route = f"squad {head.id}", head.route or None
                 if each.profile.name == "soldier":
                     each.profile = each.profile.replace(**_SOLDIER)
+            if head.profile.name == "soldier":
+                self._add_medic(left[:_SQUAD][-1])
             left = left[_SQUAD:]
+
+    def _add_medic(self, beside: Enemy) -> None:
+        world, medic = self._avatar.world, Profile.preset("medic").replace(**_MEDIC)
+        place = beside.random_point(2 * self._avatar.metre) or beside.position
+        world.spawn(medic, place, group=beside.group)
 
     def _add_helpers(self) -> None:
         avatar = self._avatar
