@@ -6,7 +6,7 @@ problem: breadth-first, or A* with the blind, hmax or LM-cut heuristic. Neither 
 (building the planner; the task and the heuristic) is timed, and neither keeps any answer between
 runs. Each time is the best of five runs, or one run's processor time where pyperplan takes
 long. The plans must be of the same length. pyperplan is stopped if none of its searches ends within
-about 7 s, and that time then stands as a lower bound.
+2.4 s, and that time then stands as a lower bound.
 
 Lurker's search alone, which is the same work as pyperplan's, is given too, but decides nothing.
 """
@@ -33,7 +33,7 @@ _BLOCKS, _SEEDS, _BALLS = (4, 5, 6, 7, 8), (1, 2, 3), (2, 4, 6, 8)
 _GOAL = 10
 _LIMIT = 5_000_000
 _RUNS, _LONG = 5, 1.0  # Where pyperplan needs deadlines longer than this, it is timed once.
-_FIRST_DEADLINE, _LAST_DEADLINE = 0.03, 7.5
+_FIRST_DEADLINE, _LAST_DEADLINE = 0.03, 2.5
 
 
 class _TooSlowError(Exception):

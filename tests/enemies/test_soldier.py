@@ -81,6 +81,14 @@ def test_it_gives_ground_to_cover_out_of_range_but_comes_back_and_then_stands():
     assert "falling back" not in lines(world.run(1.5))
 
 
+def test_with_a_short_gun_it_does_not_give_ground():
+    world, soldier, _ = caught_in_the_open((52, 29))
+    soldier.profile = SOLDIER.replace(attack={"reach": 6})
+    events = world.run(6)
+    assert "falling back" not in lines(events)
+    assert soldier.position[0] < 22
+
+
 def test_in_the_open_they_side_step_apart_and_keep_their_range():
     places = [(30, 26 + 2 * n) for n in range(4)]
     world, soldiers, player = squad_fight(yard(60, 60), places, (18, 30))

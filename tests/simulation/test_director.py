@@ -47,6 +47,28 @@ def test_nothing_appears_on_open_ground_or_where_it_could_not_come_from():
     assert all(it.position[0] < 20 < math.dist(it.position, (10, 5)) for it in foggy.members)
 
 
+def test_a_director_with_nowhere_to_spawn_warns_once():
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 40, 40)))
+    world.add_target((10, 5))
+    world.add_director(POST, rate=5)
+    with pytest.warns(lurker.LurkerWarning, match="view_range") as caught:
+        world.run(35)
+    assert len(caught) == 1
+
+
+def test_waves_that_name_their_enemies_need_no_profiles(tmp_path):
+    text = "level.outline = [[0, 0], [60, 0], [60, 9], [0, 9]]\nenemies = []\n[director]\n"
+    text += 'waves = [["guard", "archer"], "boss"]\nrate = 9\nspawn_points = [[2, 2], [9, 2]]\n'
+    (tmp_path / "siege.toml").write_text(text, "utf-8")
+    filed = Scenario.load(tmp_path / "siege.toml").vary({"archer:sight.range": 1}).world()
+    coded = lurker.World(town())
+    coded.add_director(waves=[["guard", "archer"], "boss"], rate=9, spawn_points=[(2, 2)])
+    for world in (filed, coded):
+        world.run(1)
+        assert [each.profile.name for each in world.enemies] == ["guard", "archer"]
+    assert [each.profile.sight.range for each in filed.enemies] == [12, 1]
+
+
 def test_in_3d_a_wall_must_hide_the_whole_body():
     for height, hides in ((1.2, False), (3, True)):
         level = built_of(cuboid((0, 0, -1), (40, 20, 0)), cuboid((8, 2, 0), (9, 18, height)))
@@ -249,6 +271,7 @@ def test_a_scenario_sets_and_varies_it(tmp_path):
         ({"profiles": "zombi"}, "Did you mean 'zombie'"),
         ({"relax": (9, 3)}, "The most of relax"),
         ({"distance": (1, 2, 3)}, r"distance must be a number or \(least, most\)"),
+        ({"profiles": None, "waves": ["boss", 3]}, "Give profiles"),
         ({"pressure": 0}, "pressure must be"),
         ({"view_range": ""}, "view_range"),
         ({"spawn_points": (1, 2)}, r"spawn_points\[0\] must be 2 numbers"),

@@ -26,6 +26,7 @@ _RESTLESS = 0.35  # the chance of a side-step at each of those
 # A search that found nothing holds for these seconds, unless either side moves these metres.
 _NOTHING_HOLDS, _OTHER_GROUND = 3.0, 3.0
 _NEAR_WORK, _FAR_WORK = 1.0, 6.0  # in searches for cover
+_LONG_GUN = 10.0  # metres of range. With less it must close in, and never gives ground.
 _GIVES_GROUND_EVERY = 20.0  # seconds, or a longer gun could keep it running to and fro for ever
 
 
@@ -78,7 +79,9 @@ def _finds_cover(enemy: Enemy, run: Run, threat: Point, *, far: bool) -> bool:
     if cover_in_range(enemy, FAR_COVER):
         notes["far_cover"] = "in range"
         return True
-    if run.now >= notes.get("stands_ground_until", 0.0) and cover_at_any_range(enemy):
+    if firing_range(enemy)[1] < _LONG_GUN or run.now < notes.get("stands_ground_until", 0.0):
+        return False
+    if cover_at_any_range(enemy):
         notes.update(far_cover="any range", stands_ground_until=run.now + _GIVES_GROUND_EVERY)
         _squads.call_out(enemy, run.now, "falling back")
         return True

@@ -80,7 +80,8 @@ def _way_to_patient(enemy: Enemy) -> float:
     return _metres(enemy, enemy.position, patient.position if patient else None)
 
 
-def _seconds_to_patient(enemy: Enemy) -> float:
+def seconds_to_patient(enemy: Enemy) -> float:
+    """At a run, in a straight line."""
     return round(_way_to_patient(enemy) / (enemy.profile.movement.run_speed or 1.0), 1)
 
 
@@ -130,7 +131,7 @@ def medic_brain(at_its_post: Node) -> Node:
         step("flee", flee, gives=~in_danger),
         step("unpack", wait(_UNPACKS_IN), gives=ready, cost=_UNPACKS_IN),
         step(
-            "approach", run_to_patient, needs=ready, gives=beside_patient, cost=_seconds_to_patient
+            "approach", run_to_patient, needs=ready, gives=beside_patient, cost=seconds_to_patient
         ),
         step(
             "treat",

@@ -46,7 +46,7 @@ def soldier_brain(
         state("patrol", patrol),
         state("follow", keep_formation),
         state("cover", fight_in_squad),
-        state("flank", flank),
+        state("flank", flank, because="it was its turn to go round, and there was a hidden way"),
         state("attack", fight_in_the_open, because="there was no cover to fight from"),
         investigating,
         searching,

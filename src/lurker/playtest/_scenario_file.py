@@ -121,7 +121,16 @@ def _director(keys: Table | None, geometry: Geometry, profiles: _Profiles) -> tu
         return ()
     options = _given(read(keys, "director", DirectorTable, geometry))
     cast = [profiles.named(name, "director.profiles") for name in options["profiles"]]
+    if "waves" in options:
+        options["waves"] = [_wave(each, profiles) for each in options["waves"]]
     return (Fixture("director", "add_director", options | {"profiles": cast}),)
+
+
+def _wave(given: int | str | tuple[str, ...], profiles: _Profiles) -> int | list[Profile]:
+    if isinstance(given, int):
+        return given
+    names = (given,) if isinstance(given, str) else given
+    return [profiles.named(name, "director.waves") for name in names]
 
 
 def _given(table: msgspec.Struct) -> dict[str, Any]:

@@ -149,7 +149,7 @@ class DirectorTable(Struct, kw_only=True):
     relax: Any = None
     peak_intensity: Any = None
     pressure: Any = None
-    waves: tuple[int, ...] | None = None
+    waves: tuple[int | Name | tuple[Name, ...], ...] | None = None
     spawn_points: Line = None
     route: Line = None
 

@@ -45,9 +45,19 @@ def _with_director(setup: Setup, name: str, value: Any) -> Setup:
     return _redirected(setup, {name: value})
 
 
+def _director_of(setup: Setup) -> Mapping[str, Any]:
+    """The director's arguments, if there is one."""
+    return next((it.arguments for it in setup.fixtures if it.method == "add_director"), {})
+
+
 def _directed(setup: Setup) -> list[Profile]:
     """The profiles that the director spawns."""
-    return [it for each in setup.fixtures for it in each.arguments.get("profiles", ())]
+    given = _director_of(setup)
+    waves = given.get("waves")
+    lists = [given.get("profiles"), *(waves if isinstance(waves, list) else ())]
+    return [
+        it for each in lists if isinstance(each, list) for it in each if isinstance(it, Profile)
+    ]
 
 
 def _redirected(setup: Setup, changes: dict[str, Any]) -> Setup:
@@ -78,9 +88,15 @@ def _with_profiles(setup: Setup, key: str, value: Any) -> Setup:
         chosen = not whose or whose in _names(each)
         return each._replace(profile=each.profile.replace(**change)) if chosen else each
 
+    def recast(cast: Any) -> Any:
+        if isinstance(cast, list):
+            return [recast(each) for each in cast]
+        chosen = isinstance(cast, Profile) and whose in ("", cast.name)
+        return cast.replace(**change) if chosen else cast
+
     spawns, reserves = (tuple(map(changed, group)) for group in (setup.spawns, setup.reserves))
-    cast = [it.replace(**change) if whose in ("", it.name) else it for it in _directed(setup)]
-    return _redirected(setup._replace(spawns=spawns, reserves=reserves), {"profiles": cast})
+    casts = {key: recast(_director_of(setup).get(key)) for key in ("profiles", "waves")}
+    return _redirected(setup._replace(spawns=spawns, reserves=reserves), casts)
 
 
 def _names(each: Spawn | Reserve) -> set[str]:

@@ -73,7 +73,7 @@ class Barked(Event):
     """An enemy said what it is doing, for the game to play as a line. No enemy hears it.
 
     A soldier's lines are ``"contact"``, ``"taking cover"``, ``"flanking"``, ``"covering"``,
-    ``"reloading"`` and ``"falling back"``.
+    ``"reloading"`` and ``"falling back"``. A medic's is ``"patching you up"``.
     """
 
     enemy: Enemy

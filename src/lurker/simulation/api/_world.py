@@ -477,7 +477,7 @@ class World(Delegating):
     @recorded
     def add_director(
         self,
-        profiles: Sequence[Profile | str] | Profile | str,
+        profiles: Sequence[Profile | str] | Profile | str | None = None,
         *,
         max_alive: int = 30,
         rate: float = 0.25,
@@ -491,7 +491,7 @@ class World(Delegating):
         relax: _Span = (30, 45),
         peak_intensity: float = 0.9,
         pressure: _Span = (0.25, 4),
-        waves: Sequence[int | Sequence[Profile | str]] | None = None,
+        waves: Sequence[int | Profile | str | Sequence[Profile | str]] | None = None,
         spawn_points: Sequence[Place] = (),
         route: RouteLike | None = None,
     ) -> Director:
@@ -500,7 +500,7 @@ class World(Delegating):
         Times are seconds. A pair is a least and a most, from which each value is drawn.
 
         Args:
-            profiles: What it spawns, each as likely as the others.
+            profiles: What it spawns, each as likely as the others. Waves may name their own.
             max_alive: The most of its enemies that live at once.
             rate: Enemies a second as a build-up starts. It grows by as much again every 20 s.
             mob_size: How many come together, on top of that.
@@ -513,7 +513,7 @@ class World(Delegating):
             relax: How long a rest lasts, or the pause between waves.
             peak_intensity: From 0 to 1.
             pressure: How far ``director.pressure`` may adapt to the player. One number fixes it.
-            waves: Counts, or lists of profiles. Each comes at ``rate`` once the last is dead.
+            waves: Counts, profiles or lists of them. Each comes at ``rate`` once the last is dead.
             spawn_points: Places at which they appear in turn, in view or not.
             route: Each enemy's route. With one, it is not told where the target is.
         """

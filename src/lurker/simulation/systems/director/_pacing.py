@@ -53,10 +53,10 @@ class Pacing(NamedTuple):
         """From a game's arguments, in its own units."""
         frame, distance, view_range = space.frame, given["distance"], given["view_range"]
         places = _points(frame, given["spawn_points"], "spawn_points")
-        metre = frame.units_per_metre
+        metre, waves = frame.units_per_metre, _waves(given["waves"])
         pacing = cls(
-            profiles=_profiles(given["profiles"], "profiles"),
-            waves=_waves(given["waves"]),
+            profiles=_cast(given["profiles"], waves),
+            waves=waves,
             spawn_points=tuple(map(space.place_in, places)),
             route=checked_route(frame, given["route"]),
             max_alive=whole(given["max_alive"], "max_alive", least=0, most=_MOST_ALIVE),
@@ -134,13 +134,23 @@ def _profiles(given: Any, name: str) -> tuple[Profile, ...]:
     return profiles
 
 
+def _cast(given: Any, waves: tuple[Wave, ...] | None) -> tuple[Profile, ...]:
+    """The director's own profiles, which waves that name all their enemies can do without."""
+    if given is not None:
+        return _profiles(given, "profiles")
+    named = [each for wave in waves or () for each in wave]
+    if not named or None in named:
+        raise BadValueError('Give profiles, such as "zombie", or waves that name their enemies.')
+    return tuple(dict.fromkeys(filter(None, named)))
+
+
 def _waves(given: Any) -> tuple[Wave, ...] | None:
-    """Waves, each from a count or from a list of profiles."""
+    """Waves, each from a count, a profile or a list of profiles."""
     if given is None:
         return None
     waves = tuple(
         _profiles(each, f"waves[{index}]")
-        if _several(each)
+        if _several(each) or isinstance(each, str | Profile)
         else (None,) * whole(each, f"waves[{index}]", least=1, most=_MOST_ALIVE)
         for index, each in enumerate(given if _several(given) else ())
     )

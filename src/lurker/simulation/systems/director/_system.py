@@ -6,6 +6,7 @@ import dataclasses
 import math
 from typing import Any
 
+from lurker._errors import warn
 from lurker.geometry._frame import Inner
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import BodyState, EnemyState, TargetState
@@ -24,6 +25,12 @@ from lurker.simulation.systems.thinking._system import ThinkingSystem
 _EVERY = 0.25  # seconds between rounds
 _SPAWNS, _RECALLS = 3, 2  # at most, in one round, so that no frame stalls
 _LEFT_BEHIND = 1.5  # times the greatest distance of spawning
+_WARNS_AFTER = 60  # fruitless searches before the first spawn, which take 15 s
+_NOWHERE = (
+    "The director has found nowhere to spawn that is out of every target's view, within `distance` "
+    "of one, and joined to it by a walk. On open ground, give add_director a view_range (how far "
+    "the player can see) or spawn_points."
+)
 _SPREAD = 1.5  # metres round a spawn point
 _HINT_EVERY, _HINT_WITHIN = (12.0, 20.0), (5.0, 10.0)  # seconds; metres from the target
 _STORED_PROGRESS = (
@@ -214,6 +221,8 @@ class DirectorSystem(System):
         else:
             place = self._sites.find(director, profile, victim, targets, draw) if victim else None
         if not place:
+            if (progress.wave, progress.sent, progress.misses) == (1, 0, _WARNS_AFTER):
+                warn(_NOWHERE)
             return False
         turn = chance.uniform(0, math.tau)
         enemy = self._core.roster.spawn(profile, place, (math.cos(turn), math.sin(turn)))

@@ -211,7 +211,7 @@ class TacticsSystem(System):
         return (*COVER_KERNELS, *ROUTE_KERNELS, snap_points) if feature == "tactics" else ()
 
     def kernels_for(self, profile: Profile) -> Iterable[Kernel]:
-        return (*COVER_KERNELS, *ROUTE_KERNELS) if profile.brain == "soldier" else ()
+        return (*COVER_KERNELS, *ROUTE_KERNELS) if profile.brain in ("soldier", "medic") else ()
 
     def think(self, tick: int) -> None:
         made_by = self.claims.made_by
