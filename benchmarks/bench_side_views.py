@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import random
 import statistics
@@ -19,7 +20,7 @@ sys.path.append(str(ROOT / "tests"))
 from platformers import LEVELS, TILE, ArcadeScene, Platformer, RectScene, profile_for
 
 _JUMPERS, _SECONDS = 500, 20
-_PAIRS_BY_CONTROLS = 30  # from each level, since the engines are Python
+_PAIRS_BY_CONTROLS = 50  # from each level, since the engines are Python
 
 
 def measure() -> Iterator[Row]:
@@ -27,6 +28,7 @@ def measure() -> Iterator[Row]:
     yield from trips()
 
 
+@functools.cache
 def _games() -> dict[str, Platformer]:
     real_level("platformers")
     return {name: Platformer.real(DATA, name) for name in LEVELS}
@@ -114,14 +116,27 @@ def trips() -> Iterator[Row]:
         "Trips between surfaces, by themselves", sum(len(m) for m, _ in alone), total, 0.99
     )
     yield Row("Of those, ever in a solid or a hazard", str(trespassers), "", "0", trespassers == 0)
-    samples = [(g, random.Random(1).sample(p, min(len(p), _PAIRS_BY_CONTROLS))) for g, p in games]
+    gentle = [g.missed_alone(p, profile_for(g.physics, acceleration=None))[0] for g, p in games]
+    yield _share("The same, with the default acceleration", sum(map(len, gentle)), total, 0.99)
+    places = sum(len({goal for _, goal in pairs}) for _, pairs in games)
+    for who, tall in (("as tall as it", False), ("of 1.8 m", True)):
+        safe = sum(len(g.uncaught(p, None if tall else g.physics.height)) for g, p in games)
+        yield _share(f"Surfaces on which a jumper catches a player {who}", safe, places, 1.0)
     for name, engine in (("a rect-and-gravity loop", RectScene), ("Arcade's engine", ArcadeScene)):
         for fps in (30, 60, 144):
-            missed = sum(
-                len(game.missed_by_controls(pairs, engine, fps)) for game, pairs in samples
-            )
-            tried = sum(len(pairs) for _, pairs in samples)
-            yield _share(f"By controls, in {name} at {fps} frames a second", missed, tried, 0.95)
+            yield _by_controls(f"By controls, in {name} at {fps} frames a second", engine, fps)
+
+
+def _by_controls(work: str, engine: type, fps: int) -> Row:
+    """Each level must pass by itself, on the trips that are possible in that engine."""
+    counts = []
+    for game in _games().values():
+        pairs = game.pairs(engine, fps)
+        pairs = random.Random(1).sample(pairs, min(len(pairs), _PAIRS_BY_CONTROLS))
+        counts.append((len(game.missed_by_controls(pairs, engine, fps)), len(pairs)))
+    (missed, tried), worst = map(sum, zip(*counts, strict=True)), min(1 - m / t for m, t in counts)
+    result = f"{1 - missed / tried:.1%} of {tried:,}; {worst:.1%} on the worst level"
+    return Row(work, result, "", "95% on each", worst >= 0.95)
 
 
 def _share(work: str, missed: int, tried: int, goal: float) -> Row:

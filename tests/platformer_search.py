@@ -1,6 +1,6 @@
 """Which surfaces of a platformer can be reached from which: a search over every frame of input.
 
-It shares nothing with Lurker's own bake. It works in pixels with y up, at 60 frames a second. The
+It shares nothing with Lurker's own bake. It works in pixels with y up. The
 places that a body may be in, at one height and one speed upwards, are the bits of an integer.
 """
 
@@ -34,9 +34,12 @@ class Shapes(NamedTuple):
 
 
 class Search:
-    def __init__(self, shapes, physics, lifts):
-        """It tries jumps of so many heights, up to the full one."""
-        self.lifts = lifts
+    def __init__(self, shapes, physics, lifts, fps=60, rises_first=False):
+        """It tries jumps of so many heights, up to the full one.
+
+        Most games move a body across and then up or down. Arcade's ``rises_first``.
+        """
+        self.lifts, self.fps, self.rises_first = lifts, fps, rises_first
         self.physics, self.step = physics, physics.run / 60 / BITS_A_FRAME
         rows = range(int(shapes.size[1] + physics.jump**2 / physics.gravity))
         half = physics.width / 2
@@ -103,7 +106,10 @@ class Search:
             list(start.items())[:: 8 if len(start) > 16 else 1] + list(start.items())[-1:]
         ):
             for lift in lifts:
-                states[y, lift * self.physics.jump] |= places
+                if lift and self.rises_first:
+                    self.rise_or_fall(y, lift * self.physics.jump, places, states, defaultdict(int))
+                else:
+                    states[y, lift * self.physics.jump] |= places
             states[y - 1, 0.0] |= places & self.free[y - 1]
         landed, passed = defaultdict(int, start), defaultdict(int, start)
         while states:
@@ -122,11 +128,15 @@ class Search:
     def frame(self, y, speed, places, following, landed, passed):
         low, high = math.floor(y), math.ceil(y)
         open_air = self.free[low] & self.free[high] & ~self.harm[low] & ~self.harm[high]
-        for _ in range(BITS_A_FRAME):
+        for _ in range(round(BITS_A_FRAME * 60 / self.fps)):
             places = (places | places << 1 | places >> 1) & open_air
         passed[low] |= places
-        speed -= self.physics.gravity / 60
-        to = y + speed / 60
+        self.rise_or_fall(y, speed, places, following, landed)
+
+    def rise_or_fall(self, y, speed, places, following, landed):
+        low, high = math.floor(y), math.ceil(y)
+        speed -= self.physics.gravity / self.fps
+        to = y + speed / self.fps
         if speed > 0:
             for row in range(high, math.ceil(to)):
                 following[row, 0.0] |= places & ~self.free[row + 1]

@@ -72,8 +72,15 @@ class Platformer:
             lurker.load_level(data / file, side_view=True, y_up=True, level=number), physics, cut
         )
 
-    def pairs(self):
-        return Search(self.shapes, self.physics, LIFTS if self.cut < 1 else 1).pairs()
+    def pairs(self, engine=None, fps=60):
+        """The trips that are possible in an engine.
+
+        Slow frames make a jump lower. Arcade makes up for that, as it lifts a body over a lip.
+        """
+        lifts, arcade = LIFTS if self.cut < 1 else 1, engine is ArcadeScene
+        return Search(
+            self.shapes, self.physics, lifts, 60 if arcade else min(fps, 60), arcade
+        ).pairs()
 
     def point(self, pixels):
         return pixels[0] * self.unit, pixels[1] * self.unit
@@ -121,6 +128,22 @@ class Platformer:
                 ended |= {each: False for each in enemies if each.move_status == "unreachable"}
         missed = [pair for pair, enemy in zip(pairs, enemies, strict=True) if not ended.get(enemy)]
         return missed, len(trespassers)
+
+    def uncaught(self, pairs, height=None, seconds=120):
+        """Where a player can stand and not be hit by a relentless jumper that can get there.
+
+        The player is of Lurker's usual height, unless given one in pixels.
+        """
+        safe, hunter = [], profile_for(self.physics).replace(memory={"relentless": True})
+        for goal, start in {goal: start for start, goal in pairs}.items():
+            world = lurker.World(self.level)
+            player = world.add_target(self.point(goal), height=height and height * self.unit)
+            world.spawn(hunter, self.point(start), target=player)
+            while not any(isinstance(event, lurker.Hit) for event in world.run(1)):
+                if world.time > seconds:
+                    safe.append(goal)
+                    break
+        return safe
 
     def missed_by_controls(self, pairs, engine, fps, profile=None, seconds=120):
         """The pairs that enemies do not manage when only their controls move them."""

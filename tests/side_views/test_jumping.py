@@ -257,6 +257,7 @@ def test_what_makes_no_sense_is_refused_with_the_reason():
         lambda: world.add_hiding_place((0, 0, 1, 1)),
         lambda: world.spawn("stalker", (3, 1)),
         lambda: player.slide((1, 0)),
+        lambda: world.spawn("soldier", (3, 1)).find_cover(player),
     ):
         with pytest.raises(BadValueError, match="does not work in a side view: "):
             call()

@@ -1,6 +1,7 @@
 """Real levels, against a search of their own physics. The benchmark tries far more pairs."""
 
 import functools
+import math
 import random
 
 import pytest
@@ -36,6 +37,26 @@ def test_they_get_there_by_controls_alone(data, engine, fps):
         missed += len(game.missed_by_controls(pairs := sample(pairs, 5), engine, fps))
         tried += len(pairs)
     assert missed <= tried / 20
+
+
+@pytest.mark.parametrize("name", ["arcade level 1", "ldtk 1", "ldtk 2"])
+def test_a_jumper_catches_a_player_on_every_surface(data, name):
+    game, pairs = game_and_pairs(data, name)
+    assert game.uncaught(pairs) == []
+
+
+def test_one_that_is_slow_to_turn_swings_out_to_get_under_a_ledge(data):
+    game, pairs = game_and_pairs(data, "pirate 0")
+    tucked = [pair for pair in pairs if math.dist(pair[1], (2272, 448)) < 8]
+    assert len(tucked) == 4
+    assert game.missed_alone(tucked, profile_for(game.physics, acceleration=None)) == ([], 0)
+
+
+def test_a_jump_from_the_brink_is_made_when_frames_are_quicker_than_ticks(data):
+    game, pairs = game_and_pairs(data, "pirate 0")
+    over = [pair for pair in pairs if math.dist(pair[0], (2080, 1152)) < 8]
+    assert len(over) > 5
+    assert game.missed_by_controls(over, RectScene, 144) == []
 
 
 def test_one_that_overrates_its_jump_finds_another_way(data):

@@ -7,6 +7,10 @@ import pytest
 
 import lurker
 from lurker import Level, Profile, World, debug
+from lurker._jit import dtype_of
+from lurker.navigation.platforms import _saving
+from lurker.navigation.platforms._arcs import Link
+from lurker.navigation.platforms._state import Runner, Usage
 
 ROWS = [
     "................",
@@ -241,3 +245,8 @@ def test_the_frame_rate_and_questions_change_nothing():
                 world.enemies[0].can_reach((3, 6))
     for world in worlds[1:]:
         assert world.positions == pytest.approx(worlds[0].positions, abs=1e-6)
+
+
+def test_every_field_of_a_runner_has_a_stored_name():
+    for names, record in ((_saving.RUNNER, Runner), (_saving.ARC, Link), (_saving.USAGE, Usage)):
+        assert set(names.values()) == set(dtype_of(record).names)

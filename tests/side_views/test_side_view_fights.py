@@ -105,3 +105,60 @@ def test_a_floor_casts_a_shadow(y_up):
     world.add_light((8, floor + 7 * up), 12)
     assert world.light_at((8, floor + 5 * up)) > 0.3
     assert world.light_at((8, floor + up)) == 0
+
+
+# A tower reaches the top edge of the level, with steps up to it.
+TOWER = ["......###.....", "....#####.....", "..#######.....", "##############"]
+
+
+def tower(y_up):
+    """A world, and the point at a height above the bottom of its level."""
+    world, *_ = field(TOWER, y_up)
+    return world, lambda x, up: (x, up if y_up else len(TOWER) - up)
+
+
+@both_ways
+@pytest.mark.parametrize("preset", ["jumper", "archer", "drone"])
+def test_a_player_on_the_top_edge_of_the_level_is_seen_and_hit(preset, y_up):
+    world, at = tower(y_up)
+    player = world.add_target(at(6.2, 4), health=1000)
+    world.spawn(preset, at(0.5, 1), facing=(1, 0), target=player)
+    assert of_kind(world.run(10), lurker.Hit)
+
+
+@both_ways
+@pytest.mark.parametrize("dug", [False, True])
+def test_rays_sound_and_fliers_go_over_the_top_edge(dug, y_up):
+    world, at = tower(y_up)
+    bat = world.spawn(Profile(body={"height": 0.5}, movement={"flies": True}), at(1, 2))
+    if dug:
+        world.set_cells([(8, 0)], solid=False)
+    assert world.line_of_sight(at(1, 3), at(12, 7))
+    assert not world.line_of_sight(at(1, 2), at(12, 5))
+    assert world.raycast(at(7, 9), at(7, 0)).point == pytest.approx(at(7, 4))
+    listener = world.spawn(Profile(), at(10, 1))
+    assert not of_kind(world.run(0.1), lurker.Heard)
+    world.noise(at(5, 3), 20)
+    assert listener in [event.enemy for event in of_kind(world.run(0.2), lurker.Heard)]
+    bat.go_to(at(12, 2))
+    world.run(15)
+    assert bat.position == pytest.approx(at(12, 2), abs=0.1)
+    heights = [at(*bat.random_point(6))[1] for _ in range(30)]
+    assert max(heights) < 4
+
+
+@both_ways
+def test_a_player_too_tall_for_a_tunnel_is_seen_and_hit_in_it(y_up, tmp_path):
+    world, floor, _ = field(
+        ["." * 12, "......" + "#" * 6, "......" + "#" * 6, "." * 12, "#" * 12], y_up
+    )
+    player = world.add_target((9, floor), health=1000)
+    world.spawn(Profile.preset("jumper").replace(body={"height": 0.8}), (4, floor), facing=(1, 0))
+    assert of_kind(world.run(4), lurker.Hit)
+    world.save(tmp_path / "tunnel.lurker")
+    for each in (world, World.load(tmp_path / "tunnel.lurker")):
+        assert each.targets[0].height == player.height == 1.8
+        each.targets[0].position = (2, floor)
+        each.step(1 / 60)
+        head = floor + (1.6 if y_up else -1.6)
+        assert each.raycast((0.5, head), (3, head)).body == each.targets[0]

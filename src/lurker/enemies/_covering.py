@@ -17,6 +17,7 @@ from lurker.enemies._gunplay import (
     cover_at_any_range,
     cover_in_range,
     is_reloading,
+    seek_cover,
     shoot,
 )
 from lurker.enemies._manoeuvres import ROUTE_WORK, firing_range, plan_flank, tactic
@@ -48,7 +49,7 @@ def take_cover(enemy: Enemy, run: Run) -> Status:
         return FAILURE
     if _review_is_due(enemy, run, memory):
         within = _HIDES_WITHIN * enemy.world.level.units_per_metre
-        cover = enemy.find_cover(within=within, must_peek=False)
+        cover = seek_cover(enemy, within=within, must_peek=False)
         if cover is None:
             return FAILURE
         _adopt(enemy, run, cover)
@@ -131,7 +132,7 @@ def _fight(enemy: Enemy, run: Run, *, in_squad: bool) -> Status:
         cover = cover or _far_off(enemy, run, memory)
         if cover is None and "bound" in data:
             within = NEAR_COVER * enemy.world.level.units_per_metre
-            cover = enemy.find_cover(within=within, most=data["bound"])
+            cover = seek_cover(enemy, within=within, most=data["bound"])
         if (cover := cover or cover_in_range(enemy) or _nearer(enemy, run, memory)) is None:
             return FAILURE
         if "phase" not in data and math.dist(cover.hide, enemy.position) > 3 * enemy.radius:
@@ -203,7 +204,7 @@ def _nearer(enemy: Enemy, run: Run, memory: Memory) -> Cover | None:
     most = math.dist(enemy.position, memory.position) - _BOUND * metre
     if most < firing_range(enemy)[1] * metre:
         return None
-    cover = enemy.find_cover(within=NEAR_COVER * metre, most=most)
+    cover = seek_cover(enemy, within=NEAR_COVER * metre, most=most)
     if cover:
         run.data["bound"] = most
     return cover
@@ -218,7 +219,7 @@ def _farther_back(enemy: Enemy, run: Run, memory: Memory) -> Cover | None:
     if least >= most:
         return None
     enemy.claim(None)
-    cover = enemy.find_cover(within=_HIDES_WITHIN * metre, least=least, most=most)
+    cover = seek_cover(enemy, within=_HIDES_WITHIN * metre, least=least, most=most)
     if cover:
         enemy.bark("falling back")
     return cover

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from lurker.brains import Run
 from lurker.enemies import _squads
 from lurker.enemies._manoeuvres import firing_range
@@ -19,16 +21,21 @@ PAUSE = 0.5
 """The most seconds that it stays down for no reason, so that it cannot be timed."""
 
 
+def seek_cover(enemy: Enemy, **wish: Any) -> Cover | None:
+    """`Enemy.find_cover`, but a side view has none, so there it fights in the open."""
+    return None if enemy.world.level.side_view else enemy.find_cover(**wish)
+
+
 def cover_in_range(enemy: Enemy, within: float = NEAR_COVER) -> Cover | None:
     """Keep or claim cover that its gun reaches the target from, within a walk in metres."""
     metre, (least, most) = enemy.world.level.units_per_metre, firing_range(enemy)
-    return enemy.find_cover(within=within * metre, least=least * metre, most=most * metre)
+    return seek_cover(enemy, within=within * metre, least=least * metre, most=most * metre)
 
 
 def cover_at_any_range(enemy: Enemy) -> Cover | None:
     """Keep or claim cover within a long run, from which it may have to wait for the target."""
     metre, (least, _) = enemy.world.level.units_per_metre, firing_range(enemy)
-    return enemy.find_cover(within=FAR_COVER * metre, least=least * metre)
+    return seek_cover(enemy, within=FAR_COVER * metre, least=least * metre)
 
 
 def _gun(enemy: Enemy) -> Attack:

@@ -17,7 +17,7 @@ _NO_HITS = table(Hit, 0)
 class UprightWorld(CollisionWorld):
     """Takes inner points, and answers from the flat plan. Outlines for ``put`` are the plan's.
 
-    The sky is open: what is above the level looks, and is seen, as if at its top edge.
+    The plan includes some sky. What is higher still looks, and is seen, as if at its top edge.
     """
 
     def __init__(self, plan: Plan, side: int) -> None:

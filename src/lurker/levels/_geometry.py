@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import math
 from typing import TYPE_CHECKING
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from lurker._errors import BadValueError, warn
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
 
 # Sight this many times longer than the level is wide suggests a range given in pixels.
 _SUSPECT_SIGHT_IN_WIDTHS = 10
+# Metres of open air over a side view: above any jump or lob, and over the head of one on its top.
+_SKY_FOR_RAYS, _SKY_FOR_FLIERS = 50.0, 4.0
 
 
 class LevelGeometry:
@@ -58,7 +62,7 @@ class LevelGeometry:
         from lurker.geometry._upright import UprightWorld
 
         if self.frame.side and isinstance(self.shape, Plan):
-            return UprightWorld(self.shape, self.frame.side)
+            return UprightWorld(self._under_sky(_SKY_FOR_RAYS), self.frame.side)
         return collision_world_of(self.shape)
 
     @functools.cached_property
@@ -89,8 +93,9 @@ class LevelGeometry:
 
             if isinstance(self.shape, Plan) and self.shape.floor.is_empty:
                 raise BadValueError(NO_FLOOR)
+            shape = self._under_sky(_SKY_FOR_FLIERS) if self.frame.side else self.shape
             held = self._held_warnings[key] = []
-            self._navmeshes[key] = bake(self.shape, self.frame.flat, size, held.append)
+            self._navmeshes[key] = bake(shape, self.frame.flat, size, held.append)
         if not quiet:
             self.give_warnings(size)
         return self._navmeshes[key]
@@ -99,6 +104,15 @@ class LevelGeometry:
         """Issue, once, the warnings that were held when this size was baked quietly."""
         for message in self._held_warnings.pop(self._key(size), ()):
             warn(message)
+
+    def _under_sky(self, height: float) -> Plan:
+        """A side view's plan with open air above it, as those who run and jump there find it."""
+        plan, ((left, _, bottom), (right, _, top)) = self.shape, self.box.tolist()
+        assert isinstance(plan, Plan)
+        low, high = sorted(self.frame.side * z for z in (bottom, top + height))
+        outline = shapely.box(left, low, right, high)
+        floor = outline.difference(plan.outline.difference(plan.floor))
+        return dataclasses.replace(plan, outline=outline, floor=floor)
 
     def _key(self, size: BodySize) -> tuple[float, ...]:
         return (size.radius, size.flies) if self.frame.dimensions == 2 else tuple(size)

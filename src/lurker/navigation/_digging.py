@@ -27,6 +27,8 @@ class Digs:
         self._outline, self._cells, self._radius = plan.outline, cells, radius
         self._solid = cells.solid.copy()
         self._others = shapely.STRtree(shapely.get_parts([cells.rest, plan.barriers]))
+        grid = shapely.MultiPoint(self._placed(np.array([(0, 0), cells.solid.shape[::-1]])))
+        self._sky = plan.outline.difference(grid.envelope) if plan.side else None
         # A cell can change the mesh this many cells away.
         self._reach = radius * WIDEST / min(map(abs, cells.step)) + 0.01
         self._across = self._solid.shape[1] // _TILE + 2
@@ -71,6 +73,8 @@ class Digs:
             return None
         first = np.array([columns.start, rows.start])
         floor: BaseGeometry = shapely.transform(trace(~solid), lambda at: self._placed(at + first))
+        if self._sky is not None:
+            floor = floor.union(self._sky)
         if not self._outline.covers(floor):
             floor = floor.intersection(self._outline)
         for other in self._others.geometries[np.sort(self._others.query(floor))]:

@@ -36,6 +36,7 @@ from lurker.navigation.platforms._state import (
     CAME_DOWN,
     FALLING,
     HIT_WALL,
+    LEAVING,
     STRANDED,
     Runner,
     come_loose,
@@ -62,7 +63,9 @@ def air_speed(
     if runner.stage >= FALLING and runner.timer % _RETHINK == 0:
         _choose_landing(ground, body, arc, movers, agent, runner, no_trail)
     runner.timer += 1
-    now = Motion(agent.x, agent.z, agent.vx, agent.vz, runner.turned)
+    # Until the game is seen to take off, the speed upwards that it shows is that of the ground.
+    rising = arc.vz if runner.stage == LEAVING else agent.vz
+    now = Motion(agent.x, agent.z, agent.vx, rising, runner.turned)
     wanted, runner.turned = steer(body, arc, movers, now, 0.0, lag)
     return wanted
 

@@ -19,7 +19,7 @@ from lurker.navigation.platforms._arcs import (
     Link,
     rehearse,
 )
-from lurker.navigation.platforms._ground import NOWHERE, RUNGS, Ground, Surface, floor_at
+from lurker.navigation.platforms._ground import FLOOR, NOWHERE, RUNGS, Ground, Surface, floor_at
 from lurker.navigation.platforms._movers import Mover, mover_in
 from lurker.navigation.platforms._physique import Physique, clamp, stopping_speed
 from lurker.navigation.platforms._state import (
@@ -42,6 +42,7 @@ _LATE = 0.06  # seconds by which a jump on or past a moving platform must be abl
 _REHEARSAL_TICKS = 3
 _PATIENCE = 25.0  # seconds that it waits for a moving platform
 _GIVE_UP = 3  # misses that this counts as
+_SETTLING = 1.0  # m/s down, beyond what a slope explains, at which a body is still landing
 _OVER_THE_TOP = 0.2  # how far above a floor it may leave a ladder
 
 
@@ -77,6 +78,8 @@ def footing_of(
         # A game may take only the sign of what is pressed, and then goes a whole frame's way.
         lag = max(runner.frame, body.tick) + body.tick / 2
         leeway = 0.04 + 0.3 * lag * body.run
+        # Feet just over a floor count as on it, but no game lets them jump until they are down.
+        held |= surface.kind == FLOOR and agent.vz < -abs(agent.vx) * body.slope - _SETTLING
     return Footing(at, speed, top, acceleration, lag, leeway, tick, held)
 
 
@@ -216,7 +219,9 @@ def _take_off_reach(
     brink = source.high - link.start if link.vx > 0.0 else link.start - source.low
     long = link.kind == JUMP and not link.sure and abs(link.vx) > 0.9 * body.run
     if runner.pressed and long and brink < _COMMIT and used.misses % 2 == 0:
-        return body.run * runner.frame / 2 - brink + _THERE
+        # Where frames are quicker than ticks, several go by before it can press anything else.
+        frames = math.ceil(body.tick / runner.frame - 1e-6)
+        return body.run * runner.frame * (frames - 0.5) - brink + _THERE
     return _THERE
 
 

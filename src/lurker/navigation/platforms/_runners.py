@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from lurker.navigation.platforms._graph import BAKE_KERNELS
 from lurker.navigation.platforms._ground import NOWHERE, RUNGS, Spot
 from lurker.navigation.platforms._movers import Mover, advance_movers
 from lurker.navigation.platforms._planning import line_up, plan_routes
+from lurker.navigation.platforms._saving import ARC, RUNNER, USAGE, columns
 from lurker.navigation.platforms._search import Traveller, find_spot, plan_trip
 from lurker.navigation.platforms._state import BURIED, FALLING, ROUTE, USUAL_CUT, Pack, Runner
 from lurker.navigation.platforms._watching import replant, watch
@@ -250,12 +251,11 @@ class Runners:
         return found
 
     def to_data(self) -> tuple[list[str], Arrays]:
-        """Each graph's signature, and the state by named fields. Both go in order of slots."""
+        """Each graph's signature, and the state by stored names. Both go in order of slots."""
         slots, courses = sorted(self.course_of), self.in_order()
         arrays: Arrays = {"routes": self._pack.routes[slots]}
-        for name, rows in self._tables(courses).items():
-            rows = rows if name.startswith("usage") else rows[np.array(slots, np.int64)]
-            arrays |= {f"{name}.{field}": rows[field] for field in rows.dtype.names or ()}
+        arrays |= {name: column[slots] for name, column in self._body_columns()}
+        arrays |= {name: column.copy() for name, column in _usage_columns(courses)}
         return [course.graph.signature for course in courses], arrays
 
     def restore(self, signatures: list[str], arrays: Arrays) -> None:
@@ -263,10 +263,10 @@ class Runners:
         slots, courses = sorted(self.course_of), self.in_order()
         same = [c.graph.signature == saved for c, saved in zip(courses, signatures, strict=True)]
         self._pack.routes[slots] = arrays["routes"]
-        for name, rows in self._tables(courses if all(same) else []).items():
-            chosen = slice(None) if name.startswith("usage") else slots
-            for field in rows.dtype.names or ():
-                rows[field][chosen] = arrays[f"{name}.{field}"]
+        for name, column in self._body_columns():
+            column[slots] = arrays[name]
+        for name, column in _usage_columns(courses if all(same) else []):
+            column[:] = arrays[name]
         self._last_pressed = int(self._pack.runners["pressed_until"].max())
         for course in () if all(same) else courses:
             self.replant(course, course.members)
@@ -275,6 +275,11 @@ class Runners:
         """The courses that have bodies on them, by their first slots."""
         return sorted(self._in_use, key=lambda course: min(course.slots))
 
-    def _tables(self, courses: list[Course]) -> dict[str, Table[Any]]:
-        usage = {f"usage{number}": course.usage for number, course in enumerate(courses)}
-        return {"runner": self._pack.runners, "arc": self._pack.arcs, **usage}
+    def _body_columns(self) -> Iterator[tuple[str, NDArray[Any]]]:
+        yield from columns("runner", self._pack.runners, RUNNER)
+        yield from columns("arc", self._pack.arcs, ARC)
+
+
+def _usage_columns(courses: list[Course]) -> Iterator[tuple[str, NDArray[Any]]]:
+    for number, course in enumerate(courses):
+        yield from columns(f"usage{number}", course.usage, USAGE)

@@ -32,7 +32,7 @@ _FORGIVEN_AFTER = 30.0  # seconds, since a miss may have been the fault of a blo
 
 
 class Runner(Record):
-    """A body in a side view. A save stores each field under its name."""
+    """A body in a side view. A new field needs a name in ``_saving.py``."""
 
     stage: I8
     news: I8

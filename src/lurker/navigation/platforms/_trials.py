@@ -35,9 +35,12 @@ CLEAR = 0.12
 
 _MISSES, _WORKS, _SURE = range(3)
 _NO_JUMP, _FULL, _LOW, _MIDDLING, _UTMOST = range(5)
-_PLAIN_PLANS, _CLOSE_PLANS, _WIDE_PLANS, _PLANS = 3, 6, 15, 21
+_PLAIN_PLANS, _CLOSE_PLANS, _WIDE_PLANS, _SWINGS, _PLANS = 3, 6, 15, 21, 45
 _ASIDES = (0.0, 0.6, 1.2, 2.2)  # how far the later plans swing out, to get round something
 _GATES = (0.35, 0.6, 0.85)  # and the share of the way up or down at which they turn back
+_SWING_WIDTHS = (0.5, 1.0, 2.0)  # in the run-up that it needs for its top speed
+_SWING_GATES = (0.03, 0.06, 0.1, 0.14, 0.19, 0.25, 0.32, 0.4)
+_CUT_SHORT = 0.5  # of its free flight, for a jump that has hit a low ceiling
 _SLOWER = 0.97
 _HAZARD_MARGIN = 0.02
 _EFFORT = 0.3  # seconds that a jump seems to take beyond its flight, so that nobody hops for fun
@@ -161,7 +164,7 @@ def _compose(
 
 @helper
 def _set_course(body: Physique, link: Link, job: Job, plan: int) -> bool:
-    """The plans: an even parabola, round the ledge, flat out, aside and back, and over."""
+    """The plans: an even parabola, round the ledge, flat out, aside and back, over, a swing."""
     link.turn, link.via, link.gate, link.pace = DIRECT, link.aim, 0.0, body.run
     rise = link.aim_z - link.z
     if plan == 0:
@@ -171,6 +174,13 @@ def _set_course(body: Physique, link: Link, job: Job, plan: int) -> bool:
         return plan == 0 or abs(link.aim - link.x) > CLEAR
     link.turn, link.via = (SINKING if job.downwards else RISING), job.ledge + job.side * CLEAR
     link.gate = link.z - CLEAR if job.downwards else link.aim_z
+    if plan >= _SWINGS:
+        # Out and back as it falls, so that a body which is slow to turn tucks under at full speed.
+        run_up = body.run * body.run / (2.0 * max(body.air, 1e-9))
+        link.via = job.ledge + job.side * run_up * _SWING_WIDTHS[plan % 3]
+        link.gate = link.z + rise * _SWING_GATES[(plan - _SWINGS) // 3]
+        back = (link.aim - job.ledge) * job.side < 0.0
+        return link.kind == STEP_OFF and job.downwards and back and run_up > CLEAR
     if plan >= _WIDE_PLANS:
         # Over or beside whatever is in the way, and to the aim only on the way down.
         link.turn, link.via = SINKING, link.x if plan & 1 else link.aim - job.side * _ASIDES[2]
@@ -203,7 +213,9 @@ def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
     desk.deck[0].half = max(target.high - target.anchor, target.anchor - target.low) - body.radius
     deck = desk.deck[: link.mover + 1]
     jumps = link.kind == JUMP
-    slip = 0.0 if source.kind == RUNGS else link.vx * SLOW_FRAME * 0.6
+    # However slowly a jump sets off, a game may come to it at a run.
+    coming = math.copysign(body.run, link.vx or link.aim - link.x) if jumps else link.vx
+    slip = 0.0 if source.kind == RUNGS else coming * SLOW_FRAME * 0.6
     early = clamp(link.x - slip, source.left, source.right) - link.x if jumps else 0.0
     late = clamp(link.x + slip, source.left, source.right) - link.x if jumps else slip
     boost = body.gravity * (SLOW_FRAME + body.tick / 2) if jumps else 0.0
@@ -221,6 +233,10 @@ def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
                 return _MISSES
             link.land = end.z if target.kind == RUNGS else end.x
             link.seconds = end.steps * body.tick
+            # Under a ceiling there may be one frame in which to get on, so it must go flat out.
+            free = time_to_fall(link.vz, link.z - end.z, body.gravity)
+            bumps = jumps and end.how == LANDED and link.seconds < _CUT_SHORT * free
+            sure = sure and not (bumps and (link.turn != DIRECT or link.pace < body.run))
         stops_at = end.x + end.vx * abs(end.vx) / (2.0 * body.acceleration)
         sure = sure and arrives and (end.how == GRABBED or target.low <= stops_at <= target.high)
         brushed = brushed or end.brushed

@@ -59,7 +59,7 @@ class Target(Body):
     @property
     def height(self) -> float:
         """Its height. Lower it to crouch: enemies look at a point 70% of the way up."""
-        return super().height
+        return self._state.given_height * self._core.frame.units_per_metre
 
     @height.setter
     @recorded_setter

@@ -214,16 +214,17 @@ class TargetState(BodyState):
 
     Attributes:
         given: Its position, exactly as the game gave it.
+        given_height: Its height as the game gave it. Under a side view's ceiling, it is lower.
         standing: Its height when it does not crouch.
     """
 
-    __slots__ = ("given", "max_health", "standing")
+    __slots__ = ("given", "given_height", "max_health", "standing")
 
     def __init__(self, space: Space, id: int, slot: int) -> None:
         super().__init__(space, id, slot)
         self.max_health: float | None = None
         self.given: Point = ()
-        self.standing = 0.0
+        self.standing = self.given_height = 0.0
 
     def position(self) -> Point:
         return self.given

@@ -189,7 +189,7 @@ class Roster:
         self.teams.number(team)
         target = self.bind(TargetState(self._space, *self._take()))
         target.team, target.given, target.radius = team, at, radius
-        target.height = target.standing = height
+        target.height = target.given_height = target.standing = height
         target.health = target.max_health = health
         self.seat(target, place)
         return target

@@ -112,6 +112,7 @@ class SaveReader:
         target.health, target.max_health = data["health"], data["max_health"]
         target.radius, target.height = data["radius"], data["height"]
         target.standing = data["standing"]
+        target.given_height = data["given_height" if "given_height" in data else "height"]
         target.given, target.parting = tuple(data["position"]), inner(data["place"])
         return target
 

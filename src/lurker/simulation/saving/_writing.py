@@ -117,6 +117,7 @@ class SaveWriter:
         return data
 
     def _target(self, target: TargetState) -> Meta:
+        stoops = target.height != target.given_height
         return {
             "max_health": target.max_health,
             "team": target.team,
@@ -124,6 +125,7 @@ class SaveWriter:
             "height": target.height,
             "standing": target.standing,
             "position": target.given,
+            **({"given_height": target.given_height} if stoops else {}),
         } | self._body(target)
 
     def _enemy(self, enemy: EnemyState) -> Meta:

@@ -25,6 +25,7 @@ from lurker.simulation.systems.side_view._running import path_through
 from lurker.simulation.systems.terrain._system import SNAP, TerrainSystem
 
 _TURNS_AT = 0.3  # m/s across
+_DRAWS = 24
 
 
 def _disc(profile: Profile) -> float:
@@ -172,8 +173,12 @@ class Hovering(Mover):
     ) -> Inner | None:
         profile = archetype.profile
         mesh = self._mesh(profile) or self._terrain.finest_mesh()
-        found = mesh.random_point(self._flat(profile, centre), least, most, seed, EVEN)
-        return found and self._upright(profile, found)
+        middle, top = self._flat(profile, centre), self._core.geometry.box[1, 2]
+        for attempt in range(_DRAWS):
+            found = mesh.random_point(middle, least, most, seed + (attempt << 52), EVEN)
+            if found is None or found[1] * self._side <= top:  # The sky is off the screen.
+                return found and self._upright(profile, found)
+        return None
 
     def wander_point(
         self, enemy: EnemyState, around: Inner | None, least: float, most: float

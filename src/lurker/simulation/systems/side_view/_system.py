@@ -11,13 +11,13 @@ from lurker._checks import number
 from lurker._errors import BadValueError
 from lurker._jit import prepare
 from lurker.geometry._frame import Inner, PointLike
-from lurker.geometry._layers import IMPASSABLE
+from lurker.geometry._layers import IMPASSABLE, SOLID
 from lurker.geometry._shapes import Track
 from lurker.navigation.platforms._course import Course
 from lurker.navigation.platforms._movers import advance_movers
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
-from lurker.simulation.core._entities import BodyState, EnemyState, Entity
+from lurker.simulation.core._entities import BodyState, EnemyState, Entity, TargetState
 from lurker.simulation.core._features import Feature
 from lurker.simulation.core._stored import Meta, Reader, Writer, under, within
 from lurker.simulation.core._system import Facts, Kernel, System
@@ -36,6 +36,7 @@ Presses = tuple[float, bool, bool, float]
 
 _IDLE: Presses = (0.0, False, False, 0.0)
 _BEYOND_THE_LEVEL = 100.0  # metres
+_KNEE = 0.25  # metres, since feet may be a little way into the ground
 
 
 class SideViewSystem(System):
@@ -126,6 +127,10 @@ class SideViewSystem(System):
     def reserve(self, slots: int) -> None:
         self._runners.reserve()
 
+    def begin_step(self, seconds: float) -> None:
+        for target in self._core.roster.targets.values():
+            self._stoop(target)
+
     def on_configure(self, enemy: EnemyState, old: Archetype | None) -> None:
         if not enemy.alive:
             self.on_death(enemy)
@@ -178,6 +183,14 @@ class SideViewSystem(System):
     def snapshot_motion(self) -> Facts:
         tops = self._runners.movers[["x", "z", "half"]].tolist()
         return {"platforms": [[round(value, 3) for value in top] for top in tops]} if tops else {}
+
+    def _stoop(self, target: TargetState) -> None:
+        """Keep a target under the ceiling, where it can be seen and hit, however tall it is."""
+        (x, y, z), full = target.place(), target.given_height
+        knee = min(_KNEE, full / 2)
+        hit = self._terrain.collision.cast((x, y, z + knee), (x, y, z + full), SOLID)
+        height = knee + hit.share * (full - knee) if hit and hit.share > 0.0 else full
+        target.height = self._core.space.poses.height[target.slot] = height
 
     def _follow_platforms(self) -> None:
         prepare(advance_movers)

@@ -111,6 +111,7 @@ class TacticsSystem(System):
         self, enemy: EnemyState, subject: BodyState | Inner | None, wish: Wish
     ) -> Cover | None:
         """Keep the cover that an enemy holds if that still serves, or else claim the best."""
+        self._core.space.refuse_in_side_view("find_cover", "use a Query with hidden_from")
         threat, claim = self.threat(enemy, subject), self.claims.held.get(enemy)
         if not (
             threat

@@ -86,7 +86,7 @@ class TargetSystem(System):
 
     def set_height(self, target: TargetState, height: float) -> None:
         """Have it crouch or stand."""
-        target.height = self._core.space.poses.height[target.slot] = height
+        target.height = target.given_height = self._core.space.poses.height[target.slot] = height
 
     def footsteps(self, target: TargetState) -> Footsteps | None:
         """How it makes noise."""
