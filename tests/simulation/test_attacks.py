@@ -314,3 +314,17 @@ def test_a_shot_too_slow_to_count_its_ticks_hangs_in_the_air():
     world.shoot((1, 1), (1e-320, 0), damage=1)
     world.run(0.1)
     assert world.projectiles.positions.tolist() == [[1, 1]]
+
+
+def test_a_turn_at_one_attack_lasts_while_its_holder_makes_another():
+    attacks = {"jab": {"reach": 3, "cooldown": 1}, "smash": {"reach": 3, "cooldown": 5}}
+    profile = lurker.Profile(attacks=attacks, group={"attackers": 1})
+    world = lurker.World(lurker.Level.from_grid(["." * 10] * 10))
+    player = world.add_target((5, 5))
+    first, second = (world.spawn(profile, (x, 5)) for x in (3, 7))
+    assert first.attack(player, name="smash")
+    world.run(1)
+    assert first.attack(player, name="jab")
+    assert not second.attack(player, name="smash")
+    world.run(4.1)
+    assert second.attack(player, name="smash")
