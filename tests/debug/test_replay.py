@@ -96,6 +96,7 @@ def every_input(g):
     yield world.set_cells([(10, 8), (10, 9)], solid=False)
     door.opened_by = ["guard", lurker.Profile()]
     door.open, crate.position, pool.enabled = True, (5, 2), False
+    pool.profile = pool.profile.replace(movement={"run_speed": 7})
     crate.outline = box(4, 1, 6, 2)
     yield mud.remove()
     world.ambient_light = 0.2

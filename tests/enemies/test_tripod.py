@@ -308,3 +308,15 @@ def test_a_pool_with_everyone_back_in_bursts_again_however_long_its_interval(by_
         assert len(pool.members) == 3
         for chaser in pool.members:
             world.despawn(chaser)
+
+
+def test_a_pools_new_profile_goes_to_those_still_inside():
+    world = lurker.World(lurker.Level.from_grid(["." * 30] * 10))
+    pool = world.add_pool("chaser", size=2, home=(5, 5), burst=1)
+    world.alert((25, 5))
+    pool.profile = "zombie"
+    with pytest.raises(lurker.LurkerError, match="no_such_brain"):
+        pool.profile = pool.profile.replace(brain="no_such_brain")
+    world.run(4)
+    world.alert((25, 5))
+    assert [each.profile.name for each in pool.members] == ["chaser", "zombie"]

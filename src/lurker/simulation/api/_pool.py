@@ -9,7 +9,7 @@ from lurker.geometry._frame import Point
 from lurker.simulation.api._body import Body, body_in, body_in_play
 from lurker.simulation.api._handle import EntityHandle, recorded_setter
 from lurker.simulation.core._entities import EnemyState
-from lurker.simulation.profiles._profile import Profile
+from lurker.simulation.profiles._profile import Profile, as_profile
 from lurker.simulation.systems.director._director import DirectorState, Phase
 from lurker.simulation.systems.pools._pool import PoolState
 
@@ -28,8 +28,15 @@ class Pool(EntityHandle):
 
     @property
     def profile(self) -> Profile:
-        """Its members' profile."""
+        """Its members' profile. Setting another changes only those that are still inside."""
         return self._state.profile
+
+    @profile.setter
+    @recorded_setter
+    def profile(self, profile: Profile | str) -> None:
+        profile = as_profile(profile)
+        self._systems.pools.make_ready(profile)
+        self._systems.pools.change_profile(self._state, profile)
 
     @property
     def size(self) -> int:
