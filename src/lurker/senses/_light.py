@@ -35,6 +35,7 @@ class Lamp(Record):
     bearer: I32
     torch: bool  # borne by a target
     sweeps: bool  # it points where its bearer looks
+    altitude: float  # how far above the ground its bearer flies
 
 
 class _Shaft(Record):
@@ -55,7 +56,7 @@ def _gaze(scene: Scene, lamp: Lamp, flat: bool) -> Vec3:
     agent, focus = scene.agents[lamp.bearer], scene.watchers[lamp.bearer].focus
     ahead = _SWEEPS_AT * lamp.range
     gaze = gaze_of(agent, scene.acuities[lamp.bearer])
-    x, y, z = gaze.x * ahead, gaze.y * ahead, agent.z - lamp.z
+    x, y, z = gaze.x * ahead, gaze.y * ahead, agent.z - lamp.altitude - lamp.z
     if focus != NOBODY:
         trace = scene.traces[lamp.bearer, focus]
         in_front = (trace.x - lamp.x) * x + (trace.y - lamp.y) * y > 0.0

@@ -12,13 +12,14 @@ import numpy as np
 
 from lurker._jit import Floats2, unchecked
 from lurker.geometry._frame import Inner
-from lurker.geometry._layers import DOOR
+from lurker.geometry._layers import DOOR, IMPASSABLE
 from lurker.geometry._prisms import Prisms, Sorted
 from lurker.geometry._sphere_cast import solids_of
 from lurker.geometry._sweeps import Ball, Solids, cast_in_space
 from lurker.geometry._vectors import Vec3
 from lurker.navigation.flight._fitting import ON_THE_FLOOR, SKIN, Hull
 from lurker.navigation.flight._planning import Wish, glide_ball, place_ball, plan_flight
+from lurker.navigation.flight._regions import THREAD
 from lurker.navigation.flight._search import Quest, Search, new_search, nodes_needed
 from lurker.navigation.flight._smoothing import COLUMNS
 from lurker.navigation.flight._state import FLYING_SKIN
@@ -31,6 +32,7 @@ _DRAWS = 24
 _ZIGZAG, _ON_AND_OFF = 1.5, 6.0  # times, and metres, by which a roadmap's way may exceed the best
 _HEIGHTS = (0.85, 1.35)  # of its preferred height, between which a body wanders
 _LOOK_DOWN = 60.0  # metres
+_THREAD = Ball(THREAD, THREAD)
 
 
 class Wings(NamedTuple):
@@ -191,7 +193,21 @@ class Airspace:
         offset = (across * math.cos(turn), across * math.sin(turn), out * rise)
         low, high = self.space.low + room / 2, self.space.high - room
         x, y, z = np.add(around, offset).clip(low, np.maximum(high, low)).tolist()
-        return self._at_height(wings, (x, y, z), chance)
+        return self._at_height(wings, self._unburied(wings, (x, y, z), around), chance)
+
+    def _unburied(self, wings: Wings, feet: Inner, around: Inner) -> Inner:
+        """A point under the level is put on the ground above it, if ``around`` has ground below."""
+        (x, y, z), depth = feet, float(self.space.high[2] - self.space.low[2])
+
+        def ray(start: Inner, rise: float) -> float:
+            ends = Vec3(*start), Vec3(start[0], start[1], start[2] + rise)
+            return cast_in_space(self.solids, *ends, _THREAD, IMPASSABLE).share
+
+        middle = float(around[0]), float(around[1]), around[2] + wings.waist
+        if ray(feet, -depth) < 1.0 or ray(middle, -depth) == 1.0:
+            return feet
+        share = ray(feet, depth)
+        return feet if share == 1.0 else (x, y, z + share * depth + 2 * THREAD + SKIN)
 
     def _at_height(self, wings: Wings, feet: Inner, chance: random.Random) -> Inner:
         """A point moved up or down to about the preferred height, if there is ground below."""

@@ -29,6 +29,7 @@ _BESIDE, _OVER = 0, 1
 _ROUND = 2  # how many corners on the search looks, as it goes round a prism
 _BERTH = 1.25  # sizes of the ball between a prism and its waypoints
 _CAST_WORK = 4  # A cast costs as much as expanding this many nodes.
+_PLUMB_LINE = 1000.0  # metres
 _STAMP, _SIZE, _WORK = range(3)
 
 
@@ -282,6 +283,24 @@ def _expand(solids: Solids, roadmap: Roadmap, search: Search, quest: Quest, node
 
 
 @helper
+def _is_under_level(solids: Solids, at: Vec3, mask: int) -> bool:
+    """Whether the level is above a point and not below it, as under a sheet of terrain."""
+    below, above = Vec3(at.x, at.y, at.z - _PLUMB_LINE), Vec3(at.x, at.y, at.z + _PLUMB_LINE)
+    return ray_share(solids, at, below, mask) == 1.0 and ray_share(solids, at, above, mask) < 1.0
+
+
+@helper
+def _may_stop_at(solids: Solids, quest: Quest, at: Vec3) -> bool:
+    """The underside of the ground is no way to get near something that stands on it."""
+    mask = quest.hull.mask
+    return (
+        not _is_under_level(solids, at, mask)
+        or _is_under_level(solids, quest.goal, mask)
+        or _is_under_level(solids, quest.start, mask)
+    )
+
+
+@helper
 def _mark_landings(solids: Solids, roadmap: Roadmap, search: Search, quest: Quest) -> int:
     """Mark the nodes that lead to the goal. With none, give the node at which to stop instead."""
     stamp, visits = search.counts[_STAMP], search.visits
@@ -303,8 +322,10 @@ def _mark_landings(solids: Solids, roadmap: Roadmap, search: Search, quest: Ques
     best, least = NO_NODE, math.inf
     search.counts[_WORK] += len(roadmap.points) // 64
     for node in range(len(roadmap.points)):
-        way, island = apart(point_at(roadmap.points, node), quest.goal), roadmap.islands[node]
-        if way < least and island != NO_NODE and visits[island].landfall == stamp:
+        at, island = point_at(roadmap.points, node), roadmap.islands[node]
+        way = apart(at, quest.goal)
+        nearer = way < least and island != NO_NODE and visits[island].landfall == stamp
+        if nearer and _may_stop_at(solids, quest, at):
             best, least = node, way
     return best
 
@@ -321,7 +342,9 @@ def find_way(solids: Solids, roadmap: Roadmap, search: Search, quest: Quest) -> 
     node, best, last = start, start, NO_NODE
     while node != goal and node != last:
         visits[node].closed = True
-        if apart(place_of(visits[node]), quest.goal) < apart(place_of(visits[best]), quest.goal):
+        at = place_of(visits[node])
+        nearer = apart(at, quest.goal) < apart(place_of(visits[best]), quest.goal)
+        if nearer and _may_stop_at(solids, quest, at):
             best = node
         _expand(solids, roadmap, search, quest, node)
         if node == start:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import hashlib
 import math
+import weakref
 
 import numpy as np
 
@@ -73,10 +75,19 @@ class Volume:
             room *= 4
 
 
+_IN_USE: weakref.WeakValueDictionary[bytes, FreeSpace] = weakref.WeakValueDictionary()
+
+
 def level_space(index: SoupIndex, box: Floats2) -> FreeSpace:
-    """The free space of a whole level: the box round it, and some sky."""
+    """The free space of a whole level: the box round it, and some sky.
+
+    Levels of the same triangles share it, so that loading a save does not survey them again.
+    """
     thin = (box[1] - box[0] < 1.0) * (_SKY, _SKY, 0.0)  # A lone wall has two sides.
-    return FreeSpace(index, box[0] - thin, box[1] + thin + (0.0, 0.0, _SKY))
+    contents = index.corners, index.surfaces.facets["layer"], box
+    key = hashlib.sha256(b"".join(each.tobytes() for each in contents)).digest()
+    space = FreeSpace(index, box[0] - thin, box[1] + thin + (0.0, 0.0, _SKY))
+    return _IN_USE.setdefault(key, space)
 
 
 class FreeSpace:

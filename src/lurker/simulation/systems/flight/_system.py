@@ -130,10 +130,12 @@ class FlightSystem(System):
         return {"flight": line if complete else f"{line}; no way to its goal is wide enough"}
 
     def _ways_round(self, slots: Ints, sounds: Floats2, limits: Floats) -> Floats:
-        """Sound comes to a flier by the ways that it could fly, such as a window."""
+        """Sound comes to a flier by the ways that it could fly, banned ones included."""
         lengths, skies = np.full(len(slots), np.inf), self.flying.skies
         for row, enemy in enumerate(self._core.roster.enemies_at(slots.tolist())):
             if sky := skies.sky(enemy.profile):
                 trip = enemy.place(), sounds[row].tolist(), float(limits[row])
-                lengths[row] = sky.airspace.distance(skies.wings(enemy.profile), *trip)
+                wings = skies.wings(enemy.profile)
+                wings = wings._replace(hull=wings.hull._replace(mask=IMPASSABLE))
+                lengths[row] = sky.airspace.distance(wings, *trip)
         return lengths

@@ -93,6 +93,7 @@ class LightState(FixtureState):
     def row(self) -> tuple[float, ...]:
         """As a `Lamp`."""
         frame, bearer = self.space.frame, self.bearer()
+        movement = bearer.profile.movement if isinstance(bearer, EnemyState) else None
         return (
             *frame.point_in(self.given, "position"),
             *self.aim(),
@@ -102,6 +103,7 @@ class LightState(FixtureState):
             NOBODY if bearer is None else bearer.slot,
             isinstance(bearer, TargetState),
             self.sweeps(),
+            movement.fly_height if movement and movement.flies else 0.0,
         )
 
     def settings(self) -> dict[str, Any]:
