@@ -55,12 +55,15 @@ def keep_busy_game(site, folder, scratch):
 
 
 def keep_tripod_attack(folder):
-    """Chasers are out, the torch is lit, a note is read and a cell is in the air."""
+    """Chasers are out, the torch is lit, a note is read, a door is shut and a cell flies."""
     game = Night.new("hard", 4)
     game.player.cells, game.target.health = 2, 1000
     note = next(thing for thing in game.state.things if thing.kind == "note")
     night.put(game, *note.at[:2])
+    night.look_at(game, note.at)
     night.press(game, use=True)
+    game.player.heading = 0
+    game.doors.swing(next(iter(game.doors.whole)), [])
     night.put(game, 2, -52)
     night.press(game, torch=True)
     night.play(game, 20, lambda: game.martians.chasers)

@@ -1,17 +1,17 @@
 """Ways to set a scene in Tripod Attack."""
 
-import math
-
 from tripod_attack._rules.game import Game
-from tripod_attack._rules.player import Controls, bearing
+from tripod_attack._rules.player import Controls, bearing, elevation
 from tripod_attack._village.village import village
 
 STEP = 1 / 30
 
 
-def quiet_game(*, scouts=0, difficulty="normal", seed=0):
+def quiet_game(*, scouts=0, difficulty="normal", seed=0, paced=False):
     """A game with only so many scouts left in it. The mother stands still, on the green."""
     game = Game.new(difficulty, seed)
+    if not paced:
+        game.martians.pace = lambda events: None
     for scout in game.martians.scouts[scouts:]:
         game.world.despawn(scout)
     del game.martians.scouts[scouts:]
@@ -46,7 +46,12 @@ def look_at(game, at):
     """Put the crosshair on a point."""
     eye = game.player.eye
     game.player.heading = bearing(eye, at)
-    game.player.pitch = math.degrees(math.atan2(at[2] - eye[2], math.dist(at[:2], eye[:2])))
+    game.player.pitch = elevation(eye, at)
+
+
+def doorways_of(plot):
+    """A building's doorways: a house's are its front, its back and the one between its rooms."""
+    return [way for way in village().doorways if plot.gap(*way.middle[:2]) < 0.5]
 
 
 def causes(cues):

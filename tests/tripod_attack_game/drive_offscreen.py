@@ -12,6 +12,7 @@ from night import look_at, put
 from tripod_attack._options import Options
 from tripod_attack._rules.story import NOTES
 from tripod_attack._view.app import App
+from tripod_attack._view.lighting import Mood
 from tripod_attack._view.menus import page
 from tripod_attack._view.window import open_window
 from tripod_attack._village import plan
@@ -40,10 +41,25 @@ def choose(name):
     tap(*["arrow_down"] * ((names.index(name) - app.menu.chosen) % len(names)), "enter")
 
 
-def look(name):
+def picture():
     for _ in range(2):
         base.graphicsEngine.render_frame()
     shot = np.frombuffer(base.win.get_screenshot().get_ram_image_as("RGB"), np.uint8)
+    return shot.reshape(270, 480, 3).astype(float)
+
+
+def reddening(mood):
+    """How much redder a mood makes the middle of the picture, where the arcs are, and a corner."""
+    shots = []
+    for each in (Mood(), mood):
+        app._theatre.landscape.set_mood(game.player.eye, 0, each)
+        shots.append(picture() @ (1, -1, 0))
+    change = shots[1] - shots[0]
+    return change[65:205, 170:310].mean(), change[-30:, -30:].mean()
+
+
+def look(name):
+    shot = picture()
     seen[name] = {
         "screen": app.screen.name,
         "choices": [choice.name for choice in app.menu.choices] if app.menu else [],
@@ -58,14 +74,17 @@ choose("New game")
 look("village")
 game = app.session.game
 put(game, -4.6, -110.5)
+look_at(game, game.leads[0].at)
 tap("e")
 look("note")
 tap("escape", "f3")
 look("debug")
 tap("f3")
 put(game, *plan.SURGERY.spot(-1, 2))
+game.player.heading = game.player.pitch = 0
 run(0.5)
 look("interior")
+seen["pain"] = reddening(Mood(hurt=1))
 tap("f")
 look("torch")
 tap("escape")

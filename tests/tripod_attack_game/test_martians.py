@@ -6,9 +6,11 @@ import pytest
 from night import causes, play, press, put, quiet_game
 
 from tripod_attack._rules.game import Game
+from tripod_attack._rules.profiles import SCOUT
 from tripod_attack._village import plan
 from tripod_attack._village.village import village
 
+ALOFT = SCOUT.movement.fly_height
 FIELD = (44.0, -117.0)  # dark, open, and far from the mother
 
 
@@ -17,7 +19,7 @@ def watched(distance, *, difficulty="normal", off=0.0):
     game = quiet_game(scouts=1, difficulty=difficulty)
     (scout,) = game.martians.scouts
     scout.brain_enabled = False
-    scout.warp(village().ground.under(FIELD[0] - distance, FIELD[1]))
+    scout.warp(village().ground.under(FIELD[0] - distance, FIELD[1], ALOFT))
     scout.facing = (math.cos(math.radians(off)), math.sin(math.radians(off)), 0)
     put(game, *FIELD)
     assert game.world.line_of_sight(scout.eye, game.player.eye)
@@ -62,7 +64,7 @@ def test_bracken_hides_someone_crouching_and_not_someone_standing():
     scout.brain_enabled, ground, tried = False, village().ground, 0
     game.martians.mother.brain_enabled = False
     for patch in [prop for prop in village().props if prop.kind == "bracken"][::6]:
-        scout.warp(ground.under(patch.x - 4, patch.y))
+        scout.warp(ground.under(patch.x - 4, patch.y, ALOFT))
         scout.facing = (1, 0, 0)
         put(game, patch.x, patch.y)
         play(game, 0.5, crouch=True)
@@ -100,7 +102,8 @@ def test_a_sighting_drops_chasers_who_search_and_go_back_to_her():
     chasers = game.martians.chasers
     assert {"ALARM", "DROP", "HORN"} <= set(causes(cues + press(game)))
     assert len(chasers) == 3
-    assert all(math.dist(each.position, game.martians.mother.position) < 4 for each in chasers)
+    assert all(math.dist(each.position[:2], game.martians.hood[:2]) < 4 for each in chasers)
+    assert all(each.airborne and each.position[2] > 10 for each in chasers)
     put(game, -90, 110)
     play(game, 30, lambda: any(each.state == "search" for each in chasers), step=0.1)
     assert min(math.dist(each.position[:2], FIELD) for each in chasers) < 3
@@ -109,24 +112,61 @@ def test_a_sighting_drops_chasers_who_search_and_go_back_to_her():
     assert game.calm
 
 
-def test_chasers_leap_and_kill_someone_who_stands_there():
-    game = quiet_game()
-    put(game, 3, -72)
-    game.world.alert(game.player.at)
-    cues = play(game, 30, lambda: game.state.outcome)
-    assert causes(cues).index("LEAP") < causes(cues).index("HURT")
-    assert (game.state.outcome, game.state.hurt_by) == ("died", "chaser")
+def test_a_scout_flies_straight_over_a_hedge():
+    game, scout = watched(11)
+    (x, y), ground = (38, -97.7), village().ground
+    assert not game.world.line_of_sight(ground.under(x, y - 5, 1), ground.under(x, y + 5, 1))
+    scout.warp(ground.under(x, y - 5, ALOFT))
+    scout.go_to(ground.under(x, y + 5))
+    play(game, 10 / SCOUT.movement.walk_speed + 1.5, lambda: scout.move_status != "moving")
+    assert scout.move_status == "arrived"
 
 
-def test_chasers_take_turns_so_that_there_is_time_to_get_away():
-    game = quiet_game()
-    put(game, 3, -72)
-    game.world.alert(game.player.at)
-    play(game, 30, lambda: game.state.hurt_by)
-    first_blow = game.world.time
-    play(game, 30, lambda: game.state.outcome)
-    assert game.state.outcome == "died"
-    assert game.world.time - first_blow >= 6
+def test_scouts_keep_above_the_ground_and_out_of_doors_and_look_in_at_windows():
+    game, ground, looked = Game.new("hard", 2), village().ground, set()
+    for _ in range(240):
+        play(game, 0.5, step=0.1)
+        looked |= game.state.invasion.rounds.keys()
+        for x, y, z in (scout.position for scout in game.martians.scouts):
+            assert z - ground.height(x, y) > (2.5 if plan.building_at(x, y) else 0.5)
+    assert len(looked) >= 2
+
+
+@pytest.mark.parametrize("behind_the_curtain", [False, True])
+def test_a_scout_that_hears_something_indoors_looks_in_at_the_windows(behind_the_curtain):
+    game, house, ground = quiet_game(scouts=1), plan.SURGERY, village().ground
+    (scout,) = game.martians.scouts
+    put(game, *house.spot(*((-5.4, -2.4) if behind_the_curtain else (-3.5, 0))))
+    scout.warp(ground.under(*house.spot(-1, 9), ALOFT))
+    game.world.noise(ground.under(*house.spot(-3, 0), 1), 40)
+    play(game, 15, lambda: game.state.invasion.rounds and scout.move_status == "arrived")
+    assert min(math.dist(scout.eye, window.at) for window in village().windows) < 1.5
+    cues = causes(play(game, 25, lambda: game.martians.chasers or not game.state.invasion.rounds))
+    assert ("ALARM" in cues) == bool(game.martians.chasers) == (not behind_the_curtain)
+    assert scout.brain_enabled == behind_the_curtain
+
+
+def test_the_director_sends_a_scout_after_you_and_gives_you_a_rest_after_a_fright():
+    game = quiet_game(scouts=1, paced=True)
+    (scout,), (director,), (pool,) = game.martians.scouts, game.world.directors, game.world.pools
+    scout.profile = scout.profile.replace(sight={"range": 0.1, "dark_range": 0.1})
+
+    def gap():
+        return math.dist(scout.position, game.player.at)
+
+    play(game, 5, step=0.1)
+    assert not director.enabled, "not at the start"
+    put(game, *FIELD)
+    play(game, 40, lambda: gap() < 12, step=0.1)
+    assert gap() < 12
+    game.target.damage(90)
+    play(game, 30, step=0.1)
+    assert director.phase == "fade", "the rest waits for the fright to pass"
+    play(game, 10, lambda: director.phase == "relax", step=0.1)
+    play(game, 25, lambda: gap() > 25, step=0.1)
+    assert (director.phase, pool.enabled, gap() > 25) == ("relax", False, True)
+    play(game, 120, lambda: director.phase != "relax", step=0.1)
+    assert (director.phase, pool.enabled) == ("build_up", True)
 
 
 def test_she_burns_you_at_close_range_unless_you_get_under_a_roof():

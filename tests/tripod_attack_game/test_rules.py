@@ -5,6 +5,7 @@ import random
 import zipfile
 
 import pytest
+from kept.showing import FOLDER
 from night import STEP, causes, look_at, play, press, put, quiet_game
 
 import lurker
@@ -47,7 +48,49 @@ def test_nothing_is_taken_through_a_wall():
     assert math.dist(game.player.eye, table) < 2.2
     press(game, crouch=True)
     play(game, 0.5, crouch=True)
+    look_at(game, table)
     assert game.within_reach is None
+
+
+def test_only_what_is_in_view_can_be_used():
+    game = quiet_game()
+    put(game, -4.6, -110.5)
+    note = game.leads[0].at
+    for turn, lift, prompt in (
+        (0, 0, "Read"),
+        (25, -15, "Read"),
+        (70, 0, ""),
+        (180, 0, ""),
+        (0, 40, ""),
+    ):
+        look_at(game, note)
+        game.player.heading += turn
+        game.player.pitch += lift
+        assert game.prompt == prompt
+        assert ("READ" in causes(press(game, use=True))) == bool(prompt)
+
+
+def test_every_flame_lights_up_someone_beside_it():
+    game = quiet_game()
+    for x, y, z in (flame.at for flame in village().flames):
+        around = [
+            (x + dx, y + dy, z + 0.6) for dx, dy in ((1.2, 0), (-1.2, 0), (0, 1.2), (0, -1.2))
+        ]
+        assert game.world.light_levels(around).max() > 0.45, (x, y, z)
+    put(game, *plan.INN.spot(-5.3, 0))
+    assert game.world.light_at(game.target) > 0.8
+
+
+@pytest.mark.parametrize(
+    ("spot", "advice"),
+    [((3, -72), "bracken"), (plan.SURGERY.spot(-3, 0), "curtain"), (plan.CHURCH[:2], "the other")],
+)
+def test_the_advice_on_dying_suits_the_place(spot, advice):
+    game = quiet_game()
+    put(game, *spot)
+    game.state.hurt_by = "chaser"
+    assert advice in game.epitaph
+    assert ("bracken" in game.epitaph) == (advice == "bracken")
 
 
 @pytest.mark.parametrize("mask", [False, True])
@@ -139,6 +182,24 @@ def test_a_saved_game_goes_on_exactly_as_it_would_have(tmp_path):
     assert game.world.fingerprint() == copy.world.fingerprint()
 
 
+def test_a_saved_game_of_version_1_gains_all_that_a_new_game_has(tmp_path):
+    game, new = load_game(FOLDER / "tripod-attack.zip"), Game.new("hard")
+    play(game, 2)
+    save_game(game, tmp_path / "again.zip")
+    for each in (game, copy := load_game(tmp_path / "again.zip")):
+        play(each, 3)
+        for part in ("doors", "areas", "lights", "hiding_places", "directors"):
+            assert len(getattr(each.world, part)) == len(getattr(new.world, part)), part
+        profiles = {body.profile for body in (*new.world.enemies, *new.world.pools)}
+        assert {body.profile for body in (*each.world.enemies, *each.world.pools)} == profiles
+        heights = [
+            z - village().ground.height(x, y)
+            for x, y, z in (scout.position for scout in each.martians.scouts)
+        ]
+        assert min(heights) > 1.4
+    assert game.world.fingerprint() == copy.world.fingerprint()
+
+
 @pytest.mark.parametrize("damage", ["missing", "empty", "cut", "state", "world", "newer"])
 def test_a_damaged_save_is_refused_clearly(tmp_path, damage):
     good, bad = tmp_path / "good.zip", tmp_path / "bad.zip"
@@ -149,7 +210,7 @@ def test_a_damaged_save_is_refused_clearly(tmp_path, damage):
         with zipfile.ZipFile(good) as source, zipfile.ZipFile(bad, "w") as copy:
             for name in source.namelist():
                 spoilt = damage == ("world" if "world" in name else "state")
-                renamed = name.replace("-1", "-2") if damage == "newer" else name
+                renamed = name.replace("-2", "-3") if damage == "newer" else name
                 copy.writestr(renamed, b'{"player": 3}' if spoilt else source.read(name))
     with pytest.raises(lurker.BadFileError, match=r"bad\.zip.*Start a new one"):
         load_game(bad)

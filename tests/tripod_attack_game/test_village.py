@@ -4,14 +4,18 @@ import math
 import random
 
 import pytest
+import shapely
 from night import play, press, put, quiet_game
 
-from tripod_attack._rules.martians import CHASER, SCOUT
+from tripod_attack._art.plants import hedge
 from tripod_attack._rules.player import CRAWL, SPRINT, WALK, bearing
+from tripod_attack._rules.profiles import CHASER, SCOUT
+from tripod_attack._rules.solids import RADIUS
 from tripod_attack._village import plan
 from tripod_attack._village.church import GALLERY, GALLERY_EDGE, STAIR_FOOT
-from tripod_attack._village.village import village
+from tripod_attack._village.village import HEDGE_WIDTH, village
 
+NEAR_PLANE = 0.12
 FIELD = (50.0, -116.0)  # open ground, far from the mother
 
 
@@ -26,14 +30,24 @@ def test_ground_heights_agree_with_the_triangles_that_rays_meet():
 
 
 def test_chasers_can_enter_every_building_and_scouts_none():
-    level, ground = village().level, village().ground
+    world, ground = quiet_game().world, village().ground
     start = ground.under(*plan.START)
-    for plot in (*plan.HOUSES, plan.CHURCH):
+    for plot in plan.BUILDINGS:
         inside = ground.under(*plot.spot(-1.5, 0.5))
-        assert math.dist(level.navmesh(CHASER).path(start, inside).points[-1], inside) < 0.6, plot
-    for plot in (plan.SURGERY, plan.CHURCH):
-        inside = ground.under(*plot.spot(-1.5, 0.5))
-        assert plot.gap(*level.navmesh(SCOUT).path(start, inside).points[-1][:2]) > 0
+        assert math.dist(world.path(start, inside, CHASER).points[-1], inside) < 0.6, plot
+        x, y, z = world.path(start, inside, SCOUT).points[-1]
+        assert plot.gap(x, y) > 0 or z - inside[2] > 2.8, plot
+        assert z > ground.height(x, y) - 0.1, plot
+
+
+def test_no_hedge_is_drawn_where_the_camera_can_be():
+    slabs = [slab for slab in village().slabs if slab.width == HEDGE_WIDTH and not slab.finish]
+    solid = shapely.union_all(
+        [shapely.LineString(slab[:2]).buffer(HEDGE_WIDTH / 2, cap_style="flat") for slab in slabs]
+    )
+    for seed, line in enumerate(village().hedges):
+        body = hedge(line, seed).meshes[0].points
+        assert shapely.distance(solid, shapely.points(body[:, :2])).max() < RADIUS - NEAR_PLANE
 
 
 def test_the_player_climbs_the_church_stair_and_drops_through_the_broken_rail():

@@ -30,6 +30,8 @@ def test_every_screen_from_the_title_to_both_endings(tmp_path):
     seen = json.loads(done.stdout)
     assert seen.pop("continued")
     assert not seen.pop("running")
+    middle, corner = seen.pop("pain")
+    assert middle < 3 < 60 < corner, "the red wash must show, and keep off the arcs"
     assert seen.pop("lowest line") > -0.8, "a note runs off its page"
     assert {name: each["screen"] for name, each in seen.items()} == {
         "title": "TITLE",

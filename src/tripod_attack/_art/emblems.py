@@ -87,4 +87,6 @@ def icon(name: str) -> Pixels:
             np.minimum(y + 0.62 - abs(x) * 1.3, -0.2 - y),
         ),
     }[name]
-    return pixels((1.0, 1.0, 1.0), 1.0, ease(-0.02, 0.04, inside))
+    # An arc has a black edge, since it must show on a red wall too.
+    ink, edge = ease(-0.02, 0.04, inside), 0.07 * (name == "arc") * (1 - x**8)
+    return pixels((1.0, 1.0, 1.0), ink if name == "arc" else 1.0, ease(-0.02, 0.04, inside + edge))

@@ -16,13 +16,16 @@ GREEN = Finish("plain", (0.35, 1.0, 0.6))
 
 MOTHER_EYE = (0.0, 5.3, -0.55)
 SCOUT_EYE = (0.0, 0.62, -0.1)
-CHASER_EYE = (0.0, 0.98, 0.0)
+_CHASER_SIZE = 0.75
+CHASER_EYE = (0.0, 0.75, 0.05)
+CHASER_NOSE, CHASER_TAIL = 1.15, 1.0  # how far its model reaches, ahead and behind
 
 
 def _eye(radius: float, lens: Finish | None) -> Model:
     """A lens in a hooded socket, looking along +y."""
     socket = lathe(BRONZE, [(0.9, -1.6), (1.3, -0.4), (1.25, 0.35), (1.0, 0.3), (0.9, 0)], 12)
-    glass = lathe(lens or BLACK, [(0.92, 0), (0.6, 0.28), (0, 0.4)], 12).glowing(1.0 if lens else 0)
+    glass = lathe(lens or BLACK, [(0.92, 0), (0.8, 0.36), (0.48, 0.66), (0, 0.76)], 12)
+    glass = glass.glowing(1.0 if lens else 0)
     return (socket + glass).turned(x=-90).scaled(radius)
 
 
@@ -162,23 +165,23 @@ def chaser_body() -> Model:
     )
     for side in (-1, 1):
         for x, y, z, size in (
-            (0.09, 1.0, 0.05, 0.06),
-            (0.19, 0.9, 0.1, 0.04),
-            (0.06, 0.95, 0.16, 0.03),
+            (0.1, 1.02, 0.04, 0.062),
+            (0.22, 0.9, 0.08, 0.045),
+            (0.07, 0.95, 0.17, 0.035),
         ):
-            parts.append(ball(RED, size, 6).glowing().at(side * x, y, z))
+            parts.append(_eye(size, RED).turned(-side * x * 170, x=z * 130).at(side * x, y, z))
         for z, reach in ((-0.08, 1.5), (-0.18, 1.25)):
             jaw = curve(
                 (side * 0.18, 0.8, z), (side * 0.6, reach - 0.2, z), (side * 0.08, reach, z - 0.2)
             )
             parts.append(tube(Finish("rock", (1.0, 0.95, 0.8)), jaw, (0.055, 0.04, 0.0), 4))
-    return together(parts)
+    return together(parts).scaled(_CHASER_SIZE)
 
 
-def blade(length: float, *, last: bool) -> Model:
-    """Half of a chaser's leg."""
-    outline = [(0.05, -0.04), (0.085, 0.06), (0.07, length * 0.4), (0.0 if last else 0.04, length)]
-    barb = tube(BRONZE, [(0, 0, 0.08), (0, -0.08, -0.3)], (0.05, 0), 3)
+def blade(*, last: bool) -> Model:
+    """Half of a chaser's leg, 1 m long."""
+    outline = [(0.04, -0.04), (0.065, 0.06), (0.055, 0.4), (0.0 if last else 0.035, 1.0)]
+    barb = tube(BRONZE, [(0, 0, 0.08), (0, -0.06, -0.18)], (0.04, 0), 3)
     return together([lathe(ARMOUR, outline, 5).scaled((0.7, 1.3, 1)), barb]).turned(x=-90)
 
 

@@ -14,6 +14,8 @@ from tripod_attack._village.village import HEDGE_WIDTH
 
 BARK = Finish("bark")
 UP = np.array([0.0, 0.0, 1.0])
+# How far a hedge is drawn past its slab. Any more would reach a camera that is pressed against it.
+_END, _LUMPS = 0.1, 0.06
 
 
 def _cards(texture: str, roots: Floats, rises: Floats, halves: Floats, normals: Floats) -> Model:
@@ -92,11 +94,11 @@ def hedge(line: Floats, seed: int) -> Model:
     feet, heights = line[:, :3], line[:, 3]
     ahead = unit(np.gradient(feet, axis=0) * (1, 1, 0))
     # An extra ring, pinched shut, rounds off each end.
-    feet = np.vstack([feet[0] - ahead[0] * 0.35, feet, feet[-1] + ahead[-1] * 0.35])
+    feet = np.vstack([feet[0] - ahead[0] * _END, feet, feet[-1] + ahead[-1] * _END])
     ahead, heights = np.pad(ahead, ((1, 1), (0, 0)), "edge"), np.pad(heights, 1, "edge")
     widths = np.pad(np.full(len(line), HEDGE_WIDTH / 2), 1, constant_values=0.01)
     outline = np.array(
-        [(-0.95, -0.2), (-1.12, 0.5), (-0.7, 0.94), (0.7, 0.94), (1.12, 0.5), (0.95, -0.2)]
+        [(-0.95, -0.2), (-1.06, 0.5), (-0.7, 0.94), (0.7, 0.94), (1.06, 0.5), (0.95, -0.2)]
     )
     right = np.cross(ahead, UP) * widths[:, None]
     grid = (
@@ -104,7 +106,7 @@ def hedge(line: Floats, seed: int) -> Model:
         + right[:, None] * outline[:, :1]
         + UP * (heights[:, None] * outline[:, 1])[..., None]
     )
-    grid[1:-1] += random.normal(size=grid[1:-1].shape) * 0.07
+    grid[1:-1] += np.clip(random.normal(size=grid[1:-1].shape), -1, 1) * _LUMPS
     run = np.cumsum([0, *np.linalg.norm(np.diff(grid[:, 1], axis=0), axis=1)])
     uvs = np.stack(np.meshgrid(np.array([0, 0.75, 1.25, 1.7, 2.2, 2.95]), run / 2), axis=-1)
     body = sheet(Finish("hedge"), grid, uvs)

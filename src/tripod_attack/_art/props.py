@@ -8,7 +8,18 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tripod_attack._art.model import Model, ball, box, card, curve, lathe, quads, together, tube
+from tripod_attack._art.model import (
+    Model,
+    ball,
+    box,
+    card,
+    curve,
+    lathe,
+    quads,
+    sheet,
+    together,
+    tube,
+)
 from tripod_attack._village.masonry import CHARRED, OAK, PAINT, PINE
 from tripod_attack._village.slabs import Finish
 
@@ -33,6 +44,27 @@ def _table() -> Model:
     return top + _legs(1.36, 0.66, 0.7) + jug.at(0.6, -0.25, 0.79)
 
 
+def door_leaf(width: float, height: float) -> Model:
+    """Planks, ledges and a ring: half of a door."""
+    green, plank = Finish("wood", (0.55, 0.8, 0.66)), width / 4
+    parts = [
+        box(green, (plank - 0.012, 0.05, height), ((index - 1.5) * plank, 0, 0))
+        for index in range(4)
+    ]
+    parts += [box(OAK, (width - 0.04, 0.09, 0.14), (0, 0, height * up)) for up in (0.15, 0.8)]
+    return together(
+        [*parts, box(OAK, (width, 0.02, height)), box(OAK, (0.1, 0.12, 0.1), (0, 0, 1))]
+    )
+
+
+def _curtain() -> Model:
+    """A heavy drape in folds, with two sides."""
+    along, up = np.meshgrid(np.linspace(-0.54, 0.54, 25), np.linspace(0.1, 2.3, 3))
+    grid = np.stack([along, 0.045 * np.sin(along * 35) * (1.3 - up / 3), up], axis=-1)
+    cloth, uvs = Finish("plaster", (0.36, 0.44, 0.62)), np.stack([along, up], axis=-1) / 2
+    return sheet(cloth, grid, uvs) + sheet(cloth, grid[:, ::-1], uvs)
+
+
 def _chair() -> Model:
     back = [box(POLISHED, (0.04, 0.04, 0.55), (x, -0.19, 0.45)) for x in (-0.19, 0.19)]
     back += [box(POLISHED, (0.38, 0.025, 0.07), (0, -0.19, z)) for z in (0.68, 0.9)]
@@ -51,7 +83,7 @@ def _dresser() -> Model:
 
 def _clock() -> Model:
     case = box(POLISHED, (0.5, 0.35, 0.5)) + box(POLISHED, (0.36, 0.28, 1.1), (0, 0, 0.5))
-    face = card(Finish("clock_face"), 0.4, 0.4).at(0, 0.18, 1.65)
+    face = card(Finish("clock_face"), 0.4, 0.4).at(0, 0.215, 1.65)
     return case + box(POLISHED, (0.5, 0.35, 0.5), (0, 0, 1.6)) + face
 
 
@@ -265,6 +297,7 @@ _BUILDERS: dict[str, Callable[[], Model]] = {
     "clock_face": lambda: card(Finish("clock_face"), 2.2, 2.2).glowing(0.1),
     "crate": _crate,
     "cross": _market_cross,
+    "curtain": _curtain,
     "cylinder": _cylinder,
     "dresser": _dresser,
     "embers": _embers,

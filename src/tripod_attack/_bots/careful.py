@@ -91,7 +91,7 @@ class CarefulBot(Bot):
         self._chasers = [each for each in martians.chasers if self._evident(each)]
         meter = max(martians.notice(each) for each in self.game.world.enemies)
         self._glimpsed, self._meter = meter > self._meter, meter
-        amber = [each for each in self._scouts if each.state in ("investigate", "search")]
+        amber = [each for each in self._scouts if each.last_known]
         released, self._hunted = martians.hunting and not self._hunted, martians.hunting
         if meter >= 1 or (released and now > self._seen_at + 6):
             arrived = self._hide and math.dist(self._hide, self.player.at) < 2

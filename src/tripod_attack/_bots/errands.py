@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 
 from tripod_attack._rules.game import Game, Thing
-from tripod_attack._rules.martians import CHASER
 from tripod_attack._rules.missiles import Fate, Missile, arc
-from tripod_attack._rules.player import Controls, bearing, swing
+from tripod_attack._rules.player import Controls, bearing, elevation, swing
 from tripod_attack._village.plan import Point, point
 from tripod_attack._village.village import village
 
@@ -21,7 +20,7 @@ class Bot:
 
     def __init__(self, game: Game) -> None:
         self.game, self.player = game, game.player
-        self._map = game.world.level.navmesh(CHASER)
+        self._map = game.world.level.navmesh()
         self._corners: list[Point] = []
         self._goal: Point | None = None
         self._planned_at = self._stuck_for = 0.0
@@ -43,8 +42,11 @@ class Bot:
         thing = self.errand()
         if thing is None:
             return self.walk_to(point(self.game.martians.mother.position), dt)
-        controls = self.walk_to((thing.at[0], thing.at[1], thing.at[2] - 0.6), dt)
-        return controls._replace(use=self.game.within_reach in self.game.leads)
+        if self.game.can_touch(thing.at, looking=False):
+            eye = self.player.eye
+            controls = self.look(bearing(eye, thing.at), elevation(eye, thing.at), dt)
+            return controls._replace(use=self.game.within_reach in self.game.leads)
+        return self.walk_to((thing.at[0], thing.at[1], thing.at[2] - 0.6), dt)
 
     def throw_cell(self, dt: float) -> Controls | None:
         """Aim by the dotted arc and throw, if she is near enough and there is a way through."""

@@ -27,16 +27,19 @@ class Cause(enum.Enum):
     CHARGE = enum.auto()
     RAY = enum.auto()
     DROP = enum.auto()
+    HISS = enum.auto()
     LEAP = enum.auto()
+    DOOR = enum.auto()
+    BATTER = enum.auto()
+    SMASH = enum.auto()
     BLAST = enum.auto()
     CRASH = enum.auto()
 
 
 class Cue(NamedTuple):
-    """One happening. With no ``at``, it is the player's own. ``who`` is an enemy's id."""
+    """One happening. With no ``at``, it is the player's own."""
 
     cause: Cause
     at: Point | None = None
     strength: float = 1.0
     text: str = ""
-    who: int | None = None

@@ -18,10 +18,13 @@ class Difficulty(NamedTuple):
     harm: float
     keenness: float
     healing: float  # health a second
+    rest: float  # the least seconds between one hunt and the next
 
 
 DIFFICULTIES: dict[DifficultyName, Difficulty] = {
-    "easy": Difficulty("Fewer machines, and slower to notice you.", 15, 3, 2, 6.8, 0.45, 0.6, 3.0),
-    "normal": Difficulty("Keep low, and keep the torch off.", 20, 4, 3, 8.0, 0.7, 0.85, 1.5),
-    "hard": Difficulty("If they see you, it is probably over.", 24, 8, 4, 8.6, 1.2, 1.3, 0.8),
+    "easy": Difficulty(
+        "Fewer machines, and slower to notice you.", 15, 3, 2, 6.8, 0.45, 0.6, 3.0, 120
+    ),
+    "normal": Difficulty("Keep low, and keep the torch off.", 20, 4, 3, 8.0, 0.7, 0.85, 1.5, 80),
+    "hard": Difficulty("If they see you, it is probably over.", 24, 8, 4, 8.6, 1.2, 1.3, 0.8, 40),
 }

@@ -8,24 +8,24 @@ from typing import Literal
 import msgspec
 
 import lurker
-from tripod_attack._rules import story
+from tripod_attack._rules import fittings, story
 from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.difficulty import DIFFICULTIES
-from tripod_attack._rules.martians import CHASER, Invasion, Martians
+from tripod_attack._rules.doors import Doors, handholds, hang_doors
+from tripod_attack._rules.martians import Invasion, Martians
 from tripod_attack._rules.missiles import Fate, Missile
 from tripod_attack._rules.player import Controls, Player, Throwable
 from tripod_attack._rules.solids import RADIUS, solids
 from tripod_attack._settings import DifficultyName
 from tripod_attack._village import plan
-from tripod_attack._village.plan import Point, point
-from tripod_attack._village.slabs import Role, corners
-from tripod_attack._village.village import BRACKEN_HEIGHT, village
+from tripod_attack._village.openings import Doorway
+from tripod_attack._village.plan import Point, blend, point
+from tripod_attack._village.village import village
 
 HEALTH = 100.0
 ARM = 2.3  # how far from the eye things can be picked up
 STONE_NOISE = 20.0
 RELOAD: dict[Throwable, float] = {"stone": 1.0, "cell": 7.0}
-_MOONLIGHT = 0.1
 _LONGEST_STEP = 0.1
 _HEALING_DELAY = 6.0
 _CHOKING, _BREATH = 16.0, 0.8  # the damage of a breath of gas or flame, and its length
@@ -61,19 +61,7 @@ class State(msgspec.Struct, kw_only=True):
     breath_at: float = 0.0
     outcome: Literal["won", "died"] | None = None
     ended_at: float = 0.0
-
-
-def _bring_night(world: lurker.World) -> None:
-    """Tell the world where it is light, and where someone could lie hidden."""
-    world.ambient_light = _MOONLIGHT
-    for (x, y, z), size, reach in village().flames:
-        if reach > 10:
-            world.add_light((x, y, z + 0.5 + size / 2), reach * 0.65)
-    patches = [slab for slab in village().slabs if slab.role is Role.COVER]
-    for patch in corners(patches):
-        outline = [village().ground.under(x, y) for x, y, _ in patch[[0, 1, 3, 2]]]
-        fall = max(z for *_, z in outline) - min(z for *_, z in outline)
-        world.add_hiding_place(outline, height=BRACKEN_HEIGHT + fall / 2, found_within=0.4)
+    doors: list[int] = []  # for each of the village's doorways
 
 
 class Game:
@@ -88,6 +76,7 @@ class Game:
         self.target = target
         self._torch: lurker.Light = world.find(state.torch)
         self.martians = Martians(world, target, state.invasion)
+        self.doors = Doors(world, state.doors)
         self._cues: list[Cue] = []
 
     @classmethod
@@ -103,7 +92,7 @@ class Game:
             x, y, z = village().places[place]
             things.append(Thing(kind, place, (x + (-0.18 if kind == "note" else 0.22), y, z)))
         invasion = Invasion.land(world, DIFFICULTIES[difficulty])
-        _bring_night(world)
+        fittings.fit_outdoors(world)
         state = State(
             difficulty=difficulty,
             player=player,
@@ -112,7 +101,16 @@ class Game:
             invasion=invasion,
             things=things,
         )
-        return cls(world, state)
+        game = cls(world, state)
+        game._complete()
+        return game
+
+    def _complete(self) -> None:
+        """Add all that a saved game of version 1 lacks. It gets them as it takes its first step."""
+        fittings.fit_indoors(self.world)
+        self.state.doors = hang_doors(self.world)
+        self.doors = Doors(self.world, self.state.doors)
+        self.martians.muster(self.difficulty)
 
     @property
     def health(self) -> float:
@@ -120,16 +118,41 @@ class Game:
         return self.target.health or 0.0
 
     @property
-    def within_reach(self) -> Thing | None:
-        """What the use key would act on: whatever is new, before a note that has been read."""
+    def within_reach(self) -> Thing | Doorway | None:
+        """What the use key would act on: what is new, or else a note read before, or a door."""
+        things = [each for each in self.state.things if self.can_touch(each.at)]
+        if things:
+            return min(things, key=lambda thing: not self._is_new(thing))
+        at = self.player.at
+        near = [way for way in self.doors.whole if math.dist(way.middle, at) < ARM + 1]
+        near = [way for way in near if any(map(self.can_touch, handholds(way)))]
+        return min(near, key=lambda way: math.dist(way.middle, at), default=None)
+
+    def can_touch(self, at: Point, *, looking: bool = True) -> bool:
+        """Whether a point is near, with nothing in the way, and if ``looking`` on the screen."""
         eye = self.player.eye
-        near = [
-            thing
-            for thing in self.state.things
-            if math.dist(thing.at, eye) < ARM
-            and self.world.line_of_sight(eye, (thing.at[0], thing.at[1], thing.at[2] + 0.15))
-        ]
-        return min(near, key=lambda thing: not self._is_new(thing), default=None)
+        if (gap := math.dist(at, eye)) >= ARM or (looking and not self.player.has_in_view(at)):
+            return False
+        # A little above and before it, to clear its table, or the door that it is part of.
+        short = blend((at[0], at[1], at[2] + 0.15), eye, 0.2 / max(gap, 0.2))
+        return self.world.line_of_sight(eye, short)
+
+    @property
+    def prompt(self) -> str:
+        """What the use key would do, in a few words."""
+        match self.within_reach:
+            case Thing(kind=kind):
+                return story.PROMPTS[kind]
+            case Doorway() as doorway:
+                return "Shut the door" if self.doors.whole[doorway].open else "Open the door"
+        return ""
+
+    @property
+    def epitaph(self) -> str:
+        """What killed the player, and what would have helped just there."""
+        cause, plot = self.state.hurt_by, plan.building_at(*self.player.at[:2])
+        where = plot and ("in the church" if plot is plan.CHURCH else "in a house")
+        return story.DEATHS.get(f"{cause}, {where}") or story.DEATHS[cause]
 
     def _is_new(self, thing: Thing) -> bool:
         return thing.kind != "note" or thing.place not in self.state.read
@@ -158,8 +181,9 @@ class Game:
 
     @property
     def hidden(self) -> bool:
-        """Whether the player is lying low in the bracken."""
-        return self.player.crouching and solids().in_bracken(*self.player.at[:2])
+        """Whether the player is lying low in the bracken, or is behind a curtain."""
+        at = self.player.at
+        return village().in_alcove(at) or (self.player.crouching and solids().in_bracken(*at[:2]))
 
     def ready(self, kind: Throwable) -> bool:
         """Whether one of these could be thrown now."""
@@ -183,12 +207,15 @@ class Game:
         cues = self._cues = []
         if dt <= 0:
             return cues
+        if self.state.invasion.director is None:
+            self._complete()
         if self.target.alive:
             self._act(controls, dt)
         for missile in list(self.state.missiles):
             self._fly(missile, dt)
         events = self.world.step(dt)
         self.martians.follow(events, dt, cues)
+        self.doors.follow(events, dt, cues)
         for event in events:
             self._suffer(event)
         if self.target.alive:
@@ -197,8 +224,8 @@ class Game:
 
     def _act(self, controls: Controls, dt: float) -> None:
         player = self.player
-        self.martians.keep_off_her_feet(player)
-        player.move(controls, dt, self._cues)
+        self.martians.keep_off_her_feet(player, self.doors.slabs)
+        player.move(controls, dt, self.doors.slabs, self._cues)
         self.target.position, self.target.height = player.at, player.height
         steps = _CRAWLING if player.crouching else _WALKING
         if self.target.footsteps != steps:
@@ -214,7 +241,10 @@ class Game:
     def _say(self, text: str) -> None:
         self._cues.append(Cue(Cause.SAY, text=text))
 
-    def _use(self, thing: Thing) -> None:
+    def _use(self, thing: Thing | Doorway) -> None:
+        if isinstance(thing, Doorway):
+            self.doors.swing(thing, self._cues)
+            return
         if thing.kind == "note":
             if thing.place not in self.state.read:
                 self.state.read.append(thing.place)
@@ -260,7 +290,8 @@ class Game:
         x, y = min(max(at[0], -east), east), min(max(at[1], -north), north)
         ground = village().ground
         goal = x, y, min(max(at[2], ground.height(x, y)), ground.height(x, y) + 4)
-        x, y, z = self.world.path(ground.under(*plan.START), goal, CHASER).points[-1]
+        # The level's own mesh has no doors, which the player can open, and no jumps.
+        x, y, z = self.world.level.navmesh().path(ground.under(*plan.START), goal).points[-1]
         return point((x, y, max(z, ground.height(x, y)) + 0.05))
 
     def _wound_her(self, cell: Missile) -> None:

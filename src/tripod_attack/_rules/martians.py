@@ -1,4 +1,4 @@
-"""The enemies: Lurker's mother, scout and chaser presets, tuned for this village."""
+"""The enemies as the game runs them: her searchlight, her wounds, and what they sound like."""
 
 from __future__ import annotations
 
@@ -7,62 +7,26 @@ import math
 import msgspec
 
 import lurker
+from tripod_attack._rules import pacing
 from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.difficulty import Difficulty
-from tripod_attack._rules.player import Player, bearing, direction
+from tripod_attack._rules.peering import Peering, Round
+from tripod_attack._rules.player import CRAWL, Player, bearing, direction
+from tripod_attack._rules.profiles import HOOD_HEIGHT, SCOUT, profiles_for
 from tripod_attack._rules.solids import solids
 from tripod_attack._rules.stride import Stride
 from tripod_attack._village import plan
 from tripod_attack._village.plan import Point, blend, point
+from tripod_attack._village.slabs import Slab
 from tripod_attack._village.village import village
 
-HOOD_HEIGHT = 21.0
 BEAM_ANGLE = 24.0
-DROP_SECONDS = 1.1
 FALL_SECONDS = 4.2
 _HORN_EVERY, _HORN_AT_MOST = 47.0, 12.0
-_LEAP_SPEED = 7.0
-_LANDING_SECONDS = 1.4  # a chaser is faster than you, so this is your chance to get away
+_CAGE_HEIGHT = 13.0  # the chasers fall from here
 _FOOT = 1.0
-_FOR_EVER = 1e5
-
-MOTHER = lurker.Profile.preset("mother").replace(
-    body={"height": 24, "eye_height": HOOD_HEIGHT - 1, "corpse_time": _FOR_EVER},
-    movement={"walk_speed": 2.8, "run_speed": 2.8, "turn_speed": 50, "acceleration": 2.5},
-    sight={"range": 46, "dark_range": 21, "vertical_range": 40},
-    awareness={"gradual": True, "time": (0.5, 2.2), "dark": 0.3, "edge": 0.6, "drain": 5},
-    attack={"ranged": True, "reach": 17, "wind_up": 1.4, "cooldown": 3.0, "damage": (30, 42)},
-)
-SCOUT = lurker.Profile.preset("scout").replace(
-    # Too tall for a doorway, so a house is a refuge from them, though not from chasers.
-    body={"radius": 0.7, "height": 3.6, "eye_height": 3.0, "corpse_time": _FOR_EVER},
-    movement={"walk_speed": 2.2, "run_speed": 3.6, "turn_speed": 110, "chase_gap": 5},
-    # Outside its own beam it sees little, unless a fire or a torch lights you up.
-    sight={"range": 30, "dark_range": 4.5, "angle": 120},
-    hearing={"sensitivity": 0.75},
-    searchlight={"range": 18, "angle": 50},
-    awareness={"gradual": True, "time": (0.7, 3.6), "dark": 0.3, "drain": 5, "jumpiness": 1.4},
-    idle={"duration": (1.5, 3.5), "turn_speed": 35},
-    wander={"distance": (0, 15)},
-    search={"turn_speed": 70},
-)
-CHASER = lurker.Profile.preset("chaser").replace(
-    body={"eye_height": 1.2, "corpse_time": _FOR_EVER},
-    movement={"personal_space": 1.9},
-    sight={"dark_range": 6},
-    hearing={"sensitivity": 0.4},
-    attack={"wind_up": 0.42, "cooldown": 2.1},
-    group={"attackers": 1},  # Three at once would kill before the player could do anything.
-    search={"duration": 14},
-)
-
-
-def _pitched(profile: lurker.Profile, difficulty: Difficulty) -> lurker.Profile:
-    """A profile as hard as the difficulty says."""
-    return profile.replace(
-        attack={"damage": [amount * difficulty.harm for amount in profile.attack.damage]},
-        awareness={"time": [time / difficulty.keenness for time in profile.awareness.time]},
-    )
+_RUN_UP = 2.5  # metres behind a runner, from which a chaser leaps
+_SPARES_WITHIN = 8.0  # she does not fire while a chaser is this near you
 
 
 class Invasion(msgspec.Struct):
@@ -75,18 +39,19 @@ class Invasion(msgspec.Struct):
     wounds: int = 0
     horn_at: float = 4.0 - _HORN_EVERY
     fell_at: float | None = None
+    director: int | None = None
+    rounds: dict[int, Round] = {}  # by scout
 
     @classmethod
     def land(cls, world: lurker.World, difficulty: Difficulty) -> Invasion:
         """Fill a new world with Martians."""
-        ground = village().ground
+        ground, profiles = village().ground, profiles_for(difficulty)
         route = [ground.under(*spot) for spot in plan.MOTHER_ROUTE]
-        mother = world.spawn(_pitched(MOTHER, difficulty), route[0], route=route, facing=(0, -1, 0))
-        scout = _pitched(SCOUT, difficulty)
+        mother = world.spawn(profiles["mother"], route[0], route=route, facing=(0, -1, 0))
         for home in plan.SCOUT_HOMES[: difficulty.scouts]:
-            world.spawn(scout, world.level.navmesh(SCOUT).nearest(ground.under(*home)))
+            world.spawn(profiles["scout"], ground.under(*home, SCOUT.movement.fly_height))
         world.add_pool(
-            _pitched(CHASER, difficulty).replace(movement={"run_speed": difficulty.chaser_speed}),
+            profiles["chaser"],
             size=difficulty.chasers,
             home=mother,
             burst=difficulty.burst,
@@ -107,11 +72,28 @@ class Martians:
         self.scouts = [enemy for enemy in world.enemies if enemy.profile.name == "scout"]
         self._searchlight: lurker.Light = world.find(invasion.searchlight)
         self._pool = world.pools[0]
+        self._peering = Peering(world, invasion.rounds)
+
+    def muster(self, difficulty: Difficulty) -> None:
+        """Give every Martian its present profile, and the night its director."""
+        profiles = profiles_for(difficulty)
+        self._pool.profile = profiles["chaser"]
+        for enemy in self._world.enemies:
+            if enemy.alive and enemy.profile != profiles[enemy.profile.name]:
+                enemy.profile = profile = profiles[enemy.profile.name]
+                if profile.movement.flies:  # It used to walk, with its eye this high.
+                    x, y, z = enemy.position
+                    enemy.warp((x, y, z + profile.movement.fly_height))
+        self._invasion.director = pacing.add_director(self._world, difficulty)
 
     @property
     def chasers(self) -> list[lurker.Enemy]:
         """Those that are out."""
         return self._pool.members
+
+    @property
+    def _director(self) -> lurker.Director:
+        return self._world.directors[0]
 
     @property
     def hunting(self) -> bool:
@@ -130,20 +112,21 @@ class Martians:
             return 1.0
         return min(enemy.awareness(self._target), 0.9) if enemy.profile.awareness.gradual else 0.0
 
-    def keep_off_her_feet(self, player: Player) -> None:
+    def keep_off_her_feet(self, player: Player, doors: list[Slab]) -> None:
         """Her feet are as solid as anything else."""
         x, y, z = player.at
         for foot in self._invasion.stride.feet:
             if 0 < (gap := math.dist((x, y), foot[:2])) < _FOOT and abs(foot[2] - z) < 2:
                 step = min(_FOOT - gap, 0.25) / gap
                 out = x + (x - foot[0]) * step, y + (y - foot[1]) * step
-                player.at = *(solids().push_out(*out, z, player.height) or (x, y)), z
+                player.at = *(solids().push_out(*out, z, player.height, doors) or (x, y)), z
 
     def wound(self, thrown_from: Point, fatal: int) -> None:
         """A cell has struck her. She reels and calls for help, or falls and all fall with her."""
         self._invasion.wounds += 1
         if self._invasion.wounds < fatal:
             self.mother.stun(4.0)
+            self._pool.enabled |= self._director.phase == "relax"  # no rest survives this
             self._world.alert(thrown_from, radius=60)
             self._invasion.horn_at = -_HORN_EVERY
             return
@@ -166,12 +149,35 @@ class Martians:
         if foot := invasion.stride.advance(mother.position, mother.velocity, dt):
             cues.append(Cue(Cause.FOOTFALL, foot))
         self._sweep(dt)
-        if mother.in_reach:
-            mother.attack()
+        self._aim_ray()
+        self._peering.follow(self.scouts, events, dt)
+        self.pace(events)
         if now > invasion.horn_at + _HORN_EVERY:
             self._sound_horn(cues)
         for event in events:
             self._react(event, cues)
+
+    def pace(self, events: list[lurker.Event]) -> None:
+        """Act on the director's phases."""
+        pacing.pace(self._director, self._pool, self.scouts, self._target, events)
+
+    def _aim_ray(self) -> None:
+        """She leaves you to her chasers once they are close. Together they would kill at once."""
+        mother, at = self.mother, self._target.position
+        if not (mother.in_reach or mother.attacking):
+            return
+        if all(math.dist(each.position, at) > _SPARES_WITHIN for each in self.chasers):
+            mother.attack(name="ray")
+        elif mother.attacking:
+            mother.stun(0.1)  # which spoils the wind-up
+
+    def _keep_pace(self, chaser: lurker.Enemy) -> None:
+        """Behind someone who runs, it rears on the move. Standing, it would always fall short."""
+        (x, y, z), (east, north, _) = self._target.position, self._target.velocity
+        if chaser.attacking and math.hypot(east, north) > CRAWL:
+            seconds = chaser.profile.attacks["leap"].wind_up
+            ahead = x + east * seconds, y + north * seconds, z
+            chaser.go_to(ahead, run=True, within=_RUN_UP)
 
     def _sweep(self, dt: float) -> None:
         """Her light swings across her path, and is drawn to whatever she has glimpsed."""
@@ -193,27 +199,29 @@ class Martians:
 
     def _react(self, event: lurker.Event, cues: list[Cue]) -> None:
         def cue(cause: Cause, enemy: lurker.Enemy) -> None:
-            cues.append(Cue(cause, point(enemy.eye), who=enemy.id))
+            cues.append(Cue(cause, point(enemy.eye)))
 
         match event:
-            case lurker.Spotted(enemy=self.mother):
+            case lurker.Spotted(enemy=self.mother) | lurker.PhaseChanged(new="build_up"):
                 self._sound_horn(cues)
             case lurker.AwarenessChanged(enemy=enemy, new="alert") if enemy in self.scouts:
                 cue(Cause.ALARM, enemy)
             case lurker.StateChanged(enemy=enemy, old="wander" | "idle", new="investigate"):
                 cue(Cause.SUSPICION, enemy)
             case lurker.Spawned(enemy=enemy) if enemy.pool and enemy.alive:
-                enemy.stun(DROP_SECONDS)
+                x, y, z = enemy.position
+                enemy.position = x, y, z + _CAGE_HEIGHT
                 cue(Cause.DROP, enemy)
                 self._sound_horn(cues)
-            case lurker.AttackStarted(enemy=self.mother):
+            case lurker.AttackStarted(name="ray"):
                 cue(Cause.CHARGE, self.mother)
-            case lurker.Attacked(enemy=self.mother, origin=origin, aim=aim):
+            case lurker.Attacked(name="ray", origin=origin, aim=aim):
                 far = [start + 60 * way for start, way in zip(origin, aim, strict=True)]
                 hit = self._world.raycast(origin, far, ignore=self._world.enemies)
                 cues.append(Cue(Cause.RAY, point(hit.point if hit else far)))
-            case lurker.AttackStarted(enemy=enemy, aim=aim) if enemy.alive:
-                enemy.push((aim[0] * _LEAP_SPEED, aim[1] * _LEAP_SPEED, 0))
+            case lurker.AttackStarted(enemy=enemy, name="leap" | "bite"):
+                cue(Cause.HISS, enemy)
+                if event.name == "leap":
+                    self._keep_pace(enemy)
+            case lurker.Attacked(enemy=enemy, name="leap"):
                 cue(Cause.LEAP, enemy)
-            case lurker.Attacked(enemy=enemy) if enemy.alive:
-                enemy.stun(_LANDING_SECONDS)

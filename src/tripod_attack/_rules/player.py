@@ -10,6 +10,7 @@ import msgspec
 from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.solids import STEP_UP, solids
 from tripod_attack._village.plan import Point
+from tripod_attack._village.slabs import Slab
 
 Throwable = Literal["stone", "cell"]
 
@@ -17,6 +18,7 @@ CRAWL, WALK, SPRINT = 1.8, 3.3, 6.8
 STANDING, CROUCHING = 1.75, 1.05
 GRAVITY, JUMP = 15.0, 5.2
 SPRINT_SECONDS, REST_SECONDS = 11.0, 8.0
+_IN_VIEW = 34.0, 26.0  # degrees from the crosshair, across and up, that even a 4:3 window shows
 _LONGEST_MOVE = 0.2  # metres between collision tests: less than the body's radius
 
 
@@ -47,6 +49,11 @@ def direction(heading: float, pitch: float = 0.0) -> Point:
 def bearing(start: tuple[float, ...], end: tuple[float, ...]) -> float:
     """The heading from one place to another."""
     return math.degrees(math.atan2(start[0] - end[0], end[1] - start[1]))
+
+
+def elevation(start: tuple[float, ...], end: tuple[float, ...]) -> float:
+    """The pitch from one place to another."""
+    return math.degrees(math.atan2(end[2] - start[2], math.dist(start[:2], end[:2])))
 
 
 def swing(start: float, end: float) -> float:
@@ -85,13 +92,25 @@ class Player(msgspec.Struct):
         """Whether they are more down than up."""
         return self.height < (STANDING + CROUCHING) / 2
 
+    def has_in_view(self, at: Point) -> bool:
+        """Whether a point is on the screen, walls aside."""
+        way = [far - near for far, near in zip(at, self.eye, strict=True)]
+        axes = (self.heading, self.pitch), (self.heading - 90, 0), (self.heading, self.pitch + 90)
+        ahead, *off = (
+            sum(a * b for a, b in zip(way, direction(*axis), strict=True)) for axis in axes
+        )
+        return all(
+            abs(part) < ahead * math.tan(math.radians(most))
+            for part, most in zip(off, _IN_VIEW, strict=True)
+        )
+
     def shove(self, x: float, y: float) -> None:
         """Take a blow. The fright gives back enough breath for one more dash."""
         self.stamina, self.winded = min(self.stamina + 0.35, 1.0), False
         self.velocity = self.velocity[0] + x, self.velocity[1] + y, self.velocity[2]
 
-    def move(self, controls: Controls, dt: float, cues: list[Cue]) -> None:
-        """Look, crouch, walk and jump for a moment."""
+    def move(self, controls: Controls, dt: float, doors: list[Slab], cues: list[Cue]) -> None:
+        """Look, crouch, walk and jump for a moment. ``doors`` are those that are shut."""
         self.heading, self.pitch = controls.heading % 360, min(max(controls.pitch, -88.0), 88.0)
         _, ceiling = solids().room(*self.at)
         wanted = CROUCHING if controls.crouch else min(STANDING, ceiling - self.at[2] - 0.01)
@@ -99,7 +118,7 @@ class Player(msgspec.Struct):
         self._accelerate(controls, dt)
         pieces = math.ceil(math.hypot(*self.velocity) * dt / _LONGEST_MOVE) or 1
         for _ in range(pieces):
-            self._travel(dt / pieces, cues)
+            self._travel(dt / pieces, doors, cues)
 
     def _accelerate(self, controls: Controls, dt: float) -> None:
         effort = math.hypot(controls.forward, controls.right)
@@ -119,9 +138,9 @@ class Player(msgspec.Struct):
         vy += ((ahead_y * controls.forward - ahead_x * controls.right) * speed - vy) * grip
         self.velocity = (vx, vy, vz) if effort or math.hypot(vx, vy) > 0.05 else (0.0, 0.0, vz)
 
-    def _travel(self, dt: float, cues: list[Cue]) -> None:
+    def _travel(self, dt: float, doors: list[Slab], cues: list[Cue]) -> None:
         (x, y, z), (vx, vy, vz) = self.at, self.velocity
-        x, y = solids().push_out(x + vx * dt, y + vy * dt, z, self.height) or (x, y)
+        x, y = solids().push_out(x + vx * dt, y + vy * dt, z, self.height, doors) or (x, y)
         floor, ceiling = solids().room(x, y, z)
         if self.grounded and z - floor < STEP_UP:
             z = floor

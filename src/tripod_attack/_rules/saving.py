@@ -14,7 +14,8 @@ import lurker
 from tripod_attack._rules.game import Game, State
 from tripod_attack._settings import home, replace_file
 
-_STATE, _WORLD = "game-1.json", "world.lurker"  # the number is the format's version
+# The number is the format's version, newest first. Version 1 has no doors and no director.
+_STATES, _WORLD = ("game-2.json", "game-1.json"), "world.lurker"
 _LARGEST = 64 << 20
 
 
@@ -30,7 +31,7 @@ def save_game(game: Game, path: Path) -> None:
         with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(packed, "w") as archive:
             game.world.save(Path(folder, _WORLD))
             archive.write(Path(folder, _WORLD), _WORLD)
-            archive.writestr(_STATE, msgspec.json.encode(game.state))
+            archive.writestr(_STATES[0], msgspec.json.encode(game.state))
         replace_file(path, packed.getvalue())
     except OSError as error:
         raise lurker.BadFileError(f"{path}: cannot be written ({error.strerror}).") from None
@@ -42,7 +43,8 @@ def load_game(path: Path) -> Game:
         with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(path) as archive:
             if any(member.file_size > _LARGEST for member in archive.infolist()):
                 raise ValueError("it is far too large")
-            state = msgspec.json.decode(archive.read(_STATE), type=State)
+            name = next((each for each in _STATES if each in archive.namelist()), _STATES[0])
+            state = msgspec.json.decode(archive.read(name), type=State)
             return Game(lurker.World.load(archive.extract(_WORLD, folder)), state)
     except (
         OSError,

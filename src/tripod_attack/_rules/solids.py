@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import itertools
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tripod_attack._village import plan
@@ -72,9 +73,12 @@ class Solids:
             if slab.role is not Role.COVER and max(slab.tops) > low and min(slab.bottoms) < high
         ]
 
-    def push_out(self, x: float, y: float, feet: float, height: float) -> Spot | None:
+    def push_out(
+        self, x: float, y: float, feet: float, height: float, doors: Sequence[Slab] = ()
+    ) -> Spot | None:
         """The nearest place where a body fits, or None in a gap that is too tight for it."""
         slabs = self._near(x, y, feet + STEP_UP, feet + height)
+        slabs += [door for door in doors if math.dist(door.a, (x, y)) < 2 * _CELL]
         for _ in range(4):
             deepest = None
             for slab in slabs:

@@ -50,6 +50,24 @@ def _shriek() -> Floats:
     return echo(throat * shape(t, (0, 0), (0.03, 1), (0.3, 0.7), (0.6, 0)), 0.5, 0.25)
 
 
+def _hiss() -> Floats:
+    """A rattle that rises for as long as a chaser takes to wind up."""
+    t = clock(0.7)
+    rattle = hiss(t, 2200, 7000) * (0.6 + 0.4 * tone(t, 18 + 40 * t))
+    return (rattle + 0.35 * tone(t, 260 + 900 * t, 3)) * shape(
+        t, (0, 0), (0.06, 0.6), (0.62, 1), (0.7, 0)
+    )
+
+
+def _thump(seconds: float, splinters: float) -> Floats:
+    t = clock(seconds)
+    boards = tone(t, 70 + 90 * np.exp(-t * 30), 4) * struck(t, 0.09) + hiss(t, 90, 700) * struck(
+        t, 0.05
+    )
+    cracks = sum(struck(t, 0.03, start * seconds) for start in (0, 0.08, 0.2, 0.27, 0.45))
+    return echo(boards + splinters * hiss(t, 600, 5000) * cracks, 0.4, 0.25)
+
+
 def _skitter() -> Floats:
     t = clock(1.5)
     starts = np.arange(18) / 13 + np.random.default_rng(1).uniform(0, 0.035, 18)
@@ -168,6 +186,7 @@ def _knell() -> Floats:
 
 RECIPES: dict[str, Callable[[], Floats]] = {
     "alarm": _alarm,
+    "batter": lambda: _thump(0.4, 0.08),
     "blast": lambda: _explosion(2.0),
     "breath": _breath,
     "charge": _charge,
@@ -175,11 +194,13 @@ RECIPES: dict[str, Callable[[], Floats]] = {
     "cough": _cough,
     "crash": lambda: _explosion(4.5),
     "dawn": lambda: _chime(7, 196, 293.7, 392, 493.9, 587.3, 440, 784),
+    "door": lambda: _knock(210, 0.4),
     "dread": _dread,
     "drop": _shriek,
     "fire": _fire,
     "footfall": _footfall,
     "heartbeat": _heartbeat,
+    "hiss": _hiss,
     "horn": _horn,
     "hum": _hum,
     "hurt": _hurt,
@@ -188,6 +209,7 @@ RECIPES: dict[str, Callable[[], Floats]] = {
     "ray": _ray,
     "read": lambda: _swish(1800, 2.5),
     "skitter": _skitter,
+    "smash": lambda: _thump(0.9, 0.9),
     "step": _step,
     "suspicion": _suspicion,
     "take": lambda: _chime(0.8, 440, 659),

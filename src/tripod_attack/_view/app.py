@@ -296,9 +296,8 @@ class App:
         if won:
             heading = Heading("She is down", f"{story.VICTORY}\n\nYou won in {took}.", GOLD)
         else:
-            heading = Heading(
-                "You died", f"{story.DEATHS[state.hurt_by]}\n\nYou lasted {took}.", BLOOD
-            )
+            epitaph = self.session.game.epitaph
+            heading = Heading("You died", f"{epitaph}\n\nYou lasted {took}.", BLOOD)
         choices = [
             *[Choice("Continue from the last save", lambda _: self._continue())]
             * (save_path().is_file() and not won),

@@ -97,8 +97,7 @@ class Hud:
         self._message_left -= dt
         self._message.node.set_alpha_scale(min(max(self._message_left, 0.0), 1.0))
         self._objective.set(game.objective)
-        thing = game.within_reach
-        self._prompt.set(f"[E]  {story.PROMPTS[thing.kind]}" if thing else "")
+        self._prompt.set((prompt := game.prompt) and f"[E]  {prompt}")
         self._crosshair.set_color_scale(ICE if on_target else (*BONE[:3], 0.7))
         self._crosshair.set_scale(2.2 if on_target else 1)
         set_visible(self._goggles, player.mask and village().in_gas(player.eye))
@@ -163,7 +162,9 @@ class Hud:
                 level, enemy = levels[index]
                 arc.get_parent().set_r(-swing(player.heading, bearing(player.at, enemy.position)))
                 ink = BLOOD if level >= 1 else GOLD if level > 0.35 else BONE
-                arc.set_color_scale(*ink[:3], 0.45 + 0.55 * level)
+                # It flashes for an attack, which may be coming from behind.
+                flash = enemy.attacking and game.world.time % 0.24 < 0.14
+                arc.set_color_scale(*(BONE if flash else ink)[:3], 0.45 + 0.55 * level)
                 arc.set_sx(0.5 + 0.9 * level)
         self._status.set(*self._verdict(game, levels[0][0] if levels else 0.0, bool(hearing)))
 

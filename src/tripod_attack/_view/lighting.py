@@ -59,12 +59,10 @@ class Lighting:
         sky = blend(sky, (0.16, 0.27, 0.1), mood.gas)
         moon = blend((0.55, 0.72, 1.05), (0.7, 0.5, 0.36), mood.dawn)
         density = 0.0165 * (1 - 0.45 * mood.dawn) + 0.075 * mood.gas
-        vignette = 0.2 + 0.1 * mood.dread + 0.3 * mood.hurt
+        vignette = 0.2 + 0.1 * mood.dread
         self._set("eye", (*eye, time % 3600))
         self._set("screen", (2 / size[0], 2 / size[1], vignette, density))
-        self._set(
-            "veil", (0.5 * min(1.0, mood.hurt * 2) + 0.1 * mood.dread, 0, 0.01, 0.1 * mood.hurt)
-        )
+        self._set("veil", (0.55, 0, 0.01, min(0.9, 1.2 * mood.hurt + 0.12 * mood.dread)))
         self._set("haze_tint", (*haze, self._quality.far))
         self._set("moon_tint", (*moon, mood.dawn))
         self._set("sky_tint", (*(part * mood.brightness for part in sky), 0))

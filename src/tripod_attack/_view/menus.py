@@ -18,7 +18,7 @@ CONTROLS = (
     ("C or Ctrl", "Crouch"),
     ("Space", "Jump"),
     ("F", "Torch"),
-    ("E", "Read, take"),
+    ("E", "Read, take, doors"),
     ("Left button or Q", "Throw a stone"),
     ("Right button or R", "Throw a cell"),
     ("F5", "Save"),

@@ -10,8 +10,9 @@ from panda3d import core
 import lurker
 from tripod_attack._art import martians as models
 from tripod_attack._rules.game import Game
-from tripod_attack._rules.martians import BEAM_ANGLE, DROP_SECONDS, FALL_SECONDS, HOOD_HEIGHT, SCOUT
-from tripod_attack._rules.player import bearing, direction, swing
+from tripod_attack._rules.martians import BEAM_ANGLE, FALL_SECONDS
+from tripod_attack._rules.player import bearing, direction, elevation, swing
+from tripod_attack._rules.profiles import HOOD_HEIGHT, SCOUT
 from tripod_attack._view import effects
 from tripod_attack._view.assets import Assets, Node
 from tripod_attack._view.effects import Sprite
@@ -32,7 +33,8 @@ def _heading(enemy: lurker.Enemy) -> float:
     return bearing((0, 0), enemy.facing)
 
 
-def _easing(dt: float, rate: float) -> float:
+def easing(dt: float, rate: float) -> float:
+    """The share of the way to its goal that something smoothed goes in a frame."""
     return 1 - math.exp(-dt * rate)
 
 
@@ -49,8 +51,8 @@ class Parts(NamedTuple):
     def build(cls, assets: Assets) -> Parts:
         """Model them."""
         scout, chaser = assets.machine(models.scout_body()), assets.machine(models.chaser_body())
-        feelers = assets.machine(models.tentacles(5, 0.22, 1.7, 0.045), "WRITHE")
-        upper, lower = models.blade(0.95, last=False), models.blade(1.5, last=True)
+        feelers = assets.machine(models.tentacles(5, 0.22, 1.2, 0.045), "WRITHE")
+        upper, lower = models.blade(last=False), models.blade(last=True)
         return cls(assets, scout, feelers, chaser, (assets.machine(upper), assets.machine(lower)))
 
 
@@ -109,31 +111,26 @@ class Scout:
         parts.feelers.copy_to(self._body).set_z(-0.25)
         self._light = Searchlight(parts.assets, self.root, 1.9)
         self._colour, self._pitch, self._reach = WHITE, -15.0, 15.0
-        self._hover, self._turn = 3.0, _heading(enemy)
+        self._turn, self._roll = _heading(enemy), 0.0
 
     def update(self, game: Game, dt: float, eye: Point) -> Lamp | None:
         """Follow the enemy for one frame, and return the light that it gives."""
-        enemy, (x, y, z) = self.enemy, self.enemy.position
-        notice = game.martians.notice(enemy)
-        curious = notice > 0.05 or enemy.state in ("investigate", "search")
-        colour = RED if notice >= 1 else blend(AMBER, RED, notice) if curious else WHITE
-        self._colour = blend(self._colour, colour, _easing(dt, 7))
-        pitch, turn = -15.0, _heading(enemy)
-        if notice >= 1:
-            you = game.player.eye
-            pitch = math.degrees(math.atan2(you[2] - 0.5 - z - 3, math.dist(you[:2], (x, y))))
-            turn = bearing((x, y), you)
-        self._pitch += (pitch - self._pitch) * _easing(dt, 5)
-        self._turn += swing(self._turn, turn) * _easing(dt, 12)
-        if not enemy.alive:
-            self._hover = max(0.3, self._hover - dt * (1 + 3 * (3 - self._hover)))
-            self._body.set_pos_hpr((x, y, z + self._hover), (self._turn, 0, 12 * (3 - self._hover)))
+        enemy, (x, y, z) = self.enemy, self.enemy.eye
+        if not (enemy.alive and enemy.searchlight and (beam := enemy.searchlight.direction)):
+            self._roll += (35 - self._roll) * easing(dt, 3)
+            self._body.set_pos_hpr((x, y, z - 0.15), (self._turn, 0, self._roll))
             self._light.root.hide()
             return None
+        notice = game.martians.notice(enemy)
+        curious = notice > 0.05 or enemy.last_known
+        colour = RED if notice >= 1 else blend(AMBER, RED, notice) if curious else WHITE
+        self._colour = blend(self._colour, colour, easing(dt, 7))
+        self._pitch += (elevation((0, 0, 0), beam) - self._pitch) * easing(dt, 5)
+        self._turn += swing(self._turn, bearing((0, 0), beam)) * easing(dt, 12)
         beat = game.world.time * 1.9 + enemy.id
         lean = 7 * math.sin(beat * 0.6)
         self._body.set_pos_hpr(
-            (x, y, z + 3 + 0.14 * math.sin(beat)), (self._turn, self._pitch / 2, lean)
+            (x, y, z + 0.08 * math.sin(beat)), (self._turn, self._pitch / 2, lean)
         )
         at = point(self.root.get_relative_point(self._body, models.SCOUT_EYE))
         aim, reach = direction(self._turn, self._pitch), SCOUT.searchlight.range * 0.9
@@ -142,61 +139,9 @@ class Scout:
         ]
         if hit := game.world.raycast(at, far, bodies=False):
             reach = max(math.dist(at, hit.point), 2.0)  # so that it does not shine through a house
-        self._reach += (reach - self._reach) * _easing(dt, 10)
+        self._reach += (reach - self._reach) * easing(dt, 10)
         lamp = Lamp(at, aim, SCOUT.searchlight.angle, self._reach, self._colour)
         return self._light.shine(lamp, eye, shaft=0.5, power=11)._replace(angle=64)
-
-
-class Chaser:
-    """It drops from the mother, scuttles on six blades, and rears up to leap."""
-
-    _LEAP_SECONDS, _LENGTH = 0.62, 2.1
-
-    def __init__(self, parts: Parts, parent: Node, enemy: lurker.Enemy) -> None:
-        self.enemy, self.root = enemy, parent.attach_new_node("chaser")
-        self._body = parts.chaser.copy_to(self.root)
-        self._glare = effects.halo(parts.assets, 0.7, (0.6, 0.04, 0.02, 0), models.CHASER_EYE)
-        self._glare.reparent_to(self._body)
-        self._legs = [Leg(self.root, parts.blades, (0.95, 1.5)) for _ in range(6)]
-        self._gait, self._turn, self._crouch = 0.0, _heading(enemy), 0.0
-        self.dropped_at = self.leapt_at = -99.0
-
-    def update(self, game: Game, dt: float, eye: Point) -> Lamp | None:
-        """Follow the enemy for one frame, and return the light that it gives."""
-        enemy, now = self.enemy, game.world.time
-        x, y, z = enemy.position
-        you, gap = game.player.at, math.dist(enemy.position, game.player.at)
-        if gap < self._LENGTH:  # it is drawn far longer than its body, and would swallow the camera
-            back = direction(bearing(you, (x, y)))
-            x, y = you[0] + back[0] * self._LENGTH, you[1] + back[1] * self._LENGTH
-        speed = math.hypot(*enemy.velocity[:2])
-        self._gait += speed * dt * math.tau / 2.6
-        falling = max(0.0, 1 - ((now - self.dropped_at) / DROP_SECONDS) ** 2)
-        leap = math.sin(math.pi * min((now - self.leapt_at) / self._LEAP_SECONDS, 1.0))
-        turn = bearing((x, y), you) if leap > 0.01 or gap < self._LENGTH else _heading(enemy)
-        self._turn += swing(self._turn, turn) * _easing(dt, 14)
-        self.root.set_pos_hpr(
-            (x, y, z + falling * (HOOD_HEIGHT - 7) + leap * 0.75), (self._turn, 0, 0)
-        )
-        self._crouch += (0.65 * (not enemy.alive) - self._crouch) * _easing(dt, 4)
-        height = 0.95 - self._crouch + 0.06 * math.sin(self._gait * 2) + 0.03 * math.sin(now * 5)
-        self._body.set_pos_hpr(
-            (0, -0.25, height), (0, 20 * leap - speed * 0.6, 3 * math.sin(self._gait))
-        )
-        stride = min(speed / 3, 1.0)
-        for index, leg in enumerate(self._legs):
-            side, row = index % 2 * 2 - 1, 1 - index // 2
-            phase = self._gait + math.pi * (index % 2 + row)
-            step, lift = 0.62 * math.sin(phase) * stride, 0.36 * max(0.0, math.cos(phase)) * stride
-            foot = core.Vec3(side * (1.25 - 0.3 * abs(row)), row * 1.25 - 0.2 + step, lift)
-            foot += core.Vec3(0, 1.0 * row, 1.3 if row > 0 else 0.1) * max(leap, falling)
-            leg.reach(core.Vec3(side * 0.3, row * 0.42 - 0.2, height), foot, _UP)
-        if not enemy.alive:
-            self._glare.hide()
-            return None
-        ahead = direction(self._turn)
-        at = x + ahead[0] * 0.5, y + ahead[1] * 0.5, self.root.get_z() + 1.1
-        return Lamp(at, direction(self._turn, -25), 170, 7.0, (3.2, 0.25, 0.12))
 
 
 class Mother:
@@ -250,7 +195,7 @@ class Mother:
         if invasion.fell_at is not None:
             hips, reel = self._toppled(game, hips, min((now - invasion.fell_at) / FALL_SECONDS, 1))
         self._hips.set_pos(hips)
-        self._hips.set_r(self._hips.get_r() + (reel - self._hips.get_r()) * _easing(dt, 8))
+        self._hips.set_r(self._hips.get_r() + (reel - self._hips.get_r()) * easing(dt, 8))
         for index, (leg, foot) in enumerate(zip(self._legs, feet, strict=True)):
             out = core.Vec3(*direction(index * 120))
             leg.reach(hips + out * 2.1, foot, out + _UP * 0.9)
@@ -273,11 +218,9 @@ class Mother:
     def _search(self, game: Game, dt: float, eye: Point) -> Lamp:
         enemy, spot = self.enemy, core.Vec3(*game.state.invasion.gaze)
         look = spot - self._hips.get_pos() - _UP * self._NECK
-        pitch = math.degrees(math.atan2(look.z, look.get_xy().length()))
+        pitch = elevation((0, 0, 0), tuple(look))
         self._hood.set_hpr(bearing((0, 0), tuple(look)), pitch * 0.5, 0)
-        self._charge += (enemy.attacking - self._charge) * _easing(
-            dt, 2.2 if enemy.attacking else 9
-        )
+        self._charge += (enemy.attacking - self._charge) * easing(dt, 2.2 if enemy.attacking else 9)
         way = spot - core.Vec3(*self.eye)
         colour = blend(RED, (1.7, 1.0, 0.55), self._charge)
         lamp = Lamp(

@@ -14,13 +14,15 @@ from tripod_attack._rules.cues import Cause, Cue
 from tripod_attack._rules.game import HEALTH, Game, Thing
 from tripod_attack._rules.martians import FALL_SECONDS
 from tripod_attack._rules.missiles import Fate, Missile, arc
-from tripod_attack._rules.player import SPRINT, Throwable, bearing, direction, swing
+from tripod_attack._rules.player import SPRINT, Throwable, bearing, direction, elevation, swing
 from tripod_attack._view import effects
 from tripod_attack._view.assets import Node
+from tripod_attack._view.chasers import Chaser
+from tripod_attack._view.doors import Door
 from tripod_attack._view.effects import Sprite, Tint
 from tripod_attack._view.landscape import Landscape
 from tripod_attack._view.lighting import Lamp, Mood
-from tripod_attack._view.puppets import Chaser, Mother, Parts, Scout
+from tripod_attack._view.puppets import Mother, Parts, Scout
 from tripod_attack._view.widgets import set_visible
 from tripod_attack._village.plan import Point, point
 from tripod_attack._village.slabs import Finish, Flame
@@ -45,6 +47,7 @@ class Scene:
         self._mother = Mother(self._assets, self._root, game.martians.mother)
         self._scouts = [Scout(self._parts, self._root, each) for each in game.martians.scouts]
         self._chasers: dict[int, Chaser] = {}
+        self._doors = [Door(self._assets, self._root, each) for each in village().doorways]
         self._models = self._build_things()
         self._things: dict[int, tuple[object, Node]] = {}
         self._passing: list[tuple[Node, float, float]] = []  # with its start and its length
@@ -89,6 +92,8 @@ class Scene:
         self._base.camera.set_pos_hpr(
             eye, (heading + tremor[0], pitch + tremor[1], tremor[2] + fallen / 3)
         )
+        for door in self._doors:
+            door.update(game, dt, eye)
         lamps = self._move_martians(dt, eye) + self._move_things()
         lamps.sort(key=lambda lamp: math.dist(lamp.at, eye) - lamp.reach * 0.6)
         if game.player.torch and game.target.alive:
@@ -124,7 +129,7 @@ class Scene:
                 point(each.root.get_pos() + core.Vec3(0, 0, 1)) for each in self._chasers.values()
             )
             sight = min(near, key=lambda at: math.dist(at, eye), default=sight)
-        pitch = math.degrees(math.atan2(sight[2] - eye[2], math.dist(sight[:2], eye[:2])))
+        pitch = elevation(eye, sight)
         (old_heading, old_pitch), share = self._look, min(1.0, dt * 3)
         turn = swing(old_heading, bearing(eye, sight) + 14)  # clear of the menu
         self._look = old_heading + turn * share, old_pitch + (pitch - old_pitch) * share
@@ -216,10 +221,12 @@ class Scene:
                 briefly(0.9, dust(0.25, 4))
             case Cause.HURT:
                 self._shake, self._hurt = 3.0, min(1.0, self._hurt + 0.5 + cue.strength)
-            case Cause.DROP if cue.who in self._chasers:
-                self._chasers[cue.who].dropped_at = now
-            case Cause.LEAP if cue.who in self._chasers:
-                self._chasers[cue.who].leapt_at = now
+            case Cause.BATTER:
+                self._shake = max(self._shake, 0.7 * near)
+                briefly(0.6, dust(0.15, 4))
+            case Cause.SMASH:
+                self._shake = max(self._shake, 2.0 * near)
+                briefly(1.4, dust(0.5, 8))
             case Cause.RAY:
                 briefly(0.6, effects.ray(assets, self._mother.eye, at))
                 briefly(3.5, effects.fire(assets, Flame(village().ground.under(*at[:2]), 1.3, 0)))

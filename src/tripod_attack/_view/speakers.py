@@ -29,6 +29,7 @@ class Voice(NamedTuple):
 
 VOICES = {
     "alarm": Voice(0.8, 12, 2),
+    "batter": Voice(1.0, 7, 2),
     "blast": Voice(1.0, 50),
     "breath": Voice(0.35),
     "charge": Voice(0.7, 30),
@@ -36,11 +37,13 @@ VOICES = {
     "cough": Voice(0.6),
     "crash": Voice(1.0, 70),
     "dawn": Voice(0.5),
+    "door": Voice(0.6, 4),
     "dread": Voice(0.4),
     "drop": Voice(0.6, 25, 3),
     "fire": Voice(0.5, 3),
     "footfall": Voice(1.0, 22, 3),
     "heartbeat": Voice(0.9),
+    "hiss": Voice(1.0, 7, 2),
     "horn": Voice(1.0, 65),
     "hum": Voice(0.4, 3, 3),
     "hurt": Voice(0.9, 0, 2),
@@ -49,6 +52,7 @@ VOICES = {
     "ray": Voice(1.0, 20),
     "read": Voice(0.3),
     "skitter": Voice(0.8, 5, 3),
+    "smash": Voice(1.0, 12),
     "step": Voice(0.4, 0, 2),
     "suspicion": Voice(0.5, 7, 2),
     "take": Voice(0.35),
@@ -95,7 +99,7 @@ class Speakers:
         """Start one sound."""
         if name in self._turns:
             sound = next(self._turns[name])
-            varied = name in ("step", "footfall", "leap", "drop", "clatter")
+            varied = name in ("step", "footfall", "leap", "drop", "clatter", "batter")
             sound.set_play_rate(1 + 0.09 * math.sin(next(self._count) * 2.4) * varied)
             sound.set_volume(VOICES[name].volume * strength)
             if at and VOICES[name].carries:

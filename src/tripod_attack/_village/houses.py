@@ -22,6 +22,7 @@ from tripod_attack._village.slabs import Finish, Role
 THICKNESS = 0.36
 DOOR = 1.5  # wide enough for a chaser, whatever the angle of the wall to the bake's grid
 CEILING = 2.85
+ALCOVE = 1.05  # from the middle of the end wall to the curtain
 BRICK = Finish("brick")
 STYLES = {
     "brick": (BRICK, Finish("slate"), 5.4),
@@ -50,6 +51,7 @@ class _House:
         self._chimney()
         self._ceiling()
         self._furnish()
+        self._alcove()
         self._wreckage()
         return self.site
 
@@ -97,11 +99,6 @@ class _House:
             wall.frame(hole, OAK if timbered else DRESSED, OAK if timbered else PAINT)
         if timbered:
             self._timbers(wall, holes)
-        if door is not None:
-            hinge = bays[door] + DOOR / 2 + 0.04
-            leaf = wall.spot(hinge, 0.22), wall.spot(hinge + 1.1, 0.42)
-            green = Finish("wood", (0.4, 0.62, 0.5))
-            self.site.slab(leaf, 0.06, (0.1, 0.0), (2.2, 2.1), green, Role.DETAIL)
 
     def _timbers(self, wall: Wall, holes: list[Opening]) -> None:
         count = round(wall.length / 1.15)
@@ -159,12 +156,23 @@ class _House:
         site.prop("table", (*table, 0))
         site.places["table"] = site.point(table[0], table[1] + 0.15, 0.8)
         site.candle((table[0] - 0.62, table[1] - 0.1, 0.8))
-        site.prop("chair", (table[0] - 1.3, table[1] + 0.1, 0), -70)
+        site.prop("chair", (table[0] + 1.3, table[1] + 0.1, 0), 70)
         site.prop("fallen_chair", (-end + 2.0, 1.7, 0), site.random.uniform(0, 360))
         site.prop("dresser", (0.22, -side + 1.3, 0), 90)
         site.prop("clock", (-end + 0.42, side - 0.9, 0), -90)
         site.prop("rug", (-end + 2.5, 0, 0))
         site.prop("bed", (1.9, -side + 0.85, 0))
+
+    def _alcove(self) -> None:
+        """A curtain across the recess beside the chimney, to hide behind."""
+        site, back, front = self.site, -self.end + THICKNESS / 2, -self.end + ALCOVE
+        near, far = -0.95, -self.side + THICKNESS / 2
+        outline = (back, far), (front, far), (front, near), (back, near)
+        site.alcoves.append([site.point(*corner, 0) for corner in outline])
+        site.beam((front, far, 2.32), (front, near, 2.32), 0.05, OAK, Role.DETAIL)
+        site.beam((front, near, 2.32), (back, near, 2.32), 0.05, OAK, Role.DETAIL)
+        for out in (far + 0.54, near - 0.54):  # with a gap between them, to watch through
+            site.prop("curtain", (front, out, 0), -90)
 
     def _wreckage(self) -> None:
         site, end, side, uniform = self.site, self.end, self.side, self.site.random.uniform

@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from tripod_attack._village.openings import Doorway, Window
 from tripod_attack._village.plan import Plot, Point, Prop, Spot
 from tripod_attack._village.slabs import Finish, Flame, Role, Slab
 
@@ -18,6 +19,7 @@ PINE = Finish("wood")
 CHARRED = Finish("wood", (0.3, 0.27, 0.26))
 PAINT = Finish("plaster", (0.95, 0.95, 0.88))
 DRESSED = Finish("plaster", (0.68, 0.66, 0.6))
+_LOW_SILL, _OVER_SILL = 2.5, 0.75  # the highest sill to look over, and by how much
 FOOTING = -0.5  # walls start below the ground, so that no light shows beneath
 
 
@@ -51,6 +53,9 @@ class Site:
         self.props: list[Prop] = []
         self.flames: list[Flame] = []
         self.places: dict[str, Point] = {}
+        self.doorways: list[Doorway] = []
+        self.windows: list[Window] = []
+        self.alcoves: list[list[Point]] = []
 
     def point(self, along: float, out: float, up: float) -> Point:
         """A point of the site, in the village's axes."""
@@ -127,6 +132,8 @@ class Wall:
                 level = abs(self.top(start) - self.top(end)) < 0.01
                 pieces = math.ceil((end - start) / (1.7 if level else 0.55))
                 cuts += [start + (end - start) * (i + 1) / pieces for i in range(pieces)]
+        for hole in openings:
+            self._note(hole)
         for start, end in itertools.pairwise(cuts):
             ends = self.spot(start), self.spot(end)
             tops = self.top(start), self.top(end)
@@ -142,6 +149,20 @@ class Wall:
                 low = (1.7, 1.7)
             if tops[0] > low[0] and tops[1] > low[1]:
                 self.site.slab(ends, self.thickness, low, tops, finish, lining=lining)
+
+    def _note(self, hole: Opening) -> None:
+        """Tell the site of a doorway, or of a window that is whole and low enough to look in at."""
+        site, face = self.site, self.thickness / 2
+        sides = hole.at - hole.width / 2, hole.at + hole.width / 2
+        if hole.sill == 0:
+            a, b = (site.point(*self.spot(side, face), 0) for side in sides)
+            site.doorways.append(Doorway(a, b, hole.head + hole.arch))
+        elif hole.sill < _LOW_SILL and min(map(self.top, sides)) > hole.head:
+            at, beyond = (
+                site.point(*self.spot(hole.at, out), hole.sill + _OVER_SILL)
+                for out in (face, face + 1)
+            )
+            site.windows.append(Window(at, (beyond[0] - at[0], beyond[1] - at[1]), site.plot))
 
     def board(
         self, along: tuple[float, float], bottom: Span, top: Span, finish: Finish, proud: float

@@ -127,7 +127,8 @@ HOUSES = (
     Plot(-44, 96, 290, 13, 8, "stone", 0.8, burning=True),
     Plot(-62, -100, 60, 12, 8, "timber", 0.6),
 )
-PLOTS = (*HOUSES, CHURCH, TOWER)
+BUILDINGS = (*HOUSES, CHURCH)  # those that can be entered
+PLOTS = (*BUILDINGS, TOWER)
 
 PROPS = (
     Prop("cart", -2.6, -107.5, 70),
@@ -160,6 +161,12 @@ SCOUT_HOMES: tuple[Spot, ...] = (
     (78, 22), (34, 36), (60, 50), (38, 82), (6, 70), (-30, 30), (-62, 26), (-36, 68),
     (-62, -6), (-14, -22), (12, 12), (-20, 104), (76, -84), (80, 88), (-82, 56), (22, -28),
 )  # fmt: skip
+
+
+def building_at(x: float, y: float) -> Plot | None:
+    """The building whose walls are round a place."""
+    near = (plot for plot in BUILDINGS if math.dist((x, y), plot[:2]) < plot.width)
+    return next((plot for plot in near if plot.gap(x, y) < 0), None)
 
 
 def line_gap(lines: tuple[Floats, ...], x: Floats, y: Floats) -> Floats:

@@ -8,12 +8,14 @@ import math
 import random
 
 import numpy as np
+import shapely
 
 import lurker
 from tripod_attack._village import plan
 from tripod_attack._village.church import build_church
 from tripod_attack._village.ground import Ground, grid_triangles
 from tripod_attack._village.houses import build_house
+from tripod_attack._village.openings import Doorway, Window
 from tripod_attack._village.plan import Floats, Point, Prop
 from tripod_attack._village.slabs import FACES, Flame, Role, Slab, corners
 
@@ -60,6 +62,9 @@ class Village:
         self.hedges: list[Floats] = []
         self.wires: list[tuple[Point, Point]] = []
         self.places: dict[str, Point] = {}
+        self.doorways: list[Doorway] = []
+        self.windows: list[Window] = []
+        self.alcoves: list[list[Point]] = []
         self.gas_level = ground.height(plan.HOLLOW.x, plan.HOLLOW.y) + GAS_DEPTH
         self._random = random.Random(1898)
         self._raise_buildings()
@@ -82,6 +87,16 @@ class Village:
     def in_flames(self, at: Point) -> bool:
         """Whether feet at this point are in a fire."""
         return any(math.dist(at, each.at) < 0.3 * each.size for each in self._blazes)
+
+    def in_alcove(self, at: Point) -> bool:
+        """Whether a place is behind one of the curtains."""
+        return bool(shapely.contains_xy(self._curtained, at[0], at[1]))
+
+    @functools.cached_property
+    def _curtained(self) -> shapely.MultiPolygon:
+        floors = shapely.MultiPolygon([shapely.Polygon(alcove) for alcove in self.alcoves])
+        shapely.prepare(floors)
+        return floors
 
     @functools.cached_property
     def _blazes(self) -> list[Flame]:
@@ -112,6 +127,9 @@ class Village:
             self.slabs += site.slabs
             self.props += site.props
             self.flames += site.flames
+            self.doorways += site.doorways
+            self.windows += site.windows
+            self.alcoves += site.alcoves
         self.places["surgery"] = sites[plan.SURGERY].places["table"]
         self.places["inn"] = sites[plan.INN].places["table"]
         self.places["gallery"] = sites[plan.CHURCH].places["gallery"]

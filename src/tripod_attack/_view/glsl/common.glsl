@@ -1,7 +1,7 @@
 // Put before every shader. The uniforms are filled in by lighting.py.
 uniform vec4 eye;        // where the camera is; w is the time
 uniform vec4 screen;     // 2 / the size in pixels, the strength of the vignette, the fog's density
-uniform vec4 veil;       // the colour that the edges of the screen fade to; w is how far in
+uniform vec4 veil;       // the colour that the edges of the screen fade to; w is its strength in pain
 uniform vec4 haze_tint;  // w is the distance at which nothing shows
 uniform vec4 moon_tint;  // w is how far dawn has come
 uniform vec4 sky_tint;
@@ -25,6 +25,9 @@ float fog_at(vec3 place) {
 #ifndef VERTEX
 vec3 framed(vec3 colour) {
     vec2 off = gl_FragCoord.xy * screen.xy - 1.0;
-    return mix(colour, veil.rgb, min(dot(off, off) * screen.z + veil.w, 0.92));
+    float outward = dot(off, off);
+    // Pain keeps to the edges, outside the ring of arcs that point to enemies.
+    colour *= 1.0 - outward * screen.z;
+    return mix(colour, veil.rgb, smoothstep(0.45, 1.7, outward) * veil.w);
 }
 #endif

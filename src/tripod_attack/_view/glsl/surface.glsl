@@ -47,7 +47,8 @@ uniform vec4 lamp_tint[LAMPS];
 void main() {
     vec4 paint = texture2D(p3d_Texture0, uv.xy);
 #ifdef CUT_OUT
-    if (paint.a < 0.42) discard;
+    // Within arm's length a leaf would be a smear across the screen, so it shrinks away.
+    if (paint.a < 0.42 + 0.6 * (1.0 - smoothstep(0.8, 1.3, distance(place, eye.xyz)))) discard;
 #endif
 #ifdef GROUND
     vec4 field = texture2D(ground_map, uv.zw);
@@ -71,15 +72,19 @@ void main() {
         light += lamp_tint[i].rgb * (cone * cone * left * left * (0.45 + 0.55 * max(-dot(way, normal), 0.0)));
     }
     // Light adds up as energy, and its square root is near enough what a screen wants.
-    vec3 colour = paint.rgb * sqrt(light);
+    vec3 colour = paint.rgb * sqrt(light), glow = paint.rgb * 1.25;
 #ifdef MACHINE
     vec3 facing = normalize(normal), look = normalize(place - eye.xyz);
     float rim = 1.0 - abs(dot(facing, look));
     float glint = pow(max(dot(reflect(look, facing), MOON), 0.0), 10.0);
     colour += sqrt(moon_tint.rgb) * paint.g * (rim * rim * rim * 0.6 + glint * 1.3 * moonlit);
+    // A lens is dark at its edge and hot in the middle. Evenly bright, it would be a flat disc.
+    float square_on = (1.0 - rim) * (1.0 - rim);
+    vec3 lens = glow * (0.12 + square_on) + vec3(0.5, 0.55, 0.3) * pow(square_on, 9.0);
+    glow = mix(glow, lens, step(0.9, tint.a));
 #endif
     colour /= 1.0 + 0.25 * colour * colour;
-    colour = mix(colour, paint.rgb * 1.25, tint.a);
+    colour = mix(colour, glow, tint.a);
     gl_FragColor = vec4(framed(mix(colour, fog.rgb, fog.a * (1.0 - 0.7 * tint.a))), 1.0);
 }
 #endif
