@@ -27,6 +27,7 @@ _SIZE = (1280, 800)
 _SMALLEST = (640, 400)
 _LONGEST_FRAME = 0.1
 _FLASH = 0.3
+_HARD_HIT = 10.0  # damage. Less flashes less, or a firefight would keep the screen red.
 _SWITCHED = [name for name in LAYERS if name not in ("level", "fixtures")]
 _LAYER_KEYS = dict(zip([*"1234567890", *(f"F{n}" for n in range(1, 13))], _SWITCHED, strict=False))
 _WAYS = {
@@ -162,7 +163,7 @@ class Window:
             self._flash -= seconds
             for news in game.step(seconds, controls):
                 if isinstance(news, lurker.Hit) and news.victim == game.player:
-                    self._flash = _FLASH
+                    self._flash = max(self._flash, _FLASH * min(event.damage / _HARD_HIT, 1.0))
         else:
             game.world.step(0)  # Edits are taken up in a pause too.
         if outcome := self._editing.take_news(game):
