@@ -268,12 +268,16 @@ def test_a_restored_mesh_goes_on_with_the_same_numbers(saved_at):
                 live.refresh()
         return live
 
+    def data_of(live):
+        meta, arrays = live.to_data()
+        return meta, arrays()
+
     straight = play(Ground(level, 0.3).live, 0, 30, True)
-    saved = play(Ground(level, 0.3).live, 0, saved_at, True).to_data()
+    saved = data_of(play(Ground(level, 0.3).live, 0, saved_at, True))
     loaded = play(Ground(level, 0.3).live, 0, saved_at, False)
     assert loaded.restore(*saved)
-    np.testing.assert_equal(loaded.to_data(), saved)
-    np.testing.assert_equal(play(loaded, saved_at, 30, True).to_data(), straight.to_data())
+    np.testing.assert_equal(data_of(loaded), saved)
+    np.testing.assert_equal(data_of(play(loaded, saved_at, 30, True)), data_of(straight))
     assert np.array_equal(loaded.mesh.links, straight.mesh.links)
 
     other = play(Ground(level, 0.25).live, 0, saved_at, False)

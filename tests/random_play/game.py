@@ -104,8 +104,11 @@ class Game:
         self.enemy_seconds += len(self.world.enemies) / self._rate
 
     def _load_a_twin(self):
-        self.world.save(self._folder / "game.sav")
-        twin = lurker.World.load(self._folder / "game.sav")
+        file, other = self._folder / "game.sav", self._folder / "background.sav"
+        self.world.save_in_background(other)
+        self.world.save(file)
+        assert other.read_bytes() == file.read_bytes(), "a save in the background differs"
+        twin = lurker.World.load(file)
         self._referees.append(self._referees[0].copy_for(twin))
         self._compare_with_twin()
 

@@ -56,7 +56,7 @@ def the_rest():
     player.slide(at(0.1, 0))
     str(guard.explain(player)), guard.view_polygon(), world.raycast(at(2, 9, 1), at(20, 9, 1))
     world.save(sys.argv[2])
-    # world.save_in_background(sys.argv[2]).result()
+    world.save_in_background(sys.argv[2]).result()
 
 names = "stalker soldier archer charger boss jumper drone scout mother".split()
 steps = [("the rest", (), {}, the_rest)]

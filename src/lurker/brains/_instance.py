@@ -202,12 +202,16 @@ class BrainInstance:
             "since": self.since,
             "holder": self.holder,
             "wake": self.wake if self.watch and self.wake < math.inf else None,
-            "watch": [[self.nodes[0].polled.index(asked), answer] for asked, answer in self.watch],
-            "cooling": [[index, time] for index, time in sorted(self.cooling.items())],
+            "watch": [],
+            "cooling": [*map(list, sorted(self.cooling.items()))] if self.cooling else [],
             "records": [
-                [index, self.nodes[index].encode(record)] for index, record in self.records.items()
+                [index, self.nodes[index].encode(record)]
+                for index, record in enumerate(self.record_of)
+                if record is not None
             ],
         }
+        if self.watch:
+            data["watch"] = [[self.nodes[0].polled.index(it), answer] for it, answer in self.watch]
         if self.memos:
             memos = sorted(self.memos.items())
             data["memos"] = [[index, self.nodes[index].encode_memo(memo)] for index, memo in memos]

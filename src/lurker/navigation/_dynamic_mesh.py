@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import itertools
 import math
+from collections.abc import Callable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -335,17 +336,20 @@ class DynamicMesh:
             self._reconnect(editor, boxes, retie=changed)
         self._stale_boxes, self._stale_tiles, self._stale_links = [], set(), False
 
-    def to_data(self) -> tuple[dict[str, Any], Arrays]:
-        """How the polygons are numbered. It does not refresh, so that saving changes nothing."""
+    def to_data(self) -> tuple[dict[str, Any], Callable[[], Arrays]]:
+        """How the polygons are numbered now. The arrays are worked out later, from a copy.
+
+        It does not refresh, so that saving changes nothing.
+        """
         self.drop_preview()
         meta: dict[str, Any] = {"bake": self._digest, "edited": self._editor is not None}
         if self._editor is None:
-            return meta, {}
+            return meta, dict
         meta |= {"revision": self.revision, "links_revision": self.links_revision}
         meta |= {"stale_tiles": sorted(self._stale_tiles), "stale_links": self._stale_links}
-        arrays = self._editor.to_arrays()
-        arrays["stale_boxes"] = np.array(self._stale_boxes, float).reshape(-1, 4)
-        return meta, arrays
+        editor = self._editor.fork(self._links.links)
+        boxes = {"stale_boxes": np.array(self._stale_boxes, float).reshape(-1, 4)}
+        return meta, lambda: editor.to_arrays() | boxes
 
     def restore(self, meta: dict[str, Any], arrays: Arrays) -> bool:
         """Take up saved numbering, once the same edits are in force. False if the bake differs."""

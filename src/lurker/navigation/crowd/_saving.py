@@ -120,9 +120,10 @@ def write_bodies(bodies: Bodies, slots: Ints) -> Arrays:
     """One array for each stored name, with a row for each of these slots."""
     arrays = {name: column[slots] for name, column in _columns(bodies).items()}
     for field, flags in _WALKER_STATES.items():
+        states = bodies.walkers[field][slots]
         for index, name in enumerate(flags.names):
-            true_in = [state for state, values in flags.states.items() if values[index]]
-            arrays[f"walker.{name}"] = np.isin(bodies.walkers[field][slots], true_in)
+            true_in = [states == state for state, values in flags.states.items() if values[index]]
+            arrays[f"walker.{name}"] = np.any(true_in, axis=0)
     return arrays | {"slots": slots, "corridors": bodies.corridors[slots][_in_use(bodies, slots)]}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Future
 from types import ModuleType
 from typing import Any, NoReturn, cast
 
@@ -803,11 +804,22 @@ class World(Delegating):
     def save(self, path: AnyPath) -> None:
         """Write all state, the level included. A failure leaves any older file as it was."""
         self._core.schedule.need_between_steps("save")
+        saving.wait_for_background_saves()
         write_bytes(path, saving.to_bytes(self._core))
+
+    def save_in_background(self, path: AnyPath) -> Future[None]:
+        """`save`, with only a quick copy in this call. A thread encodes and writes the same file.
+
+        Returns a ``concurrent.futures.Future``, whose ``result()`` waits for that and raises any
+        error. A failure also gives a ``LurkerWarning``.
+        """
+        self._core.schedule.need_between_steps("save_in_background")
+        return saving.save_in_background(self._core, path)
 
     @staticmethod
     def load(path: AnyPath, *, brains: Mapping[str, Node] | None = None, threads: int = 1) -> World:
         """Open a save. Hand over the game's own ``brains`` by name; presets need nothing."""
+        saving.wait_for_background_saves()
         return world_from_bytes(read_bytes(path, saving.LARGEST_FILE), str(path), brains, threads)
 
     def fingerprint(self) -> str:

@@ -23,6 +23,12 @@ class Writer(Protocol):
     def value(self, value: Any, where: str) -> Any:
         """A value that may hold handles and events, as JSON. ``where`` names it in errors."""
 
+    def deferred(self, value: Any, where: str, body: Any) -> Any:
+        """`value`, for an enemy's record. A background save only copies it, and encodes it later.
+
+        ``where`` is a template for ``body``. Store the result as it is.
+        """
+
     def profile(self, profile: Profile) -> int:
         """The number under which a profile is stored."""
 

@@ -121,7 +121,10 @@ class System:
         """Write its state under explicit names. Write nothing for a feature that is unused."""
 
     def save_body(self, body: BodyState, out: Writer) -> Meta:
-        """Its fields of one body's record. A target may have left the world."""
+        """Its fields of one body's record. A target may have left the world.
+
+        A background save reads them later, so they must hold no list or dict that will change.
+        """
         return {}
 
     def save_derived(self, out: Writer) -> None:

@@ -14,10 +14,20 @@ from lurker.levels._level import Level, level_to_data
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._stored import Arrays, Meta
 from lurker.simulation.saving._archive import pack, unpack
+from lurker.simulation.saving._background import save_in_background, wait_for_background_saves
 from lurker.simulation.saving._reading import level_in, restore
 from lurker.simulation.saving._writing import capture, capture_state
 
-__all__ = ["LARGEST_FILE", "fingerprint", "level_in", "opened", "restore", "to_bytes"]
+__all__ = [
+    "LARGEST_FILE",
+    "fingerprint",
+    "level_in",
+    "opened",
+    "restore",
+    "save_in_background",
+    "to_bytes",
+    "wait_for_background_saves",
+]
 
 LARGEST_FILE = 1024 * MEGABYTE
 _LEVEL_DIGESTS: WeakKeyDictionary[Level, str] = WeakKeyDictionary()

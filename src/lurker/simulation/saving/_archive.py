@@ -5,8 +5,10 @@ from __future__ import annotations
 import io
 import json
 import math
+import operator
 import zipfile
 import zlib
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,21 +22,36 @@ FORMAT = "lurker-save"
 VERSION = 2
 _DOCUMENT = "world.json"
 _MOST_UNPACKED = 2048 * MEGABYTE
+# Its default is for the places that a background save has filled in. See `Encoded`.
+_ENCODER = json.JSONEncoder(separators=(",", ":"), default=operator.attrgetter("data"))
 
 
-def pack(meta: Meta, arrays: Arrays) -> bytes:
-    """The same state always gives the same bytes: no member has a date."""
-    document = json.dumps(
-        {"format": FORMAT, "version": VERSION, "arrays": len(arrays)} | meta, separators=(",", ":")
-    )
-    members = {_DOCUMENT: document.encode()}
-    for name, array in arrays.items():
-        np.save(stream := io.BytesIO(), np.ascontiguousarray(array), allow_pickle=False)
-        members[f"{name}.npy"] = stream.getvalue()
+def pack(meta: Meta, arrays: Arrays, pause: Callable[[], None] = lambda: None) -> bytes:
+    """The same state always gives the same bytes: no member has a date.
+
+    ``pause`` is called between small pieces of the work.
+    """
+    fields = {"format": FORMAT, "version": VERSION, "arrays": len(arrays)} | meta
+    document = ",".join(f'"{name}":{_as_json(value, pause)}' for name, value in fields.items())
     with zipfile.ZipFile(whole := io.BytesIO(), "w") as archive:
-        for name, content in members.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 3)
+        archive.writestr(zipfile.ZipInfo(_DOCUMENT), f"{{{document}}}", zipfile.ZIP_DEFLATED, 3)
+        for name, array in arrays.items():
+            np.save(stream := io.BytesIO(), np.ascontiguousarray(array), allow_pickle=False)
+            member = zipfile.ZipInfo(f"{name}.npy")
+            archive.writestr(member, stream.getvalue(), zipfile.ZIP_DEFLATED, 3)
+            pause()
     return whole.getvalue()
+
+
+def _as_json(value: Any, pause: Callable[[], None]) -> str:
+    """A list goes item by item, since the encoder keeps the GIL until it has finished."""
+    if type(value) is not list:
+        return _ENCODER.encode(value)
+    parts = []
+    for item in value:
+        parts.append(_ENCODER.encode(item))
+        pause()
+    return f"[{','.join(parts)}]"
 
 
 def unpack(data: bytes, name: str) -> tuple[Meta, Arrays]:

@@ -17,7 +17,7 @@ from lurker.simulation.core._entities import Entity, Handle, entity_of
 
 Classes = Mapping[str, Any]
 
-_PLAIN = (bool, float, str, type(None))
+_PLAIN = frozenset({bool, float, str, type(None)})
 _DEEPEST = 100  # levels of nesting, well within what reading them back can recurse to
 _MOST_BITS = 10_000  # of an integer. Python will not read much longer ones from text.
 _MAPPINGS: dict[str, Any] = {"$counter": Counter, "$ordered": OrderedDict}
@@ -27,6 +27,15 @@ _TAGS = {kind: tag for tag, kind in (_MAPPINGS | _SETS).items()}
 _FACTORIES: dict[str | None, Any] = {None: None} | {
     kind.__name__: kind for kind in (bool, int, float, str, list, tuple, dict, set, deque, Counter)
 }
+
+
+class Encoded:
+    """Stands for a part of a value, or of a save, that is JSON already."""
+
+    __slots__ = ("data",)
+
+    def __init__(self, data: Any) -> None:
+        self.data = data
 
 
 def encode(
@@ -57,10 +66,17 @@ class _Encoder(NamedTuple):
         kind = type(value)
         if kind in _PLAIN or (kind is int and value.bit_length() <= _MOST_BITS):
             return value
+        if kind is Encoded:
+            return value.data
         if depth > _DEEPEST:
             raise BadValueError(
                 f"{self.whole} holds itself or is over {_DEEPEST} deep, and so cannot be saved."
             )
+        if kind is list or kind is tuple:
+            parts = [
+                it if type(it) in _PLAIN else self.encode(it, where, depth + 1) for it in value
+            ]
+            return parts if kind is list else {"$tuple": parts}
         if isinstance(value, dict):
             return self._mapping(value, where, depth + 1)
         if isinstance(value, list | tuple | deque | set | frozenset):
@@ -77,10 +93,16 @@ class _Encoder(NamedTuple):
         return self._converted(value, where)
 
     def _mapping(self, value: dict[Any, Any], where: str, depth: int) -> Any:
-        items = {key: self.encode(item, f"{where}[{key!r}]", depth) for key, item in value.items()}
+        items, plain_keys = {}, True
+        for key, item in value.items():
+            plain = type(item) in _PLAIN
+            items[key] = item if plain else self.encode(item, f"{where}[{key!r}]", depth)
+            plain_keys &= type(key) is str and key[:1] != "$"
         data: Any = items
-        if not all(type(key) is str and not key.startswith("$") for key in items):
+        if not plain_keys:
             data = {"$dict": [[self.encode(key, where, depth), it] for key, it in items.items()]}
+        if type(value) is dict:
+            return data
         if type(value) in _TAGS:
             return {_TAGS[type(value)]: data}
         if type(value) is defaultdict:

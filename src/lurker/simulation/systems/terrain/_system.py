@@ -23,7 +23,7 @@ from lurker.simulation.core._archetype import Archetype, leap_of, size_of
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import Entity
 from lurker.simulation.core._features import EDITS, Feature
-from lurker.simulation.core._stored import Meta, Reader, Writer, under, within
+from lurker.simulation.core._stored import Meta, Reader, Writer, within
 from lurker.simulation.core._system import Facts, Kernel, System
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.terrain._areas import AreaNames
@@ -242,7 +242,7 @@ class TerrainSystem(System):
             about, arrays = mesh.to_data()
             leap = {"leap": mesh.jumps.leap._asdict()} if mesh.jumps else {}
             out.meta["meshes"].append({"size": mesh.size._asdict(), "mesh": about, **leap})
-            out.arrays |= under(f"meshes/{number}", arrays)
+            out.later(f"meshes/{number}", arrays)
 
     def load_level(self, saved: Reader) -> None:
         self.areas.names = list(saved.meta["areas"])

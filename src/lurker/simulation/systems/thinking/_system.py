@@ -27,6 +27,7 @@ from lurker.simulation.systems.thinking._budget import ACTION_WORK, POLL_WORK, T
 POLL = 0.2
 """Seconds between the thinks of a brain that has something to poll."""
 _FOR_EVER = 1e12  # seconds
+_NO_MAIL: Meta = {"$tuple": []}  # as a save stores it
 
 
 def _raised_by_the_game(error: BaseException) -> bool:
@@ -245,9 +246,9 @@ class ThinkingSystem(System):
         if (head := self._heads.get(body)) is None:
             return {}
         data: Meta = {"brain_enabled": head.enabled, "own_brain": head.own}
-        data["mail"] = out.value(head.mail, f"{body!r}.mail")
+        data["mail"] = out.deferred(head.mail, "{!r}.mail", body) if head.mail else _NO_MAIL
         if head.brain is not None and head.instance is not None:
-            running = out.value(head.instance.to_data(), f"The run.data of {body!r}")
+            running = out.deferred(head.instance.to_data(), "The run.data of {!r}", body)
             data["brain"] = {"name": head.name, "digest": head.brain.digest, "mind": running}
         return data
 
