@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import math
 import statistics
+import time
 
-from report import Row, best_seconds
+from report import Row
 
 import lurker
 
@@ -22,7 +24,7 @@ def measure() -> list[Row]:
 
 
 def _step(opened_by: tuple[str, ...] | None) -> str:
-    """The median and the slowest step, as they make for a target that circles in a far room."""
+    """Steps in processor time, as they make for a target that circles in a far room."""
     side, middle = _ROOM * _ROOMS, _ROOM // 2
     cells = [(x, y) for y in range(1, side) for x in range(1, side)]
     gaps = {(x, y) for x, y in cells if {x % _ROOM, y % _ROOM} == {0, middle}}
@@ -37,8 +39,13 @@ def _step(opened_by: tuple[str, ...] | None) -> str:
     target = world.add_target((centre, centre))
     for x, y in [cell for cell in cells if cell[0] % _ROOM and cell[1] % _ROOM][::4][:_COUNT]:
         world.spawn(lurker.Profile(), (x + 0.5, y + 0.5)).follow(target)
+    gc.collect()
+    gc.freeze()
     times = []
     for tick in range(_TICKS):
         target.position = (centre + 3 * math.cos(tick / 60), centre + 3 * math.sin(tick / 60))
-        times.append(1000 * best_seconds(lambda: world.step(1 / 60), repeats=1))
-    return f"{statistics.median(times):.2f} ms, at worst {max(times):.0f} ms"
+        start = time.thread_time()
+        world.step(1 / 60)
+        times.append(1000 * (time.thread_time() - start))
+    median, mean = statistics.median(times), statistics.mean(times)
+    return f"{median:.2f} ms, {mean:.2f} on average and {max(times):.0f} at worst"

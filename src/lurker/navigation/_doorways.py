@@ -9,8 +9,10 @@ from __future__ import annotations
 import heapq
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from lurker._jit import Floats
 from lurker.geometry._frame import Inner
@@ -43,11 +45,25 @@ class Prices(NamedTuple):
     free: int = NONE  # a door that adds nothing as the first
 
 
+class _Exit(NamedTuple):
+    """A passage as a search reads it. ``number`` stands for it until the next edit."""
+
+    number: int
+    door: int
+    near: Inner
+    far: Inner
+    across: float
+    beyond: int
+
+
 class Doorways:
     """The shut doors of one dynamic mesh. Nothing is worked out until somebody asks.
 
     Args:
         is_dug: Whether the ground in a box may differ from the bake's.
+
+    Attributes:
+        work: How many doors all searches have tried going through, for keeping to a budget.
     """
 
     def __init__(
@@ -58,12 +74,16 @@ class Doorways:
         is_dug: Callable[[Box], bool],
     ) -> None:
         self._baked, self._queries, self._blockers, self._is_dug = baked, queries, blockers, is_dug
+        self.work = 0
         self._boxes: dict[int, Box] = {}
         self._passages: dict[int, list[Passage]] = {}
         self._exits: dict[int, dict[Passage, int]] | None = None
-        self._walks: dict[tuple[Inner, Inner, bytes], float] = {}
+        self._rows: dict[int, list[_Exit]] = {}
+        self._footings: dict[Passage, Sequence[int]] = {}  # its ends' polygons, and their marks
+        self._walks: dict[bytes, dict[tuple[int, int], float]] = {}
         self._beyond: dict[tuple[int, int], set[int]] = {}
         self._tolls: dict[tuple[int, Hashable], dict[int, float]] = {}
+        self._prices: dict[Hashable, dict[int, float]] = {}
 
     def add(self, door: int) -> None:
         """Note that a blocker is a shut door."""
@@ -78,6 +98,7 @@ class Doorways:
     def forget(self, edited: list[Box]) -> None:
         """The mesh is being edited within these boxes."""
         self._exits, self._walks, self._beyond, self._tolls = None, {}, {}, {}
+        self._prices = {}
         for door in [each for each in self._passages if meets(self._boxes[each], edited)]:
             del self._passages[door]
 
@@ -88,15 +109,7 @@ class Doorways:
 
     def exits(self, island: int) -> Mapping[Passage, int]:
         """The passages that start on an island, and the island that each leads to."""
-        if self._exits is None:
-            self._exits = {}
-            self.survey()
-            for door in sorted(self._boxes):
-                for passage in self._passages[door]:
-                    near, far = self.island_at(passage.near), self.island_at(passage.far)
-                    if NONE not in (near, far):
-                        self._exits.setdefault(near, {})[passage] = far
-        return self._exits.get(island, {})
+        return self._joined().get(island, {})
 
     def island_at(self, point: Inner) -> int:
         """The island under a point of the mesh, or NONE."""
@@ -105,14 +118,14 @@ class Doorways:
 
     def islands_from(self, island: int, shunned: int = NONE) -> set[int]:
         """Those that doors join to an island, by ways that keep off ``shunned``."""
-        if (island, shunned) not in self._beyond:
+        if (found := self._beyond.get((island, shunned))) is None:
             found, waiting = set(), [island]
             while waiting:
                 if (each := waiting.pop()) not in found and each != shunned:
                     found.add(each)
                     waiting += self.exits(each).values()
             self._beyond[island, shunned] = found
-        return self._beyond[island, shunned]
+        return found
 
     def way(
         self,
@@ -131,33 +144,67 @@ class Doorways:
         if last.polygon == NONE or islands[last.polygon] not in self.islands_from(home):
             return []
         aim = int(islands[last.polygon])
-        search = _Search(self, last.point, aim, prices, limit)
-        search.branch(first[1], home, 0.0, ())
-        key = costs.tobytes()
-
-        def measure(a: Inner, b: Inner, between_doors: bool) -> float:
-            if (length := self._walks.get((a, b, key))) is None:
-                _, length, complete = self._queries.trip(a, b, costs, False)
-                length = length if complete else math.inf
-                if between_doors:
-                    self._walks[a, b, key] = length
-            return length
-
-        return search.run(measure) if search.tries_a_door else []
-
-    def tolls(self, aim: int, prices: Prices) -> Mapping[int, float]:
-        """For each island, the least that doors add to a way to ``aim``: Dijkstra's algorithm."""
+        if prices.key not in self._prices:
+            self._prices[prices.key] = {door: prices.of(door) for door in self._boxes}
+        price = self._prices[prices.key]
         if (aim, prices.key) not in self._tolls:
-            tolls: dict[int, float] = {}
-            waiting = [(0.0, aim)]
-            while waiting:
-                toll, island = heapq.heappop(waiting)
-                if island not in tolls:
-                    tolls[island] = toll
-                    for passage, beyond in self.exits(island).items():
-                        heapq.heappush(waiting, (toll + prices.of(passage.door), beyond))
-            self._tolls[aim, prices.key] = tolls
-        return self._tolls[aim, prices.key]
+            self._tolls[aim, prices.key] = self._tolls_to(aim, price)
+        search = _Search(self._rows, last.point, aim, price, self._tolls[aim, prices.key], limit)
+        if not search.begin(first[1], home, prices.free):
+            return []
+
+        def measure(a: Inner, b: Inner) -> float:
+            _, length, complete = self._queries.trip(a, b, costs, False)
+            return length if complete else math.inf
+
+        way = search.run(measure, self._walks.setdefault(costs.tobytes(), {}))
+        self.work += len(search.passed)
+        return way
+
+    def _tolls_to(self, aim: int, price: Mapping[int, float]) -> dict[int, float]:
+        """For each island, the least that doors add to a way to ``aim``: Dijkstra's algorithm."""
+        tolls: dict[int, float] = {}
+        waiting = [(0.0, aim)]
+        while waiting:
+            toll, island = heapq.heappop(waiting)
+            if island not in tolls:
+                tolls[island] = toll
+                for _, door, _, _, _, beyond in self._rows.get(island, ()):
+                    if beyond not in tolls:
+                        heapq.heappush(waiting, (toll + price[door], beyond))
+        return tolls
+
+    def _joined(self) -> dict[int, dict[Passage, int]]:
+        """Work out which islands the passages join, unless that is known."""
+        if self._exits is not None:
+            return self._exits
+        self._exits, self._rows = {}, {}
+        self.survey()
+        passages = [each for door in sorted(self._boxes) for each in self._passages[door]]
+        for number, (passage, (near, far)) in enumerate(
+            zip(passages, self._islands_of(passages), strict=True)
+        ):
+            if near != NONE and far != NONE:
+                self._exits.setdefault(near, {})[passage] = far
+                row = _Exit(number, *passage, math.dist(passage.near, passage.far), far)
+                self._rows.setdefault(near, []).append(row)
+        return self._exits
+
+    def _islands_of(self, passages: list[Passage]) -> list[list[int]]:
+        """Those of each one's ends, whose polygons are looked for again only if they have gone."""
+        polygons, unknown = self._queries.mesh.polygons, (NONE, NONE, 0, 0)
+        known = np.array([self._footings.get(it, unknown) for it in passages], np.int64)
+        rows, marks = np.hsplit(known.reshape(-1, 4), 2)
+        rows[rows >= len(polygons)] = NONE
+        gone = (rows == NONE) | (polygons["count"][rows] == 0) | (polygons["mark"][rows] != marks)
+        for number, end in np.argwhere(gone).tolist():
+            passage = passages[number]
+            found = self._queries.nearest(passage.far if end else passage.near, _ON_THE_MESH)
+            rows[number, end] = NONE if found is None else found[0]
+        footings = np.hstack([rows, polygons["mark"][rows]]).tolist()
+        self._footings = dict(zip(passages, footings, strict=True))
+        islands: list[list[int]] = np.where(rows == NONE, NONE, polygons["island"][rows]).tolist()
+        return islands
 
     def _find_passages(self, door: int) -> Iterator[Passage]:
         sides, box = self._sides(door), self._boxes[door]
@@ -182,17 +229,9 @@ class Doorways:
         return complete and length <= _WINDING * math.dist(near, far)
 
 
-class _Step(NamedTuple):
-    """A walk from a point to a passage, or with None to the goal, and the way that led to it."""
-
-    bound: float
-    serial: int
-    spent: float  # with the walk's own length, once it is measured
-    measured: bool
-    start: Inner
-    passage: Passage | None
-    island: int  # beyond the passage
-    before: tuple[Passage, ...]
+# A walk to an exit, or with None to the goal: its bound, its serial number, whether it has been
+# measured, the cost so far, the exit, and the exits that led to it.
+_Step = tuple[float, int, bool, float, _Exit | None, tuple[_Exit, ...]]
 
 
 class _Search:
@@ -200,55 +239,66 @@ class _Search:
 
     def __init__(
         self,
-        doorways: Doorways,
+        exits: Mapping[int, list[_Exit]],
         goal: Inner,
         island: int,
-        prices: Prices,
+        price: Mapping[int, float],
+        tolls: Mapping[int, float],
         limit: float,
     ) -> None:
-        self._doorways, self._prices, self._limit = doorways, prices, limit
-        self._tolls = doorways.tolls(island, prices)
-        self._goal, self._island = goal, island
+        self._exits, self._price, self._tolls, self._limit = exits, price, tolls, limit
+        self._start = self._goal = goal
+        self._island = island
         self._queue: list[_Step] = []
-        self._passed: set[Passage] = set()
+        self.passed: set[int] = set()
         self._serials = itertools.count()
 
-    @property
-    def tries_a_door(self) -> bool:
-        return any(step.passage for step in self._queue)
+    def begin(self, start: Inner, island: int, free: int) -> bool:
+        """Queue the first steps, and say whether any is to a door."""
+        self._start = start
+        self._branch(start, island, 0.0, (), free)
+        return any(step[4] for step in self._queue)
 
-    def branch(self, start: Inner, island: int, spent: float, before: tuple[Passage, ...]) -> None:
-        """Queue every step from a point."""
-        if island == self._island:
-            bound = spent + math.dist(start, self._goal)
-            self._push(_Step(bound, next(self._serials), spent, False, start, None, NONE, before))
-        for passage, beyond in self._doorways.exits(island).items():
-            if passage not in self._passed and not (before and before[-1].door == passage.door):
-                door, near, far = passage
-                price = self._prices.of(door) if before or door != self._prices.free else 0.0
-                cost = spent + price + math.dist(near, far)
-                onward = math.dist(far, self._goal) + self._tolls.get(beyond, math.inf)
-                bound = cost + math.dist(start, near) + onward
-                serial = next(self._serials)
-                self._push(_Step(bound, serial, cost, False, start, passage, beyond, before))
-
-    def run(self, measure: Callable[[Inner, Inner, bool], float]) -> list[Passage]:
-        while self._queue:
-            step = heapq.heappop(self._queue)
-            if (passage := step.passage) in self._passed:
+    def run(
+        self, measure: Callable[[Inner, Inner], float], walks: dict[tuple[int, int], float]
+    ) -> list[Passage]:
+        """The best way. ``walks`` keeps the lengths from one exit to another."""
+        queue = self._queue
+        while queue:
+            bound, serial, measured, spent, exit, before = heapq.heappop(queue)
+            if exit and exit.number in self.passed:
                 continue
-            if not step.measured:
-                end = passage.near if passage else self._goal
-                walk = measure(step.start, end, bool(passage and step.before))
-                bound = step.bound + walk - math.dist(step.start, end)
-                self._push(_Step(bound, step.serial, step.spent + walk, True, *step[4:]))
-            elif passage is None:
-                return list(step.before)
+            if not measured:
+                start = before[-1].far if before else self._start
+                end = exit.near if exit else self._goal
+                if not (exit and before):
+                    walk = measure(start, end)
+                elif (key := (before[-1].number, exit.number)) in walks:
+                    walk = walks[key]
+                else:
+                    walk = walks[key] = measure(start, end)
+                if (bound := bound + walk - math.dist(start, end)) < self._limit:
+                    heapq.heappush(queue, (bound, serial, True, spent + walk, exit, before))
+            elif exit is None:
+                return [Passage(each.door, each.near, each.far) for each in before]
             else:
-                self._passed.add(passage)
-                self.branch(passage.far, step.island, step.spent, (*step.before, passage))
+                self.passed.add(exit.number)
+                self._branch(exit.far, exit.beyond, spent, (*before, exit), NONE)
         return []
 
-    def _push(self, step: _Step) -> None:
-        if step.bound < self._limit:
-            heapq.heappush(self._queue, step)
+    def _branch(
+        self, start: Inner, island: int, spent: float, before: tuple[_Exit, ...], free: int
+    ) -> None:
+        """Queue every step from a point."""
+        queue, serials, passed, limit = self._queue, self._serials, self.passed, self._limit
+        goal, price, tolls, dist = self._goal, self._price, self._tolls, math.dist
+        if island == self._island and (bound := spent + dist(start, goal)) < limit:
+            heapq.heappush(queue, (bound, next(serials), False, spent, None, before))
+        came_by = before[-1].door if before else NONE
+        for exit in self._exits.get(island, ()):
+            number, door, near, far, across, beyond = exit
+            if number not in passed and door != came_by:
+                cost = spent + (0.0 if door == free else price[door]) + across
+                onward = dist(far, goal) + tolls.get(beyond, math.inf)
+                if (bound := cost + dist(start, near) + onward) < limit:
+                    heapq.heappush(queue, (bound, next(serials), False, cost, exit, before))

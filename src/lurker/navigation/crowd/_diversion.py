@@ -17,6 +17,7 @@ from lurker.navigation._mesh import NONE
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._state import (
     GO_TO,
+    IMPROVE,
     LOST,
     NO_ORDER,
     NO_REQUEST,
@@ -26,6 +27,8 @@ from lurker.navigation.crowd._state import (
 )
 
 _AXES = "xyz"
+# Each such route costs Python some work, and every edit makes all of them worth a second look.
+_REVIEWS_IN_A_TICK = 10
 
 
 class NewRoutes(NamedTuple):
@@ -51,6 +54,20 @@ class Diversion(NamedTuple):
 
 
 Diverter = Callable[[NewRoutes], Sequence[Diversion]]
+
+
+def postponed(bodies: Bodies, asking: Ints, tick: int) -> Ints:
+    """Of those with a usable route that falls short, the ones who must wait to have it reviewed."""
+    if len(asking) <= _REVIEWS_IN_A_TICK:
+        return asking[:0]
+    walkers = bodies.walkers
+    patient = (bodies.asks[asking] == IMPROVE) & (walkers["reach"][asking] >= PARTIAL)
+    slots = asking[patient & walkers["whole"][asking]]
+    if len(slots) <= _REVIEWS_IN_A_TICK:
+        return asking[:0]
+    # The turn sweeps along the slots, so that nobody always waits.
+    first = slots.searchsorted(tick * _REVIEWS_IN_A_TICK % (int(slots[-1]) + 1))
+    return np.concatenate([slots[first:], slots[:first]])[_REVIEWS_IN_A_TICK:]
 
 
 def new_routes(mesh: DynamicMesh, bodies: Bodies, asked: Ints) -> NewRoutes:

@@ -14,7 +14,7 @@ from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import NONE
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
-from lurker.navigation.crowd._diversion import Diverter, divert, new_routes
+from lurker.navigation.crowd._diversion import Diverter, divert, new_routes, postponed
 from lurker.navigation.crowd._path_repair import check_routes
 from lurker.navigation.crowd._planning import (
     FLOW_FIELDS,
@@ -24,12 +24,22 @@ from lurker.navigation.crowd._planning import (
     plan_routes,
 )
 from lurker.navigation.crowd._route import string_of
-from lurker.navigation.crowd._state import COMPLETE, HEADROOM, LOST, ON_LINK, WINDOW, Bodies, Walker
+from lurker.navigation.crowd._state import (
+    COMPLETE,
+    HEADROOM,
+    IMPROVE,
+    LOST,
+    NO_REQUEST,
+    ON_LINK,
+    WINDOW,
+    Bodies,
+    Walker,
+)
 
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
 _NO_BUDGET = 2**62  # for diversions, which are no more than the routes that the budget allowed
-_FIRST_ROW, _NOBODY = np.zeros(1, np.int32), np.zeros(0, np.int32)
+_FIRST_ROW = np.zeros(1, np.int32)
 
 
 class Ground:
@@ -68,9 +78,15 @@ class Ground:
             # The first edit enlarges the mesh's tables, even if it changes no polygon.
             self._planner = self._planner_for(live, int(live.mesh.polygons["count"].sum()))
         planner = self._planner
-        asked = members[bodies.asks[members] != 0] if diverter else _NOBODY
+        if diverter is None:
+            _plan(live, planner, bodies, members, tick, edited, _BUDGET + len(members))
+            return
+        asked = members[bodies.asks[members] != NO_REQUEST]
+        waiting = postponed(bodies, asked, tick)
+        bodies.asks[waiting] = NO_REQUEST
         _plan(live, planner, bodies, members, tick, edited, _BUDGET + len(members))
-        if diverter and len(asked) and (diversions := diverter(new_routes(live, bodies, asked))):
+        bodies.asks[waiting] = IMPROVE
+        if len(asked) and (diversions := diverter(new_routes(live, bodies, asked))):
             divert(
                 bodies,
                 diversions,

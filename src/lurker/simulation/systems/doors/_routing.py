@@ -25,8 +25,9 @@ from lurker.simulation.systems.terrain._fixtures import DoorState
 
 _LOCKED = 1e7  # metres for a door that it cannot open, so that it takes any other way
 _BOTHER = 1.0  # metres for any door but the one that it is bound for, so that it does not dither
-_SEARCHES_IN_A_TICK = 16
+_SEARCHES_IN_A_TICK, _DOORS_IN_A_TICK = 16, 60  # the second counts those that searches try
 _COMPANY = 2.0  # metres. Those in one polygon and one square of this size share a search.
+_NEIGHBOURLY = 8.0  # metres. Past the budget, one with no door yet takes that of another so near.
 _DRIFT = 0.2  # of its distance beyond the door, by which a goal may move and need no new search
 _ELBOW = 0.05  # metres, so that two who stand shoulder to shoulder can both reach a door
 
@@ -163,6 +164,8 @@ class _Choices:
         self._goal_islands: dict[tuple[Inner, int], int] = {}
         self._stays: dict[tuple[Inner, int, int], Errand | None] = {}
         self._searched: dict[object, Errand | None] = {}
+        self._chosen: dict[object, list[tuple[Inner, Errand]]] = {}
+        self._last_work = mesh.doorways.work + _DOORS_IN_A_TICK
 
     def errand_for(
         self, enemy: EnemyState, routes: NewRoutes, short: bool, costs: Floats
@@ -184,13 +187,23 @@ class _Choices:
             return old, True
         x, y, _ = start = self._crowd.landing(slot) or enemy.place()
         key = (polygon, x // _COMPANY, y // _COMPANY, goal, enemy.archetype, old)
-        if key not in self._searched:
-            if len(self._searched) == _SEARCHES_IN_A_TICK:
-                return old, False
-            limit = math.inf if short else float(routes.walkers["span"][slot])
-            way = routing.passages(enemy.profile, self._mesh, costs, (start, goal), old, limit)
-            self._searched[key] = self._errand(way[0], goal) if way else None
-        return self._searched[key], True
+        if key in self._searched:
+            return self._searched[key], True
+        alike = (island, goal, enemy.archetype)
+        if (
+            len(self._searched) == _SEARCHES_IN_A_TICK
+            or self._mesh.doorways.work >= self._last_work
+        ):
+            for place, errand in self._chosen.get(alike, ()) if aim != island and not old else ():
+                if math.dist(place, start) <= _NEIGHBOURLY:
+                    return errand, True
+            return old, False
+        limit = math.inf if short else float(routes.walkers["span"][slot])
+        way = routing.passages(enemy.profile, self._mesh, costs, (start, goal), old, limit)
+        chosen = self._searched[key] = self._errand(way[0], goal) if way else None
+        if chosen:
+            self._chosen.setdefault(alike, []).append((start, chosen))
+        return chosen, True
 
     def _errand(self, passage: Passage, goal: Inner) -> Errand:
         return Errand(self._routing.shut[passage.door], passage.near, goal)
