@@ -11,7 +11,8 @@ from support import python
 import lurker
 from lurker.simulation.saving import _background
 
-PRESETS = "guard guard_tree zombie scout mother stalker soldier archer charger boss jumper".split()
+PRESETS = ["guard", "guard_tree", "zombie", "scout", "mother", "stalker"]
+PRESETS += ["soldier", "archer", "charger", "boss", "jumper"]
 
 
 @pytest.fixture

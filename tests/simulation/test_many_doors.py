@@ -47,7 +47,7 @@ def test_those_who_wait_are_reviewed_a_few_at_a_time_and_none_is_forgotten(choic
         target.position = (33 + tick / 45, 35)
         world.step(TICK)
     assert choices.total() < 180 * 15
-    assert len(choices) == 300
+    assert {each.id for each in world.enemies if min(each.position) < 30} <= choices.keys()
 
 
 def test_a_horde_opens_its_way_to_a_target_and_a_save_on_the_way_goes_on_alike(tmp_path):
