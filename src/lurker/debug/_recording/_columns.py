@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lurker._jit import Floats, Longs
+from lurker._jit import Floats, Ints2, Longs
 
 
 def pack(
@@ -16,9 +16,15 @@ def pack(
 ) -> dict[str, Any]:
     """The rows in an order, as differences. ``steps`` says what 1 stands for in each column."""
     scaled = np.array([columns[name] / step for name, step in steps.items()])
-    changes = np.diff(np.rint(scaled[:, order]).astype(np.int64), prepend=0).astype(np.int32)
+    return pack_whole(np.rint(scaled[:, order]).astype(np.int64).astype(np.int32), steps)
+
+
+def pack_whole(columns: Ints2, steps: Mapping[str, float]) -> dict[str, Any]:
+    """`pack`, for columns that are already in order and counted in their steps."""
+    changes = columns.copy(order="C")
+    changes[:, 1:] -= columns[:, :-1]
     # With the sign in the lowest bit, the upper bytes of a small change are all zero.
-    folded = ((changes << 1) ^ (changes >> 31)).astype("<i4", order="C")
+    folded = ((changes << 1) ^ (changes >> 31)).astype("<i4", copy=False)
     planes = folded.view(np.uint8).reshape(len(steps), -1, 4).transpose(0, 2, 1)
     return {"steps": steps, "planes": planes.tobytes()}
 

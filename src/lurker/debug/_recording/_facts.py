@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import itertools
 import math
 import reprlib
@@ -37,20 +38,25 @@ def of_event(event: Event, units_per_metre: float) -> tuple[str, Facts]:
     """Its class's name and its fields, with ``{"id": n}`` for a handle."""
     # Rounded to a power of two, a point's numbers end in zero bits, which compress to nothing.
     fields, step = {}, 2.0 ** (min(math.floor(math.log2(units_per_metre)), 0) - _EVENT_BITS)
-    for field in dataclasses.fields(event):
-        value = getattr(event, field.name)
+    for name in _field_names(type(event)):
+        value = getattr(event, name)
         if type(value) is tuple:
             value = [round(part / step) * step for part in value]
-        elif field.name == "loudness":
+        elif name == "loudness":
             value = round(value * 2**_EVENT_BITS) / 2**_EVENT_BITS
-        fields[field.name] = {"id": entity_of(value).id} if isinstance(value, Handle) else value
+        fields[name] = {"id": entity_of(value).id} if isinstance(value, Handle) else value
     return type(event).__name__, fields
+
+
+@functools.cache
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
 
 
 def _of_interest(enemy: Enemy) -> list[Body]:
     """Whom it is after, and the nearest of the targets."""
-    here, targets = enemy.position, enemy.world.targets
-    if len(targets) > _MOST_EXPLAINED:
+    if len(targets := enemy.world.targets) > _MOST_EXPLAINED:
+        here = enemy.position
         targets.sort(key=lambda each: math.dist(each.position, here))
     quarry = enemy.target
     return list(dict.fromkeys([quarry, *targets] if quarry else targets))[:_MOST_EXPLAINED]

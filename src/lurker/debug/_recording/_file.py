@@ -31,6 +31,7 @@ END = b"DONE"
 
 _WORD = struct.Struct("<I")
 _HEAD = struct.Struct("<4sII")
+_EFFORT = 3  # Level 9 saves a tenth of the file, and takes three times as long in one frame.
 _LARGEST_FILE = 4096 * MEGABYTE
 _LARGEST_RECORD = 2048 * MEGABYTE
 _DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -45,7 +46,7 @@ class Writer:
 
     def __init__(self, path: AnyPath) -> None:
         self.path = as_path(path)
-        self._compressor = zstandard.ZstdCompressor(level=9)
+        self._compressor = zstandard.ZstdCompressor(level=_EFFORT)
         try:
             self._stream = self.path.open("wb")
         except FileNotFoundError:

@@ -11,6 +11,7 @@ from time import monotonic
 from typing import Any
 
 from lurker._errors import BadFileError, BadValueError, LurkerError, warn
+from lurker._jit import prepare
 from lurker._storage import AnyPath
 from lurker.debug._recording import _checksums, _file, _notes
 from lurker.debug._recording._shadows import Shadows
@@ -22,6 +23,7 @@ from lurker.senses._tables import Source
 from lurker.simulation.api._body import Body
 from lurker.simulation.api._handle import SETTER, core_of
 from lurker.simulation.api._world import World
+from lurker.simulation.core import _sampling
 from lurker.simulation.saving._writing import capture
 from lurker.simulation.systems.movement._system import PATH_STEP
 
@@ -106,12 +108,13 @@ class _Session:
     """
 
     def __init__(self, world: World, path: AnyPath) -> None:
+        prepare(*_sampling.KERNELS)
         self._world, self._writer = world, _file.Writer(path)
         self._core, self.path = core_of(world), self._writer.path
         self.busy = self.closed = self._closing = False
         self._replayable = True
         self._entries: list[Any] = []
-        self._checks = bytearray()
+        self._checks, self._checksums = bytearray(), _checksums.Checksums(world)
         self._encoder = Encoder(world, self._entries)
         self._tracer = Tracer(world)
         self._written_at = self._fingerprinted_at = self._core.clock.tick
@@ -170,7 +173,7 @@ class _Session:
             return
         clock = self._core.clock
         if self._replayable:
-            self._checks += _checksums.checksum(self._world)
+            self._checks += self._checksums.take()
         self._tracer.sample()
         if clock.tick - self._written_at >= _CHUNK * clock.rate:
             self._write(self._chunk())

@@ -123,7 +123,7 @@ class _Player:
         self._checks = b"".join(file.read(_file.INPUTS, each)["checks"] for each in self._chunks)
         self._first = self._agreed = self._clock.tick
         self._until = until * self._clock.rate - 1e-6
-        self._fingerprints = 0
+        self._fingerprints, self._checksums = 0, _checksums.Checksums(world)
 
     def play(self) -> Replay:
         world, stop = self._world, _Stop()
@@ -160,12 +160,11 @@ class _Player:
             raise _Stop
 
     def ticked(self) -> None:
-        world = self._world
         at = (self._clock.tick - self._first - 1) * TICK.size
         recorded = self._checks[at : at + TICK.size]
         if len(recorded) < TICK.size:
             raise _Stop("The game was broken into in this tick, and the recording stops there.")
-        if recorded != (found := _checksums.checksum(world)):
+        if recorded != (found := self._checksums.take()):
             pairs = zip(_checksums.PARTS, TICK.unpack(recorded), TICK.unpack(found), strict=True)
             parts = ", ".join(part for part, theirs, ours in pairs if theirs != ours)
             failures = "".join(f" {each}" for each in self._schedule.failures)

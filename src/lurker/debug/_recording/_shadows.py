@@ -7,31 +7,40 @@ any time. And a mere question, such as ``world.path``, can give an area its numb
 from __future__ import annotations
 
 import marshal
-import operator
 from collections import deque
 from collections.abc import Collection, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from lurker.debug._recording._values import Decoder, Encoder
 from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.api._handle import core_of, systems_of
 from lurker.simulation.api._world import World
+from lurker.simulation.core._chance import RandomStream, state_of
 from lurker.simulation.core._entities import EnemyState, entity_of
 
 _UNSHARED = 2  # The last version of marshal whose bytes do not depend on reference counts.
+_QUICK = 4  # Twice as quick, for where a false alarm costs only a closer look.
 _EMPTY = marshal.dumps({}, _UNSHARED)
-_board, _chance = operator.attrgetter("blackboard"), operator.attrgetter("random.state")
 
 
-def seal_of(board: Any) -> bytes | None:
+def seal_of(board: Any, version: int = _UNSHARED) -> bytes | None:
     """Something that changes when a board does, even from 1 to 1.0.
 
     None if the board holds a handle, an event or an object of the game's.
     """
     try:
-        return marshal.dumps(board, _UNSHARED)
+        return marshal.dumps(board, version)
     except ValueError:
         return None
+
+
+class _Roll(NamedTuple):
+    """The enemies' parts, which last as long as they do. ``census`` tells when that is over."""
+
+    census: tuple[int, int]
+    ids: list[int]
+    boards: list[dict[str, Any]]
+    streams: list[RandomStream]
 
 
 class Shadows:
@@ -40,26 +49,37 @@ class Shadows:
     def __init__(self, world: World, encoder: Encoder, entries: list[Any]) -> None:
         self._core, self._encoder, self._entries = core_of(world), encoder, entries
         self._terrain = systems_of(world).terrain
+        self._roll = _Roll((-1, 0), [], [], [])
         self.accept()
 
     def accept(self) -> None:
         """Take the world as it is, after a step, which a replay works out for itself."""
-        enemies, groups = self._core.roster.enemies, self._core.blackboards
         self._boards: dict[int | str, bytes | str] = {
-            name: self._seal(board, name) for name, board in groups.items()
+            name: self._seal(board, name) for name, board in self._core.blackboards.items()
         }
         self._chances: dict[int, int] = {}
         self._known_areas = len(self._terrain.areas.names)
+        if self._roll.census != (census := self._census()):
+            enemies = self._core.roster.enemies
+            boards = [each.blackboard for each in enemies.values()]
+            streams = [each.random for each in enemies.values()]
+            self._roll = _Roll(census, [*enemies], boards, streams)
         # Most games write to no enemy between steps, so all are sealed as one until one must be.
-        self._everyone = seal_of(parts := self._parts(enemies))
+        self._everyone = seal_of(self._roll.boards, _QUICK)
+        self._states = [*map(state_of, self._roll.streams)]
         if self._everyone is None:
-            self._seal_each(*parts)
+            self._seal_each(self._roll.boards)
 
     def note_all(self) -> None:
         """Journal whatever the game has changed."""
-        enemies = self._core.roster.enemies
-        same = self._everyone is not None and self._everyone == seal_of(self._parts(enemies))
-        self._note(() if same else enemies.values())
+        census, _, boards, streams = self._roll
+        same = (
+            self._everyone is not None
+            and census == self._census()
+            and self._states == [*map(state_of, streams)]
+            and self._everyone == seal_of(boards, _QUICK)
+        )
+        self._note(() if same else self._core.roster.enemies.values())
 
     def note(self, things: Iterable[object]) -> None:
         """Journal the changes that a call on these handles could depend on."""
@@ -73,7 +93,7 @@ class Shadows:
         for name, board in self._core.blackboards.items():
             self._note_board(name, board)
         if enemies and self._everyone is not None:
-            self._seal_each(*marshal.loads(self._everyone))  # These bytes never leave memory.
+            self._seal_each(marshal.loads(self._everyone))  # These bytes never leave memory.
             self._everyone = None
         for enemy in enemies:
             self._note_board(enemy.id, enemy.blackboard)
@@ -81,13 +101,13 @@ class Shadows:
                 self._chances[enemy.id] = state
                 self._entries.append(["$chance", enemy.id, state])
 
-    @staticmethod
-    def _parts(enemies: dict[int, EnemyState]) -> tuple[list[int], list[Any], list[int]]:
-        return [*enemies], [*map(_board, enemies.values())], [*map(_chance, enemies.values())]
+    def _census(self) -> tuple[int, int]:
+        return self._core.roster.next_id, len(self._core.roster.enemies)
 
-    def _seal_each(self, ids: list[int], boards: list[Any], chances: list[int]) -> None:
+    def _seal_each(self, boards: list[Any]) -> None:
+        ids = self._roll.ids
         self._boards.update(zip(ids, map(self._seal, boards, ids), strict=True))
-        self._chances.update(zip(ids, chances, strict=True))
+        self._chances.update(zip(ids, self._states, strict=True))
 
     def _note_board(self, owner: int | str, board: dict[str, Any]) -> None:
         if (seal := self._seal(board, owner)) != self._boards.get(owner, _EMPTY):

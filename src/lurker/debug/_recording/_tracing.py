@@ -60,6 +60,7 @@ class Tracer:
         self._news: dict[int, None] = {}  # enemies whose explanations are worth taking at once
         self._round_robin: collections.deque[int] = collections.deque()
         self._budget = 0.0
+        self._motion: Facts = {}
         self._census = (0, 0, 0, 0)
         self._heard: tuple[list[Event], int] = ([], 0)
         self._brains: set[str] = set()
@@ -91,8 +92,12 @@ class Tracer:
             self._poses.sample(tick)
             self.sampled_at = tick
             motion = _snapshots.of_motion(self._core)
-            self._note(tick, THE_WORLD, self._whole(THE_WORLD, "motion", motion))
+            if motion != self._motion:
+                self._motion = motion
+                self._note(tick, THE_WORLD, self._whole(THE_WORLD, "motion", motion))
         deep = self._due_in_depth(_MOST_IN_BRIEF if thorough else _MOST_IN_DEPTH)
+        if not (deep or self._stale):
+            return
         brief = itertools.islice(self._stale, None if thorough else _MOST_IN_BRIEF)
         for id in dict.fromkeys([*brief, *deep]):
             self._stale.pop(id, None)

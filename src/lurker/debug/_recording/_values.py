@@ -26,10 +26,12 @@ _WIDEST = 2**63
 
 def settled(value: Any) -> Any:
     """The value with its iterators run out, so that both the journal and the call can read it."""
+    if type(value) in _PLAIN:
+        return value
+    if type(value) in (list, tuple):
+        return value if _PLAIN.issuperset(map(type, value)) else type(value)(map(settled, value))
     if isinstance(value, Iterator):
         return tuple(map(settled, value))
-    if type(value) in (list, tuple) and not _PLAIN.issuperset(map(type, value)):
-        return type(value)(map(settled, value))
     if isinstance(value, dict):
         return {key: settled(item) for key, item in value.items()}
     return value

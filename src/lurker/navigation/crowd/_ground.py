@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -117,8 +118,7 @@ class Ground:
     def preview(self, live: DynamicMesh, bodies: Bodies, slot: int) -> tuple[list[Inner], bool]:
         """The corners of a body's route and whether it arrives, found on a copy if need be."""
         live.refresh()
-        row = slice(slot, slot + 1)
-        agents, walkers = bodies.agents[row].copy(), bodies.walkers[row].copy()
+        agents, walkers = _row_of(bodies.agents, slot), _row_of(bodies.walkers, slot)
         corridor = bodies.corridors[slot]
         aimed = [walkers[f"aimed_{axis}"][0] == agents[f"goal_{axis}"][0] for axis in "xyz"]
         current = live.revision == self.seen and bodies.asks[slot] < LOST and all(aimed)
@@ -137,12 +137,17 @@ class Ground:
             corridor = corridors[0]
         corridor = corridor[walkers["first"][0] : walkers["last"][0]]
         start = footing(agents, walkers, 0)
-        end = Vec3(*walkers[["end_x", "end_y", "end_z"]][0].tolist())
+        end = Vec3(walkers["end_x"].item(), walkers["end_y"].item(), walkers["end_z"].item())
         corners = table(Corner, len(corridor) + 2)
         count = string_of(live.mesh, corridor, Vec3(*start), end, corners)
         landing = [start] if walkers["mode"][0] == ON_LINK else []
-        ahead = corners[["x", "y", "z"]][:count].tolist()
+        ahead = [corner[:3] for corner in corners[:count].tolist()]
         return [*landing, *ahead], bool(walkers["reach"][0] == COMPLETE)
+
+
+def _row_of(rows: Table[Any], slot: int) -> Table[Any]:
+    """A copy of one row. ``copy`` goes field by field, which takes ten times as long."""
+    return np.frombuffer(bytearray(rows[slot : slot + 1].tobytes()), rows.dtype)
 
 
 def plan_apart(live: DynamicMesh, bodies: Bodies, slot: int) -> Bodies:

@@ -257,11 +257,11 @@ def explanation(enemy: Enemy, target: Body | None) -> Explanation:
     target = _likeliest(enemy) if target is None else target
     core, facts = core_of(enemy), dict(_UNEXPLAINED)
     state, other = entity_of(enemy), body_in(core, target, "target")
-    for system in core.systems:
-        facts |= system.explain(state, other)
+    for explain in core.schedule.snapshots["explain"]:
+        facts |= explain(state, other)
     in_cone = all(facts[name] for name in ("hunted", "in_range", "in_height", "in_view"))
     facts["exposure"] = facts["exposure"] and Exposure(**facts["exposure"])
-    return Explanation(
+    made: Explanation = maker_of(Explanation)(
         enemy=enemy,
         target=target,
         time=core.clock.now,
@@ -272,3 +272,4 @@ def explanation(enemy: Enemy, target: Body | None) -> Explanation:
         state=enemy.state,
         **facts,
     )
+    return made

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -60,3 +61,7 @@ class RandomStream(Chance):
     def seed(self) -> int:
         """Draw a seed for a kernel's own generator."""
         return self._bits() >> 1
+
+
+state_of = operator.attrgetter("_state")
+"""`RandomStream.state`, for mapping over many streams without a Python call for each."""

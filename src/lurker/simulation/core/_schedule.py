@@ -13,6 +13,8 @@ from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.core._events import EventQueue
 from lurker.simulation.core._system import System
 
+_SNAPSHOTS = ("snapshot", "snapshot_motion", "snapshot_body", "snapshot_in_depth", "explain")
+
 
 @dataclass(slots=True, kw_only=True)
 class Stats:
@@ -76,6 +78,7 @@ class Schedule:
     Attributes:
         thinker: The enemy whose brain is running, so that its orders are told from the game's.
         failures: What brains have raised. The step raises the first once the tick is whole.
+        snapshots: By a hook's name, that hook of each system that has anything to say in it.
         unsettled: Finishes the edits that wait for the next call that changes the world, if any do.
     """
 
@@ -97,6 +100,7 @@ class Schedule:
         self._thinking = _taking_part(systems, "think")
         self._moving = _taking_part(systems, "move")
         self._resolving = _taking_part(systems, "resolve")
+        self.snapshots = {hook: _taking_part(systems, hook) for hook in _SNAPSHOTS}
 
     def need_between_steps(self, call: str) -> None:
         """Refuse a call that needs a whole world: one from a brain, or after a broken tick."""
@@ -176,6 +180,6 @@ class Schedule:
         stats.resolve += perf_counter() - moved
 
 
-def _taking_part(systems: Sequence[System], phase: str) -> list[Callable[[Any], None]]:
+def _taking_part(systems: Sequence[System], phase: str) -> list[Callable[..., Any]]:
     idle = getattr(System, phase)
     return [getattr(each, phase) for each in systems if getattr(type(each), phase) is not idle]

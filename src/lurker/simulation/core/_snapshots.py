@@ -13,16 +13,16 @@ from lurker.simulation.core._system import Facts
 def of_world(core: Core) -> Facts:
     """What changes only when the game changes it."""
     facts: Facts = {"type": "world"}
-    for system in core.systems:
-        facts |= system.snapshot()
+    for snapshot in core.schedule.snapshots["snapshot"]:
+        facts |= snapshot()
     return facts
 
 
 def of_motion(core: Core) -> Facts:
     """What changes by itself, other than bodies' poses."""
     facts: Facts = {}
-    for system in core.systems:
-        facts |= system.snapshot_motion()
+    for snapshot in core.schedule.snapshots["snapshot_motion"]:
+        facts |= snapshot()
     return facts
 
 
@@ -47,16 +47,16 @@ def of_body(core: Core, body: BodyState) -> Facts:
             "state": body.state,
             "stunned_until": body.stunned_until,
         }
-    for system in core.systems:
-        facts |= system.snapshot_body(body)
+    for snapshot in core.schedule.snapshots["snapshot_body"]:
+        facts |= snapshot(body)
     return facts
 
 
 def in_depth(core: Core, enemy: EnemyState) -> Facts:
     """What takes longer to find about an enemy."""
     facts: Facts = {}
-    for system in core.systems:
-        facts |= system.snapshot_in_depth(enemy)
+    for snapshot in core.schedule.snapshots["snapshot_in_depth"]:
+        facts |= snapshot(enemy)
     return facts
 
 
