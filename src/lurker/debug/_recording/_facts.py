@@ -7,8 +7,8 @@ import functools
 import itertools
 import math
 import reprlib
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping
+from typing import Any, cast
 
 from lurker.simulation.api._body import Body
 from lurker.simulation.api._enemy import Enemy
@@ -38,7 +38,7 @@ def of_event(event: Event, units_per_metre: float) -> tuple[str, Facts]:
     """Its class's name and its fields, with ``{"id": n}`` for a handle."""
     # Rounded to a power of two, a point's numbers end in zero bits, which compress to nothing.
     fields, step = {}, 2.0 ** (min(math.floor(math.log2(units_per_metre)), 0) - _EVENT_BITS)
-    for name in _field_names(type(event)):
+    for name in _field_names(cast(Hashable, type(event))):
         value = getattr(event, name)
         if type(value) is tuple:
             value = [round(part / step) * step for part in value]

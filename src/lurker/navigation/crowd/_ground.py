@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -147,7 +147,8 @@ class Ground:
 
 def _row_of(rows: Table[Any], slot: int) -> Table[Any]:
     """A copy of one row. ``copy`` goes field by field, which takes ten times as long."""
-    return np.frombuffer(bytearray(rows[slot : slot + 1].tobytes()), rows.dtype)
+    row: Any = np.frombuffer(bytearray(rows[slot : slot + 1].tobytes()), rows.dtype)
+    return cast("Table[Any]", row)
 
 
 def plan_apart(live: DynamicMesh, bodies: Bodies, slot: int) -> Bodies:
