@@ -264,6 +264,15 @@ def test_keys_that_can_have_no_effect_are_warned_of(tmp_path):
     (file := tmp_path / "king.toml").write_text('extends = "boss"\n[attack]\ndamage = 99')
     with pytest.warns(lurker.LurkerWarning, match=r"king\.toml: attack has no effect"):
         lurker.Profile.load(file)
+    with pytest.warns(lurker.LurkerWarning, match=r"wall_stun has no effect until attack\.dash"):
+        lurker.Profile(attack={"wall_stun": 1})
+    file.write_text('extends = "boss"')
+    world = lurker.World(field())
+    world.spawn(lurker.Profile.load(file), (50, 50))
+    world.watch_files()
+    file.write_text('extends = "boss"\nattack.reach = 9')
+    with pytest.warns(lurker.LurkerWarning, match=r"king\.toml: attack has no effect"):
+        world.run(0.5)
     with warnings.catch_warnings(action="error"):
         file.write_text(lurker.Profile.preset("boss").to_toml(), "utf-8")
         lurker.Profile.load(file)

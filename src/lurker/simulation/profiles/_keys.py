@@ -25,7 +25,10 @@ CUSTOM = "custom"
 ATTACKS = "attacks"
 _MOST_ATTACKS = 256
 NAMES = ("name", "brain", "team")
-_FOR_PROJECTILES = ("projectile_gravity", "projectile_radius", "projectile_range", "lead")
+_SWITCHED_BY = {
+    "projectile_speed": ("projectile_gravity", "projectile_radius", "projectile_range", "lead"),
+    "dash_speed": ("dash_distance", "wall_stun"),
+}
 _LENGTHS = ("m", "m/s", "m/s²")
 
 
@@ -182,9 +185,13 @@ def idle_keys(given: Settings, profile: Any) -> Iterator[str]:
         (f"{ATTACKS}.{n}", it, profile.attacks.get(n)) for n, it in given.get(ATTACKS, {}).items()
     )
     for where, keys, attack in (("attack", given.get("attack"), profile.attack), *named):
-        idle = [key for key in _FOR_PROJECTILES if keys and keys.get(key)]
-        if idle and attack.hits and not attack.projectile_speed:
-            yield f"{where}.{idle[0]} has no effect until {where}.projectile_speed is above 0."
+        if not (keys and attack and attack.hits):
+            continue
+        for switch, dependants in _SWITCHED_BY.items():
+            if not getattr(attack, switch) and (idle := [*filter(keys.get, dependants)]):
+                yield f"{where}.{idle[0]} has no effect until {where}.{switch} is above 0."
+        if keys.get("far_accuracy") and not (attack.ranged or attack.projectile_speed):
+            yield f"{where}.far_accuracy has no effect until {where}.ranged is true."
 
 
 def _section(section: str, given: object, units_per_metre: float, where: str = "") -> Settings:

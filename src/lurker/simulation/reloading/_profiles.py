@@ -8,12 +8,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from lurker._errors import BadFileError, LurkerError
+from lurker._errors import BadFileError, LurkerError, warn
 from lurker._storage import MEGABYTE, Stamps, decode_text, read_bytes
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState, entity_of
-from lurker.simulation.profiles._files import read_file
-from lurker.simulation.profiles._keys import Settings
+from lurker.simulation.profiles._files import own_settings, read_file
+from lurker.simulation.profiles._keys import Settings, idle_keys
 from lurker.simulation.profiles._profile import Profile, reloaded
 from lurker.simulation.systems.pools._pool import PoolState
 from lurker.simulation.systems.pools._system import PoolSystem
@@ -78,10 +78,11 @@ class ProfileFiles:
         before = source.settings
         try:
             with source.stamps.taking():
-                source.settings = read_file(path)
+                source.settings, own = read_file(path), own_settings(path)
             self._latest.clear()
             everyone = self._core.roster.enemies.values()
-            changed = self._update([it for it in everyone if it.profile.source == path])
+            users = [it for it in everyone if it.alive and it.profile.source == path]
+            changed = self._update(users)
         except LurkerError as error:
             source.settings = before
             self._latest.clear()
@@ -92,6 +93,8 @@ class ProfileFiles:
         source.texts, source.complaint = texts_of(source.stamps), ""
         if changed or before is not None:
             self._report(f"Reloaded {path.name}.", True)
+        for message in idle_keys(own, users[0].profile) if changed else ():
+            warn(f"{path}: {message}")
 
     def _update(self, enemies: Iterable[EnemyState]) -> bool:
         pairs = [(each, self._current(each.profile)) for each in enemies if each.alive]
