@@ -14,7 +14,7 @@ import numpy as np
 from lurker._jit import I32, Floats2, Ints, Longs, Record, Table, helper, inline, table
 from lurker.geometry._prisms import Prism
 from lurker.geometry._space import apart, point_at, set_point
-from lurker.geometry._sweeps import NO_PRISM, Solids, cast_prisms, cast_triangles
+from lurker.geometry._sweeps import NO_PRISM, Solids, cast_prisms, cast_triangles, nearest_surface
 from lurker.geometry._vectors import Vec2, Vec3, between, length, minus, nearest_share, plus, scaled
 from lurker.navigation._heap import Slot, new_heap, pop, push
 from lurker.navigation.flight._fitting import BENDS, Hull, fit, ray_share, slide_to, without_prisms
@@ -291,8 +291,13 @@ def _is_under_level(solids: Solids, at: Vec3, mask: int) -> bool:
 
 @helper
 def _may_stop_at(solids: Solids, quest: Quest, at: Vec3) -> bool:
-    """The underside of the ground is no way to get near something that stands on it."""
-    mask = quest.hull.mask
+    """The underside of the ground is no way to get near something that stands on it.
+
+    Nor will a node in a prism do: the whole roadmap would be searched for a way to it.
+    """
+    ball, mask = quest.hull
+    if len(solids.prisms) and nearest_surface(solids, at, ball, 1.0, mask).sizes < 0.999:
+        return False
     return (
         not _is_under_level(solids, at, mask)
         or _is_under_level(solids, quest.goal, mask)
@@ -317,7 +322,8 @@ def _mark_landings(solids: Solids, roadmap: Roadmap, search: Search, quest: Ques
         node = int(search.nearby[index])
         if visits[roadmap.islands[node]].landfall == stamp:
             at = point_at(roadmap.points, node)
-            if ray_share(solids, at, quest.goal, quest.hull.mask) == 1.0:
+            sees = ray_share(solids, at, quest.goal, quest.hull.mask) == 1.0
+            if sees and _may_stop_at(solids, quest, at):
                 return node
     best, least = NO_NODE, math.inf
     search.counts[_WORK] += len(roadmap.points) // 64
