@@ -40,6 +40,7 @@ def _ai() -> Row:
         return run
 
     lurker.World.step, game.martians.follow = timed(step), timed(follow)
+    game.doors.follow = timed(game.doors.follow)
     try:
         while game.state.outcome is None and game.world.time < 300:
             times.append(0.0)
