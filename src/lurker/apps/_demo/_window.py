@@ -163,7 +163,7 @@ class Window:
             self._flash -= seconds
             for news in game.step(seconds, controls):
                 if isinstance(news, lurker.Hit) and news.victim == game.player:
-                    self._flash = max(self._flash, _FLASH * min(event.damage / _HARD_HIT, 1.0))
+                    self._flash = max(self._flash, _FLASH * min(news.damage / _HARD_HIT, 1.0))
         else:
             game.world.step(0)  # Edits are taken up in a pause too.
         if outcome := self._editing.take_news(game):
