@@ -76,6 +76,7 @@ class ProjectileSystem(System):
         self._occupied = np.zeros(0, np.bool_)
         self._edits = self._edited_at = 0  # the collision world's count, and when that changed
         self._harms: dict[int, Harm] = {}
+        self._latest = Harm(None, None, 0.0)
         self._teams = 0  # a bit for each that some projectile can hit
         self._next_id = 1
         self._were_at: dict[int, Inner] = {}  # each target, at the last tick
@@ -149,6 +150,8 @@ class ProjectileSystem(System):
 
     def on_remove(self, body: BodyState) -> None:
         """Its projectiles fly on, and can hit whoever takes its slot."""
+        if self._latest.by is body:
+            self._latest = self._latest._replace(by=None)
         if self._harms:
             owners = self.flight().shots["owner"]
             owners[owners == body.slot] = NOBODY
@@ -199,7 +202,10 @@ class ProjectileSystem(System):
             )
             self._hits, self._out = table(Hit, 2 * rows), _outcomes(self._core.frame, rows)
             self._probes, self._occupied = _probes(2 * rows), np.zeros(_flight.CELLS**2, np.bool_)
-        self._harms[id], self._room.clear[row] = harm, 0
+        # The shots of a fan or a stream share one harm, which spares memory and the collector.
+        if harm != self._latest:
+            self._latest = harm
+        self._harms[id], self._room.clear[row] = self._latest, 0
         self._teams |= self._mask(harm)
         return row
 
