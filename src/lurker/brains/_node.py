@@ -54,7 +54,7 @@ class BaseNode(Node):
         name: The name of a state, a step or a goal. For other nodes, the label.
         origin: The node that the user made, of which this may be a numbered copy.
         index: Its number in a `Brain`, in reading order. Those beneath it follow, up to ``end``.
-        innermost_first: All those numbers, in the order in which to halt them.
+        innermost_first: Of those, the ones that can be running, in the order in which to halt them.
         listens: The events that it could react to.
         polled: The conditions that it polls. In a `Brain`, those of the nodes beneath it too.
     """
@@ -92,7 +92,8 @@ class BaseNode(Node):
         nodes.append(placed)
         placed.children = tuple(child.place(nodes) for child in self.children)
         placed.end = len(nodes)
-        placed.innermost_first = tuple(reversed(range(placed.index, placed.end)))
+        beneath = reversed(nodes[placed.index :])
+        placed.innermost_first = tuple(each.index for each in beneath if each.kind != "condition")
         placed.polled += tuple(each for child in placed.children for each in child.polled)
         return placed
 

@@ -13,6 +13,8 @@ from __future__ import annotations
 
 import copy
 import math
+import struct
+import threading
 import weakref
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -31,9 +33,22 @@ from lurker.geometry._soup_index import SoupIndex
 _laid_out = np.ascontiguousarray
 _NO_HITS = table(Hit, 0)
 _MASKS = list(np.arange(256, dtype=np.uint8).reshape(-1, 1))
+_TWO_POINTS = struct.Struct("6d")
 _COMPASS = np.linspace(-math.pi, math.pi, 5)
 _STEP_OFF = 100 * FORGIVEN
 _FARTHEST = 1e7
+
+
+class _OneRay(threading.local):
+    """Arrays for a single ray, with views to fill them by. Making them takes longer than a ray."""
+
+    def __init__(self) -> None:
+        ends, masks, clear = np.zeros((2, 3)), np.zeros(1, np.uint8), np.zeros(1, np.bool_)
+        rays = Rays(ends[:1], ends[1:], masks, clear, _NO_HITS)
+        self.parts = rays, ends.data, masks.data, clear.data
+
+
+_ONE_RAY = _OneRay()
 
 
 class RayHit(NamedTuple):
@@ -79,8 +94,13 @@ class CollisionWorld:
 
     def is_clear(self, a: Inner, b: Inner, mask: int) -> bool:
         """Whether one line is free of the layers in the mask."""
-        ends = np.array((a, b), np.float64)
-        return bool(self._trace(ends[:1], ends[1:], mask, _NO_HITS)[0])
+        rays, ends, masks, clear = _ONE_RAY.parts
+        _TWO_POINTS.pack_into(ends, 0, *a, *b)
+        masks[0] = mask
+        self.fixed.trace(rays)
+        if self.prisms.row_of:
+            self.prisms.trace(rays)
+        return clear[0] != 0
 
     def cast(self, a: Inner, b: Inner, mask: int) -> RayHit | None:
         """The first thing met on the way from a to b. From inside a wall that is at share 0."""

@@ -165,6 +165,9 @@ def _sweep(scene: Scene, bins: Bins, probes: Probes, count: int, slot: int, swee
     for row in range(line_of(spread, offset - radius), line_of(spread, offset + radius) + 1):
         first, end = in_row(bins, spread, row, agent.x - radius, agent.x + radius)
         for who in bins.binned[first:end]:
+            east, north = scene.agents[who].x - agent.x, scene.agents[who].y - agent.y
+            if east * east + north * north > radius * radius:
+                continue
             presence = scene.presences[who]
             if who == slot or not (acuity.hunts >> presence.team) & 1:
                 continue

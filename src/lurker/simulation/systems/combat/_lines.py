@@ -50,7 +50,8 @@ class Lines:
 
     def to_begin(self, enemy: EnemyState, victim: BodyState, move: Move) -> Line | str:
         """The line for an attack that is to start now, or the reason why there is none."""
-        if victim.alive and gap_between(enemy, victim) < move.settings.min_range:
+        least = move.settings.min_range
+        if least and victim.alive and gap_between(enemy, victim) < least:
             return "too near"
         line = self.to_land(enemy, victim, move)
         if isinstance(line, Line) and move.spares_friends and self.friend_in(enemy, victim, line):
@@ -73,9 +74,9 @@ class Lines:
 
     def clear_line(self, enemy: EnemyState, victim: BodyState, move: Move) -> Line | None:
         """Chest to chest, or else from the eye to whatever part shows. The senses test the same."""
-        chest = victim.chest()
-        if self._collision.is_clear(enemy.chest(), chest, move.mask):
-            return Line(enemy.chest(), chest)
+        origin, chest = enemy.chest(), victim.chest()
+        if self._collision.is_clear(origin, chest, move.mask):
+            return Line(origin, chest)
         if not move.at_parts:
             return None
         (x, y, z), (far_x, far_y, far_z) = enemy.place(), victim.place()

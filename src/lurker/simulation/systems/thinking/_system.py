@@ -151,7 +151,7 @@ class ThinkingSystem(System):
     def post(self, body: BodyState, event: object) -> None:
         """Keep an event for a brain's next think, if the brain could react to it."""
         head = self._heads.get(body)
-        if head is not None and head.brain is not None and body.alive and head.brain.listens(event):
+        if head is not None and head.brain is not None and head.brain.listens(event) and body.alive:
             head.mail += (event,)
             self._alarms.cells[body.slot] = WAKE_NOW
 
