@@ -8,7 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import numpy as np
 import shapely
-from horde import HUNTING, RADIUS, TICK, Horde, Run, ms, watch, watch_detour
+from horde import HUNTING, RADIUS, TICK, Horde, Run, ms, race, watch
 from recast import library
 from report import Row, UnavailableError, real_level
 
@@ -23,14 +23,14 @@ _ZOMBIES = 2000
 
 def measure() -> list[Row]:
     library()
-    rows = [*_small(), *_horde(1000, 3), *_horde(10_000, 4), *_zombies()]
+    rows = [*_small(), *_horde(1000, 5), *_horde(10_000, 6), *_zombies()]
     return rows + _growth()
 
 
 def _small() -> list[Row]:
     few, guards = Horde(30), Horde(1000, kinds=["guard"])
-    small = watch(few.world, few.move_targets, sample=False).median
-    large = watch(guards.world, guards.move_targets, sample=False).median
+    small = watch(few.world, few.move_targets, sample=False).mean
+    large = watch(guards.world, guards.move_targets, sample=False).mean
     return [
         Row("A step of 30 enemies", ms(small), "", "under 0.2 ms", small < 0.2e-3),
         Row("A step of 1,000 guards", ms(large), "", "under 3 ms", large < 3e-3),
@@ -45,9 +45,9 @@ def _horde(count: int, factor: int) -> list[Row]:
         if round(horde.world.time / TICK) % 120 == 119:
             hunting.append(np.mean([each.state in HUNTING for each in horde.world.enemies]))
 
-    ours = watch(horde.world, between)
+    ours, peer = race(horde.world, between, horde.floor, _PEER_SPEED)
     slowest = _reaction(horde)
-    rows = _beside_detour(name, ours, watch_detour(horde.floor, ours, _PEER_SPEED), factor)
+    rows = _beside_detour(name, ours, peer, factor)
     rows += [
         Row(f"{name}: p99 / median", f"{ours.spike:.2f}", "", "1.5 at most", ours.spike <= 1.5),
         Row(f"{name}: hunting", f"{min(hunting):.0%} or more", "", "10%", min(hunting) >= 0.1),
@@ -57,14 +57,14 @@ def _horde(count: int, factor: int) -> list[Row]:
         rows.append(_beside_rvo(name, ours))
         shared = Horde(count, threads=2)
         threaded = watch(shared.world, shared.move_targets, sample=False)
-        rows.append(Row(f"{name}, on two threads", ms(threaded.median)))
+        rows.append(Row(f"{name}, on two threads", ms(threaded.mean)))
     return rows
 
 
 def _beside_detour(name: str, ours: Run, peer: Run, factor: int) -> list[Row]:
-    ratio = peer.median / ours.median
-    speed = f"DetourCrowd {ms(peer.median)} ({ratio:.1f} ×)"
-    rows = [Row(f"{name}: a step", ms(ours.median), speed, f"{factor} × faster", ratio >= factor)]
+    ratio = peer.mean / ours.mean
+    speed = f"DetourCrowd {ms(peer.mean)} ({ratio:.1f} ×)"
+    rows = [Row(f"{name}: a step", ms(ours.mean), speed, f"{factor} × faster", ratio >= factor)]
     for what, mine, theirs in [
         ("overlapping", ours.overlap, peer.overlap),
         ("stuck", ours.stuck, peer.stuck),
@@ -115,9 +115,9 @@ def _beside_rvo(name: str, ours: Run) -> Row:
             began = time.perf_counter()
             peer.do_step()
             steps.append(time.perf_counter() - began)
-    theirs = float(np.median(steps[120:]))
-    text = f"pyrvo {ms(theirs)} ({theirs / ours.median:.1f} ×)"
-    return Row(f"{name}: a step", ms(ours.median), text, "no slower", ours.median <= theirs)
+    theirs = float(np.mean(steps[120:]))
+    text = f"pyrvo {ms(theirs)} ({theirs / ours.mean:.1f} ×)"
+    return Row(f"{name}: a step", ms(ours.mean), text, "no slower", ours.mean <= theirs)
 
 
 def _zombies() -> list[Row]:
@@ -142,11 +142,10 @@ def _zombies() -> list[Row]:
             unrouted.difference_update(started)
             routed_at.append(world.time)
 
-    ours = watch(world, between)
     floor = shapely.transform(
         geometry_of(level).shape.floor, lambda points: points + geometry_of(level).frame.origin[:2]
     )
-    rows = _beside_detour(name, ours, watch_detour(floor, ours, profile.movement.run_speed), 4)
+    rows = _beside_detour(name, *race(world, between, floor, profile.movement.run_speed), 4)
     last = routed_at[-1]
     return [*rows, Row(f"{name}: all have a route", f"{last:.2f} s", "", "0.5 s", last <= 0.5)]
 
@@ -165,7 +164,7 @@ def _weigh(count: int) -> tuple[float, int]:
     before = psutil.Process().memory_info().rss
     horde = Horde(count)
     run = watch(horde.world, horde.move_targets, sample=False)
-    return run.median, psutil.Process().memory_info().rss - before
+    return run.mean, psutil.Process().memory_info().rss - before
 
 
 def _growth() -> list[Row]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +23,7 @@ HUNTING = {"chase", "attack", "investigate", "search"}
 
 _BLOCK, _BOX = 16.0, 4.0
 _ORBIT, _TARGET_SPEED = 6.0, 4.0
-_SAMPLE = 15  # ticks
+_SAMPLE, _TURN = 15, 60  # ticks
 _THERE = 2.0  # metres from its goal within which a body is not counted as wanting to move
 
 
@@ -91,6 +91,10 @@ class Run(NamedTuple):
     goals: np.ndarray
 
     @property
+    def mean(self) -> float:
+        return float(np.mean(self.steps))
+
+    @property
     def median(self) -> float:
         return float(np.median(self.steps))
 
@@ -122,40 +126,75 @@ class Run(NamedTuple):
         return float(np.mean(shares))
 
 
+class _Log:
+    """A `Run` in the making."""
+
+    def __init__(self) -> None:
+        self.steps: list[float] = []
+        self.places: list[np.ndarray] = []
+        self.goals: list[np.ndarray] = []
+
+    def time(self, step: Callable[[float], object]) -> None:
+        began = time.perf_counter()
+        step(TICK)
+        self.steps.append(time.perf_counter() - began)
+
+    def run(self) -> Run:
+        return Run(np.array(self.steps[WARM_UP:]), np.array(self.places), np.array(self.goals))
+
+
 def watch(world: lurker.World, between: Callable[[], None], sample: bool = True) -> Run:
     """Time the whole of ``world.step``: 10 s, after 2 s."""
-    steps, places, goals = [], [], []
+    log = _Log()
+    for _ in _play(world, between, log, sample):
+        pass
+    return log.run()
+
+
+def race(
+    world: lurker.World, between: Callable[[], None], floor: shapely.Geometry, speed: float
+) -> tuple[Run, Run]:
+    """`watch` a world and DetourCrowd by turns of a second, so that both meet the same noise."""
+    ours, theirs = _Log(), _Log()
+    for _ in zip(
+        _play(world, between, ours, True), _follow(floor, ours, speed, theirs), strict=True
+    ):
+        pass
+    return ours.run(), theirs.run()
+
+
+def _play(
+    world: lurker.World, between: Callable[[], None], log: _Log, sample: bool
+) -> Iterator[None]:
     for tick in range(WARM_UP + MEASURED):
         between()
         if sample and tick % _SAMPLE == 0:
-            places.append(world.positions)
-            goals.append(np.array([each.destination or each.position for each in world.enemies]))
-        began = time.perf_counter()
-        world.step(TICK)
-        steps.append(time.perf_counter() - began)
-    return Run(np.array(steps[WARM_UP:]), np.array(places), np.array(goals))
+            log.places.append(world.positions)
+            log.goals.append(np.array([it.destination or it.position for it in world.enemies]))
+        log.time(world.step)
+        if tick % _TURN == _TURN - 1:
+            yield
 
 
-def watch_detour(floor: shapely.Geometry, ours: Run, speed: float) -> Run:
+def _follow(floor: shapely.Geometry, ours: _Log, speed: float, log: _Log) -> Iterator[None]:
     """DetourCrowd at its cheapest avoidance, sent where Lurker's brains sent their bodies.
 
     Only its update is timed, and a goal is sent again only once it has moved by a metre.
     """
     mesh = Recast.from_floor(floor, radius=RADIUS, cell=RADIUS / 2)
     crowd = DetourCrowd(mesh, ours.places[0], radius=RADIUS, speed=speed, quality=0)
-    steps, places, goals, sent = [], [], [], ours.places[0].copy()
+    sent = ours.places[0].copy()
     for tick in range(WARM_UP + MEASURED):
         if tick % _SAMPLE == 0:
             wanted = ours.goals[tick // _SAMPLE]
             moved = np.flatnonzero(np.linalg.norm(wanted - sent, axis=1) > 1.0)
             sent[moved] = wanted[moved]
             crowd.go_to(sent[moved], moved)
-            places.append(crowd.state()[0][:, ::2])
-            goals.append(sent.copy())
-        began = time.perf_counter()
-        crowd.step(TICK)
-        steps.append(time.perf_counter() - began)
-    return Run(np.array(steps[WARM_UP:]), np.array(places), np.array(goals))
+            log.places.append(crowd.state()[0][:, ::2])
+            log.goals.append(sent.copy())
+        log.time(crowd.step)
+        if tick % _TURN == _TURN - 1:
+            yield
 
 
 def ms(seconds: float) -> str:

@@ -37,7 +37,7 @@ from lurker._jit._numba_types import numba_type
 from lurker._jit._types import Record
 from lurker._storage import MEGABYTE, cache_folder, trim_cache, write_bytes
 
-_COMPILER_REVISION = 2  # Raise it when a change to ``_compiler`` alters the machine code.
+_COMPILER_REVISION = 3  # Raise it when a change to ``_compiler`` alters the machine code.
 _MOST_BYTES = 128 * MEGABYTE
 _MOST_FILES = 1024
 _TOOLS = ("numba", "llvmlite", "numpy")

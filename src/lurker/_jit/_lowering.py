@@ -146,15 +146,22 @@ class Lowering(Lower):  # type: ignore[misc]
         """An index, counted from the end if it is negative, and known to be in bounds."""
         builder = self.builder
         place = self.context.cast(builder, place, kind, types.intp if kind.signed else types.uintp)
-        if kind.signed:
-            is_negative = builder.icmp_signed("<", place, place.type(0))
-            place = builder.select(is_negative, builder.add(place, size), place)
-        onward = builder.append_basic_block()
-        # Without its sign, an index that is still negative is too large, so one test does.
+        plain, onward = builder.block, builder.append_basic_block()
+        unusual = builder.append_basic_block() if kind.signed else self._out_of_bounds
+        # Without its sign a negative index is too large, so the usual case takes one test.
         is_inside = builder.icmp_unsigned("<", place, size)
-        builder.cbranch(is_inside, onward, self._out_of_bounds).set_weights([99, 1])
+        builder.cbranch(is_inside, onward, unusual).set_weights([100_000, 1])
         builder.position_at_end(onward)
-        return place
+        if not kind.signed:
+            return place
+        with builder.goto_block(unusual):
+            wrapped = builder.add(place, size)
+            is_inside = builder.icmp_unsigned("<", wrapped, size)
+            builder.cbranch(is_inside, onward, self._out_of_bounds)
+        either = builder.phi(place.type)
+        either.add_incoming(place, plain)
+        either.add_incoming(wrapped, unusual)
+        return either
 
     @functools.cached_property
     def _out_of_bounds(self) -> Any:

@@ -68,7 +68,7 @@ def spend_kick(walker: Walker, seconds: float) -> Vec2:
     return scaled(kick, seconds)
 
 
-@helper
+@inline
 def turn(agent: Agent, walker: Walker, going: Vec2) -> None:
     """Turn towards where it is going, or as it was told to, or else to what it follows."""
     face, goal = Vec2(agent.face_x, agent.face_y), going

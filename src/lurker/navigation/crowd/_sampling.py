@@ -146,6 +146,8 @@ def best_velocity(
             Vec2(head.x * ahead - head.y * aside, head.y * ahead + head.x * aside), speed
         )
         cost += _WAVERING * distance(tried, now) / speed
+        if cost >= least:
+            continue
         risk, worst = _worst_danger(threats, worst, tried, foresight, cost, least)
         if number == 0 and risk < _NEGLIGIBLE:
             break
