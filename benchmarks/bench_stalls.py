@@ -204,14 +204,15 @@ def _collections() -> Figures:
     for count, side, seconds in ((_MANY, 200, 30), (25_000, 500, 5)):
         world = _loaded(_pillars(side), "guard", count, freeze=False)
         yield f"A full collection with {count:,} guards, not frozen", _milliseconds(gc.collect)
-        gc.freeze()
         player = world.add_target((side / 2, side / 2))
-        pauses.clear()
-        world.alert(player.position, target=player)
-        for _ in range(60 * seconds):
-            world.step(1 / 60)
-        work = f"The longest collection in {seconds} s after an alert to {count:,} guards"
-        yield work, 1000 * max(pauses, default=0.0)
+        for state in ("not frozen", "frozen"):
+            pauses.clear()
+            world.alert(player.position, target=player)
+            for _ in range(60 * seconds):
+                world.step(1 / 60)
+            work = f"The longest collection in {seconds} s after an alert to {count:,} guards"
+            yield f"{work}, {state}", 1000 * max(pauses, default=0.0)
+            gc.freeze()
 
 
 _SCENES = {

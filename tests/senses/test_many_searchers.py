@@ -109,3 +109,13 @@ def test_a_game_saved_while_work_is_waiting_goes_on_alike(group, tmp_path):
         for each in (world, loaded):
             each.run(0.5)
         assert loaded.fingerprint() == world.fingerprint()
+
+
+def test_maps_give_way_to_a_rush_of_brains_but_not_for_long(work):
+    world = crowd(40)
+    world.run(1)
+    for tick in range(40):
+        world.alert((50, 90))
+        world.step(TICK)
+        assert tick or not work["patch_of"]
+    assert len(world.beliefs) == 40

@@ -65,7 +65,7 @@ def test_a_level_full_of_obstacles_leaves_little_for_its_first_step(carvings):
     world.prepare(walker())
     for n in range(400):
         world.add_obstacle((2 + 2.8 * (n % 20), 2 + 2.8 * (n // 20), 0.5, 0.5))
-    assert 5 < len(carvings) < 10
+    assert 20 < len(carvings) < 30
 
 
 def test_each_change_shows_in_the_next_query():

@@ -28,7 +28,7 @@ from lurker.simulation.saving._writing import SaveWriter
 # the thread sleeps after every few pieces of its work, each of which is some tens of microseconds.
 _PIECES_BETWEEN_NAPS = 3
 _NAP = 1e-4  # seconds
-_VALUES_IN_A_COPY = 200
+_VALUES_IN_A_COPY = 50
 _MOST_WAITING = 4  # copies. A game that saves faster than they are written has to wait.
 
 _THREADS: deque[threading.Thread] = deque()

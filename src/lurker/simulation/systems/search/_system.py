@@ -20,7 +20,7 @@ from lurker.navigation._mesh import BodySize
 from lurker.navigation.crowd import Status
 from lurker.senses import _lookout, _noticing, belief
 from lurker.senses._lookout import Silhouette
-from lurker.senses._tables import NOBODY, Source
+from lurker.senses._tables import NOBODY, WAKE_NOW, Source
 from lurker.senses.belief import BeliefMap, Lead, Seeker, Workshop
 from lurker.simulation.core._archetype import Archetype, size_of
 from lurker.simulation.core._core import Core
@@ -44,6 +44,7 @@ _NOWHERE = (math.inf, math.inf, math.inf)
 _WORK_IN_A_TICK = 24
 _UPDATE_WORK, _SCAN_WORK = 1.5, 0.5  # for a map, and for each of its searchers
 _LEAST_UPDATES = 2
+_RUSH = 24  # brains with news in one tick. Maps give way to them, but for one period at most.
 _SPOTS_IN_A_TICK = 4
 _MOST_HEEDED = 12  # of a large group: those who clear the map in one update, or whose goals count
 
@@ -107,6 +108,7 @@ class SearchSystem(System):
         self._phases, self._users = Counter[int](), Counter[DynamicMesh]()
         self._workshop = Workshop(terrain.collision)
         self._busy_until = 0.0  # the tick by which the spots that are booked will be chosen
+        self._rushed_for = 0  # ticks
 
     def book_spot(self, enemy: EnemyState) -> float:
         """The seconds until a brain's turn to choose a spot. Turns go in the order of asking."""
@@ -168,7 +170,11 @@ class SearchSystem(System):
 
     def react(self, tick: int) -> None:
         """Bring in the leads of the enemies that are due, and move on the maps that are."""
-        self._workshop.work = 0
+        if not self._shifts:
+            return
+        rushed = np.count_nonzero(self._core.alarms.at <= WAKE_NOW) >= _RUSH
+        self._rushed_for = self._rushed_for + 1 if rushed else 0
+        self._workshop.work = _WORK_IN_A_TICK if 0 < self._rushed_for <= self._period else 0
         if shift := self._shifts.get(tick % self._period):
             for id in self._in_turn(sorted(shift), tick, 1):
                 self._confer(shift[id], thrifty=True)
@@ -184,9 +190,13 @@ class SearchSystem(System):
     def on_death(self, body: BodyState) -> None:
         if self._shifts.get(body.id % self._period, {}).pop(body.id, None):
             self._leave(body.id)
+            if not any(self._shifts.values()):
+                self._shifts, self._rushed_for, self._workshop.work = {}, 0, 0
 
     def save(self, out: Writer) -> None:
         searches = out.meta.setdefault("stealth", {})["searches"] = []
+        if self._rushed_for:
+            out.meta["searches_rushed_for"] = self._rushed_for
         if self._busy_until > self._core.clock.tick:
             out.meta["spots_booked_until"] = self._busy_until
         for index, search in enumerate(self._searches.values()):
@@ -203,6 +213,7 @@ class SearchSystem(System):
             )
 
     def load(self, saved: Reader) -> None:
+        self._rushed_for = int(saved.meta.get("searches_rushed_for", 0))
         self._busy_until = float(saved.meta.get("spots_booked_until", 0.0))
         for index, data in enumerate(saved.meta["stealth"]["searches"]):
             trail = _Trail(*(data["trail"][name] for name in _STORED_TRAIL))

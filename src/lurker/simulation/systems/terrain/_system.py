@@ -38,10 +38,11 @@ from lurker.simulation.systems.terrain._meshes import Meshes
 
 F = TypeVar("F", bound=FixtureState)
 
-# Of the changes to obstacles between two steps: how many are carved at once, which spares a game
-# that makes few the copy for a preview, and how many of the rest are carved together.
-_AT_ONCE = 2
-_BATCH = 64
+# Of the changes to obstacles between two steps, the first few are carved at once, which spares most
+# games the copy for a preview. None is if the step before had many.
+_AT_ONCE, _MANY = 2, 16
+# How many are carved together. New ones cut up whole polygons, which takes longer.
+_BATCH, _BATCH_OF_NEW = 64, 16
 
 
 class TerrainSystem(System):
@@ -163,7 +164,8 @@ class TerrainSystem(System):
         """Put a new or a loaded fixture in the level."""
         if fixture.carves:
             prepare(*DynamicMesh.edit_kernels)
-        self.update(self._core.roster.enter(fixture, id))
+        self._core.roster.enter(fixture, id).show(self.collision)
+        self._edit(fixture, fixture.lay, _BATCH_OF_NEW)
         return fixture
 
     def add_link(self, link: LinkState) -> LinkState:
@@ -215,7 +217,7 @@ class TerrainSystem(System):
             mesh.refresh()
 
     def begin_step(self, seconds: float) -> None:
-        self._changes = 0
+        self._changes = _AT_ONCE if self._changes > _MANY else 0
         if self._core.schedule.unsettled:
             self.settle()
 
@@ -275,9 +277,14 @@ class TerrainSystem(System):
     def snapshot(self) -> Facts:
         return {"cells": [(*cell, solid) for cell, solid in self.cells.items()]}
 
-    def _edit(self, fixture: FixtureState | None, change: Callable[[DynamicMesh], None]) -> None:
+    def _edit(
+        self,
+        fixture: FixtureState | None,
+        change: Callable[[DynamicMesh], None],
+        batch: int = _BATCH,
+    ) -> None:
         meshes = self.meshes.to_edit() if fixture is None or fixture.carves else ()
-        held = isinstance(fixture, ObstacleState) and self._joins_a_batch()
+        held = isinstance(fixture, ObstacleState) and self._joins_a_batch(batch)
         for mesh in meshes:
             if mesh.holding and not isinstance(fixture, ObstacleState):
                 self.settle()
@@ -291,12 +298,12 @@ class TerrainSystem(System):
             mesh.hold()
             self._core.schedule.unsettled = self.settle
 
-    def _joins_a_batch(self) -> bool:
+    def _joins_a_batch(self, size: int) -> bool:
         """Count a change to an obstacle, and say whether its carving can wait."""
         if self._core.schedule.stepping or self._core.roster.loading:
             return False
         self._changes += 1
-        return self._changes > _AT_ONCE and self._changes % _BATCH != 0
+        return self._changes > _AT_ONCE and self._changes % size != 0
 
     def _changed_cells(self, solid: bool) -> Ints2:
         """The cells that have been built on, or those that have been dug out."""
