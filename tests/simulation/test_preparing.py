@@ -27,7 +27,9 @@ square = lambda x, y: [at(x, y), at(x + 1, y), at(x + 1, y + 1), at(x, y + 1)]
 world = lurker.World(level)
 player = world.add_target(at(10, 12))
 world.prepare("guard", player)
+before = loaded()
 guard = world.spawn("guard", at(15, 12))
+report = {"guard": [0, sorted(loaded() - before)]}
 uses = {
     "paths": lambda: world.path(at(2, 2), at(20, 12)).on_ground(),
     "doors": lambda: world.add_door(square(12, 1), opened_by="guard"),
@@ -58,11 +60,10 @@ def the_rest():
     world.save(sys.argv[2])
     world.save_in_background(sys.argv[2]).result()
 
-names = "stalker soldier archer charger boss jumper drone scout mother".split()
+names = "stalker soldier archer charger boss jumper drone scout mother medic companion".split()
 steps = [("the rest", (), {}, the_rest)]
 steps += [(name, (), {"features": name}, use) for name, use in uses.items()]
 steps += [(name, (name,), {}, spawn(name)) for name in names]
-report = {}
 for name, profiles, features, use in steps:
     start = loaded()
     world.prepare(*profiles, **features)

@@ -267,7 +267,8 @@ class World(Delegating):
             if isinstance(each, Target):
                 self._systems.targets.mesh_of(entity_of(each))
             else:
-                self._core.roster.keep_prepared(as_profile(each))
+                self._core.roster.keep_prepared(profile := as_profile(each))
+                self._core.brains.prepare(profile)
         self._core.prepare(wanted)
 
     def reload_profiles(self) -> list[Enemy]:

@@ -70,6 +70,13 @@ class BrainTable:
                 raise
             raise MissingBrainError(f"{profile.source}: {error}") from None
 
+    def prepare(self, profile: Profile) -> None:
+        """Load what a profile's brain needs. It may have none yet, as ``spawn`` can give one."""
+        if profile.brain and (
+            brain := self._named.get(profile.brain) or presets().get(profile.brain)
+        ):
+            brain.start()
+
     def name_of(self, brain: Node | str) -> str:
         """The name that a save will know a brain by. One with no name is given a number."""
         if isinstance(brain, str):
