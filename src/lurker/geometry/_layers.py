@@ -8,9 +8,17 @@ BARRIER = 4
 """Blocks only movement: glass, a pit."""
 DOOR = 8
 OBSTACLE = 16
+PLATFORM = 32
+"""Blocks sight, sound and shots. It moves in every tick, so bodies do not steer round it."""
 
-SOLID = WALL | DOOR | OBSTACLE
+SOLID = WALL | DOOR | OBSTACLE | PLATFORM
 OPAQUE = SOLID | COVER
-IMPASSABLE = SOLID | BARRIER
+IMPASSABLE = WALL | DOOR | OBSTACLE | BARRIER
 
-BY_NAME = {"walls": WALL, "cover": COVER, "barriers": BARRIER, "doors": DOOR, "obstacles": OBSTACLE}
+BY_NAME = {
+    "walls": WALL,
+    "cover": COVER,
+    "barriers": BARRIER,
+    "doors": DOOR,
+    "obstacles": OBSTACLE | PLATFORM,
+}

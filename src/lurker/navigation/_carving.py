@@ -108,6 +108,8 @@ def _emit(
     piece, uncut = scratch.pieces[made], count == whole.count
     piece.first, piece.count, piece.area, piece.size = start, count, area, 0.0
     mark = whole.source * 32 + area
+    if whole.mark == NONE and whole.z != 0.0:  # A patch may be moved straight up.
+        mark = _hashed(mark, whole.z)
     for corner in range(count):
         a, b = (
             point_in_row(scratch.points, first + corner),

@@ -22,13 +22,14 @@ from lurker.navigation._digging import Digs
 from lurker.navigation._doorways import Doorways
 from lurker.navigation._editor import Editor, Patch
 from lurker.navigation._link_set import LinkSet
-from lurker.navigation._mesh import EVEN, NONE, TOUCH, Mesh
+from lurker.navigation._mesh import EVEN, NONE, TOUCH, Mesh, Surface
 from lurker.navigation._navmesh import NavMesh, baked_of
 from lurker.navigation._obstructions import Blocker, Obstructions
 from lurker.navigation._open_list import Search
 from lurker.navigation._path import Path, Row
 from lurker.navigation._placement import Arrival, Goal, Placed, Placer
 from lurker.navigation._queries import Queries, Settle
+from lurker.navigation._tops import ROUGH, Tops
 
 if TYPE_CHECKING:
     from lurker.navigation.jumps._jump_set import JumpSet
@@ -39,6 +40,7 @@ Arrays = dict[str, np.ndarray[Any, Any]]
 _TILE, _BLOCKER, _PAINT = range(3)
 # How far baked ground may be from the height at which a game puts things on it.
 _LEEWAY = 0.3
+_UNDERFOOT = 0.05  # metres of a top that a jump on or off it may seem to touch
 _RANDOM_TRIES = 12
 # A written position this near, in metres beyond the body's width, is a step and not a teleport.
 _LONGEST_STEP = 0.5
@@ -91,6 +93,7 @@ class DynamicMesh:
         self._editor: Editor | None = None
         self._paints: dict[int, int] = {}
         self._patches: dict[int, Patch] = {}
+        self._tops: Tops | None = None
         self._stale_boxes: list[Box] = []
         self._stale_tiles: set[int] = set()
         self._stale_links = False
@@ -165,7 +168,8 @@ class DynamicMesh:
         self.refresh()
         costs = EVEN if costs is None else costs
         even = all(costs[area] == costs[0] for area in self._paints.values())
-        return self._queries.path(start, goal, costs, self.baked.flat and even and not self._links)
+        flat = self.baked.flat and not (self._tops and self._tops.by_key)
+        return self._queries.path(start, goal, costs, flat and even and not self._links)
 
     def trip(self, start: Inner, goal: Inner, costs: Floats) -> tuple[list[Row], float, bool]:
         """The corners that a walker would take, their length, and whether they get there."""
@@ -218,18 +222,35 @@ class DynamicMesh:
     def block(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
         """Keep bodies clear of a prism. Using a key again moves it."""
         # What reaches up only to a floor is under it, and what is above the head is passed under.
-        low, high = bottom - self.size.height, max(top - _LEEWAY, bottom + _LEEWAY)
+        self._keep_clear(key, outline, bottom, max(top - _LEEWAY, bottom + _LEEWAY))
+        if self.jumps:
+            self.jumps.block(key, outline, bottom, top)
+
+    def block_with_top(self, key: int, outline: Floats2, bottom: float, top: float) -> None:
+        """`block`, for a prism in a 3D level whose top is ground. Such an edit cannot be held."""
+        self._tops = self._tops or Tops(self.baked)
+        rim, step = self._tops.put(key, outline, bottom, top).rim, self.size.climb + ROUGH
+        self._keep_clear(key, outline, bottom, top - step)
+        # Ground that is within a step of it comes right up to its rim.
+        self._put((_TILE, key), rim, 0.0, Effect(BLOCKED, top - step, top + step, baked_only=True))
+        if self.jumps:
+            self.jumps.block(key, outline, bottom, top - _UNDERFOOT)
+
+    def _keep_clear(self, key: int, outline: Floats2, bottom: float, high: float) -> None:
+        """Block the ground up to a height, unless a body on it passes under ``bottom``."""
+        low = bottom - self.size.height
         self._put((_BLOCKER, key), outline, self.size.radius, Effect(BLOCKED, low, high))
         heights = (-math.inf, math.inf) if self._things.flat else (low, high)
         self._things.blockers[key] = Blocker(outline, *heights)
-        if self.jumps:
-            self.jumps.block(key, outline, bottom, top)
 
     def unblock(self, key: int) -> None:
         """Remove a prism, if it is there."""
         self._stale_boxes += self._cutters.drop((_BLOCKER, key))
         self._things.blockers.pop(key, None)
         self.doorways.discard(key)
+        if self._tops:
+            self._stale_boxes += self._cutters.drop((_TILE, key))
+            self._tops.drop(key)
         if self.jumps:
             self.jumps.unblock(key)
 
@@ -319,9 +340,10 @@ class DynamicMesh:
 
     def _apply(self) -> None:
         editor, boxes = self._edited(), self._stale_boxes
+        patches = self._rebuild_tops() | self._rebake_tiles()
         self._stale_links |= self._gate_jumps()
-        patches = self._rebake_tiles()
-        patches |= {tile: patch for tile, patch in self._patches.items() if meets(patch.box, boxes)}
+        near = {tile: patch for tile, patch in self._patches.items() if meets(patch.box, boxes)}
+        patches = near | patches
         changed = bool(boxes) and editor.recarve(
             boxes,
             [patches[tile] for tile in sorted(patches)],
@@ -378,7 +400,7 @@ class DynamicMesh:
         for array in (surface.vertices, surface.corners, surface.starts):
             digest.update(array.tobytes())
         if self.jumps:
-            digest.update(self.jumps.starts.tobytes() + self.jumps.ends.tobytes())
+            digest.update(self.jumps.signature)
         return digest.hexdigest()[:16]
 
     @cached_property
@@ -413,11 +435,33 @@ class DynamicMesh:
             if (surface := self._digs.bake(tile)) is not None:
                 effect = Effect(BLOCKED, -math.inf, math.inf, baked_only=True)
                 self._cutters.put((_TILE, tile), outline, 0.0, effect)
-                polygons, edges = tables_of(surface)
-                polygons["source"], polygons["mark"] = source, NONE
-                ground = self.baked.mesh._replace(polygons=polygons, edges=edges)
+                ground = self._patch_ground(surface, source, 0.0)
                 rebaked[tile] = self._patches[tile] = patch._replace(ground=ground)
         return rebaked
+
+    def _rebuild_tops(self) -> dict[int, Patch]:
+        """Tops are patches too. Only a 3D level has them, and only a 2D one has tiles."""
+        if self._tops is None or not (changed := self._tops.rebuild()):
+            return {}
+        rebuilt, step = {}, self.size.climb + 2 * ROUGH
+        for key, box in changed.items():
+            source = len(self.baked.mesh.polygons) + key
+            rebuilt[key] = Patch(None, box, source)
+            self._patches.pop(key, None)
+            if (surface := self._tops.ground.get(key)) is not None:
+                ground = self._patch_ground(surface, source, step)
+                rebuilt[key] = Patch(ground, box, source)
+                self._patches[key] = Patch(ground, self._tops.by_key[key].box(0.0), source)
+        if self.jumps:
+            self.jumps.follow_tops(self._tops, changed)
+            self._links.put_found(self.jumps.starts, self.jumps.ends, self.jumps.areas)
+            self._stale_links = True
+        return rebuilt
+
+    def _patch_ground(self, surface: Surface, source: int, step: float) -> Mesh:
+        polygons, edges = tables_of(surface)
+        polygons["source"], polygons["mark"], polygons["step"] = source, NONE, step
+        return self.baked.mesh._replace(polygons=polygons, edges=edges)
 
     def _reconnect(self, editor: Editor, edited: list[Box], *, retie: bool) -> None:
         self._queries.adopt(editor.mesh)

@@ -81,13 +81,16 @@ class LinkSet:
         self.anchors = _spliced(self.anchors, 2 * number, 0, anchors)
 
     def put_found(self, starts: Floats2, ends: Floats2, areas: Ints) -> None:
-        """Add one-way links whose ends are on the baked mesh. This must come before any ``put``."""
-        self._keys = list(range(NONE - len(starts), NONE))
-        self.links, self.anchors = table(Link, 2 * len(starts)), table(Anchor, 2 * len(starts))
-        self.links["key"], self.links["area"] = np.repeat(self._keys, 2), np.repeat(areas, 2)
-        self.links["polygon"], self.anchors["within"] = UNTIED, _ON_ITS_ARC
-        for rows, points in ((self.anchors[::2], starts), (self.anchors[1::2], ends)):
+        """Lay the found jumps, as one-way links that are shut, in place of any before."""
+        keys, before = list(range(NONE - len(starts), NONE)), bisect.bisect(self._keys, NONE)
+        links, anchors = table(Link, 2 * len(keys)), table(Anchor, 2 * len(keys))
+        links["key"], links["area"] = np.repeat(keys, 2), np.repeat(areas, 2)
+        links["polygon"], anchors["within"] = UNTIED, _ON_ITS_ARC
+        for rows, points in ((anchors[::2], starts), (anchors[1::2], ends)):
             rows["x"], rows["y"], rows["z"] = points.T
+        self._keys[:before] = keys
+        self.links = _spliced(self.links, 0, 2 * before, links)
+        self.anchors = _spliced(self.anchors, 0, 2 * before, anchors)
 
     def open_found(self, clear: Bools) -> bool:
         """Open or shut each found link, and say whether any changed."""

@@ -55,7 +55,8 @@ class Polygon(Record):
     born: I32  # the revision that made it
     source: I32  # the baked polygon or the patch that it was cut from
     # The ground is the plane through (x, y, z) if columns is 0. Otherwise it is a grid of heights
-    # in Mesh.heights, row by row from samples on, whose first is at (x, y).
+    # in Mesh.heights, row by row from samples on, whose first is at (x, y). For a patch, which is
+    # level, step is the most by which the ground that it joins may be higher or lower.
     samples: I32
     columns: I32
     rows: I32

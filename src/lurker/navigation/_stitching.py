@@ -11,6 +11,7 @@ from lurker.geometry._vectors import Vec2, between, distance, dot, minus, neares
 from lurker.navigation._free_list import FreeList, free_edges, give_edges
 from lurker.navigation._index import cells_of, delist, enlist, entries_needed, gather, rows_of
 from lurker.navigation._islands import unite
+from lurker.navigation._locate import ground_height
 from lurker.navigation._mesh import (
     NONE,
     TOUCH,
@@ -123,6 +124,15 @@ def _may_join(baked: Mesh, source: int, other: int, point: Vec2) -> bool:
     return False
 
 
+@inline
+def _is_a_step(mesh: Mesh, baked: Mesh, one: int, other: int, point: Vec2) -> bool:
+    """A patch joins only the ground that is about level with it."""
+    patch = mesh.polygons[one if mesh.polygons[one].source >= len(baked.polygons) else other]
+    if patch.source < len(baked.polygons):
+        return True
+    return abs(ground_height(mesh, one, point) - ground_height(mesh, other, point)) <= patch.step
+
+
 @helper
 def _find_contacts(
     mesh: Mesh, baked: Mesh, free_list: FreeList, sides: int, polygon: int, a: Vec2, b: Vec2
@@ -141,6 +151,8 @@ def _find_contacts(
             continue
         middle, source = between(a, b, (start + stop) / 2.0 / length), mesh.polygons[polygon].source
         if not _may_join(baked, source, mesh.polygons[other.polygon].source, middle):
+            continue
+        if not _is_a_step(mesh, baked, polygon, other.polygon + 0, middle):
             continue
         if count == len(free_list.contacts):
             return NONE

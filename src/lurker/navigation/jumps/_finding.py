@@ -6,7 +6,7 @@ import hashlib
 import weakref
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import shapely
@@ -18,6 +18,7 @@ from lurker.geometry._shapes import Soup
 from lurker.geometry._soup_index import SoupIndex
 from lurker.geometry._sphere_cast import solids_of, sphere_cast, sphere_kernel
 from lurker.navigation._baked import BakedMesh
+from lurker.navigation._cutters import Box
 from lurker.navigation._mesh import NONE, BodySize
 from lurker.navigation.jumps._landings import (
     FENCED,
@@ -47,6 +48,13 @@ _SQUEEZE = 0.95  # of its radius, that a body keeps from walls as it leaps in a 
 _FOUND: weakref.WeakKeyDictionary[BakedMesh, dict[Leap, Table[Jump]]] = weakref.WeakKeyDictionary()
 
 
+class Locality(NamedTuple):
+    """Where to look for jumps, and which pairs of a brink and a landing are worth trying."""
+
+    box: Box
+    wanted: Callable[[Floats2, Floats2], Bools]
+
+
 def kernels_for(shape: Any) -> tuple[Callable[..., Any], ...]:
     """What finding jumps needs in a level of this shape."""
     if isinstance(shape, Soup):
@@ -68,17 +76,20 @@ def jumps_of(baked: BakedMesh, leap: Leap) -> Table[Jump]:
     return known[leap]
 
 
-def find_jumps(baked: BakedMesh, leap: Leap) -> Table[Jump]:
+def find_jumps(baked: BakedMesh, leap: Leap, near: Locality | None = None) -> Table[Jump]:
     """The jumps that join islands or cut a walk short, spread along each edge."""
     prepare(*kernels_for(baked.shape))
     size, world = BodySize(*map(float, baked.size)), collision_world_of(baked.shape)
     apart = max(_RADII_APART * size.radius, _LEAST_APART)
     brinks, found = _brinks(baked, apart), [table(Jump, 0)]
+    if near:
+        brinks = brinks[shapely.intersects_xy(shapely.box(*near.box), brinks["x"], brinks["y"])]
     if isinstance(world.fixed, SoupIndex):
         probe_brinks(baked.mesh, solids_of(world.fixed), size, leap, brinks)
         brinks = _take_offs(brinks[brinks["beyond"] != WALLED], size)
     for first in range(0, len(brinks), _AT_A_TIME):
         landings = _landings(baked, size, leap, brinks[first : first + _AT_A_TIME])
+        landings = landings[near.wanted(*ends_of(landings))] if near else landings
         if isinstance(world.fixed, SoupIndex):
             jumps = table(Jump, 2 * len(landings))
             count = sweep_landings(solids_of(world.fixed), size, leap, landings, jumps)

@@ -2,40 +2,61 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
-from lurker._jit import Bools, Floats2, Ints2, prepare, unchecked
+from lurker._jit import Bools, Floats2, Ints2, Table, dtype_of, prepare, unchecked
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import WALL
 from lurker.geometry._prisms import Prisms
 from lurker.navigation._baked import BakedMesh
+from lurker.navigation._cutters import Box
 from lurker.navigation._mesh import NONE, BodySize
+from lurker.navigation._tops import Tops
 from lurker.navigation.jumps._arcs import clear_of_prisms
+from lurker.navigation.jumps._at_tops import jumps_at
 from lurker.navigation.jumps._finding import clear_of_walls, ends_of, jumps_of, kernels_for
-from lurker.navigation.jumps._leap import Leap
+from lurker.navigation.jumps._landings import longest_reach
+from lurker.navigation.jumps._leap import Jump, Leap
 
 
 class JumpSet:
     """Whether a jump is clear depends only on the edits in force, so nothing here is saved.
 
     Attributes:
-        rows: The jumps. Meshes share them, and never write to them.
+        rows: The jumps at the tops of obstacles, and then those of the bake.
+        signature: The bytes of where the latter start and end.
         areas: The area number of each.
     """
 
     def __init__(self, baked: BakedMesh, leap: Leap, areas: list[int]) -> None:
         prepare(clear_of_prisms, *kernels_for(baked.shape))
-        self.leap, self.rows = leap, jumps_of(baked, leap)
-        self.starts, self.ends = ends_of(self.rows)
-        self.areas = np.array(areas, np.int32)[self.rows["kind"]]
+        self.leap, self._baked_rows = leap, jumps_of(baked, leap)
+        self._baked, self._area_of = baked, np.array(areas, np.int32)
+        self._at_tops: dict[int, Table[Jump]] = {}
+        self._take(self._baked_rows)
+        self.signature = self.starts.tobytes() + self.ends.tobytes()
         self._size = BodySize(*map(float, baked.size))
         self._prisms = Prisms(flat=baked.plan is not None)
         self._checked = self._prisms.sorted()
         self._cells = baked.plan.cells if baked.plan else None
-        self._unwalled, self._clear = np.ones((2, len(self.rows)), np.bool_)
+
+    def _take(self, rows: Table[Jump]) -> None:
+        self.rows, self.areas = rows, self._area_of[rows["kind"]]
+        self.starts, self.ends = ends_of(rows)
+        self._unwalled, self._clear = np.ones((2, len(rows)), np.bool_)
+
+    def follow_tops(self, tops: Tops, changed: dict[int, Box]) -> None:
+        """Find the jumps afresh at each top that is within reach of a change."""
+        near = tops.near(list(changed.values()), longest_reach(self._size, self.leap))
+        for key in (*changed, *near):
+            self._at_tops.pop(key, None)
+        for key in tops.ground.keys() & near:
+            self._at_tops[key] = jumps_at(key, tops, self._baked, self.leap)
+        parts = [*(self._at_tops[key] for key in sorted(self._at_tops)), self._baked_rows]
+        self._take(cast("Table[Jump]", np.concatenate(parts, dtype=dtype_of(Jump))))
 
     def row(self, key: int) -> tuple[Any, ...]:
         """The fields of the jump whose link has a key."""

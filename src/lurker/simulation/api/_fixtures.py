@@ -109,6 +109,11 @@ class Obstacle(_Outlined):
         return self._state.blocks
 
     @property
+    def walkable(self) -> bool:
+        """Whether it was made to be stood on."""
+        return self._state.walkable
+
+    @property
     def outline(self) -> tuple[Point, ...]:
         """Its corners. Set them to turn or reshape it."""
         return self._state.prism.outline

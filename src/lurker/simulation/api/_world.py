@@ -577,10 +577,19 @@ class World(Delegating):
     @recorded
     @batched
     def add_obstacle(
-        self, outline: Outline, *, blocks: Blocks = "all", height: float | None = None
+        self,
+        outline: Outline,
+        *,
+        blocks: Blocks = "all",
+        height: float | None = None,
+        walkable: bool = False,
     ) -> Obstacle:
-        """Add something that can be moved and removed. It may block just sight, or movement."""
-        return cast(Obstacle, self._add(ObstacleState(self._core.space, outline, height, blocks)))
+        """Add something that can be moved and removed. It may block just sight, or movement.
+
+        In 3D, the top of a ``walkable`` one is ground, which bodies step or jump on to.
+        """
+        obstacle = ObstacleState(self._core.space, outline, height, blocks, walkable)
+        return cast(Obstacle, self._add(obstacle))
 
     @recorded
     def add_area(self, outline: Outline, name: str, *, height: float | None = None) -> Area:

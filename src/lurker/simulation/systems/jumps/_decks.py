@@ -12,7 +12,9 @@ import shapely
 
 from lurker._checks import number
 from lurker._errors import BadValueError
+from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner, PointLike
+from lurker.geometry._layers import PLATFORM
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.simulation.core._route import checked_point
 from lurker.simulation.core._space import Space
@@ -31,6 +33,7 @@ MOST_DOCKS = 32
 KEY_SHIFT = 32
 """A link's key is its deck's id, with the link's own number above this many bits."""
 
+_THINNEST, _SOLES = 0.1, 0.02  # metres under its top, between which it stops rays
 _PAUSE = 1.5  # seconds at each end of a track
 _OUTREACH, _GANGWAY = 0.6, 0.7  # metres from its edge: where floor is sought, and is in reach
 _SIDE_SPACING, _MOST_ON_A_SIDE = 2.0, 4
@@ -66,6 +69,7 @@ class DeckState(FixtureState):
         self.outline, self.rise = prism.outline, float(high[2] - low[2]) / 2
         self.start = plus(inner((low + high) / 2), (0.0, 0.0, self.rise))
         self.shape = shapely.Polygon(prism.footprint - self.start[:2])
+        self._corners = prism.footprint - self.start[:2]
         self.width = float((high - low)[:2].max())
         self.to = None if to is None else checked_point(space.frame, to, "to")
         self.speed = number(speed, "speed", least=0)
@@ -147,6 +151,11 @@ class DeckState(FixtureState):
     def lift(self, mesh: DynamicMesh) -> None:
         for key in self._keys():
             mesh.unlink(key)
+
+    def show(self, collision: CollisionWorld) -> None:
+        x, y, z = self.top
+        outline = np.add(self._corners, (x, y))
+        collision.put(self.id, outline, z - max(2 * self.rise, _THINNEST), z - _SOLES, PLATFORM)
 
     def settings(self) -> dict[str, Any]:
         places = {"top": self.top, "last": self.last, "seen": self.seen, "survey": self.surveyed}

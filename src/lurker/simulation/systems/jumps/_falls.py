@@ -6,6 +6,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
+import shapely
+
 from lurker._jit import prepare, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._sweeps import Ball
@@ -15,7 +18,10 @@ from lurker.simulation.core._archetype import leap_of
 from lurker.simulation.core._entities import EnemyState
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.jumps._aloft import STILL, Aloft, minus, towards
+from lurker.simulation.systems.jumps._crossings import Crossing
 from lurker.simulation.systems.jumps._rides import Rides
+from lurker.simulation.systems.terrain._fixtures import ObstacleState
+from lurker.simulation.systems.terrain._prism import Prism
 from lurker.simulation.systems.terrain._system import SNAP
 
 _GIRTH = 0.9  # of its radius, so that a body on the rim of its mesh is not already in a wall
@@ -73,6 +79,7 @@ class Falls:
         self._aloft, self._core, self._rows = aloft, aloft.core, aloft.rows
         self._rides, self._on_lost = rides, on_lost
         self.shoved: set[EnemyState] = set()
+        self._tops: dict[ObstacleState, Prism] = {}
 
     def launch(self, enemy: EnemyState, velocity: Inner) -> None:
         """Start a fall, or change its velocity. A level launch first skids as far as a push."""
@@ -90,6 +97,30 @@ class Falls:
         state.velocity, state.written = velocity, 0.0
         self.shoved.discard(enemy)
         return state
+
+    def follow_top(self, obstacle: ObstacleState) -> None:
+        """Drop those who stood on an obstacle that has moved or gone, or were to land on it."""
+        prepare(fall)
+        was, roster = self._tops.pop(obstacle, None), self._core.roster
+        if obstacle.in_play:
+            self._tops[obstacle] = obstacle.prism
+        if was is None:
+            return
+        slots, poses = roster.enemy_slots(), self._core.space.table
+        level = slots[np.abs(poses["z"][slots] - was.top) < _ROUGH].tolist()
+        for enemy in sorted({*roster.enemies_at(level), *self._aloft.states}, key=lambda it: it.id):
+            if self._has_lost_top(enemy, was):
+                self.start(enemy, enemy.velocity())
+
+    def _has_lost_top(self, enemy: EnemyState, was: Prism) -> bool:
+        state = self._aloft.states.get(enemy)
+        x, y, z = feet = state.end if isinstance(state, Crossing) else enemy.place()
+        if not isinstance(state, Crossing | None) or self._aloft.mesh_of(enemy) is None:
+            return False
+        outline = shapely.Polygon(was.footprint)
+        on_it = abs(z - was.top) < _ROUGH and shapely.intersects_xy(outline, x, y)
+        step = enemy.profile.body.climb
+        return bool(on_it) and self._aloft.depth_under(feet, _ROUGH, step) == math.inf
 
     def watch_shoved(self) -> None:
         """Send over the edge those whose knockback would carry them past a drop."""

@@ -62,6 +62,7 @@ class Rides:
         """Take a deck's position from the game, which moves it from then on."""
         self._check_near(position, "position")
         deck.top, deck.by_game = deck.top_at(position), True
+        deck.show(self._aloft.terrain.collision)
         if math.dist(deck.top, deck.surveyed) >= _SURVEY_EVERY:
             deck.surveyed = deck.top
             if self._survey(deck, deck.top):
@@ -115,7 +116,10 @@ class Rides:
         """Run each along its track, and board the walkers whom it takes off the floor."""
         for deck in self.decks:
             deck.run_on(self._aloft.seconds)
-            if deck.top == deck.last or deck.top[2] < deck.last[2]:
+            if deck.top == deck.last:
+                continue
+            deck.show(self._aloft.terrain.collision)
+            if deck.top[2] < deck.last[2]:
                 continue
             slots = self._core.roster.enemy_slots()
             z = self._core.space.table["z"][slots]

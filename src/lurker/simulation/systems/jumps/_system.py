@@ -31,7 +31,7 @@ from lurker.simulation.systems.jumps._rides import Ride, Rides
 from lurker.simulation.systems.movement._off_floor import Doing, News, OffFloor
 from lurker.simulation.systems.movement._system import MovementSystem
 from lurker.simulation.systems.targets._system import TargetSystem
-from lurker.simulation.systems.terrain._fixtures import LinkState, Outline
+from lurker.simulation.systems.terrain._fixtures import LinkState, ObstacleState, Outline
 from lurker.simulation.systems.terrain._system import TerrainSystem
 
 # Each state's stored name. Its fields' names are stored too, and so must not change.
@@ -196,6 +196,8 @@ class JumpSystem(System, OffFloor):
             prepare(fall)
             self.rides.decks = self._core.roster.of_type(DeckState)
             self._targets.carriage = self.rides.carriage if self.rides.decks else None
+        elif isinstance(fixture, ObstacleState) and fixture.has_top:
+            self._falls.follow_top(fixture)
         elif isinstance(fixture, LinkState) and fixture.arc is True and self._has_gravity:
             prepare(choose_arc)
         for enemy in sorted(self._states, key=lambda each: each.id) if self._has_gravity else ():

@@ -27,6 +27,7 @@ BLOCKERS: dict[int, Blocker] = {
     _layers.BARRIER: "barrier",
     _layers.DOOR: "door",
     _layers.OBSTACLE: "obstacle",
+    _layers.PLATFORM: "obstacle",
 }
 
 

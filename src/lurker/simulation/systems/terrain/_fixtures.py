@@ -147,21 +147,42 @@ class DoorState(_Blocker):
 
 
 class ObstacleState(_Blocker):
-    """Something that can be moved."""
+    """Something that can be moved. ``has_top`` is whether its top is ground on the meshes."""
 
     stored_as = "obstacle"
 
     def __init__(
-        self, space: Space, outline: Outline, height: float | None, blocks: Blocks
+        self,
+        space: Space,
+        outline: Outline,
+        height: float | None,
+        blocks: Blocks,
+        walkable: bool = False,
     ) -> None:
         if not isinstance(blocks, str) or blocks not in _LAYERS:
             raise BadValueError(f"blocks cannot be {blocks!r}. {suggest(blocks, _LAYERS)}")
         super().__init__(space, outline, height)
         self.blocks = blocks
         self.layer = _LAYERS[blocks]
+        self.walkable = bool(walkable)
+        self.has_top = self.walkable and not space.frame.side  # There every solid is stood on.
+        if self.walkable and blocks == "sight":
+            raise BadValueError("An obstacle that blocks only sight cannot be walkable.")
+        if self.has_top and space.frame.up is None:
+            raise BadValueError(
+                "walkable is for 3D levels and side views. From above, mark what can be walked "
+                "over with add_area."
+            )
+
+    def lay(self, mesh: DynamicMesh) -> None:
+        if self.has_top:
+            mesh.block_with_top(self.id, *self.prism[:3])
+        else:
+            super().lay(mesh)
 
     def settings(self) -> dict[str, Any]:
-        return super().settings() | {"blocks": self.blocks}
+        settings = super().settings() | {"blocks": self.blocks}
+        return settings | {"walkable": True} if self.walkable else settings
 
 
 class AreaState(OutlinedState):

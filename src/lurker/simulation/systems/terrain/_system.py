@@ -284,9 +284,10 @@ class TerrainSystem(System):
         batch: int = _BATCH,
     ) -> None:
         meshes = self.meshes.to_edit() if fixture is None or fixture.carves else ()
-        held = isinstance(fixture, ObstacleState) and self._joins_a_batch(batch)
+        can_wait = isinstance(fixture, ObstacleState) and not fixture.has_top
+        held = can_wait and self._joins_a_batch(batch)
         for mesh in meshes:
-            if mesh.holding and not isinstance(fixture, ObstacleState):
+            if mesh.holding and not can_wait:
                 self.settle()
             mesh.holding = False
             change(mesh)
