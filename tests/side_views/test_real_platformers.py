@@ -59,6 +59,11 @@ def test_a_jump_from_the_brink_is_made_when_frames_are_quicker_than_ticks(data):
     assert game.missed_by_controls(over, RectScene, 144) == []
 
 
+def test_a_gap_hardly_higher_than_the_body_is_jumped_into_at_30_frames_a_second(data):
+    game, pairs = game_and_pairs(data, "ldtk 3")
+    assert game.missed_by_controls(pairs, RectScene, 30) == []
+
+
 def test_one_that_overrates_its_jump_finds_another_way(data):
     game, pairs = game_and_pairs(data, "ldtk 0")
     boaster = profile_for(game.physics, jump_height=3.4)

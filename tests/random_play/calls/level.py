@@ -27,7 +27,11 @@ def swing_a_door(turn):
 def add_obstacle(turn):
     turn.make_room(turn.world.obstacles)
     blocks = turn.pick(["all", "all", "all", "movement", "sight"])
-    turn.world.add_obstacle(turn.outline(), blocks=blocks)
+    if turn.world.level.up and blocks != "sight" and turn.chance.random() < 0.3:
+        height = turn.pick([0.3, 0.6, 1.2])
+        turn.world.add_obstacle(turn.outline(), blocks=blocks, height=height, walkable=True)
+    else:
+        turn.world.add_obstacle(turn.outline(), blocks=blocks)
 
 
 @call(6)

@@ -33,7 +33,7 @@ SLOW_FRAME = 1 / 30
 CLEAR = 0.12
 """How far beside a ledge a body passes it."""
 
-_MISSES, _WORKS, _SURE = range(3)
+_MISSES, _WORKS, _CRAMPED, _SURE = range(4)
 _NO_JUMP, _FULL, _LOW, _MIDDLING, _UTMOST = range(5)
 _PLAIN_PLANS, _CLOSE_PLANS, _WIDE_PLANS, _SWINGS, _PLANS = 3, 6, 15, 21, 45
 _ASIDES = (0.0, 0.6, 1.2, 2.2)  # how far the later plans swing out, to get round something
@@ -96,7 +96,7 @@ def connect(ground: Ground, body: Physique, desk: Desk, job: Job, found: int) ->
             got = _judge(ground, body, desk, lift <= _FULL)
             if lift >= _LOW and got != _MISSES:
                 # Not every game lets a jump be cut short, or jumps as high as its formula says.
-                trial.pressed_cost = math.inf if grade == _SURE else trial.cost + 2 * _RISK
+                trial.pressed_cost = math.inf if grade > _WORKS else trial.cost + 2 * _RISK
                 desk.links[found] = trial
                 return found + 1
             if got > grade:
@@ -220,6 +220,7 @@ def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
     late = clamp(link.x + slip, source.left, source.right) - link.x if jumps else slip
     boost = body.gravity * (SLOW_FRAME + body.tick / 2) if jumps else 0.0
     sure, brushed = thoroughly and not (jumps and source.kind == RUNGS), False
+    cramped = False
     for attempt in range(3):
         given = Conditions(body.tick, 0.0, 0.0, 1.0, 0.0, 0.0)
         if attempt == 1:
@@ -233,10 +234,10 @@ def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
                 return _MISSES
             link.land = end.z if target.kind == RUNGS else end.x
             link.seconds = end.steps * body.tick
-            # Under a ceiling there may be one frame in which to get on, so it must go flat out.
+            # Under a ceiling there may be one frame in which to get on, so flat out is best.
             free = time_to_fall(link.vz, link.z - end.z, body.gravity)
             bumps = jumps and end.how == LANDED and link.seconds < _CUT_SHORT * free
-            sure = sure and not (bumps and (link.turn != DIRECT or link.pace < body.run))
+            cramped = bumps and (link.turn != DIRECT or link.pace < body.run)
         stops_at = end.x + end.vx * abs(end.vx) / (2.0 * body.acceleration)
         sure = sure and arrives and (end.how == GRABBED or target.low <= stops_at <= target.high)
         brushed = brushed or end.brushed
@@ -249,4 +250,4 @@ def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
     link.cost = (link.seconds + _EFFORT * (1.0 if jumps else 0.3)) * price + _WAIT * link.timed
     snags = brushed and target.kind != RUNGS and source.kind != RUNGS
     link.pressed_cost = link.cost + (_SNAG * snags if link.sure else _RISK)
-    return _SURE if link.sure else _WORKS
+    return (_CRAMPED if cramped else _SURE) if link.sure else _WORKS

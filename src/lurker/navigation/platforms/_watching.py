@@ -101,11 +101,21 @@ def _measure(agent: Agent, runner: Runner) -> float:
 
 
 @helper
+def _slips_past(ground: Ground, floor: int, agent: Agent) -> bool:
+    """Whether a body is just under the lip of a floor, and so has missed it."""
+    surface = ground.surfaces[floor]
+    under = agent.z < point_on(ground.pieces, surface, agent.x)[1] - 1e-3
+    return under and min(agent.x - surface.low, surface.high - agent.x) < _ON
+
+
+@helper
 def _support(
     ground: Ground, body: Physique, movers: Table[Mover], agent: Agent, runner: Runner
 ) -> int:
     """What holds a body up, if anything. The game's shapes may differ a little from ours."""
     found = floor_at(ground, agent.x, agent.z, 1e-3, _ON) if agent.vz <= 0.0 else NOWHERE
+    if found != NOWHERE and _slips_past(ground, found, agent):
+        found = NOWHERE
     mover = mover_under(movers, agent.x, agent.z, body.radius, 3 * _ON)
     if found == NOWHERE and mover >= 0 and agent.vz <= movers[mover].speed * 1.2:
         return station_of(movers[mover])
