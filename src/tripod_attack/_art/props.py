@@ -44,6 +44,7 @@ def _table() -> Model:
     return top + _legs(1.36, 0.66, 0.7) + jug.at(0.6, -0.25, 0.79)
 
 
+@functools.cache
 def door_leaf(width: float, height: float) -> Model:
     """Planks, ledges and a ring: half of a door."""
     green, plank = Finish("wood", (0.55, 0.8, 0.66)), width / 4

@@ -27,7 +27,7 @@ class Door:
 
     def __init__(self, assets: Assets, parent: Node, doorway: Doorway) -> None:
         self._assets, self._doorway = assets, doorway
-        self._width = math.dist(doorway.a, doorway.b) / 2
+        self._width = round(math.dist(doorway.a, doorway.b) / 2, 3)
         # Its x runs from post a to post b, and its y points indoors.
         self._root = parent.attach_new_node("door")
         self._root.set_pos_hpr(doorway.middle, (bearing(doorway.a, doorway.b) + 90, 0, 0))
