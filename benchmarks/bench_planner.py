@@ -5,8 +5,8 @@ first step. pyperplan's is its search alone, by whichever of its optimal searche
 problem: breadth-first, or A* with the blind, hmax or LM-cut heuristic. Neither side's set-up
 (building the planner; the task and the heuristic) is timed, and neither keeps any answer between
 runs. Each time is the best of five runs, or one run's processor time where pyperplan takes
-long. The plans must be of the same length. pyperplan is stopped if none of its searches ends within
-2.4 s, and that time then stands as a lower bound.
+long. The plans must be of the same length. pyperplan is stopped once each of its searches has run
+for 2 s and for 12 times as long as Lurker, and that time then stands as a lower bound.
 
 Lurker's search alone, which is the same work as pyperplan's, is given too, but decides nothing.
 """
@@ -33,7 +33,7 @@ _BLOCKS, _SEEDS, _BALLS = (4, 5, 6, 7, 8), (1, 2, 3), (2, 4, 6, 8)
 _GOAL = 10
 _LIMIT = 5_000_000
 _RUNS, _LONG = 5, 1.0  # Where pyperplan needs deadlines longer than this, it is timed once.
-_FIRST_DEADLINE, _LAST_DEADLINE = 0.03, 2.5
+_FIRST_DEADLINE, _LEAST_PATIENCE, _PATIENCE = 0.03, 2.0, 12  # seconds; seconds; times our own
 
 
 class _TooSlowError(Exception):
@@ -50,7 +50,7 @@ def measure() -> Iterator[Row]:
 def _row(name: str, problems: list[Problem]) -> Row:
     """Of several problems: the geometric means, and the least of the ratios."""
     ours, searches_alone, lengths = zip(*map(_lurker, problems), strict=True)
-    theirs, peer_lengths, searches = zip(*map(_pyperplan, problems), strict=True)
+    theirs, peer_lengths, searches = zip(*map(_pyperplan, problems, ours), strict=True)
     assert all(b in (a, None) for a, b in zip(lengths, peer_lengths, strict=True)), name
     over = "over " if None in peer_lengths else ""
     alone = statistics.geometric_mean(searches_alone)
@@ -75,7 +75,7 @@ def _lurker(problem: Problem) -> tuple[float, float, int]:
     return seconds, best_seconds(lambda: search.run(plan.state, {}), _RUNS), len(plan.steps)
 
 
-def _pyperplan(problem: Problem) -> tuple[float, int | None, str]:
+def _pyperplan(problem: Problem, ours: float) -> tuple[float, int | None, str]:
     try:
         from pyperplan import search
         from pyperplan.heuristics import blind, lm_cut, relaxation
@@ -95,14 +95,14 @@ def _pyperplan(problem: Problem) -> tuple[float, int | None, str]:
     }
     searches["breadth-first"] = search.breadth_first_search
     # Trials with a growing deadline find the contenders, since the worst would take many minutes.
-    lengths, deadline = {}, _FIRST_DEADLINE
+    lengths, deadline, last = {}, _FIRST_DEADLINE, max(_LEAST_PATIENCE, _PATIENCE * ours)
     while not lengths:
         for name, run in searches.items():
             with contextlib.suppress(_TooSlowError):
                 lengths[name] = len(run(_with_deadline(task, deadline)))
-        if not lengths and deadline * 3 > _LAST_DEADLINE:
+        if not lengths and deadline >= last:
             return deadline, None, "none in time"
-        deadline *= 3
+        deadline = min(3 * deadline, last)
     timed = best_seconds if deadline < _LONG else _processor_seconds
     return min(
         (timed(functools.partial(searches[name], task)), length, name)
