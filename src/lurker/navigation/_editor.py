@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import itertools
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,7 +12,7 @@ from lurker._jit import Floats2, Ints, Table, grown, table, unchecked
 from lurker.navigation import _cutters, _islands, _links, _merge, _recarving, _stitching
 from lurker.navigation._carving import CarvingScratch, Task
 from lurker.navigation._cutters import Box, CutterTables
-from lurker.navigation._free_list import SIZE_CLASSES, Contact, FreeList, Ledger
+from lurker.navigation._free_list import SIZE_CLASSES, Bounds, Contact, FreeList, Ledger
 from lurker.navigation._islands import inherit_islands, label_islands
 from lurker.navigation._links import Anchor, tie_links
 from lurker.navigation._mesh import NONE, Edge, Link, Mesh, Polygon
@@ -56,7 +57,17 @@ class Editor:
         blocks = np.full(SIZE_CLASSES, NONE, np.int32)
         contacts, draft, sides = table(Contact, 64), table(Edge, 128), table(Edge, 256)
         self._free_list = FreeList(
-            ledger, blocks, nothing, nothing, nothing, nothing, nothing, contacts, draft, sides
+            ledger,
+            blocks,
+            nothing,
+            nothing,
+            nothing,
+            nothing,
+            nothing,
+            contacts,
+            draft,
+            sides,
+            table(Bounds, 0),
         )
         self._grow_polygons(0)
         self._grow_edges(0)
@@ -86,9 +97,8 @@ class Editor:
         )
         present = free_list.queue[:count].tolist()
         kept = dict(zip(self.mesh.polygons["mark"][present].tolist(), present, strict=True))
-        rows = np.array(
-            [kept.pop(mark, NONE) for mark in pieces.polygons["mark"].tolist()], np.int32
-        )
+        marks = pieces.polygons["mark"].tolist()
+        rows = np.fromiter(map(kept.pop, marks, itertools.repeat(NONE)), np.int32, len(marks))
         old, new = np.array(sorted(kept.values()), np.int32), np.flatnonzero(rows == NONE)
         if not len(old) and not len(new):
             return False
@@ -96,7 +106,8 @@ class Editor:
         self._unused += old[::-1].tolist()
         if len(self._unused) < len(new):
             self._grow_polygons(len(new))
-        rows[new] = [self._unused.pop() for _ in new]
+        spare = len(self._unused) - len(new)
+        rows[new], self._unused[spare:] = self._unused[spare:][::-1], []
         pieces.polygons["born"] = revision
         self._swap(old, pieces, new.astype(np.int32), rows[new], revision)
         return True
@@ -232,7 +243,12 @@ class Editor:
         queue, place, near, seen = np.zeros((4, len(self.mesh.polygons)), np.int32)
         groups = np.arange(len(queue), dtype=np.int32)
         self._free_list = self._free_list._replace(
-            queue=queue, place=place, near=near, seen=seen, groups=groups
+            queue=queue,
+            place=place,
+            near=near,
+            seen=seen,
+            groups=groups,
+            bounds=table(Bounds, len(queue)),
         )
 
 

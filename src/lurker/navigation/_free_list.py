@@ -32,6 +32,17 @@ class Contact(Record):
     neighbour: I32
 
 
+class Bounds(Record):
+    """The box round a polygon. It holds while the polygon in that row has the same mark."""
+
+    west: float
+    south: float
+    east: float
+    north: float
+    mark: int
+    known: bool
+
+
 class FreeList(NamedTuple):
     """A mesh's unused rows, and scratch for stitching.
 
@@ -49,6 +60,7 @@ class FreeList(NamedTuple):
     contacts: Table[Contact]
     draft: Table[Edge]
     sides: Table[Edge]  # that may lie along those of one polygon
+    bounds: Table[Bounds]  # for each polygon
 
 
 @inline

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from lurker._jit import Floats2, Ints, Table, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, between, distance, dot, minus, nearest_share, side
-from lurker.navigation._free_list import FreeList, free_edges, give_edges
+from lurker.navigation._free_list import Bounds, FreeList, free_edges, give_edges
 from lurker.navigation._index import cells_of, delist, enlist, entries_needed, gather, rows_of
 from lurker.navigation._islands import unite
 from lurker.navigation._locate import ground_height
@@ -37,7 +37,7 @@ def _enqueue(free_list: FreeList, polygon: int) -> None:
         free_list.place[polygon] = free_list.ledger[0].queued
 
 
-@helper
+@inline
 def _detach(mesh: Mesh, free_list: FreeList, polygon: int, requeue: bool) -> None:
     """Make walls of the edges that lead to a polygon."""
     shape = mesh.polygons[polygon]
@@ -133,7 +133,7 @@ def _is_a_step(mesh: Mesh, baked: Mesh, one: int, other: int, point: Vec2) -> bo
     return abs(ground_height(mesh, one, point) - ground_height(mesh, other, point)) <= patch.step
 
 
-@helper
+@inline
 def _find_contacts(
     mesh: Mesh, baked: Mesh, free_list: FreeList, sides: int, polygon: int, a: Vec2, b: Vec2
 ) -> int:
@@ -177,23 +177,37 @@ def _split_last(draft: Table[Edge], count: int, at: Vec2) -> int:
 
 
 @helper
-def _bounds(mesh: Mesh, polygon: int) -> tuple[Vec2, Vec2]:
-    shape = mesh.polygons[polygon]
-    low = high = right_end(mesh.edges[shape.first])
-    for number in range(shape.first + 1, shape.first + shape.count):
-        x, y = right_end(mesh.edges[number])
-        low, high = Vec2(min(low.x, x), min(low.y, y)), Vec2(max(high.x, x), max(high.y, y))
-    return low, high
+def _measure(edges: Table[Edge], box: Bounds) -> None:
+    box.west, box.south = box.east, box.north = right_end(edges[0])
+    for number in range(1, len(edges)):
+        x, y = right_end(edges[number])
+        box.west, box.east = min(box.west, x), max(box.east, x)
+        box.south, box.north = min(box.south, y), max(box.north, y)
+
+
+@inline
+def _bounds(mesh: Mesh, free_list: FreeList, polygon: int) -> tuple[Vec2, Vec2]:
+    shape, box = mesh.polygons[polygon], free_list.bounds[polygon]
+    if not box.known or box.mark != shape.mark:
+        _measure(mesh.edges[shape.first : shape.first + shape.count], box)
+        box.known, box.mark = True, shape.mark
+    return Vec2(box.west, box.south), Vec2(box.east, box.north)
 
 
 @inline
 def _list_sides(mesh: Mesh, free_list: FreeList, near: int, polygon: int) -> int:
     """List the sides of those near a polygon that touch its box. NONE if the list is too short."""
-    (low, high), count, room = _bounds(mesh, polygon), 0, len(free_list.sides) - 1
+    (low, high), kept = _bounds(mesh, free_list, polygon), 0
     for other in free_list.near[:near]:
-        free_list.seen[other], shape = 0, mesh.polygons[other]
+        free_list.seen[other], free_list.near[kept] = 0, other
+        least, most = _bounds(mesh, free_list, other)
+        gap = max(least.x - high.x, low.x - most.x, least.y - high.y, low.y - most.y)
+        kept += (gap <= TOUCH) & (other != polygon)
+    count, room = 0, len(free_list.sides) - 1
+    for other in free_list.near[:kept]:
+        shape = mesh.polygons[other]
         edge = shape.first + 0
-        while edge < shape.first + shape.count and other != polygon:
+        while edge < shape.first + shape.count:
             c, edge = right_end(mesh.edges[edge]), _side_stop(mesh, shape, edge)
             d, row = left_end(mesh.edges[edge - 1]), free_list.sides[min(count, room)]
             row.ax, row.ay, row.bx, row.by, row.polygon = c.x, c.y, d.x, d.y, other
