@@ -193,7 +193,7 @@ class Brain:
         try:
             for asked, answer in watch:
                 instance.current = asked  # type: ignore[assignment]
-                said = asked.function(agent)
+                said: Any = asked.function(agent)
                 if (
                     said is not answer and (said := as_answer(said)) is not answer
                 ) or instance.aborted:

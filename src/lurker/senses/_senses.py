@@ -212,8 +212,8 @@ class Senses:
         self._refresh()
         sources = self._sources
         if self.noises:
-            rows = [(*noise, number in repeats) for number, noise in enumerate(self.noises)]
-            noises: Any = np.array(rows, dtype_of(Noise))
+            made = [(*noise, number in repeats) for number, noise in enumerate(self.noises)]
+            noises: Any = np.array(made, dtype_of(Noise))
             sources, self.noises = Sources(sources.quarry, noises), []
         turns, clear = self._ask(self._listeners, sources, tick)
         if len(self._notices) < (most := 2 * len(clear) + TRACES * turns):

@@ -61,7 +61,7 @@ _AIM_AHEAD = 2.0  # ticks before reaching a corner at which the next is chosen
 _LINK_SLACK_RATE, _LINK_SLACK = 4.0, 2.0
 _GOAL_SLACK_RATE, _GOAL_SLACK = 2.0, 1.5
 _EXACTLY = 1e-6  # metres
-_EVERY_TICK = dtype_of(Walker).fields["mark_x"][1]  # the bytes that are read between updates
+_EVERY_TICK = (dtype_of(Walker).fields or {})["mark_x"][1]  # bytes that are read between updates
 
 
 @inline

@@ -323,6 +323,7 @@ class ThinkingSystem(System):
             return POLL_WORK
         beat = self._period - (tick + head.beat) % self._period  # ticks to its next poll
         self._schedule.thinker = enemy
+        mail: tuple[object, ...]
         try:
             # Whatever forbids a poll, such as a stun, has woken it or has emptied its watch.
             if instance.watch and not by_news and instance.wake > self._horizon and brain.on_beat:
