@@ -1,18 +1,22 @@
-"""Write the files that a release is held to, and what it shows of them: ``tests/keep.py FOLDER``.
+"""Write the files that this release is held to, and what it shows of them, in ``kept/VERSION``.
 
-Run it with that release's code. A kept file is never rewritten, so the folder must be a new one.
+A kept file is never rewritten once it is released. Until then, ``--again`` replaces the folder.
 """
 
+import argparse
 import json
-import sys
+import shutil
 import tempfile
+import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import msgspec
 import night
-from kept import showing
+from kept import fighting_game, showing, showing_fights
 from kept.busy_game import SITES, Game
 from pinned.readings import plain
+from support import ROOT
 
 import lurker
 from tripod_attack._rules.game import Game as Night
@@ -54,6 +58,27 @@ def keep_busy_game(site, folder, scratch):
     write(recording, {"things": showing.of_recording(lurker.debug.Recording(recording))})
 
 
+def keep_fight(site, folder):
+    game = fighting_game.new(site)
+    game.play_up_to_the_save()
+    game.world.save(save := folder / f"fight-{site.name}.lurker")
+    cast = {name: plain(each) for name, each in vars(game.cast).items()}
+    parts = {"cast": cast, "things": showing_fights.of_world(game.world)}
+    write(save, parts | {"first_times": showing_fights.first_times(game.world, SEQUEL_SECONDS)})
+
+    game = fighting_game.new(site)
+    game.play_up_to_the_save()
+    with lurker.debug.record(game.world, recording := folder / f"fight-{site.name}.rec"):
+        game.play_on()
+    write(recording, {"things": showing.of_recording(lurker.debug.Recording(recording))})
+
+
+def keep_text_files(folder):
+    texts = {"ogre.toml": fighting_game.OGRE.to_toml(), "ambush.toml": fighting_game.SCENARIO}
+    for name, text in texts.items():
+        (folder / name).write_text(text, "utf-8", newline="\n")
+
+
 def keep_tripod_attack(folder):
     """Chasers are out, the torch is lit, a note is read, a door is shut and a cell flies."""
     game = Night.new("hard", 4)
@@ -74,9 +99,26 @@ def keep_tripod_attack(folder):
     write(save, {"state": state, "things": showing.of_world(game.world)})
 
 
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--again", action="store_true", help="replace this version's files")
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    kept = showing.Release(version).folder
+    if not parser.parse_args().again and kept.exists():
+        parser.error(f"{kept} exists. If {version} is not yet released, give --again.")
+    if (installed := metadata.version("lurker")) != version:
+        parser.error(f"recordings would name {installed}, not {version}. Run: pip install -e .")
+    with tempfile.TemporaryDirectory(prefix="game-") as scratch:
+        (new := Path(scratch, "kept")).mkdir()
+        for site in SITES.values():
+            keep_busy_game(site, new, scratch)
+        for site in fighting_game.SITES.values():
+            keep_fight(site, new)
+        keep_text_files(new)
+        keep_tripod_attack(new)
+        shutil.rmtree(kept, ignore_errors=True)
+        shutil.copytree(new, kept)
+
+
 if __name__ == "__main__":
-    (kept := Path(sys.argv[1])).mkdir()
-    with tempfile.TemporaryDirectory(prefix="game-") as profiles:
-        for each in SITES.values():
-            keep_busy_game(each, kept, profiles)
-    keep_tripod_attack(kept)
+    main()

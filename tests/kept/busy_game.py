@@ -1,6 +1,6 @@
 """The game in the kept saves and recordings, which has every feature of release 0.1.0 in use.
 
-``python tests/keep.py`` played it with that release. Here it only says what the files hold.
+``python tests/keep.py`` played it with each release. Here it only says what the files hold.
 
 The level is 60 by 24 m, in three walled parts: a brawl in the west, a search in the dark in the
 middle, and a yard of errands in the east. The 2D one is a grid in pixels. The 3D one is y up, in
@@ -70,16 +70,13 @@ class Solid:
 SITES = {site.name: site for site in (Flat(), Solid())}
 
 
-class Game:
-    """``cast`` names the handles that the tests ask about."""
+class Play:
+    """A world in a site. ``cast`` names the handles that the tests ask about."""
 
-    def __init__(self, site, folder):
+    def __init__(self, site, brains):
         self.at, self.metre, self.flat = site.at, site.scale, site.name == "2d"
-        self.world = lurker.World(site.level(), seed=21, brains=BRAINS)
-        self.cast, self.file = SimpleNamespace(), Path(folder, "captain.toml")
-        self._set_up_brawl()
-        self._set_up_search()
-        self._set_up_yard()
+        self.world = lurker.World(site.level(), seed=21, brains=brains)
+        self.cast = SimpleNamespace()
 
     def outline(self, *sides, z=0):
         return [self.at(x, y, z) for x, y in box(*sides)]
@@ -92,6 +89,15 @@ class Game:
             for mover in movers:
                 mover()
             self.world.step(TICK)
+
+
+class Game(Play):
+    def __init__(self, site, folder):
+        super().__init__(site, BRAINS)
+        self.file = Path(folder, "captain.toml")
+        self._set_up_brawl()
+        self._set_up_search()
+        self._set_up_yard()
 
     def _set_up_brawl(self):
         world, cast = self.world, self.cast

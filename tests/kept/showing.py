@@ -4,12 +4,12 @@ import json
 import math
 import tomllib
 from pathlib import Path
+from types import SimpleNamespace
 
 from pinned import readings
 from pinned.readings import plain, read
 from pinned.sites import TICK
 
-FOLDER = Path(__file__).with_name("0.1.0")
 LAYERS = (
     "markers light belief fixtures routes cones ranges noise paths memory sightings bodies "
     "awareness states"
@@ -36,9 +36,24 @@ _LIT = [(27, 15), (30, 14), (38, 5), (35, 3), (37, 17), (10, 10)]
 _SEARCHED = [(27, 14), (30, 18), (24, 10)]
 
 
-def shown(name):
-    """What the release showed of a kept file."""
-    return json.loads((FOLDER / f"{name}.json").read_text("utf-8"))
+class Release:
+    """The files that one release wrote."""
+
+    def __init__(self, version):
+        self.folder = Path(__file__).with_name(version)
+
+    def shown(self, name):
+        """What it showed of one of them."""
+        return json.loads((self.folder / f"{name}.json").read_text("utf-8"))
+
+
+def cast_of(world, names):
+    """The handles behind names such as ``"Enemy 3"``, by their parts in the game."""
+
+    def found(name):
+        return [*map(found, name)] if isinstance(name, list) else world.find(int(name.split()[1]))
+
+    return SimpleNamespace(**{part: found(name) for part, name in names.items()})
 
 
 def of_level(level):

@@ -1,8 +1,9 @@
-"""Saves and recordings of release 0.1.0 open whole, whatever has changed since.
+"""Saves and recordings of every release open whole, whatever has changed since.
 
 Nothing here depends on how bodies steer or on the exact mesh. The pinned scenes hold that.
 """
 
+import copy
 import json
 
 import msgspec
@@ -11,7 +12,7 @@ import numpy as np
 import pytest
 from kept import showing
 from kept.busy_game import RECORDED_SECONDS, SITES
-from kept.showing import FOLDER, differences, shown
+from kept.showing import Release, differences
 from pinned.brains import BRAINS
 from pinned.sites import TICK
 
@@ -23,21 +24,26 @@ from tripod_attack._rules.saving import load_game
 pytestmark = pytest.mark.filterwarnings("error::lurker.LurkerWarning")
 
 
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def release(request):
+    return Release(request.param)
+
+
 @pytest.fixture(params=SITES)
-def site(request):
-    return SITES[request.param]
+def site(request, release):
+    """A site, with its files in that release and what the release showed of them."""
+    site = copy.copy(SITES[request.param])
+    site.save, site.recording = (release.folder / f"{site.name}.{it}" for it in ("lurker", "rec"))
+    site.saved, site.recorded = release.shown(site.save.name), release.shown(site.recording.name)
+    return site
 
 
 def load(site):
-    return lurker.World.load(FOLDER / f"{site.name}.lurker", brains=BRAINS)
+    return lurker.World.load(site.save, brains=BRAINS)
 
 
 def cast_of(world, site):
-    def found(name):
-        return [*map(found, name)] if isinstance(name, list) else world.find(int(name.split()[1]))
-
-    cast = shown(f"{site.name}.lurker")["cast"]
-    return {part: found(name) for part, name in cast.items() if part != "smoke"}
+    return vars(showing.cast_of(world, site.saved["cast"]))
 
 
 def assert_whole(world, then):
@@ -49,7 +55,7 @@ def assert_whole(world, then):
 
 
 def assert_as_saved(world, site):
-    then = shown(f"{site.name}.lurker")
+    then = site.saved
     slack = {"light": 0.02, "chances": 0.1}
     assert list(differences(then["places"], showing.of_places(world, site), slack)) == []
     assert_whole(world, then["things"])
@@ -94,7 +100,7 @@ def test_a_blackboard_keeps_its_types(site):
 
 
 def test_what_was_under_way_ends_when_it_did_in_the_release(site):
-    world, then = load(site), shown(f"{site.name}.lurker")
+    world, then = load(site), site.saved
     cast, events = cast_of(world, site), showing.sequel(world, 8)
     on_time = [
         ("Hit", "follower"),  # these three were waiting for the next step
@@ -138,23 +144,19 @@ def test_a_save_plays_on_sensibly(site):
     moved = np.linalg.norm([each.position for each in cast["pack"]] - searchers, axis=1)
     assert moved.max() > 2 * metre
     assert cast["pool"].waiting + len(cast["pool"].members) == 4
-    known = [
-        int(name.split()[1])
-        for name in shown(f"{site.name}.lurker")["cast"].values()
-        if type(name) is str
-    ]
+    known = [int(name.split()[1]) for name in site.saved["cast"].values() if type(name) is str]
     assert world.spawn("guard", site.at(2, 2)).id > max(known)
 
 
 def test_a_recording_shows_all_that_it_showed_in_the_release(site):
-    now = showing.of_recording(debug.Recording(FOLDER / f"{site.name}.rec"))
-    then = shown(f"{site.name}.rec")["things"]
+    now = showing.of_recording(debug.Recording(site.recording))
+    then = site.recorded["things"]
     assert now.keys() == then.keys()
     assert list(differences(then, now)) == []
 
 
 def test_a_recording_draws_every_layer(site):
-    recording = debug.Recording(FOLDER / f"{site.name}.rec")
+    recording = debug.Recording(site.recording)
     storey = None if site.name == "2d" else 0
 
     def drawn(*layers):
@@ -165,7 +167,7 @@ def test_a_recording_draws_every_layer(site):
 
 
 def test_a_recording_starts_from_the_saved_world_and_replays(site):
-    path = FOLDER / f"{site.name}.rec"
+    path = site.recording
     assert_as_saved(debug.replay(path, brains=BRAINS, until=0, force=True).world, site)
     # Another version may steer otherwise, and then says where. But it must take every input.
     result = debug.replay(path, brains=BRAINS, force=True)
@@ -173,8 +175,8 @@ def test_a_recording_starts_from_the_saved_world_and_replays(site):
     assert result.ticks == RECORDED_SECONDS * 60 if result.matched else result.ticks >= 1
 
 
-def test_a_saved_game_of_tripod_attack_opens_whole_and_plays_on():
-    game, then = load_game(FOLDER / "tripod-attack.zip"), shown("tripod-attack.zip")
+def test_a_saved_game_of_tripod_attack_opens_whole_and_plays_on(release):
+    game, then = load_game(release.folder / "tripod-attack.zip"), release.shown("tripod-attack.zip")
     assert list(differences(then["state"], json.loads(msgspec.json.encode(game.state)))) == []
     assert_whole(game.world, then["things"])
     assert (game.player.torch, len(game.state.read), len(game.state.missiles)) == (True, 1, 1)

@@ -45,6 +45,8 @@ def plain(value):
             return {"event": type(value).__name__} | read(value, " ".join(names))
         case lurker.Memory():
             return read(value, MEMORY)
+        case lurker.debug.Dot():
+            return read(value, "position colour size")
         case Mapping():
             return {str(plain(key)): plain(each) for key, each in value.items()}
         case list() | tuple():

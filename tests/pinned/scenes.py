@@ -4,7 +4,7 @@ import itertools
 import tempfile
 from pathlib import Path
 
-from kept.showing import FOLDER as KEPT
+from kept.showing import Release
 from pinned import sites
 from pinned.brains import BRAINS
 from pinned.sites import TICK, Stroll, box
@@ -13,6 +13,7 @@ from pinned.trace import Trace
 import lurker
 from lurker import Profile
 
+KEPT = Release("0.1.0").folder
 SCENES = {}
 PRESETS = ("guard", "guard_tree", "roamer", "zombie", "scout", "chaser", "mother", "stalker")
 GUARD, STALKER = Profile.preset("guard"), Profile.preset("stalker")
