@@ -23,7 +23,14 @@ from lurker.simulation.api._world import HANDLES
 # Public methods that are not journalled, and why they need not be.
 STEPS = {"step", "run"}  # The world reports these itself.
 THE_GAMES_OWN = {"user_data"}  # no part of the world
-BY_OTHER_MEANS = {"blackboard", "reload_profiles", "watch_files", "save", "load"}
+BY_OTHER_MEANS = {
+    "blackboard",
+    "reload_profiles",
+    "watch_files",
+    "save",
+    "save_in_background",
+    "load",
+}
 QUESTIONS = {
     "World": {
         "enemies_within": lambda g: g.world.enemies_within((5, 5), 9),

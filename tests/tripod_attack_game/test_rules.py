@@ -5,7 +5,7 @@ import random
 import zipfile
 
 import pytest
-from kept.showing import FOLDER
+from kept.showing import Release
 from night import STEP, causes, look_at, play, press, put, quiet_game
 
 import lurker
@@ -183,7 +183,7 @@ def test_a_saved_game_goes_on_exactly_as_it_would_have(tmp_path):
 
 
 def test_a_saved_game_of_version_1_gains_all_that_a_new_game_has(tmp_path):
-    game, new = load_game(FOLDER / "tripod-attack.zip"), Game.new("hard")
+    game, new = load_game(Release("0.1.0").folder / "tripod-attack.zip"), Game.new("hard")
     play(game, 2)
     save_game(game, tmp_path / "again.zip")
     for each in (game, copy := load_game(tmp_path / "again.zip")):

@@ -39,6 +39,7 @@ from lurker._jit._types import (
     Table2,
     dtype_of,
     grown,
+    offset_of,
     table,
     table2,
 )
@@ -87,6 +88,7 @@ __all__ = [
     "helper",
     "inline",
     "kernel",
+    "offset_of",
     "prefetch",
     "prepare",
     "quads",

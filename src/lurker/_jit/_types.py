@@ -123,6 +123,11 @@ def dtype_of(record: type[Record]) -> np.dtype[np.void]:
     return np.dtype(fields, align=True)
 
 
+def offset_of(record: type[Record], field: str) -> int:
+    """How many bytes of a record come before a field."""
+    return int(cast(Any, dtype_of(record)).fields[field][1])
+
+
 def table(record: type[R], rows: int) -> Table[R]:
     """A table of zeroed records."""
     return cast("Table[R]", np.zeros(rows, dtype_of(record)))

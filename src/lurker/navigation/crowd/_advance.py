@@ -6,7 +6,7 @@ however the bodies are shared among threads.
 
 from __future__ import annotations
 
-from lurker._jit import Ints, Table, dtype_of, inline, kernel, prefetch
+from lurker._jit import Ints, Table, inline, kernel, offset_of, prefetch
 from lurker.geometry._vectors import Vec3, distance, dot, length, minus, scaled
 from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import NONE, Mesh
@@ -61,7 +61,7 @@ _AIM_AHEAD = 2.0  # ticks before reaching a corner at which the next is chosen
 _LINK_SLACK_RATE, _LINK_SLACK = 4.0, 2.0
 _GOAL_SLACK_RATE, _GOAL_SLACK = 2.0, 1.5
 _EXACTLY = 1e-6  # metres
-_EVERY_TICK = (dtype_of(Walker).fields or {})["mark_x"][1]  # bytes that are read between updates
+_EVERY_TICK = offset_of(Walker, "mark_x")  # the bytes that are read between updates
 
 
 @inline
