@@ -14,6 +14,7 @@ from random_play.sites import FLIERS, SHOTS, SIGHT, WALKERS, Solid, prism
 
 _DOOR_THICKNESS = 0.1
 _FIXTURE_HEIGHT = 2.5
+_HIGHEST_STEP = 0.41
 _ON_A_FACE = 1e-6
 _STOPPED_BY = {"all": Solid._field_defaults["stops"], "movement": {WALKERS}, "sight": {SIGHT}}
 _SCRAPE = 0.01
@@ -26,6 +27,7 @@ class Referee:
     def __init__(self, site, world):
         self.site, self.world = site, world
         self.cells = None if site.cells is None else site.cells.copy()
+        self.tops = {}  # the height of each obstacle that can be stood on, by id
         self._built = {}  # the number of the call that built each cell
         self._calls = 0
         self._bodies, self._places, self._excused = [], np.zeros((0, 3)), set()
@@ -36,6 +38,7 @@ class Referee:
         """A referee for a loaded copy of the world."""
         twin = copy.copy(self)
         twin.world, twin.cells, twin._built = world, copy.copy(self.cells), dict(self._built)
+        twin.tops = dict(self.tops)
         twin._bodies, twin._places, twin._excused = [], np.zeros((0, 3)), set()
         return twin
 
@@ -56,7 +59,9 @@ class Referee:
     def note_fixtures(self):
         """Take in the doors and obstacles as they now are."""
         fixtures = [(door.outline, "all") for door in self.world.doors if not door.open]
-        fixtures += [(each.outline, each.blocks) for each in self.world.obstacles]
+        fixtures += [
+            (each.outline, each.blocks, self.tops.get(each.id)) for each in self.world.obstacles
+        ]
         if fixtures != self._fixtures:
             self._fixed = self._fixed or self._walls_and_cells()
             self._fixtures = fixtures
@@ -188,7 +193,7 @@ class Referee:
         here, faces = shapely.Point(start[:2]), [self.site.triangles]
         for number in self._tree.query(line or here, "intersects"):
             solid = self._solids[number][0]
-            bottom, top = solid.low + 1.0, solid.low + 1.0 + _FIXTURE_HEIGHT
+            bottom, top = solid.low + 1.0, solid.low + 1.0 + solid.tall
             inside = bottom <= start[2] <= top and solid.shape.distance(here) < _ON_A_FACE
             if number >= len(self._fixed) and mover in solid.stops and not inside:
                 faces.append(prism(solid.shape, bottom, top))
@@ -201,7 +206,7 @@ class Referee:
         built = [(Solid(box), tuple(cell)) for box, cell in zip(boxes, cells, strict=True)]
         return [*((wall, None) for wall in self.site.walls), *built]
 
-    def _solid_of(self, outline, blocks):
+    def _solid_of(self, outline, blocks, top=None):
         plan, stops = [corner[:2] for corner in outline], _STOPPED_BY[blocks]
         if len(plan) == 2:
             shape = shapely.LineString(plan).buffer(_DOOR_THICKNESS / 2, cap_style="flat")
@@ -210,7 +215,8 @@ class Referee:
         if len(outline[0]) == 2:
             return Solid(shape, stops=stops)
         stops = stops | {FLIERS} if WALKERS in stops else stops
-        return Solid(shape, outline[0][2] - 1.0, outline[0][2] + 1.0, stops)
+        base, feet = outline[0][2], 1.0 if top is None else top - _HIGHEST_STEP
+        return Solid(shape, base - 1.0, base + feet, stops, top or _FIXTURE_HEIGHT)
 
 
 def _is_bound(body):

@@ -20,6 +20,7 @@ class Solid(NamedTuple):
     low: float = -math.inf
     high: float = math.inf
     stops: frozenset[str] = frozenset({WALKERS, FLIERS, SHOTS, SIGHT})
+    tall: float = 0.0  # of a fixture in 3D
 
 
 class Site(NamedTuple):

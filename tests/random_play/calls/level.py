@@ -29,7 +29,8 @@ def add_obstacle(turn):
     blocks = turn.pick(["all", "all", "all", "movement", "sight"])
     if turn.world.level.up and blocks != "sight" and turn.chance.random() < 0.3:
         height = turn.pick([0.3, 0.6, 1.2])
-        turn.world.add_obstacle(turn.outline(), blocks=blocks, height=height, walkable=True)
+        crate = turn.world.add_obstacle(turn.outline(), blocks=blocks, height=height, walkable=True)
+        turn.referee.tops[crate.id] = height
     else:
         turn.world.add_obstacle(turn.outline(), blocks=blocks)
 
