@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from html.parser import HTMLParser
 
-import pytest
+from screens import unavailable
 
 
 def parts_of(page):
@@ -26,7 +26,7 @@ def parts_of(page):
 def shown_in_browser(page):
     """A page's document, once Chromium has run its script."""
     if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("Chromium is not installed")
+        unavailable("Chromium is not installed")
     flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync --dump-dom"
     flags += " --disable-background-networking --disable-component-update"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
