@@ -25,13 +25,14 @@ from lurker.simulation.profiles._sections import SECTIONS
 
 KEPT = Path(__file__).with_name("public_surface.txt")
 SCENARIO = ROOT / "tests" / "playtest" / "scenarios" / "format-1.toml"
+WITH_A_DIRECTOR = ROOT / "tests" / "kept" / "0.2.0" / "ambush.toml"
 ENGINES = [f"engines.{name}" for name in ("pygame", "arcade", "panda3d", "ursina")]
 MODULES = [
     "lurker",
     *(f"lurker.{name}" for name in ("brains", "enemies", "tactics", "debug", *ENGINES, "playtest")),
 ]
 MADE_BY_USERS = {
-    *("World", "Profile", "Marker", "Footsteps", "Scenario"),
+    *("World", "Profile", "Marker", "Footsteps", "Scenario", "Query"),
     *("Recording", "View", "Dot", "Fan", "Label", "Line"),
 }
 PROPERTIES = (property, functools.cached_property)
@@ -180,12 +181,13 @@ def profile_facts():
 
 
 def scenario_facts():
-    """The keys that each table would accept, found while a file with every table is read."""
+    """The keys that each table would accept, found while files with every table are read."""
     with (
         mock.patch.object(_keys, "check_names", wraps=_keys.check_names) as check,
         mock.patch.object(_scenario_file, "check_names", check),
     ):
         playtest.Scenario.load(SCENARIO)
+        playtest.Scenario.load(WITH_A_DIRECTOR)
     for _, where, checks in (call.args for call in check.call_args_list):
         table = re.sub(r"\[\d+\]", "", where)
         yield from (f"scenario key {table}{'.' if table else ''}{key}" for key in checks)

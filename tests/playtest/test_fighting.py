@@ -135,9 +135,13 @@ def test_a_run_says_who_spotted_and_who_killed_the_player(tmp_path):
             player.throw((3, 0.5))
 
     run = play(loaded(tmp_path, YARD + sentry + archer + AT_ONCE + "start = [9, 1.5]"), shouter)
-    assert (run.spotted.enemy, run.spotted.position) == ("sentry", (9, 1.5))
-    assert run.spotted.enemy_position == pytest.approx((17, 1.5), abs=0.1)
-    assert (run.outcome, run.killed.enemy, run.killed.position) == ("died", "archer", (9, 1.5))
+    assert (run.detected_by.enemy, run.detected_by.position) == ("sentry", (9, 1.5))
+    assert run.detected_by.enemy_position == pytest.approx((17, 1.5), abs=0.1)
+    assert (run.outcome, run.killed_by.enemy, run.killed_by.position) == (
+        "died",
+        "archer",
+        (9, 1.5),
+    )
     assert run.wounds == (
         Wound(enemy="sentry", attack=None, hits=1, damage=30),
         Wound(enemy="archer", attack=None, hits=1, damage=80),
@@ -148,7 +152,7 @@ def test_an_enemy_from_a_pool_goes_by_its_profiles_name(tmp_path):
     pool = '[[enemies]]\nprofile = "scout"\nat = [3, 1.5]\nfacing = [-1, 0]\n'
     pool += "[[pools]]\nsize = 2\nhome = [20, 1]\n"
     run = play(loaded(tmp_path, YARD + pool + AT_ONCE), lambda player: None)
-    assert (run.spotted.enemy, run.killed.enemy) == ("scout", "chaser")
+    assert (run.detected_by.enemy, run.killed_by.enemy) == ("scout", "chaser")
 
 
 def test_a_run_tells_an_enemys_named_attacks_apart(tmp_path):

@@ -137,7 +137,7 @@ def test_deaths_are_told_apart_by_attack(tmp_path):
     text = YARD + SENTRY + DEADLY + "[player]\nstart = [9, 1.5]"
     found = sweep(loaded(tmp_path, text), lambda player: None, runs=4, workers=1)
     runs = [
-        dataclasses.replace(run, killed=dataclasses.replace(run.killed, attack=attack))
+        dataclasses.replace(run, killed_by=dataclasses.replace(run.killed_by, attack=attack))
         for run, attack in zip(found[0].runs, ["slam", "rock", "slam", "slam"], strict=True)
     ]
     result = dataclasses.replace(found[0], runs=tuple(runs))

@@ -40,7 +40,9 @@ class Legend:
 
     def __init__(self, results: Sequence[Result]) -> None:
         runs = [run for result in results for run in result.runs]
-        met = Counter(each.enemy for run in runs for each in (run.spotted, run.killed) if each)
+        met = Counter(
+            each.enemy for run in runs for each in (run.detected_by, run.killed_by) if each
+        )
         busiest = [name for name, _ in met.most_common() if name is not None]
         self.colours = dict(zip(busiest, _COLOURS, strict=False))
         self._numbers: dict[str | None, int] = {}
@@ -66,7 +68,7 @@ def encounter_in(run: Run, layer: str) -> Encounter | None:
     """What a run puts on one of the `LAYERS`."""
     if layer == "timeouts" and run.outcome == "timeout":
         return Encounter(enemy=None, attack=None, position=run.position, enemy_position=None)
-    return {"spotted": run.spotted, "killed": run.killed}.get(layer)
+    return {"spotted": run.detected_by, "killed": run.killed_by}.get(layer)
 
 
 def clusters(runs: Sequence[Run], layer: str, maps: Sequence[LevelMap]) -> list[Cluster]:

@@ -53,8 +53,8 @@ class Run:
         detected_at: When an enemy first spotted the player, or None if none did.
         damage: How much the player took.
         position: Where the player ended.
-        spotted: Who first spotted the player and where, or None.
-        killed: Who killed the player, where and with what, or None.
+        detected_by: Who first spotted the player and where, or None.
+        killed_by: Who killed the player, where and with what, or None.
         wounds: The damage, by enemy and attack.
         kills: How many enemies the player killed.
     """
@@ -65,8 +65,8 @@ class Run:
     detected_at: float | None
     damage: float
     position: Point
-    spotted: Encounter | None = None
-    killed: Encounter | None = None
+    detected_by: Encounter | None = None
+    killed_by: Encounter | None = None
     wounds: tuple[Wound, ...] = ()
     kills: int = 0
 
@@ -111,8 +111,8 @@ class Scorer:
             detected_at=self._detected_at,
             damage=self._damage,
             position=self._player.position,
-            spotted=self._spotted,
-            killed=killed if outcome == "died" else None,
+            detected_by=self._spotted,
+            killed_by=killed if outcome == "died" else None,
             wounds=tuple(
                 Wound(enemy=enemy, attack=attack, hits=len(each), damage=sum(each))
                 for (enemy, attack), each in self._hits.items()

@@ -167,6 +167,7 @@ class _Door(_Prism, kw_only=True):
 
 class _Obstacle(_Prism, kw_only=True):
     blocks: Name | None = None
+    walkable: bool | None = None
 
 
 class _Area(_Prism, kw_only=True):
