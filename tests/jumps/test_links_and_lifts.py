@@ -97,6 +97,45 @@ def test_enemies_learn_a_platform_that_the_game_moves(ferry):
     assert np.linalg.norm(np.diff(tracks, axis=0), axis=2).max() < 0.2
 
 
+@pytest.mark.parametrize(("start", "goal"), [((2, 6, 5), (14, 6, 0)), ((14, 6, 0), (2, 6, 5))])
+@pytest.mark.parametrize("shuts_at", [0, 0.1])
+def test_a_lifts_gate_holds_those_who_would_step_on_or_off(start, goal, shuts_at):
+    world = world_of(FLOOR, deck(5))
+    world.add_platform(SHAFT, to=(9.05, 6, 5), speed=4)
+    gate, enemy = world.add_door([(7.95, 0, 5), (7.95, 12, 5)]), world.spawn(WALKER, start)
+    gate.open = bool(shuts_at)
+    enemy.go_to(goal)
+    if shuts_at:  # in its face, as it makes for the gap
+        run(world, [enemy], until=lambda: enemy.link and math.dist(enemy.position, (8, 6, 5)) < 0.8)
+        gate.open = False
+    side = enemy.position[0] < 7.95
+    tracks, _ = run(world, [enemy], 12, lambda: False)
+    assert ((tracks[:, 0, 0] < 7.95) == side).all()
+    gate.open = True
+    run(world, [enemy], 20, lambda: enemy.move_status == "arrived")
+    assert enemy.position == pytest.approx(goal, abs=0.1)
+
+
+def test_a_shut_door_across_the_track_sweeps_a_rider_off():
+    world = world_of(FLOOR)
+    world.add_platform([(x, y, 1) for x, y, _ in SHAFT], to=(17, 6, 1), speed=4)
+    world.add_door([(13, 0, 0), (13, 12, 0)], height=4)
+    enemy = world.spawn(WALKER, (9, 6, 1))
+    tracks, events = run(world, [enemy], 4, lambda: False)
+    assert 12 < tracks[:, 0, 0].max() < 13
+    assert of_type(events, lurker.Landed)[0].position[2] == pytest.approx(0, abs=0.1)
+
+
+def test_a_lift_does_not_lower_a_rider_into_a_crate():
+    world = world_of(FLOOR)
+    world.add_platform([(x, y, 4) for x, y, _ in SHAFT], to=(9.05, 6, 0), speed=4)
+    world.add_obstacle(SHAFT, height=2)
+    enemy = world.spawn(WALKER, (9, 6, 4))
+    tracks, _ = run(world, [enemy], 3.5, lambda: False)
+    over_it = (np.abs(tracks[:, 0, :2] - (9.05, 6)) < 1).all(axis=1)
+    assert 1.9 < tracks[over_it, 0, 2].min() < 2.1
+
+
 def test_a_rider_is_carried_and_falls_when_its_floor_goes():
     world = world_of(FLOOR, deck(5))
     lift, enemy = world.add_platform(SHAFT), world.spawn(WALKER, (9, 6, 0))

@@ -9,6 +9,7 @@ import numpy as np
 
 from lurker._errors import BadValueError
 from lurker.geometry._frame import Inner
+from lurker.geometry._layers import DOOR, IMPASSABLE, OBSTACLE
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation.crowd import Signal
 from lurker.simulation.core._entities import BodyState, EnemyState
@@ -19,7 +20,9 @@ from lurker.simulation.systems.terrain._system import SNAP
 _SURVEY_EVERY = 0.1  # metres of a deck's travel
 _MOST_SURVEYS = 2000  # along one track
 _SAME_DOCK = 3.0  # metres of unbroken floor
-_KNEE = 0.7  # metres
+_ANKLE, _KNEE = 0.2, 0.7  # metres. A floor's own sill is stepped over, but no fixture is.
+_FIXTURES = DOOR | OBSTACLE
+_GIRTH = 0.8  # of its radius, by which a rider keeps off what is ahead
 _BEYOND_THE_LEVEL = 100.0  # metres
 _TICKS_A_CHOICE = 6  # between a rider's looks for a way off
 _ON_THE_MESH = 0.15  # metres
@@ -100,7 +103,7 @@ class Rides:
         return False
 
     def start(self, enemy: EnemyState, key: int) -> bool:
-        """Board by the link that an enemy has come to. False until the deck is there, with room."""
+        """Board by the link that an enemy has come to. False until the deck is there and free."""
         deck = next(each for each in self.decks if each.id == key % (1 << KEY_SHIFT))
         here, (end, _) = enemy.place(), self._aloft.movement.crowd.crossing(enemy.slot)
         entry, exit = sorted(deck.docks_of(key), key=lambda dock: math.dist(dock, here))
@@ -149,8 +152,8 @@ class Rides:
         for deck in self.decks:
             deck.last = deck.top if deck.by_game else deck.last
 
-    def advance(self, enemy: EnemyState, ride: Ride, mesh: DynamicMesh, tick: int) -> None:
-        """Move an enemy on by a tick."""
+    def advance(self, enemy: EnemyState, ride: Ride, mesh: DynamicMesh, tick: int) -> bool:
+        """Move an enemy on by a tick. False if something has stopped it off the deck."""
         was, step = enemy.place(), self._aloft.stride(enemy) * self._aloft.seconds
         if ride.landing is None and enemy.alive:
             self._choose(enemy, ride, mesh, tick)
@@ -167,11 +170,45 @@ class Rides:
             if here[2] < was[2] and not ride.deck.covers(here):  # It is still over the floor.
                 here = (*here[:2], was[2])
                 ride.offset = minus(here, ride.deck.top)
+        if self._is_barred(enemy, was, here, ride.landing):
+            here = (was[0], was[1], ride.deck.top[2])
+            if not ride.deck.bears(was):
+                return False
+            ride.landing, ride.offset = None, minus(here, ride.deck.top)
+            ride.seat = ride.offset
+        if ride.landing is None and self._is_wedged(enemy, was, here):
+            return False
         self._rows.move(enemy.slot, here, minus(here, was, self._core.clock.rate), way)
         if here == ride.landing:
             del self._aloft.states[enemy]
             self._rows.set_down(enemy.slot, here)
             self._aloft.finish_link(enemy)
+        return True
+
+    def _is_barred(self, enemy: EnemyState, a: Inner, b: Inner, floor: Inner | None = None) -> bool:
+        """Whether a wall, a door or an obstacle is in the way of a step, seen from above."""
+        if (span := math.dist(a[:2], b[:2])) == 0.0:
+            return False
+        x, y, _ = between(a, b, 1 + _GIRTH * enemy.radius / span)
+        z = max(a[2], b[2], (floor or a)[2])
+        return any(
+            self._enters((a[0], a[1], z + up), (x, y, z + up), layers)
+            for up, layers in ((_KNEE, IMPASSABLE), (_ANKLE, _FIXTURES))
+        )
+
+    def _is_wedged(self, enemy: EnemyState, was: Inner, here: Inner) -> bool:
+        """Whether a deck is taking a body's head or feet into a door or an obstacle.
+
+        The level itself is not asked, since a lift's shaft is often not cut through its floors.
+        """
+        lead = enemy.height if here[2] > was[2] else 0.0
+        middle, end = (*here[:2], was[2] + enemy.height / 2), (*here[:2], here[2] + lead)
+        return here[2] != was[2] and self._enters(middle, end, _FIXTURES)
+
+    def _enters(self, a: Inner, b: Inner, layers: int) -> bool:
+        """What has been put on top of a body does not hold it."""
+        hit = self._aloft.terrain.collision.cast(a, b, layers)
+        return hit is not None and hit.share > 0.0
 
     def _must_board(self, enemy: EnemyState, deck: DeckState) -> bool:
         """Whether it has walked as near as its mesh goes to a goal on a deck that is at hand."""
@@ -188,7 +225,7 @@ class Rides:
 
     def _choose(self, enemy: EnemyState, ride: Ride, mesh: DynamicMesh, tick: int) -> None:
         """Step off at the right dock, or walk to a goal that is on the deck."""
-        deck, dock = ride.deck, None
+        deck, dock, here = ride.deck, None, enemy.place()
         if ride.exit is not None:
             dock = ride.exit if ride.offset == ride.seat else None
         elif not deck.covers(plus(deck.top, ride.offset)):
@@ -204,7 +241,9 @@ class Rides:
         elif tick % _TICKS_A_CHOICE == 0 and any(map(deck.is_at, deck.docks)):
             dock = min(deck.docks, key=lambda each: self._way_on(enemy, mesh, each, order[0]))
         if dock and deck.is_at(dock) and (found := mesh.place(dock, SNAP)):
-            ride.landing = mesh.slide(found[1], plus(found[1], self._place_in_line(ride, dock)))
+            landing = mesh.slide(found[1], plus(found[1], self._place_in_line(ride, dock)))
+            ways = (landing, found[1])
+            ride.landing = next((it for it in ways if not self._is_barred(enemy, here, it)), None)
 
     def _place_in_line(self, ride: Ride, dock: Inner) -> Inner:
         """Where to land, from a dock. Those who step off together keep their formation."""
@@ -226,8 +265,11 @@ class Rides:
             for other, ride in self._aloft.states.items()
             if isinstance(ride, Ride) and ride.deck is deck and other.alive
         ]
-        seats = deck.seats(enemy.radius)
-        return next((it for it in seats if all(math.dist(it, at) >= r for at, r in taken)), None)
+        here, seats = enemy.place(), deck.seats(enemy.radius)
+        free = (it for it in seats if all(math.dist(it, at) >= r for at, r in taken))
+        return next(
+            (it for it in free if not self._is_barred(enemy, here, plus(deck.top, it))), None
+        )
 
     def _survey(self, deck: DeckState, top: Inner) -> bool:
         """Note the floors that a deck meets at a place. True if any is new."""

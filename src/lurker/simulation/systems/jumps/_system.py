@@ -255,7 +255,9 @@ class JumpSystem(System, OffFloor):
         elif isinstance(state, Fall) and (mesh := self._aloft.mesh_of(enemy)):
             self._falls.advance(enemy, state, mesh)
         elif isinstance(state, Ride) and (mesh := self._aloft.mesh_of(enemy)):
-            self.rides.advance(enemy, state, mesh, tick)
+            still_riding = self.rides.advance(enemy, state, mesh, tick)
+            if not still_riding:
+                self._falls.start(enemy, STILL)
 
     def _takes_link(self, slot: int, key: int) -> bool:
         """Deal with the start of a link, unless it is a plain straight one."""
