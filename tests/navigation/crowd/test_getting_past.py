@@ -115,6 +115,17 @@ def test_two_streams_file_past_each_other_in_a_long_passage():
     assert {enemy.move_status for enemy in enemies} == {"arrived"}
 
 
+@pytest.mark.parametrize("width", [0.8, 0.9])
+def test_a_passage_too_tight_for_shoulders_costs_little_more_than_one_that_is_not(width):
+    def seconds(width):
+        world, y = lurker.World(room(40, width)), width / 2
+        trips = [((8, y), (39, y))] + [((18 + 3 * n, y), (1 + n, y)) for n in range(6)]
+        lone, *_ = send(world, trips, walker(speed=4))
+        return next(it.time for it in only(world.run(15), lurker.Arrived) if it.enemy is lone)
+
+    assert seconds(width) < seconds(1.0) + 0.7
+
+
 def test_without_braking_it_arrives_at_full_speed_and_then_stops():
     world = lurker.World(room(20, 10))
     enemy = world.spawn(walker(), (2, 5))

@@ -189,7 +189,9 @@ def _recoil_from(walker: Walker, other: Neighbour) -> float:
 @inline
 def _update_squeeze(agent: Agent, walker: Walker, obstructed: bool, seconds: float) -> None:
     """Press harder while someone passable is in the way, and ease off once through."""
-    if walker.squeeze > _SHOULDERS and walker.stall <= WEDGED:
+    # Where shoulders alone cannot get two past, waiting to be wedged would only build a queue.
+    too_tight = obstructed and walker.pinch > max(walker.squeeze, _WEDGING)
+    if walker.squeeze > _SHOULDERS and walker.stall <= WEDGED and not too_tight:
         # It keeps what the walls call for, or each one in a stream would stop it afresh.
         least = max(min(walker.squeeze, walker.pinch), _SHOULDERS) if obstructed else _SHOULDERS
         walker.squeeze = max(walker.squeeze - _SQUEEZING * seconds, least)
