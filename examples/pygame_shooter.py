@@ -56,7 +56,7 @@ while running:
         player.slide(move.normalize() * RUN * dt)
     if player.alive and firing and aim and world.time >= next_shot:
         velocity, next_shot = aim.normalize() * BULLET, world.time + RELOAD
-        world.shoot(player.position, velocity, damage=20, by=player, name="mine", knockback=60)
+        world.shoot(player, velocity, damage=20, name="mine", knockback=60)
         world.noise(player.position, 20 * METRE, source=player)
 
     world.step(dt)

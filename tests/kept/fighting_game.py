@@ -47,7 +47,7 @@ OGRE = Profile(
     attacks={
         "slam": {"reach": 2, "blast_radius": 3, "wind_up": 1.2, "recovery": 1, "cooldown": 6},
         "fan": {"reach": 15, "projectile_speed": 3, "count": 3, "spread": 40, "recovery": 2},
-        "lob": {"reach": 15, "projectile_speed": 9, "projectile_gravity": 9, "blast_radius": 1},
+        "lob": {"reach": 9, "projectile_speed": 9, "projectile_gravity": 9, "blast_radius": 1},
         "rush": {"reach": 9, "dash_speed": 4, "wind_up": 0.1, "wall_stun": 1, "lock_aim": True},
         "gun": {"reach": 15, "ranged": True, "burst": 4, "burst_interval": 0.3, "magazine": 6},
     },

@@ -59,8 +59,8 @@ def test_each_value_has_a_map_of_where_and_by_whom(tmp_path):
     for case, result in zip(cases[1:], found[1:], strict=True):
         assert listed(case, "First spotted by") == listed(case, "Killed by") == {"sentry": "100%"}
         assert listed(case, "Mean damage from") == {"sentry": "500.0"}
-        for layer in ("spotted", "killed"):
-            places = [getattr(run, layer).position[0] for run in result.runs]
+        for layer, field in (("spotted", "detected_by"), ("killed", "killed_by")):
+            places = [getattr(run, field).position[0] for run in result.runs]
             for _, x, _, _ in marks(case, layer):
                 along = 0.5 + 21 * (x - start) / (goal - start)
                 assert min(abs(along - each) for each in places) < 0.01

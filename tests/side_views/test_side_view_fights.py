@@ -42,7 +42,7 @@ def test_an_archer_shoots_down_from_a_ledge():
 @both_ways
 def test_a_lob_rises_and_comes_down_on_the_player(y_up):
     world, floor, up = field(OPEN, y_up)
-    attack = {"reach": 15, "projectile_speed": 14, "projectile_gravity": 15}
+    attack = {"reach": 13, "projectile_speed": 14, "projectile_gravity": 15}
     world.spawn(Profile.preset("guard").replace(attack=attack), (3, floor))
     world.add_target((13, floor), health=1000)
     heights, events = [], []

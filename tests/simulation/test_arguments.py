@@ -83,9 +83,11 @@ def test_a_misspelt_brain_is_traced_to_its_file(tmp_path):
 
 
 def test_a_suggestion_ignores_letter_case():
-    world = lurker.World(field(), brains={"OGRE": guard})
-    with pytest.raises(lurker.BadValueError, match="Did you mean 'OGRE'"):
-        world.spawn("guard", (5, 5), brain="ogre")
+    world = lurker.World(field(), brains={"BOSS": guard, "Scout": guard})
+    with pytest.raises(lurker.BadValueError, match="Did you mean 'BOSS'"):
+        world.spawn("guard", (5, 5), brain="boss")
+    assert world.spawn("boss", (5, 5)).brain_text() != world.spawn("guard", (9, 5)).brain_text()
+    assert "report" in world.spawn("guard", (5, 9), brain="scout").brain_text()
 
 
 def test_an_attacks_name_in_place_of_its_target_says_where_it_goes():
@@ -98,3 +100,23 @@ def test_an_attacks_name_in_place_of_its_target_says_where_it_goes():
 def test_a_function_in_place_of_a_brain_is_named():
     with pytest.raises(lurker.BadValueError, match=r"the function keep_range\. Call it"):
         lurker.World(field()).spawn("guard", (5, 5), brain=lurker.enemies.keep_range)
+
+
+@pytest.mark.parametrize(
+    ("call", "says"),
+    [
+        (lambda: lurker.Profile(attacks={"bite": {"range": 5}}), "Did you mean 'reach'"),
+        (lambda: lurker.tactics.Query(lurker.tactics.ring), r"Call it, as ring\("),
+        (lambda: lurker.brains.goal("win", {"dead": True}), "Combine conditions with"),
+        (lambda: lurker.World(field()).add_director(waves=[{"zombie": 5}]), r"\] \* 3"),
+    ],
+)
+def test_a_habit_from_other_tools_is_told_what_to_write(call, says):
+    with pytest.raises(lurker.BadValueError, match=says):
+        call()
+
+
+def test_a_jump_given_in_pixels_is_warned_of():
+    level = lurker.Level.from_grid(["." * 20] * 6 + ["#" * 20], cell=32, side_view=True)
+    with pytest.warns(lurker.LurkerWarning, match="jump of 96 m.*Profiles are in metres"):
+        lurker.World(level).prepare(lurker.Profile(movement={"jump_height": 96, "gravity": 1800}))

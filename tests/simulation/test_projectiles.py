@@ -18,7 +18,9 @@ TICK = 1 / 60
 
 def shooter(world, at=(50, 50), **attack):
     keys = {"reach": 30, "projectile_speed": 20, "wind_up": 0} | attack
-    return world.spawn(lurker.Profile(attack=keys), at)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*(lobs only|fall short)")  # Some are meant to.
+        return world.spawn(lurker.Profile(attack=keys), at)
 
 
 def test_a_thin_wall_stops_a_fast_projectile():
@@ -288,3 +290,55 @@ def test_an_ending_is_in_the_games_units_and_axes(up):
         world.shoot((60, 70, 80), velocity, damage=1)
     ends = [(*each.position, *each.normal) for each in world.run(1)]
     assert np.allclose(ends, [(60, 70, 350, 0, 0, -1), (60, 350, 80, 0, -1, 0)])
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        ({"attack": {"projectile_speed": 12}}, r"within 1 m\. Raise attack\.reach"),
+        (
+            {"attacks": {"spit": {"projectile_speed": 12, "reach": 9, "projectile_range": 4}}},
+            r"attacks\.spit\.projectile_range \(4\) is less than its reach",
+        ),
+        (
+            {"attack": {"projectile_speed": 8, "projectile_gravity": 10, "reach": 25}},
+            r"lobs only 6\.4 m.*projectile_speed to 16",
+        ),
+        ({"attack": {"reload": 3}}, r"reload has no effect until attack\.magazine"),
+        ({"movement": {"fly_height": 3}}, r"fly_height has no effect until movement\.flies"),
+    ],
+)
+def test_keys_that_would_not_do_as_they_seem_to_are_warned_of(keys, says):
+    with pytest.warns(lurker.LurkerWarning, match=says):
+        lurker.Profile.preset("guard").replace(**keys)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("level", "here", "there", "velocity", "chest"),
+    [
+        (field, (2, 3), (8, 3), (30, 0), (2, 3)),
+        (
+            lambda: lurker.Level.from_grid(["." * 10] * 3 + ["#" * 10], side_view=True),
+            *((2, 3), (8, 3), (30, 0), (2, 3 - 0.7 * 1.8)),
+        ),
+        (
+            lambda: built_of(cuboid((0, 0, -1), (10, 10, 0))),
+            *((2, 3, 0), (8, 3, 0), (30, 0, 0), (2, 3, 0.7 * 1.8)),
+        ),
+    ],
+)
+def test_a_body_fires_from_its_chest(level, here, there, velocity, chest):
+    world = lurker.World(level())
+    player, enemy = world.add_target(here), world.spawn(lurker.Profile(), there)
+    world.shoot(player, velocity, damage=10)
+    assert world.projectiles.positions[0] == pytest.approx(chest)
+    (hit,) = only(world.run(1), lurker.Hit)
+    assert (hit.victim, hit.attacker, hit.part) == (enemy, player, "body")
+
+
+def test_a_shot_along_the_floor_is_warned_of():
+    world = lurker.World(lurker.Level.from_grid(["." * 10] * 3 + ["#" * 10], side_view=True))
+    player = world.add_target((2, 3))
+    with pytest.warns(lurker.LurkerWarning, match=r"feet.*world\.shoot\(player,"):
+        world.shoot(player.position, (30, 0), damage=10, by=player)

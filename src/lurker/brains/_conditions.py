@@ -205,6 +205,11 @@ def as_condition(value: Condition | Question, where: str) -> BaseCondition:
             f"{where} must be a condition, and {value.label} is not. "
             f"Combine conditions with ~, & and |."
         )
+    if isinstance(value, dict | list | tuple):
+        raise BadValueError(
+            f"{where} must be a function or a condition, not {reprlib.repr(value)}. "
+            "Combine conditions with ~, & and |, as in armed & ~sees_target."
+        )
     return _asked(of_agent(value, where), None, True)
 
 

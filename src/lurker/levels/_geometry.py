@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # Sight this many times longer than the level is wide suggests a range given in pixels.
 _SUSPECT_SIGHT_IN_WIDTHS = 10
+_SUSPECT_JUMP = 20.0  # metres: less may be meant, even in a tiny level
 # Metres of open air over a side view: above any jump or lob, and over the head of one on its top.
 _SKY_FOR_RAYS, _SKY_FOR_FLIERS = 50.0, 4.0
 
@@ -117,8 +118,8 @@ class LevelGeometry:
     def _key(self, size: BodySize) -> tuple[float, ...]:
         return (size.radius, size.flies) if self.frame.dimensions == 2 else tuple(size)
 
-    def check_scale(self, radius: float, sight: float = 0.0) -> None:
-        """Warn if a profile's radius and sight range, in metres, make no sense in this level."""
+    def check_scale(self, radius: float, sight: float = 0.0, jump: float = 0.0) -> None:
+        """Warn if a profile's radius, sight range or jump, in metres, makes no sense here."""
         across, scale = math.dist(*self.box), self.frame.units_per_metre
         fix = (
             "Profiles are in metres: check that, and that units_per_metre "
@@ -128,5 +129,7 @@ class LevelGeometry:
             warn(f"A body of radius {radius:g} m is smaller than a pixel of this level. {fix}")
         elif 2 * radius > across:
             warn(f"A body of radius {radius:g} m is wider than this {across:.3g} m level. {fix}")
+        elif jump > max(across, _SUSPECT_JUMP):
+            warn(f"A jump of {jump:g} m is larger than this {across:.3g} m level. {fix}")
         elif sight > _SUSPECT_SIGHT_IN_WIDTHS * across:
             warn(f"A sight range of {sight:g} m is far beyond this {across:.3g} m level. {fix}")

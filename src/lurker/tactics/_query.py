@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import reprlib
 from collections import Counter
@@ -86,6 +87,11 @@ class Query:
         stick: float = 0.1,
     ) -> None:
         for part in parts:
+            if inspect.isfunction(part):
+                raise BadValueError(
+                    f"A Query takes no bare function. Call it, as {part.__name__}(...), or if it "
+                    "is your own, wrap it in custom() or points()."
+                )
             if not isinstance(part, Source | Check):
                 raise BadValueError(
                     f"A Query is made of generators and criteria, such as ring(4, 8) and "

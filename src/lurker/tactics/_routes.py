@@ -77,7 +77,8 @@ def escape_route(enemy: Enemy, threat: Anchor = "threat") -> Route | None:
 def formation_spot(enemy: Enemy, leader: Body, rank: int, *, spacing: float = 1.6) -> Point | None:
     """The place of the ``rank``-th follower, from 1, in a wedge behind a leader who is moving.
 
-    Walls squeeze the wedge into a file. It is None while the leader stands still.
+    Its rows are ``spacing`` metres apart, and walls squeeze it into a file. The answer is None
+    while the leader stands still.
     """
     asker, rank = Asker(enemy), whole(rank, "rank", least=1)
     back = number(spacing, "spacing", above=0) * ((rank + 1) // 2)

@@ -67,7 +67,7 @@ from lurker.simulation.systems.jumps._decks import DeckState
 from lurker.simulation.systems.lighting._light import LightState
 from lurker.simulation.systems.movement._system import MoveStatus
 from lurker.simulation.systems.pools._pool import PoolState, Tally
-from lurker.simulation.systems.projectiles._given import checked_launch
+from lurker.simulation.systems.projectiles._given import checked_launch, mind_the_floor
 from lurker.simulation.systems.side_view._platforms import PlatformState
 from lurker.simulation.systems.tactics._cover import Cover
 from lurker.simulation.systems.targets._footsteps import Footsteps, checked_footsteps
@@ -404,7 +404,7 @@ class World(Delegating):
     @recorded
     def shoot(
         self,
-        origin: PointLike,
+        origin: PointLike | Body,
         velocity: PointLike,
         *,
         damage: float,
@@ -419,12 +419,16 @@ class World(Delegating):
     ) -> int:
         """Fire a projectile of the game's own, and return its id.
 
-        It passes through ``by`` and, unless ``friendly_fire``, through its team. It is spent after
-        ``range``, 200 m unless given. ``gravity`` needs a level with heights. The other arguments
-        are as an attack's keys, in the game's units.
+        ``origin`` is a point, or a body, which fires from its chest and is ``by`` unless that is
+        given. It passes through ``by`` and, unless ``friendly_fire``, through its team. It is spent
+        after ``range``, 200 m unless given. ``gravity`` needs a level with heights. The other
+        arguments are as an attack's keys, in the game's units.
         """
-        space, shooter = self._core.space, body_or_none(self._core, by, "by")
-        launch = checked_launch(space, origin, velocity, range, radius, gravity)
+        core, space = self._core, self._core.space
+        start = body_in_play(core, origin, "origin") if isinstance(origin, Body) else origin
+        shooter = body_or_none(core, by, "by") or (start if isinstance(start, BodyState) else None)
+        launch = checked_launch(space, start, velocity, range, radius, gravity)
+        mind_the_floor(space, launch, shooter)
         harm = Harm(
             shooter,
             None if name is None else text(name, "name"),

@@ -7,7 +7,7 @@ import functools
 import math
 import numbers
 import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple, NoReturn
 
 import msgspec
@@ -25,10 +25,6 @@ CUSTOM = "custom"
 ATTACKS = "attacks"
 _MOST_ATTACKS = 256
 NAMES = ("name", "brain", "team")
-_SWITCHED_BY = {
-    "projectile_speed": ("projectile_gravity", "projectile_radius", "projectile_range", "lead"),
-    "dash_speed": ("dash_distance", "wall_stun"),
-}
 _LENGTHS = ("m", "m/s", "m/s²")
 
 
@@ -149,51 +145,6 @@ def _attacks(given: object, units_per_metre: float) -> Settings:
     return attacks
 
 
-def check_attack(where: str, attack: Any) -> None:
-    """Refuse keys of one attack that contradict each other."""
-    if attack.min_range > attack.reach:
-        raise BadValueError(
-            f"{where}.min_range ({attack.min_range:g}) is more than its reach ({attack.reach:g}), "
-            "so it could never be used. Raise the reach."
-        )
-    if attack.dash_speed and attack.projectile_speed:
-        raise BadValueError(
-            f"{where} has both dash_speed and projectile_speed. Make them two attacks."
-        )
-    # With hits off the game fires its own projectiles, and may read these keys to do so.
-    if (attack.count > 1 or attack.spread) and attack.hits and not attack.projectile_speed:
-        key, fix = (
-            ("count", "burst repeats a strike")
-            if attack.count > 1
-            else ("spread", "arc widens a blow")
-        )
-        raise BadValueError(
-            f"{where}.{key} is for projectiles, and this attack fires none. Give it a "
-            f"projectile_speed, or take {key} away: {fix}."
-        )
-
-
-def idle_keys(given: Settings, profile: Any) -> Iterator[str]:
-    """Say which of the keys that were just given to a profile's attacks can have no effect."""
-    if given.get("attack") and profile.attacks and not given.get(ATTACKS):
-        yield (
-            f"attack has no effect on {profile.name!r}, since named attacks replace it. Change one "
-            f"of those instead, as attacks.{next(iter(profile.attacks))}: it has "
-            f"{', '.join(profile.attacks)}."
-        )
-    named = (
-        (f"{ATTACKS}.{n}", it, profile.attacks.get(n)) for n, it in given.get(ATTACKS, {}).items()
-    )
-    for where, keys, attack in (("attack", given.get("attack"), profile.attack), *named):
-        if not (keys and attack and attack.hits):
-            continue
-        for switch, dependants in _SWITCHED_BY.items():
-            if not getattr(attack, switch) and (idle := [*filter(keys.get, dependants)]):
-                yield f"{where}.{idle[0]} has no effect until {where}.{switch} is above 0."
-        if keys.get("far_accuracy") and not (attack.ranged or attack.projectile_speed):
-            yield f"{where}.far_accuracy has no effect until {where}.ranged is true."
-
-
 def _section(section: str, given: object, units_per_metre: float, where: str = "") -> Settings:
     if isinstance(given, SECTIONS[section]):  # Another profile's, so already in metres.
         given, units_per_metre = msgspec.structs.asdict(given), 1.0
@@ -213,6 +164,8 @@ def _unknown(section: str | None, name: object, where: str = "") -> BadValueErro
         fix = "It belongs at the top, before any [section]."
     elif name == "extends":
         fix = "That is for files; in Python, call replace() on the profile to start from."
+    elif section == "attack" and name == "range":
+        fix = "Did you mean 'reach'?"
     elif homes:
         fix = f"It belongs under {' or '.join(homes)}."
     else:

@@ -14,15 +14,14 @@ from lurker._checks import number, text
 from lurker._errors import BadFileError, BadValueError, suggest, warn
 from lurker._storage import AnyPath, as_path
 from lurker.simulation.profiles import _files
+from lurker.simulation.profiles._conflicts import check_attack, idle_keys
 from lurker.simulation.profiles._keys import (
     ATTACKS,
     CUSTOM,
     NAMES,
     FrozenTable,
     Settings,
-    check_attack,
     checked,
-    idle_keys,
     merged,
 )
 from lurker.simulation.profiles._sections import SECTIONS, Attack, Sections

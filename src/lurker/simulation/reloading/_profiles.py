@@ -12,8 +12,9 @@ from lurker._errors import BadFileError, LurkerError, warn
 from lurker._storage import MEGABYTE, Stamps, decode_text, read_bytes
 from lurker.simulation.core._core import Core
 from lurker.simulation.core._entities import EnemyState, entity_of
+from lurker.simulation.profiles._conflicts import idle_keys
 from lurker.simulation.profiles._files import own_settings, read_file
-from lurker.simulation.profiles._keys import Settings, idle_keys
+from lurker.simulation.profiles._keys import Settings
 from lurker.simulation.profiles._profile import Profile, reloaded
 from lurker.simulation.systems.pools._pool import PoolState
 from lurker.simulation.systems.pools._system import PoolSystem

@@ -127,7 +127,9 @@ def _span(value: Any, name: str, *, per: float = 1.0, within: Span = (0, 1e9)) -
 def _profiles(given: Any, name: str) -> tuple[Profile, ...]:
     """One or more profiles, from one or from a list."""
     if isinstance(given, set | frozenset | dict):
-        raise BadValueError(f"{name} must be a list. To make a profile commoner, list it twice.")
+        raise BadValueError(
+            f'{name} must be a list. For more of one kind, repeat it: ["zombie"] * 3 + ["guard"].'
+        )
     profiles = tuple(as_profile(each, name) for each in (given if _several(given) else [given]))
     if not profiles:
         raise BadValueError(f"{name} needs at least one profile.")

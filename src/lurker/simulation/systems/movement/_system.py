@@ -213,7 +213,9 @@ class MovementSystem(System):
         return self.crowd.kernels
 
     def prepare(self, archetype: Archetype) -> None:
-        self._core.geometry.check_scale(archetype.size.radius, archetype.sight_range)
+        movement = archetype.profile.movement
+        jump = max(movement.jump_height, movement.jump_distance)
+        self._core.geometry.check_scale(archetype.size.radius, archetype.sight_range, jump)
         self.mover_for(archetype.profile).prepare(archetype)
 
     def reserve(self, slots: int) -> None:
