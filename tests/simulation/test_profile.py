@@ -183,3 +183,17 @@ def test_the_command_prints_a_preset_or_a_file_with_units(write):
     failed = cli("profile", "gard")
     assert failed.returncode == 1
     assert failed.stderr == "error: There is no preset named 'gard'. Did you mean 'guard'?\n"
+
+
+@pytest.mark.parametrize("name", ["archer", "boss", "soldier"])
+def test_a_games_own_file_outranks_a_preset_that_came_after_the_first_release(tmp_path, name):
+    (child := tmp_path / "king.toml").write_text(f'extends = "{name}"')
+    assert Profile.load(child) == Profile.preset(name)
+
+    (own := tmp_path / f"{name}.toml").write_text('extends = "guard"\nbody.max_health = 7')
+    (tmp_path / "guard.toml").write_text("sight.range = 1")
+    king = Profile.load(child)
+    assert (king.brain, king.body.max_health, king.sight.range) == ("guard", 7, 12)
+
+    own.write_text(f'extends = "{name}"\nbody.max_health = 7')
+    assert Profile.load(child) == Profile.preset(name).replace(body={"max_health": 7})

@@ -13,6 +13,7 @@ import msgspec
 
 from lurker._checks import text
 from lurker._errors import BadFileError, BadValueError, suggest
+from lurker._presets import RESERVED
 from lurker._storage import MEGABYTE, decode_text, read_bytes
 from lurker.geometry._frame import Point
 from lurker.levels._level import Level
@@ -179,11 +180,13 @@ class _Profiles:
 
     def named(self, value: Any, where: str) -> Profile:
         name, presets = text(value, where), preset_texts()
-        if name in self._own or name in presets:
-            return self._own.get(name) or Profile.preset(name)
+        if name in self._own:
+            return self._own[name]
         file = _beside(self._folder, name)
-        if os.path.isfile(file) or is_scenario(file):
+        if name not in RESERVED and (os.path.isfile(file) or is_scenario(file)):
             return Profile.load(file)
+        if name in presets:
+            return Profile.preset(name)
         raise BadValueError(
             f"{where}: {name!r} is not a preset, a file, or a [profiles] table defined before it. "
             + suggest(name, [*self._own, *presets])

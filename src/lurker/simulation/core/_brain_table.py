@@ -15,10 +15,6 @@ from lurker.simulation.profiles._profile import Profile
 
 UNNAMED = "unnamed-"
 
-# A name that misses one of the game's own only by letter case is a slip, even if a preset has it.
-# These are spared, since programs written for 0.1 may ask for them.
-_FIRST_PRESETS = ("chaser", "guard", "guard_tree", "mother", "roamer", "scout", "stalker", "zombie")
-
 
 class MissingBrainError(BadValueError):
     """A name that is neither one of the game's brains nor a preset's."""
@@ -84,7 +80,7 @@ class BrainTable:
     def name_of(self, brain: Node | str) -> str:
         """The name that a save will know a brain by. One with no name is given a number."""
         if isinstance(brain, str):
-            if brain not in self._named and brain not in _FIRST_PRESETS:
+            if brain not in self._named and brain not in _presets.RESERVED:
                 for own in self._named:
                     if own.lower() == brain.lower():
                         raise MissingBrainError(

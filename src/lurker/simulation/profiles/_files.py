@@ -9,9 +9,10 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from lurker._errors import BadFileError, BadValueError, suggest
+from lurker._presets import RESERVED
 from lurker._storage import MEGABYTE, decode_text, read_bytes
 from lurker.simulation.profiles._keys import (
     ATTACKS,
@@ -66,9 +67,10 @@ def read_file(path: Path) -> Settings:
         settings = merged(own, settings)
         if parent is None:
             return {"name": file.stem} | settings
-        if parent in preset_texts():
+        found = None if parent in RESERVED else _parent_file(file, parent)
+        if parent in preset_texts() and (found is None or os.path.samefile(found, file)):
             return merged(read_preset(parent), settings)
-        chain.append(_parent_file(file, parent))
+        chain.append(found or _refuse_parent(file, parent))
         if any(os.path.samefile(chain[-1], earlier) for earlier in chain[:-1]):
             raise BadFileError(
                 f"{file}: extends goes round in a circle "
@@ -85,11 +87,13 @@ def _read(file: Path) -> tuple[str | None, Settings]:
     return _parse(decode_text(read_bytes(file, _LARGEST_FILE)), str(file))
 
 
-def _parent_file(child: Path, parent: str) -> Path:
+def _parent_file(child: Path, parent: str) -> Path | None:
     relative = parent.replace("\\", "/")
-    for candidate in (child.parent / relative, child.parent / f"{relative}.toml"):
-        if os.path.isfile(candidate):
-            return candidate
+    candidates = child.parent / relative, child.parent / f"{relative}.toml"
+    return next(filter(os.path.isfile, candidates), None)
+
+
+def _refuse_parent(child: Path, parent: str) -> NoReturn:
     beside = [file.name for file in child.parent.glob("*.toml") if file.name != child.name]
     raise BadFileError(
         f"{child}: extends = {parent!r} is neither a preset nor a file, counting from this one's "
