@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import pytest
 from firefights import pillared, shielded, yard
 from support import only
 
@@ -123,6 +124,25 @@ def test_one_sighting_alerts_the_squad_and_nobody_else():
     assert "contact" in lines(world.run(0.5))
     assert (mate.target, mate.memory.source) == (player, "report")
     assert stranger.memory is None
+
+
+@pytest.mark.parametrize("walls", [(), ((18, 9, 1, 3),)])
+def test_one_that_is_shot_from_out_of_sight_tells_its_squad(walls):
+    level = yard(70, 30, (30, 0, 1, 28), (10, 5, 1, 10), *walls)
+    world, (victim, mate), player = squad_fight(level, [(20, 10), (60, 10)], (8, 10))
+    world.run(0.5)
+    victim.damage(1, by=player)
+    assert "contact" in lines(world.run(0.2))
+    assert not victim.sees()
+    assert (mate.target, mate.last_known) == (player, pytest.approx(player.position))
+
+
+def test_one_that_is_on_a_flank_already_stays_there():
+    level = yard(40, 40, (30, 19, 1, 2), (19, 30, 2, 1), (9, 19, 1, 2), (19, 9, 2, 1))
+    world, soldiers, player = squad_fight(level, [(32, 20), (20, 32)], (20, 20))
+    world.alert(player.position, target=player)
+    assert "flanking" not in lines(world.run(15))
+    assert all(each.state == "cover" for each in soldiers)
 
 
 def test_one_flanks_while_the_others_fire():

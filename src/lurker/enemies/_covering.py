@@ -20,7 +20,7 @@ from lurker.enemies._gunplay import (
     seek_cover,
     shoot,
 )
-from lurker.enemies._manoeuvres import ROUTE_WORK, firing_range, plan_flank, tactic
+from lurker.enemies._manoeuvres import ROUTE_WORK, firing_range, is_on_a_flank, plan_flank, tactic
 from lurker.simulation.api._answers import Memory
 from lurker.simulation.api._enemy import Enemy
 from lurker.simulation.systems.tactics._cover import Cover
@@ -122,11 +122,13 @@ def _fight(enemy: Enemy, run: Run, *, in_squad: bool) -> Status:
     data, sees = run.data, enemy.sees()
     if sees:
         _squads.share_sighting(enemy, run.now)
+    else:
+        _squads.share_wound(enemy, run.now, memory)
     if _review_is_due(enemy, run, memory):
         if run.now - memory.time > _COLD or data.get("empty_peeks", 0) >= _EMPTY_PEEKS:
             return SUCCESS
         hiding = in_squad and data.get("phase") == "hide"
-        if hiding and _plans_to_flank(enemy, run):
+        if hiding and _plans_to_flank(enemy, run, memory):
             return SUCCESS
         cover = _farther_back(enemy, run, memory) if hiding else None
         cover = cover or _far_off(enemy, run, memory)
@@ -225,8 +227,8 @@ def _farther_back(enemy: Enemy, run: Run, memory: Memory) -> Cover | None:
     return cover
 
 
-def _plans_to_flank(enemy: Enemy, run: Run) -> bool:
-    if not _squads.may_flank(enemy, run.now):
+def _plans_to_flank(enemy: Enemy, run: Run, memory: Memory) -> bool:
+    if not _squads.may_flank(enemy, run.now) or is_on_a_flank(enemy, memory.position):
         return False
     if wait := tactics.wait_for_turn(enemy, ROUTE_WORK):
         run.data["review_at"] = min(run.data["review_at"], run.now + wait)

@@ -42,6 +42,8 @@ def fight_in_the_open(enemy: Enemy, run: Run) -> Status:
     if sees:
         _squads.share_sighting(enemy, run.now)
         shoot(enemy, run)
+    else:
+        _squads.share_wound(enemy, run.now, enemy.memory)
     flinches = now >= data["far_at"] and enemy.health < data["health"]
     if flinches or now >= data["look_at"] or (sees and data.get("closing") == "blind"):
         searches = flinches or _is_worth_a_search(enemy, run, threat)

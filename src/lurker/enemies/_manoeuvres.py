@@ -13,6 +13,7 @@ from lurker.brains._leaves import Action
 from lurker.enemies._squads import expect_flanker, front_of, share_sighting
 from lurker.geometry._frame import Point
 from lurker.simulation.api._enemy import Enemy
+from lurker.simulation.systems.tactics._routes import LEAST_FLANK
 from lurker.simulation.systems.tactics._system import ROUTE_KERNELS
 
 ROUTE_WORK = 16.0
@@ -129,6 +130,16 @@ def _bolt(enemy: Enemy, threat: Point) -> list[Point]:
     reach = _BOLT * enemy.world.level.units_per_metre
     spots = filter(None, (enemy.random_point(reach) for _ in range(_BOLT_DRAWS)))
     return [max((enemy.position, *spots), key=lambda each: math.dist(each, threat))]
+
+
+def is_on_a_flank(enemy: Enemy, threat: Point) -> bool:
+    """Whether it is as far round from the rest of its squad as `flank` would have to take it."""
+    across = 2 if enemy.world.level.up == "y" else 1
+    own, front = (
+        math.atan2(at[across] - threat[across], at[0] - threat[0])
+        for at in (enemy.position, front_of(enemy))
+    )
+    return abs(math.remainder(own - front, math.tau)) >= LEAST_FLANK
 
 
 def plan_flank(enemy: Enemy) -> tactics.Route | None:

@@ -13,6 +13,7 @@ from lurker.brains import FAILURE, RUNNING, Run, Status, action, condition
 
 if TYPE_CHECKING:
     from lurker.geometry._frame import Point
+    from lurker.simulation.api._answers import Memory
     from lurker.simulation.api._body import Body
     from lurker.simulation.api._enemy import Enemy
 
@@ -54,6 +55,12 @@ def share_sighting(enemy: Enemy, now: float) -> None:
             enemy.bark("contact")
         notes["told"] = now + _TELLS_EVERY
         enemy.tell_squad()
+
+
+def share_wound(enemy: Enemy, now: float, memory: Memory | None) -> None:
+    """Shot by somebody that it cannot see, it tells the squad where from."""
+    if memory and memory.source == "hurt" and memory.target and now - memory.time < _TELLS_EVERY:
+        share_sighting(enemy, now)
 
 
 def front_of(enemy: Enemy) -> Point:

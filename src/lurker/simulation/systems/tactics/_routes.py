@@ -42,7 +42,7 @@ _BERTH, _BERTH_TOLL = 5.0, 3.0  # metres to keep from a threat, and the toll for
 _DETOUR = 20.0  # metres beyond its goal that a covert route may stray
 
 _FLANK_REACH = 40.0  # metres
-_LEAST_FLANK, _BEST_FLANK = math.radians(55.0), math.radians(100.0)
+LEAST_FLANK, _BEST_FLANK = math.radians(55.0), math.radians(100.0)
 _EACH_RADIAN_OFF = 25.0  # metres of walking
 
 _HORIZON = 45.0  # metres that an escape looks ahead
@@ -121,7 +121,7 @@ class RouteFinder:
         seen, away = self._sneak(enemy, points, threat)
         turn = bearings(points, threat.place, front)
         totals = self._ways.costs[: len(points)] + _EACH_RADIAN_OFF * np.abs(turn - _BEST_FLANK)
-        fit = seen & (turn >= _LEAST_FLANK) & (away >= ranges[0]) & (away <= ranges[1])
+        fit = seen & (turn >= LEAST_FLANK) & (away >= ranges[0]) & (away <= ranges[1])
         rows = np.flatnonzero(fit & np.isfinite(totals))
         for row in rows[totals[rows].argsort(kind="stable")].tolist():
             if not (distances_to(claims, points[row]) < elbow_room(enemy)).any():
