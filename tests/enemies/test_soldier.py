@@ -71,6 +71,17 @@ def test_hit_in_the_open_it_runs_to_distant_cover_and_fires_on_the_way():
     assert hidden > 40
 
 
+@pytest.mark.parametrize(("group", "state"), [("squad", "cover"), (None, "attack")])
+def test_when_one_is_hit_in_the_open_its_squad_runs_for_distant_cover_too(group, state):
+    level = yard(60, 60, (18, 44, 3, 1), (23, 44, 3, 1))
+    world, (victim, mate), player = squad_fight(level, [(35, 28), (35, 31)], (20, 28), group)
+    world.run(2)
+    assert (victim.state, mate.state) == ("attack", "attack")
+    victim.damage(1, by=player)
+    world.run(2)
+    assert (victim.state, mate.state) == ("cover", state)
+
+
 def test_it_gives_ground_to_cover_out_of_range_but_comes_back_and_then_stands():
     world, soldier, player = caught_in_the_open((52, 29))
     assert "falling back" in lines(world.run(7))

@@ -44,7 +44,9 @@ def fight_in_the_open(enemy: Enemy, run: Run) -> Status:
         shoot(enemy, run)
     else:
         _squads.share_wound(enemy, run.now, enemy.memory)
-    flinches = now >= data["far_at"] and enemy.health < data["health"]
+    if is_hit := enemy.health < data["health"]:
+        _squads.note_hit_in_the_open(enemy, run.now)
+    flinches = now >= data["far_at"] and (is_hit or _squads.is_under_fire(enemy, run.now))
     if flinches or now >= data["look_at"] or (sees and data.get("closing") == "blind"):
         searches = flinches or _is_worth_a_search(enemy, run, threat)
         work = _FAR_WORK if flinches else _NEAR_WORK
@@ -72,16 +74,18 @@ def _is_worth_a_search(enemy: Enemy, run: Run, threat: Point) -> bool:
 
 
 def _finds_cover(enemy: Enemy, run: Run, threat: Point, *, far: bool) -> bool:
-    """Once it is hit it will run much farther, and out of range if there is nothing nearer."""
+    """With its squad under fire it will run much farther, and if hit itself even out of range."""
     _put_off_searching(enemy, run, threat, _NOTHING_HOLDS)
     if not far:
         return cover_in_range(enemy) is not None
+    is_hit = enemy.health < run.data["health"]
     run.data.update(health=enemy.health, far_at=run.now + _NOTHING_HOLDS)
     notes = enemy.blackboard
     if cover_in_range(enemy, FAR_COVER):
         notes["far_cover"] = "in range"
         return True
-    if firing_range(enemy)[1] < _LONG_GUN or run.now < notes.get("stands_ground_until", 0.0):
+    stands = firing_range(enemy)[1] < _LONG_GUN or run.now < notes.get("stands_ground_until", 0.0)
+    if stands or not is_hit:
         return False
     if cover_at_any_range(enemy):
         notes.update(far_cover="any range", stands_ground_until=run.now + _GIVES_GROUND_EVERY)

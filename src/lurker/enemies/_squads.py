@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _CHORUS = 4.0  # seconds for which a line is not repeated
 _TELLS_EVERY = 0.6  # seconds
+_UNDER_FIRE = 5.0  # seconds
 _FIGHT_OVER = 20.0  # seconds with nobody in it, after which the next is another fight
 _FIRST_FLANK, _NEXT_FLANK, _RETRY_FLANK = 2.5, 5.0, 1.5  # seconds
 _FIT_TO_FLANK = 0.5  # of its health
@@ -61,6 +62,17 @@ def share_wound(enemy: Enemy, now: float, memory: Memory | None) -> None:
     """Shot by somebody that it cannot see, it tells the squad where from."""
     if memory and memory.source == "hurt" and memory.target and now - memory.time < _TELLS_EVERY:
         share_sighting(enemy, now)
+
+
+def note_hit_in_the_open(enemy: Enemy, now: float) -> None:
+    """The others need not wait for their turn to be shot."""
+    if enemy.group is not None:
+        notes_of(enemy, now)["under_fire"] = now + _UNDER_FIRE
+
+
+def is_under_fire(enemy: Enemy, now: float) -> bool:
+    """Whether one of its squad has lately been hit in the open."""
+    return enemy.group is not None and bool(now < notes_of(enemy, now).get("under_fire", 0.0))
 
 
 def front_of(enemy: Enemy) -> Point:
