@@ -61,3 +61,30 @@ def test_a_scenario_is_not_taken_for_a_text_map(tmp_path):
     (tmp_path / "yard.toml").write_text('[level]\nrows = """\n#####\n#@..#\n#####\n"""\n')
     with pytest.raises(lurker.BadFileError, match=r"Scenario\.load"):
         lurker.load_level(tmp_path / "yard.toml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"1","0","0"\n"0","1","0"\n',
+        "1.0,0.0,0.0\n0.0,1.0,0.0\n",
+        "1.0e+00\t0.0e+00\t0.0e+00\n0.0e+00\t1.0e+00\t0.0e+00\n",
+        "sep=;\n1;0;0\n  \n0;1;0\n;;\n",
+    ],
+)
+def test_a_table_is_read_as_spreadsheets_and_numpy_write_it(tmp_path, text):
+    assert_walls(load(tmp_path, text, walls="1"), cell_boxes([[1, 0, 0], [0, 1, 0]]))
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [("1,0,0\n0,12,-1\n", "row 2 has the cell '12'"), ("Cave,,\n1,0,0\n0,1,0\n", "'Cave'")],
+)
+def test_a_table_whose_cells_are_not_single_signs_is_refused(tmp_path, text, says):
+    with pytest.raises(lurker.BadFileError, match=says):
+        load(tmp_path, text, walls="1")
+
+
+def test_commas_in_a_drawing_are_floor(tmp_path):
+    level = load(tmp_path, "#,.,#\n#,,.#\n#..,.\n")
+    assert_walls(level, cell_boxes([[1, 0, 0, 0, 1], [1, 0, 0, 0, 1], [1, 0, 0, 0, 0]]))

@@ -19,10 +19,10 @@ from lurker.levels._parts import Choice, LevelPart
 from lurker.levels._reading import FLAT_OPTIONS, Options, Reading
 from lurker.levels._side_view_grids import SIGNS
 from lurker.levels._side_view_roles import SUGGESTION
+from lurker.levels._text_tables import as_drawing
 
 MOVING_AI = re.compile(r"\s*(?:(?:type|height|width)[ \t]+\S+\s+){2,3}map[ \t]*(?:\n|$)", re.I)
 
-_SEPARATED = re.compile(r"\s*[^,;\s](?:[,;\t] ?[^,;\s])+[,;]?\s*")
 _PADDING = "\0"
 _OPEN_TERRAIN = ".GS"
 _TERRAIN = ".GS@OTW"
@@ -32,8 +32,7 @@ def read_ascii(text: str, options: Options) -> Reading:
     """A drawing with ``#`` for wall. Whatever lies past the end of a short line is wall too."""
     text = unicodedata.normalize("NFC", text).strip("\x1a")
     lines = [line for line in text.split("\n") if line and not line.startswith("```")]
-    if all(_SEPARATED.fullmatch(line) for line in lines):
-        lines = [re.sub(r"[,;\s]", "", line) for line in lines]
+    lines = as_drawing(lines)
     if "." in text or len(set(map(len, lines))) > 1:
         # Spaces are floor only in a map that has no other sign for it, and is squared off.
         lines = [line.rstrip() for line in lines if line.strip()]
