@@ -251,7 +251,7 @@ def _must(*answers):
 
 
 SCENARIO = '''\
-# Every key that release 0.2.0 added to a scenario.
+# Every key that release 0.2.0 added to a top-down scenario.
 version = 1
 name = "Ambush"
 
