@@ -18,6 +18,7 @@ import lurker
 from lurker import debug, playtest
 from lurker.apps._cli import build
 from lurker.apps._demo._scenes import NAMES as SCENES
+from lurker.apps._level_options import SIDE_VIEW
 from lurker.playtest import _keys, _scenario_file
 from lurker.simulation.profiles._files import preset_texts
 from lurker.simulation.profiles._keys import ATTACKS, CUSTOM, NAMES
@@ -163,7 +164,7 @@ def command_facts():
             need = " (required)" if each.required else f" (default {shown(each.default)})"
             if each.param_type_name == "argument":
                 yield f"$ lurker {name} takes argument {place + 1}{need}"
-            else:
+            elif not each.hidden:
                 yield from (
                     f"$ lurker {name} {flag}{need}" for flag in (*each.opts, *each.secondary_opts)
                 )
@@ -190,7 +191,8 @@ def scenario_facts():
         playtest.Scenario.load(WITH_A_DIRECTOR)
     for _, where, checks in (call.args for call in check.call_args_list):
         table = re.sub(r"\[\d+\]", "", where)
-        yield from (f"scenario key {table}{'.' if table else ''}{key}" for key in checks)
+        keys = (key for key in checks if key not in SIDE_VIEW)  # Those are read only to be refused.
+        yield from (f"scenario key {table}{'.' if table else ''}{key}" for key in keys)
 
 
 def json_facts(name, data):

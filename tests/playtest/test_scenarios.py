@@ -227,3 +227,11 @@ def test_the_demo_plays_a_scenario(capsys):
     assert status == 0
     assert out.startswith("Enemies, from the scenario: 5 watchman.\nThe player starts at (2.5, 17")
     assert "spotted the player" in out
+
+
+def test_an_obstacle_can_be_walkable(tmp_path):
+    written(tmp_path, "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\n", "floor.obj")
+    pallet = "outline = [[3, 0, 3], [6, 0, 3], [6, 0, 6], [3, 0, 6]]\nheight = 0.3\nwalkable = true"
+    world = loaded(tmp_path, f'level = "floor.obj"\n[[obstacles]]\n{pallet}').world()
+    path = world.path((1, 0, 1), (4.5, 0.3, 4.5))
+    assert path.points[-1] == pytest.approx((4.5, 0.3, 4.5), abs=0.02)

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Annotated, Any
 
 import typer
@@ -23,6 +23,7 @@ _OPTIONS: dict[str, tuple[Any, str]] = {
     "cell": (float, "The size of a text map's or height map's cells."),
     "height": (float, "How high white is in a height map."),
 }
+SIDE_VIEW = ("side_view", "one_way", "ladders", "hazards")
 
 
 def flag(name: str) -> str:
@@ -30,9 +31,9 @@ def flag(name: str) -> str:
     return "--map-height" if name == "height" else f"--{name.replace('_', '-')}"
 
 
-def reads_a_level(command: Callable[..., None]) -> Callable[..., None]:
+def reads_a_level(command: Callable[..., None], hidden: Container[str] = ()) -> Callable[..., None]:
     """Give a command these options, and hand it those that were given as ``reading``."""
-    added = {name: _parameter(name) for name in _OPTIONS}
+    added = {name: _parameter(name, name in hidden) for name in _OPTIONS}
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
@@ -47,11 +48,16 @@ def reads_a_level(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def _parameter(name: str) -> inspect.Parameter:
+def reads_a_scenario(command: Callable[..., None]) -> Callable[..., None]:
+    """`reads_a_level`, for a command that takes a side view's options only to say why it cannot."""
+    return reads_a_level(command, hidden=SIDE_VIEW)
+
+
+def _parameter(name: str, hidden: bool) -> inspect.Parameter:
     kind, about = _OPTIONS[name]
     shown = {bool: None, float: "NUMBER"}.get(kind, "AXIS" if name == "up" else "NAME")
     option = typer.Option(
-        flag(name), metavar=shown, help=about, rich_help_panel="Reading the level"
+        flag(name), metavar=shown, help=about, hidden=hidden, rich_help_panel="Reading the level"
     )
     return inspect.Parameter(
         flag(name).lstrip("-").replace("-", "_"),

@@ -68,8 +68,8 @@ def from_markers(setup: Setup, enemies: bool = True) -> Setup:
     """With the start, the goal and the enemies that the level's markers give."""
     if setup.level.side_view:
         raise BadValueError(
-            "Playtests and audits do not work in a side view: their bots walk on ground that is "
-            "seen from above. To watch one played, run lurker demo LEVEL --side-view."
+            "Scenarios, playtests and audits do not work in a side view: their bots walk on ground "
+            "that is seen from above. To watch a map played, run lurker demo MAP --side-view."
         )
     start, goal, posts = read_cast(setup.level)
     setup = setup._replace(start=setup.start or start, goal=setup.goal or goal)

@@ -8,13 +8,13 @@ from typing import Annotated, Any
 import typer
 
 from lurker._errors import BadValueError, suggest
-from lurker.apps._level_options import reads_a_level
+from lurker.apps._level_options import reads_a_scenario
 from lurker.apps._scenario_options import Brains, Enemies, File, check_writable, opened
 
 _FAULTY = 3  # 1 is an error, and 2 a wrong command line.
 
 
-@reads_a_level
+@reads_a_scenario
 def audit(
     file: File,
     html: Annotated[

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from lurker._errors import BadValueError, LurkerError
-from lurker.apps._level_options import reads_a_level
+from lurker.apps._level_options import reads_a_scenario
 from lurker.apps._scenario_options import Brains, Enemies, File, check_writable, importable, opened
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ _BOT = (
 _WHICH = f"The run to record: a seed, or the first of: {', '.join(_KINDS_OF_RUN)}."
 
 
-@reads_a_level
+@reads_a_scenario
 def playtest(
     file: File,
     bot: Annotated[list[str] | None, typer.Option(metavar="NAME", help=_BOT)] = None,
