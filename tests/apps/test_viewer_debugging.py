@@ -13,6 +13,7 @@ from lurker import debug
 from lurker.apps._cli import main
 from lurker.apps._viewer._graph_layout import Layout
 from lurker.apps._viewer._ink import ACCENT
+from lurker.brains import state, wait
 from lurker.debug._view import Elevation, storey_for
 from lurker.simulation.core._brain_table import presets
 
@@ -136,6 +137,19 @@ def test_searching_finds_states_events_and_nodes(chased):
     types(chased, "/sees_target")
     assert [each.text.split()[2] for each in viewer.events][:2] == ["failed", "passed"]
     assert viewer.events[1].time == pytest.approx(3.1, abs=0.2)
+
+
+def test_a_search_finds_a_new_brains_nodes_when_it_starts_and_only_then(tmp_path):
+    brains = {name: state(name, wait(99)) for name in ("first", "second")}
+    world = lurker.World(field(), brains=brains)
+    enemy = world.spawn(lurker.Profile(brain="first"), (5, 5))
+    with debug.record(world, tmp_path / "swap.rec"):
+        world.run(2)
+        enemy.profile = enemy.profile.replace(brain="second")
+        world.run(12)
+    viewer = User(tmp_path / "swap.rec").viewer
+    viewer.search("wait")
+    assert [each.time for each in viewer.events] == pytest.approx([0, 2], abs=0.05)
 
 
 def test_an_old_recording_has_graphs_and_searches(tmp_path, capsys):

@@ -50,6 +50,8 @@ class NodeHistory:
     def _take(self, time: float, id: int, facts: Mapping[str, Any]) -> None:
         known = self._known.setdefault(id, {})
         if facts.get("brain", known.get("brain")) != known.get("brain"):
+            # Only changes are written, and the new brain may be running nodes of the same numbers.
+            facts = {"running": known.get("running", ()), **facts}
             known.clear()
             known["brain"] = facts["brain"]
         if not known.get("brain"):
