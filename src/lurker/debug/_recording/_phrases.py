@@ -38,7 +38,8 @@ def phrase(kind: str, fields: Mapping[str, Any], names: Mapping[str, str]) -> st
     if kind == "Note":
         return ": ".join([*names.values(), fields["text"]])
     if kind in _PHRASES:
-        words = {key: "something" if value is None else value for key, value in fields.items()}
+        nobody = "a wall" if kind == "Bumped" else "something"
+        words = {key: nobody if value is None else value for key, value in fields.items()}
         line = _PHRASES[kind].format_map({**words, **names})
     else:
         first, *others = [*names.values()] or ["the world"]
