@@ -48,8 +48,9 @@ def test_a_thin_target_that_crosses_its_path_within_a_tick_is_hit_once(warps):
     assert [each.damage for each in only(world.run(1), lurker.Hit)] == ([] if warps else [7])
 
 
+@pytest.mark.parametrize("speeds", [(30, 900), (8, 12), (8, 50)])
 @pytest.mark.parametrize("seed", range(3))
-def test_each_projectile_ends_on_the_first_thing_in_its_way(seed):
+def test_each_projectile_ends_on_the_first_thing_in_its_way(seed, speeds):
     chance = random.Random(seed)
     walls = [box(x, y, x + 0.05, y + 6) for x, y in ((10, 3), (25, 20), (31, 8))]
     world = lurker.World(lurker.Level.from_polygons(box(0, 0, 40, 40), walls))
@@ -58,7 +59,7 @@ def test_each_projectile_ends_on_the_first_thing_in_its_way(seed):
     shapes[None] = shapely.Polygon(box(0, 0, 40, 40), walls).boundary
     expected = {}
     for _ in range(200):
-        turn, speed, start = chance.uniform(0, math.tau), chance.uniform(30, 900), (20, 15)
+        turn, speed, start = chance.uniform(0, math.tau), chance.uniform(*speeds), (20, 15)
         way = np.array([math.cos(turn), math.sin(turn)])
         line = shapely.LineString([start, start + 99 * way])
         met = {
@@ -66,7 +67,7 @@ def test_each_projectile_ends_on_the_first_thing_in_its_way(seed):
         }
         id = world.shoot(start, way * speed, damage=0)
         expected[id] = min(met, key=lambda key: met[key].distance(shapely.Point(start)))
-    events = world.run(2)
+    events = world.run(4)
     assert len(events) == 200
     assert {each.projectile: getattr(each, "victim", None) for each in events} == expected
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lurker._jit import I32, Bools, Floats2, Ints, Record, Table, helper, inline, kernel
 from lurker.geometry._rays import Hit
 from lurker.geometry._vectors import Vec3
+from lurker.navigation.crowd import Agent
 from lurker.senses._bins import Bins, Spread, fill, in_row, line_of
 from lurker.senses._bodies import cylinder_entry
 from lurker.senses._tables import NOBODY, Scene
@@ -18,9 +19,11 @@ _OVERREACH = 1.01
 FARTHEST_LOOK = 240  # ticks
 _SPARE = 2  # ticks before a wall, from which each step is tested by itself
 _NEAR_A_WALL = -1  # in place of a count of clear steps, so that it does not look ahead again
-# A grid of flags spares most projectiles the search for bodies.
+# A grid spares most projectiles the search for bodies. A cell names the one body near it, if any.
+_SEVERAL = NOBODY - 1
 CELLS, _CELL = 256, 0.5  # along a side, a power of two; and metres
 _SHORT_STEP = 0.5  # metres, its radius included, up to which a step can trust the grid
+_ROUNDING = 1e-6  # metres
 
 
 class Shot(Record):
@@ -143,6 +146,26 @@ def _clear_steps(walls: Walls, probe: int, steps: int) -> int:
     return clear if clear > 0 else _NEAR_A_WALL
 
 
+@inline
+def _share_to(scene: Scene, who: int, shot: Shot, a: Vec3, b: Vec3, level: bool) -> float:
+    """Each body is met in its own moving frame, so neither can slip past the other in a tick."""
+    if who == shot.owner or not (shot.teams >> scene.presences[who].team) & 1:
+        return math.inf
+    body = scene.agents[who]
+    start = Vec3(a.x - body.last_x, a.y - body.last_y, 0.0 if level else a.z - body.last_z)
+    to = Vec3(b.x - body.x, b.y - body.y, 0.0 if level else b.z - body.z)
+    feet, radius = Vec3(0.0, 0.0, -shot.radius), body.radius + shot.radius
+    height = body.height + 2.0 * shot.radius
+    if math.hypot(start.x, start.y) < radius and 0.0 <= start.z - feet.z <= height:
+        return 0.0
+    return cylinder_entry(feet, radius, height, start, to)
+
+
+@inline
+def _is_near(body: Agent, a: Vec3, b: Vec3, reach: float) -> bool:
+    return max(abs(body.x - b.x) - abs(b.x - a.x), abs(body.y - b.y) - abs(b.y - a.y)) <= reach
+
+
 @helper
 def _first_body(
     scene: Scene,
@@ -154,52 +177,62 @@ def _first_body(
     reach: float,
     level: bool,
 ) -> tuple[int, float]:
-    """Each body is met in its own moving frame, so neither can slip past the other in a tick."""
     first, nearest = NOBODY, math.inf
     low = line_of(spread, min(a.y, b.y) - reach - spread.y)
     for line in range(low, line_of(spread, max(a.y, b.y) + reach - spread.y) + 1):
         begin, end = in_row(bins, spread, line, min(a.x, b.x) - reach, max(a.x, b.x) + reach)
         for place in range(begin, end):
-            who = bins.binned[place]
-            body = scene.agents[who]
-            if max(abs(body.x - b.x) - abs(b.x - a.x), abs(body.y - b.y) - abs(b.y - a.y)) > reach:
+            who = int(bins.binned[place])
+            if not _is_near(scene.agents[who], a, b, reach):
                 continue
-            if who == shot.owner or not (shot.teams >> scene.presences[who].team) & 1:
-                continue
-            start = Vec3(a.x - body.last_x, a.y - body.last_y, 0.0 if level else a.z - body.last_z)
-            to = Vec3(b.x - body.x, b.y - body.y, 0.0 if level else b.z - body.z)
-            feet, radius = Vec3(0.0, 0.0, -shot.radius), body.radius + shot.radius
-            height = body.height + 2.0 * shot.radius
-            share = cylinder_entry(feet, radius, height, start, to)
-            if math.hypot(start.x, start.y) < radius and 0.0 <= start.z - feet.z <= height:
-                share = 0.0
+            share = _share_to(scene, who, shot, a, b, level)
             if share < nearest or (share == nearest and who < first):
-                first, nearest = int(who), share
+                first, nearest = who, share
     return first, nearest
 
 
 @inline
 def _cell(at: float) -> int:
-    return math.floor(at * (1.0 / _CELL)) & (CELLS - 1)
+    return math.floor(at * (1.0 / _CELL))
+
+
+@inline
+def _wrapped(column: int, line: int) -> int:
+    return (line & (CELLS - 1)) * CELLS + (column & (CELLS - 1))
+
+
+@inline
+def _span(shot: Shot, seconds: float) -> float:
+    return max(abs(shot.vx), abs(shot.vy)) * seconds + shot.radius
 
 
 @helper
-def _mark_bodies(scene: Scene, bins: Bins, occupied: Bools) -> float:
-    """Mark the cells from which a short step could meet a body. Returns how near that must end.
+def _longest_short_step(shots: Table[Shot], seconds: float) -> float:
+    longest = 0.0
+    for row in range(len(shots)):
+        span = _span(shots[row], seconds)
+        if longest < span <= _SHORT_STEP:
+            longest = span
+    return longest
+
+
+@helper
+def _mark_bodies(scene: Scene, bins: Bins, occupied: Ints, span: float) -> float:
+    """Mark the cells in which a short step could meet a body. Returns how near that must end.
 
     The grid wraps round, which marks some cells needlessly but covers a level of any size.
     """
-    occupied[:] = False
+    occupied[:] = NOBODY
     margin = 0.0
     for who in bins.members:
         body = scene.agents[who]
         reach = body.radius + max(abs(body.x - body.last_x), abs(body.y - body.last_y))
-        margin, wide = max(margin, reach), reach + _SHORT_STEP
+        margin, wide = max(margin, reach), reach + span + _ROUNDING
         left, bottom = _cell(body.x - wide), _cell(body.y - wide)
-        cells = min(int(2.0 * wide / _CELL) + 2, CELLS)
-        for line in range(bottom, bottom + cells):
-            for column in range(left, left + cells):
-                occupied[line % CELLS * CELLS + column % CELLS] = True
+        for line in range(bottom, min(_cell(body.y + wide) + 1, bottom + CELLS)):
+            for column in range(left, min(_cell(body.x + wide) + 1, left + CELLS)):
+                cell = _wrapped(column, line)
+                occupied[cell] = who if occupied[cell] == NOBODY else _SEVERAL
     return margin
 
 
@@ -228,7 +261,7 @@ def _show(out: Outcomes, column: int, place: Vec3, normal: Vec3) -> None:
 def fly_shots(
     scene: Scene,
     bins: Bins,
-    occupied: Bools,
+    occupied: Ints,
     flight: Flight,
     seconds: float,
     look: int,
@@ -241,7 +274,8 @@ def fly_shots(
     In a flat level, a shot with no gravity hits at any height, and a lob ends on the ground.
     Returns the number of endings, and a bit for each team that the rest can hit.
     """
-    spread, margin = fill(bins, scene.agents), _mark_bodies(scene, bins, occupied)
+    span = _longest_short_step(flight.shots, seconds)
+    spread, margin = fill(bins, scene.agents), _mark_bodies(scene, bins, occupied, span)
     shots, starts, ends, count, probe, teams = flight.shots, flight.starts, flight.ends, 0, 0, 0
     for row in range(len(shots)):
         shot, clear = shots[row], int(flight.clear[row])
@@ -261,11 +295,15 @@ def fly_shots(
         level, who = flat and shot.gravity == 0.0, NOBODY
         if flat and not level and b.z < 0.0 and max(a.z, 0.0) <= share * (a.z - b.z):
             how, share, normal = GROUND, max(a.z, 0.0) / (a.z - b.z), Vec3(0.0, 0.0, 1.0)
-        short = max(abs(b.x - a.x), abs(b.y - a.y)) + shot.radius <= _SHORT_STEP
-        if occupied[_cell(b.y) * CELLS + _cell(b.x)] if short else len(bins.members) > 0:
-            who, met = _first_body(scene, bins, spread, shot, a, b, margin + shot.radius, level)
-            if met < share or (met == share and how != WALL):
-                how, share, normal = BODY, met, Vec3(0.0, 0.0, 0.0)
+        met, anyone = math.inf, _SEVERAL if len(bins.members) else NOBODY
+        is_short, reach = _span(shot, seconds) <= span, margin + shot.radius
+        near = int(occupied[_wrapped(_cell(b.x), _cell(b.y))]) if is_short else anyone
+        if near == _SEVERAL:
+            who, met = _first_body(scene, bins, spread, shot, a, b, reach, level)
+        elif near != NOBODY and _is_near(scene.agents[near], a, b, reach):
+            who, met = near, _share_to(scene, near, shot, a, b, level)
+        if met < share or (met == share and how != WALL):
+            how, share, normal = BODY, met, Vec3(0.0, 0.0, 0.0)
         rise, ticks = shot.vz - shot.gravity * seconds, shot.ticks - 1
         if how != IN_FLIGHT:
             ending = out.endings[count]

@@ -73,7 +73,7 @@ class ProjectileSystem(System):
         )
         self._hits, self._out = table(Hit, 0), _outcomes(core.frame, 0)
         self._probes = _probes(0)
-        self._occupied = np.zeros(0, np.bool_)
+        self._occupied = np.zeros(0, np.int32)
         self._edits = self._edited_at = 0  # the collision world's count, and when that changed
         self._harms: dict[int, Harm] = {}
         self._latest = Harm(None, None, 0.0)
@@ -201,7 +201,7 @@ class ProjectileSystem(System):
                 grown(shots, rows), grown(starts, rows), grown(ends, rows), grown(clear, rows)
             )
             self._hits, self._out = table(Hit, 2 * rows), _outcomes(self._core.frame, rows)
-            self._probes, self._occupied = _probes(2 * rows), np.zeros(_flight.CELLS**2, np.bool_)
+            self._probes, self._occupied = _probes(2 * rows), np.zeros(_flight.CELLS**2, np.int32)
         # The shots of a fan or a stream share one harm, which spares memory and the collector.
         if harm != self._latest:
             self._latest = harm
