@@ -34,4 +34,4 @@ else:
     @intrinsic(prefer_literal=True)
     def prefetch(typing_context, rows, index, most):
         """Start caching a row, up to a constant number of bytes. Any index is safe."""
-        return types.none(rows, types.int64, most), _emit
+        return (types.none(rows, types.int64, most), _emit) if rows.ndim == 1 else None

@@ -19,7 +19,7 @@ GLANCE_TICKS = 3
 _CLOSE = 3.0  # metres beyond its reach
 _OFF_THE_FLOOR = 0.3  # A noise on the floor must not be stopped by that floor.
 _TOUCHING = 0.1  # metres between bodies, which come to rest just short of contact
-_AHEAD = 4  # rows that are prefetched
+_AHEAD = 8  # rows that are prefetched
 _WHOLE_ROW, _POSE = 1 << 16, 80  # bytes of each
 EVERYONE = -1
 """In place of a tick: every watcher scans and listens, whether it is due or not."""
@@ -216,6 +216,8 @@ def gather(
         slot, soon = turns.slots[number], turns.slots[min(number + _AHEAD, due - 1)]
         prefetch(scene.acuities, soon, _WHOLE_ROW)
         prefetch(scene.agents, soon, _POSE)
+        if scene.watchers[soon].seeing:
+            prefetch(scene.traces[soon], scene.watchers[soon].focus, _WHOLE_ROW)
         watcher, acuity = scene.watchers[slot], scene.acuities[slot]
         first, beat = count, tick + watcher.phase
         scanning = tick == EVERYONE or beat % acuity.scan_ticks == 0

@@ -32,7 +32,7 @@ from lurker.senses._tables import (
 )
 
 _SPELL_TICKS = 60  # Footsteps after this much silence are news again.
-_AHEAD, _WHOLE_ROW = 4, 1 << 16  # the turns, and the bytes of each, that are prefetched
+_AHEAD, _WHOLE_ROW = 8, 1 << 16  # the turns, and the bytes of each, that are prefetched
 _RUN_SLACK = 1e-6  # A target moved at exactly the running speed is still walking.
 
 
@@ -191,7 +191,10 @@ def settle(
     for number in range(len(turns)):
         turn, soon = turns[number], turns[min(number + _AHEAD, len(turns) - 1)].slot
         if scene.watchers[soon].count > 0:
-            prefetch(scene.traces[soon], 0, _WHOLE_ROW)
+            for row in range(scene.watchers[soon].count):
+                prefetch(scene.traces[soon], row, _WHOLE_ROW)
+            prefetch(scene.agents, soon, _WHOLE_ROW)
+            prefetch(scene.acuities, soon, _WHOLE_ROW)
         slot = turn.slot
         watcher = scene.watchers[slot]
         if turn.first == turn.end and watcher.count == 0:

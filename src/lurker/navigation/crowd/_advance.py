@@ -24,7 +24,6 @@ from lurker.navigation.crowd._route import (
     way_left,
 )
 from lurker.navigation.crowd._state import (
-    AHEAD,
     ARRIVED,
     CACHE_LINE,
     DRIFT,
@@ -61,6 +60,8 @@ _AIM_AHEAD = 2.0  # ticks before reaching a corner at which the next is chosen
 _LINK_SLACK_RATE, _LINK_SLACK = 4.0, 2.0
 _GOAL_SLACK_RATE, _GOAL_SLACK = 2.0, 1.5
 _EXACTLY = 1e-6  # metres
+_STAGE = 4  # bodies between the stages of prefetching
+_NEIGHBOURS_AHEAD = 512  # bodies, which is a few rows of the grid in a large crowd
 _EVERY_TICK = offset_of(Walker, "mark_x")  # the bytes that are read between updates
 
 
@@ -217,6 +218,32 @@ def _walk(
         bodies.signals[slot] = agent.status
 
 
+@inline
+def _fetch_ahead(
+    mesh: Mesh, bodies: Bodies, snapshot: Snapshot, members: Ints, index: int, sweep: Sweep
+) -> None:
+    """Prefetch in stages, since a body's rows name its polygon, and that names its edges."""
+    prefetch(snapshot.neighbours, index + _NEIGHBOURS_AHEAD, WHOLE_ROW)
+    if index + 3 * _STAGE >= len(members):
+        return
+    slot = members[index + 3 * _STAGE]
+    if bodies.homes[slot] == sweep.home:
+        prefetch(bodies.agents, slot, WHOLE_ROW)
+        prefetch(bodies.walkers, slot, _EVERY_TICK)
+    slot = members[index + 2 * _STAGE]
+    if bodies.homes[slot] == sweep.home:
+        walker = bodies.walkers[slot]
+        prefetch(mesh.polygons, walker.polygon, WHOLE_ROW)
+        if walker.needs_aim | _is_updating(sweep, slot):
+            prefetch(bodies.walkers, slot, WHOLE_ROW)
+            prefetch(bodies.corridors[slot], walker.first, CACHE_LINE)
+    slot = members[index + _STAGE]
+    if bodies.homes[slot] == sweep.home and bodies.walkers[slot].polygon != NONE:
+        first = mesh.polygons[bodies.walkers[slot].polygon].first
+        for edge in range(first, first + 4):
+            prefetch(mesh.edges, edge, WHOLE_ROW)
+
+
 @kernel
 def advance(
     mesh: Mesh,
@@ -230,13 +257,8 @@ def advance(
     """Move those of ``members`` that are on this mesh, and count the signals that they raise."""
     raised = 0
     for index in range(len(members)):
-        slot, soon = members[index], members[min(index + AHEAD, len(members) - 1)]
-        if bodies.homes[soon] == sweep.home:
-            prefetch(bodies.agents, soon, WHOLE_ROW)
-            prefetch(bodies.walkers, soon, _EVERY_TICK)
-            if _is_updating(sweep, soon):
-                prefetch(bodies.walkers, soon, WHOLE_ROW)
-                prefetch(bodies.corridors, soon, CACHE_LINE)
+        _fetch_ahead(mesh, bodies, snapshot, members, index, sweep)
+        slot = members[index]
         if bodies.homes[slot] != sweep.home:
             continue
         agent, walker = bodies.agents[slot], bodies.walkers[slot]
