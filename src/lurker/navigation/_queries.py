@@ -16,7 +16,16 @@ from lurker.navigation._path import Path, PathContext, Row
 from lurker.navigation._placement import SNAP, Arrival, Placed, Placer
 from lurker.navigation._points import draw_points, nearest_ground, slide_from
 from lurker.navigation._polyanya import find_exact_paths, new_windows
-from lurker.navigation._trips import DOUBTFUL, OUT_OF_REACH, PLACED, UNCHECKED, Trip, find_paths
+from lurker.navigation._trips import (
+    DOUBTFUL,
+    OUT_OF_REACH,
+    PLACED,
+    UNCHECKED,
+    Trip,
+    ask_walks,
+    find_paths,
+    read_walks,
+)
 
 # An exact search that outgrows this gives way to the near-shortest one, so none runs away.
 _WINDOWS_FOR_EACH_EDGE = 4
@@ -33,6 +42,7 @@ class Queries:
         self.placer, self.context, self.mesh = placer, context, placer.mesh
         self._make_room(node_count(self.mesh))
         self._windows, self._corners = new_windows(256), table(Corner, 64)
+        self._walks = table(Trip, 0)
         self._trip, self._point = table(Trip, 1), np.zeros((1, 3))
 
     def adopt(self, mesh: Mesh) -> None:
@@ -111,7 +121,7 @@ class Queries:
         self, starts: Floats2, goals: Floats2, exact: bool
     ) -> tuple[Table[Trip], Table[Corner]]:
         """Many paths, and all their corners."""
-        trips = _trips(starts, goals, math.inf, UNCHECKED)
+        trips = _trips(starts, goals)
         return trips, self._answer(trips, EVEN, exact, table(Corner, 8 * len(trips) + 64))
 
     def distances(
@@ -121,10 +131,15 @@ class Queries:
 
         Points go to the nearest ground. Where a wall could be between, ``settle`` decides instead.
         """
-        trips = _trips(starts, ends, limits, UNCHECKED if settle else PLACED)
+        if len(self._walks) < len(starts):
+            self._walks = table(Trip, 2 * len(starts))
+        trips, lengths = self._walks[: len(starts)], np.empty(len(starts))
+        starts, ends = np.ascontiguousarray(starts, float), np.ascontiguousarray(ends, float)
+        limits = np.ascontiguousarray(limits, float)
+        unchecked(ask_walks)(starts, ends, limits, UNCHECKED if settle else PLACED, trips)
         self._corners = self._answer(trips, EVEN, False, self._corners, settle=settle)
-        lengths = trips["length"]
-        return np.where(trips["complete"] & (lengths <= limits), lengths, math.inf)
+        unchecked(read_walks)(trips, lengths)
+        return lengths
 
     def _answer(
         self,
@@ -185,8 +200,8 @@ def _settle_ends(trips: Table[Trip], settle: Settle) -> None:
     trips[0] = (*(start or row[:3]), *goal, row[6], PLACED if start else OUT_OF_REACH, 0, 0, False)
 
 
-def _trips(starts: Floats2, goals: Floats2, limits: Floats | float, ends: int) -> Table[Trip]:
+def _trips(starts: Floats2, goals: Floats2) -> Table[Trip]:
     trips = table(Trip, len(starts))
     whole = trips.view(_TRIP_POINTS)
-    whole["start"], whole["goal"], trips["limit"], trips["ends"] = starts, goals, limits, ends
+    whole["start"], whole["goal"], trips["limit"] = starts, goals, math.inf
     return trips

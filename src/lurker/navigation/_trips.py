@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from lurker._jit import I8, Floats, Ints, Record, Table, inline, kernel
+from lurker._jit import I8, Floats, Floats2, Ints, Record, Table, inline, kernel
 from lurker.geometry._vectors import Vec3
 from lurker.navigation._funnel import Corner, pull_string, put_corner
 from lurker.navigation._locate import nearest
@@ -110,4 +110,24 @@ def find_paths(
     return len(trips)
 
 
-KERNELS = (find_paths,)
+@kernel
+def ask_walks(
+    starts: Floats2, goals: Floats2, limits: Floats, ends: int, into: Table[Trip]
+) -> None:
+    """Fill in trips. With the few that a tick's sounds need, NumPy's calls would cost the most."""
+    for row in range(len(into)):
+        trip = into[row]
+        trip.start_x, trip.start_y, trip.start_z = starts[row, 0], starts[row, 1], starts[row, 2]
+        trip.goal_x, trip.goal_y, trip.goal_z = goals[row, 0], goals[row, 1], goals[row, 2]
+        trip.limit, trip.ends = limits[row], ends
+
+
+@kernel
+def read_walks(trips: Table[Trip], lengths: Floats) -> None:
+    """The length of each answered trip, or infinity if it has none within its limit."""
+    for row in range(len(trips)):
+        trip = trips[row]
+        lengths[row] = trip.length if trip.complete and trip.length <= trip.limit else math.inf
+
+
+KERNELS = (find_paths, ask_walks, read_walks)

@@ -42,8 +42,9 @@ class Air:
     def lengths(self, listeners: Floats2, sources: Floats2, limits: Floats) -> Floats:
         """The length of each way, or infinity if there is none within its limit."""
         lengths = self.mesh.distances(listeners, sources, limits, self._floor_of)
-        if not len(lost := (lengths == math.inf).nonzero()[0]):
+        if math.inf not in lengths.tolist():
             return lengths
+        lost = (lengths == math.inf).nonzero()[0]
         self._follow_mesh()
         by_source: dict[Inner, list[int]] = {}
         for row, (x, y, z) in zip(lost.tolist(), sources[lost].tolist(), strict=True):

@@ -11,13 +11,11 @@ alarm reaches hundreds. That is served in bursts, over several ticks.
 from __future__ import annotations
 
 import math
+from bisect import bisect_left
 from typing import NamedTuple
 
-import numpy as np
-
-from lurker._jit import Longs
 from lurker.senses._tables import WAKE_NOW
-from lurker.simulation.core._events import NEVER
+from lurker.simulation.core._events import NEVER, Alarms
 
 POLL_WORK, THINK_WORK, ACTION_WORK = 1, 3, 15  # in the ratio of their times
 
@@ -57,27 +55,26 @@ class Budget:
     def __init__(self) -> None:
         self.usual = 0.0
 
-    def queue(self, alarms: Longs, tick: int, population: int) -> Queue:
-        """Line up those whose alarms have rung."""
-        due = (alarms <= tick).nonzero()[0]
+    def queue(self, alarms: Alarms, tick: int, population: int) -> Queue:
+        """Line up those whose alarms have rung. There are few, so lists are quicker than arrays."""
+        due, time_of = (alarms.at <= tick).nonzero()[0].tolist(), alarms.cells.__getitem__
         if population < _LARGE_WORLD and len(due) * ACTION_WORK <= _BURST:
-            return Queue(due.tolist(), 0, math.inf, math.inf)
-        times, burst = alarms[due], self.usual + _BURST + _BURST_WORK * population
+            return Queue(due, 0, math.inf, math.inf)
+        burst = self.usual + _BURST + _BURST_WORK * population
         if population < _LARGE_WORLD:
             # Timers go first, so that they are never late.
-            order = np.where(times > WAKE_NOW, -NEVER, times).argsort(kind="stable")
-            return Queue(due[order].tolist(), 0, math.inf, burst)
-        order = times.argsort(kind="stable")
+            due.sort(key=lambda slot: -NEVER if time_of(slot) > WAKE_NOW else time_of(slot))
+            return Queue(due, 0, math.inf, burst)
+        due.sort(key=time_of)
         allowed = self.usual + _SPARE_WORK * population + _BACKLOG_WORK * len(due)
-        return Queue(
-            due[order].tolist(), int(times[order].searchsorted(_NOT_OVERDUE)), allowed, burst
-        )
+        return Queue(due, bisect_left(due, _NOT_OVERDUE, key=time_of), allowed, burst)
 
-    def close(self, alarms: Longs, queue: Queue, served: int, work: int, news: int) -> None:
+    def close(self, alarms: Alarms, queue: Queue, served: int, work: int, news: int) -> None:
         """End a tick. News that was not served moves up the next tick's queue."""
-        if served < len(queue.slots):
-            waiting = np.array(queue.slots[served:])
-            alarms[waiting] -= alarms[waiting] <= WAKE_NOW
+        cells = alarms.cells
+        for slot in queue.slots[served:]:
+            if cells[slot] <= WAKE_NOW:
+                cells[slot] -= 1
         if queue.allowed < math.inf:
             self.usual += _AVERAGING * (min(work, queue.allowed) - self.usual)
         elif self.usual >= 1.0 or news >= _BURST:

@@ -194,7 +194,7 @@ class ThinkingSystem(System):
 
     def think(self, tick: int) -> None:
         self.woken.clear()
-        queue = self._budget.queue(self._alarms.at, tick, len(self._heads))
+        queue = self._budget.queue(self._alarms, tick, len(self._heads))
         slots, overdue, allowed, burst = queue
         now, self._news_work, served, work = tick / self._clock.rate, 0, 0, 0
         self._horizon = (tick + self._period) / self._clock.rate + SLACK
@@ -206,7 +206,7 @@ class ThinkingSystem(System):
                 served += 1
         finally:
             self._schedule.thinker = None
-        self._budget.close(self._alarms.at, queue, served, work, self._news_work)
+        self._budget.close(self._alarms, queue, served, work, self._news_work)
         self._schedule.stats.thinks += served
 
     def on_add(self, body: BodyState) -> None:
