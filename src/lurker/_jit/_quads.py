@@ -51,6 +51,20 @@ def _greater(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
+def _if_positive(builder: Any, test: Any, value: Any) -> Any:
+    zero = ir.Constant(_VECTOR, None)
+    return builder.select(builder.fcmp_ordered(">", test, zero), value, zero)
+
+
+def _root(context: Any, quad: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        shape = ir.FunctionType(_VECTOR, [_VECTOR])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.sqrt.v4f64")
+        return _unpacked(builder, builder.call(function, [_packed(builder, values[0])]))
+
+    return _QUAD(_QUAD), emit
+
+
 def _not_above(builder: Any, a: Any, b: Any) -> Any:
     bits = builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(4))
     return builder.zext(bits, ir.IntType(64))
@@ -66,13 +80,18 @@ def _quad_at(context: Any, array: Any, row: Any) -> Any:
         address = builder.bitcast(builder.gep(rows.data, [index]), _VECTOR.as_pointer())
         return _unpacked(builder, builder.load(address, align=8, typ=_VECTOR))
 
-    if array == types.Array(types.float64, 2, "C"):
+    if array.copy(readonly=False) == types.Array(types.float64, 2, "C"):
         return _QUAD(array, types.int64), emit
     return None
 
 
 quad_at: Callable[[Floats2, int], Quad] = intrinsic(_quad_at)
 """A row of an array of shape (n, 4)."""
+root: Callable[[Quad], Quad] = intrinsic(_root)
+if_positive: Callable[[Quad, Quad], Quad] = _paired("if_positive", _if_positive)
+"""The second where the first is above zero, and zero elsewhere."""
+plus: Callable[[Quad, Quad], Quad] = _paired("plus", ir.IRBuilder.fadd)
+over: Callable[[Quad, Quad], Quad] = _paired("over", ir.IRBuilder.fdiv)
 minus: Callable[[Quad, Quad], Quad] = _paired("minus", ir.IRBuilder.fsub)
 times: Callable[[Quad, Quad], Quad] = _paired("times", ir.IRBuilder.fmul)
 least: Callable[[Quad, Quad], Quad] = _paired("least", _lesser)

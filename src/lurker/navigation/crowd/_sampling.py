@@ -2,7 +2,8 @@
 
 Velocities on either side of the preferred one are tried, and the one taken best trades its detour
 against how soon and how squarely it would run into someone. Unlike ORCA's half-planes, this always
-has an answer in a crush, and walks round a standing group.
+has an answer in a crush, and walks round a standing group. Four are tried at once, in vector
+registers and with no branch, since which of them will miss cannot be predicted.
 """
 
 from __future__ import annotations
@@ -11,8 +12,8 @@ import math
 
 import numpy as np
 
-from lurker._jit import Floats, Floats2, Ints, Table, inline
-from lurker.geometry._vectors import Vec2, cross, distance, dot, minus, plus, scaled
+from lurker._jit import Floats, Floats3, Ints, Quad, Table, inline, quads
+from lurker.geometry._vectors import Vec2, distance, plus, scaled
 from lurker.navigation._locate import holds
 from lurker.navigation._mesh import Mesh, plan_of
 from lurker.navigation._surface_raycast import raycast
@@ -42,8 +43,8 @@ _USUAL_HAND, _OTHER_HAND, _CHANGING_HAND = 0.45, 0.7, 0.03
 _FAN = {1.0: (5, 11, 18, 27, 38, 52, 70, 90), 0.6: (18, 38, 70), 0.25: (45,)}
 
 
-def _samples() -> Floats2:
-    """Velocities as shares of the preferred one, cheapest first: cost, ahead and aside."""
+def _samples() -> Floats3:
+    """Velocities as shares of the preferred one, cheapest first, in fours: cost, ahead, aside."""
     turns = [(pace, 0.0) for pace in _FAN]
     turns += [
         (pace, math.radians(a * hand)) for pace in _FAN for a in _FAN[pace] for hand in (1, -1)
@@ -53,10 +54,11 @@ def _samples() -> Floats2:
         turning = _OTHER_HAND * turn + _CHANGING_HAND if turn > 0 else -_USUAL_HAND * turn
         cost = turning + _STANDING * (1.0 - pace)
         rows.append((cost, pace * math.cos(turn), pace * math.sin(turn)))
-    return np.array(sorted(rows))
+    rows += [(math.inf, 1.0, 0.0)] * (-len(rows) % 4)
+    return np.array(sorted(rows)).T.reshape(3, -1, 4).copy()
 
 
-_SAMPLES = _samples()
+_COSTS, _AHEAD, _ASIDE = _samples()
 
 
 @inline
@@ -88,39 +90,47 @@ def note_threat(
 
 
 @inline
-def _danger(threat: Threat, tried: Vec2, foresight: float) -> float:
-    """Zero for a miss, and more the sooner and more squarely a velocity would hit."""
-    offset = Vec2(threat.x, threat.y)
-    closing = minus(scaled(tried, threat.gain), Vec2(threat.vx, threat.vy))
-    approach, square = dot(offset, closing), dot(closing, closing)
-    aside, widest = cross(offset, closing), threat.clearance * threat.clearance * square
-    depth = widest - aside * aside
-    if min(approach, depth) <= 0.0:
-        return 0.0
-    early = max(approach - math.sqrt(depth), 0.0)  # seconds to the hit, times square
-    if early >= foresight * square:
-        return 0.0
-    softened = (early + _SOFTENING * square) * (foresight + _SOFTENING)
-    return (foresight * square - early) / softened * math.sqrt(depth / widest)
+def _four(value: float) -> Quad:
+    return value, value, value, value
 
 
 @inline
-def _worst_danger(
-    threats: Table[Threat], worst: int, tried: Vec2, foresight: float, cost: float, least: float
-) -> tuple[float, int]:
-    """The greatest danger and its threat, or the first that takes ``cost`` up to ``least``.
+def _mixed(a: Quad, of_a: float, b: Quad, of_b: float) -> Quad:
+    return quads.plus(quads.times(a, _four(of_a)), quads.times(b, _four(of_b)))
 
-    It starts at ``worst``, since what ruled out the last sample will most likely rule out this one.
-    """
-    risk, index = 0.0, worst
-    for _ in range(len(threats)):
-        danger = _danger(threats[index], tried, foresight)
-        if danger > risk:
-            risk, worst = danger, index
-        if cost + risk >= least:
-            break
-        index = index + 1 if index + 1 < len(threats) else 0
-    return risk, worst
+
+@inline
+def _dangers(threat: Threat, tried_x: Quad, tried_y: Quad, foresight: float) -> Quad:
+    """For four velocities: zero for a miss, and more the sooner and more squarely each hits."""
+    gain = _four(threat.gain)
+    x = quads.minus(quads.times(tried_x, gain), _four(threat.vx))  # of closing
+    y = quads.minus(quads.times(tried_y, gain), _four(threat.vy))
+    approach, aside = _mixed(x, threat.x, y, threat.y), _mixed(y, threat.x, x, -threat.y)
+    square = quads.plus(quads.times(x, x), quads.times(y, y))
+    widest = quads.times(_four(threat.clearance * threat.clearance), square)
+    depth = quads.minus(widest, quads.times(aside, aside))
+    # Times are left multiplied by the square, to spare divisions.
+    early = quads.most(quads.minus(approach, quads.root(depth)), _four(0.0))
+    in_hand = quads.minus(quads.times(_four(foresight), square), early)
+    softened = quads.times(_mixed(early, 1.0, square, _SOFTENING), _four(foresight + _SOFTENING))
+    danger = quads.times(quads.over(in_hand, softened), quads.root(quads.over(depth, widest)))
+    return quads.if_positive(quads.least(quads.least(approach, depth), in_hand), danger)
+
+
+@inline
+def _worst_dangers(threats: Table[Threat], x: Quad, y: Quad, foresight: float) -> Quad:
+    risks = _four(0.0)
+    for index in range(len(threats)):
+        risks = quads.most(_dangers(threats[index], x, y, foresight), risks)
+    return risks
+
+
+@inline
+def _wavering(x: Quad, y: Quad, now: Vec2, speed: float) -> Quad:
+    """What it costs to change from the present velocity to each of four."""
+    x, y = quads.minus(x, _four(now.x)), quads.minus(y, _four(now.y))
+    change = quads.root(quads.plus(quads.times(x, x), quads.times(y, y)))
+    return quads.over(quads.times(_four(_WAVERING), change), _four(speed))
 
 
 @inline
@@ -137,25 +147,24 @@ def best_velocity(
     """The cheapest sample, for a body that would go at ``speed`` along ``head``."""
     here, now = footing_of(agent, walker), Vec2(walker.drive_x, walker.drive_y)
     foresight = min(_FORESIGHT, way_left(agent, walker) / speed + _PAST_THE_END)
-    best, least, worst = scaled(head, speed), math.inf, 0
-    for number in range(len(_SAMPLES)):
-        cost, ahead, aside = _SAMPLES[number, 0], _SAMPLES[number, 1], _SAMPLES[number, 2]
-        if cost >= least:
+    best, least = scaled(head, speed), math.inf
+    for group in range(len(_COSTS)):
+        base, ahead = quads.quad_at(_COSTS, group), quads.quad_at(_AHEAD, group)
+        aside = quads.quad_at(_ASIDE, group)
+        if base[0] >= least:
             break
-        tried = scaled(
-            Vec2(head.x * ahead - head.y * aside, head.y * ahead + head.x * aside), speed
-        )
-        cost += _WAVERING * distance(tried, now) / speed
-        if cost >= least:
-            continue
-        risk, worst = _worst_danger(threats, worst, tried, foresight, cost, least)
-        if number == 0 and risk < _NEGLIGIBLE:
+        x = quads.times(_mixed(ahead, head.x, aside, -head.y), _four(speed))
+        y = quads.times(_mixed(ahead, head.y, aside, head.x), _four(speed))
+        risks = _worst_dangers(threats, x, y, foresight)
+        if group == 0 and risks[0] < _NEGLIGIBLE:
             break
-        cost += risk
-        to = plus(plan_of(here), scaled(tried, _WALL_SECONDS))
-        if cost < least and aside != 0.0 and not holds(mesh, here.polygon, to):
-            line = raycast(mesh, here, to, costs, trail)
-            cost += distance(plan_of(line.end), to) / (_WALL_SECONDS * speed)
-        if cost < least:
-            best, least = tried, cost
+        totals = quads.plus(quads.plus(base, _wavering(x, y, now, speed)), risks)
+        for lane in range(4 if quads.not_above(totals, _four(least)) else 0):
+            cost, tried = totals[lane], Vec2(x[lane], y[lane])
+            to = plus(plan_of(here), scaled(tried, _WALL_SECONDS))
+            if cost < least and aside[lane] != 0.0 and not holds(mesh, here.polygon, to):
+                line = raycast(mesh, here, to, costs, trail)
+                cost += distance(plan_of(line.end), to) / (_WALL_SECONDS * speed)
+            if cost < least:
+                best, least = tried, cost
     return best
