@@ -124,6 +124,14 @@ def test_a_truncated_file_says_so(tmp_path, kind, share):
         load_level(file)
 
 
+@pytest.mark.parametrize("name", ["a.ldtk", "a.json", "a.tmx"])
+def test_an_editors_file_with_a_line_above_it_is_not_taken_for_a_text_map(tmp_path, name):
+    text = '<map backgroundcolor="#112233"/>' if name == "a.tmx" else '{"bgColor": "#112233"}'
+    (tmp_path / name).write_text(f"// level one\n{text}\n")
+    with pytest.raises(lurker.BadFileError, match="does not begin as"):
+        load_level(tmp_path / name)
+
+
 @pytest.mark.filterwarnings("ignore::lurker.LurkerWarning", "error::RuntimeWarning")
 @pytest.mark.parametrize("kind", TEXT + BINARY)
 def test_damaged_bytes_raise_only_our_own_errors(tmp_path, kind):

@@ -186,7 +186,9 @@ def _read_text(file: Path, text: str, options: Options) -> Reading | Scene:
         raise BadValueError("This is a Git LFS pointer, not the level itself. Run: git lfs pull")
     if suffix == ".obj" or _obj.OBJ_VERTEX.search(text):
         return _obj.read_obj(text)
-    if suffix in (*_MESH_SUFFIXES, *_MAP_SUFFIXES) and "#" not in text:
+    # Editors' files have colours in them, so a "#" alone does not make one a map of characters.
+    foreign = "#" not in text or re.search(r'"\s*:|="', text)
+    if suffix in (*_MESH_SUFFIXES, *_MAP_SUFFIXES) and foreign:
         raise damaged(f"it does not begin as a {suffix} file does")
     _check_map_size(text)
     return _text.read_ascii(text, options)
