@@ -21,11 +21,13 @@ from platformers import LEVELS, TILE, ArcadeScene, Platformer, RectScene, profil
 
 _JUMPERS, _SECONDS = 500, 20
 _PAIRS_BY_CONTROLS = 50  # from each level, since the engines are Python
+_CLUTTERED = range(100, 130)  # seeds that no test uses
 
 
 def measure() -> Iterator[Row]:
     yield from speed()
     yield from trips()
+    yield from clutter()
 
 
 @functools.cache
@@ -125,6 +127,21 @@ def trips() -> Iterator[Row]:
     for name, engine in (("a rect-and-gravity loop", RectScene), ("Arcade's engine", ArcadeScene)):
         for fps in (30, 60, 144):
             yield _by_controls(f"By controls, in {name} at {fps} frames a second", engine, fps)
+
+
+def clutter() -> Iterator[Row]:
+    """Levels made at random, which are far more awkward than any that was designed."""
+    tried = missed = trespassers = sampled = slipped = 0
+    for game in map(Platformer.cluttered, _CLUTTERED):
+        pairs = game.pairs()
+        misses, count = game.missed_alone(pairs, seconds=60)
+        tried, missed, trespassers = tried + len(pairs), missed + len(misses), trespassers + count
+        pairs = random.Random(1).sample(pairs, min(len(pairs), _PAIRS_BY_CONTROLS))
+        slipped += len(game.missed_by_controls(pairs, RectScene, 60, seconds=60))
+        sampled += len(pairs)
+    yield _share(f"Trips in {len(_CLUTTERED)} cluttered levels, by themselves", missed, tried, 0.99)
+    yield Row("Of those, ever in a solid or a hazard", str(trespassers), "", "0", trespassers == 0)
+    yield _share("The same by controls, in a rect-and-gravity loop", slipped, sampled, 0.95)
 
 
 def _by_controls(work: str, engine: type, fps: int) -> Row:

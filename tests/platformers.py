@@ -4,6 +4,7 @@ All of it is in pixels, 64 to a tile, with y up.
 """
 
 import math
+import random
 from collections import defaultdict
 
 import numpy as np
@@ -26,6 +27,38 @@ LEVELS = {
     "arcade ladders": ("tiled/arcade/map_with_ladders.json", None, ARCADE),
     **{f"ldtk {n}": ("platformers/Typical_2D_platformer_example.ldtk", n, CAVE) for n in range(4)},
 }
+
+BUILDS = (
+    Physics(width=48, height=90, gravity=2400, jump=1000, run=380),
+    Physics(width=24, height=40, gravity=1500, jump=720, run=260),
+    Physics(width=56, height=62, gravity=4200, jump=1400, run=450),
+)
+
+
+def clutter(seed, width=22, height=13):
+    """The rows of a level of ledges, pillars and spikes at random, with a ladder and a pit."""
+    chance, ground = random.Random(seed), height - 1
+    cells = np.full((height, width), ".")
+    cells[ground] = "#"
+    for _ in range(14):
+        x, y = chance.randrange(width - 2), chance.randrange(2, ground)
+        length = chance.randint(1, 5)
+        cells[y, x : x + length] = chance.choice("##-")
+    for _ in range(3):
+        x, y = chance.randrange(width), chance.randrange(3, height - 2)
+        cells[y : y + chance.randint(1, 4), x] = "#"
+    x, top = chance.randrange(width), chance.randrange(2, 7)
+    for y in range(top, ground):
+        if cells[y, x] == "#" and y > top + 2:
+            break
+        cells[y, x] = "H"
+    for _ in range(25):
+        x, y = chance.randrange(width), chance.randrange(1, ground)
+        if cells[y, x] == "." and cells[y + 1, x] == "#" and chance.random() < 0.6:
+            cells[y, x] = "^"
+    x = chance.randrange(width - 2)
+    cells[ground, x : x + 2] = "."
+    return ["".join(row) for row in cells]
 
 
 def profile_for(physics, **movement):
@@ -71,6 +104,14 @@ class Platformer:
         return cls(
             lurker.load_level(data / file, side_view=True, y_up=True, level=number), physics, cut
         )
+
+    @classmethod
+    def drawn(cls, rows, physics):
+        return cls(lurker.Level.from_grid(rows, cell=TILE, side_view=True, y_up=True), physics)
+
+    @classmethod
+    def cluttered(cls, seed):
+        return cls.drawn(clutter(seed), BUILDS[seed % len(BUILDS)])
 
     def pairs(self, engine=None, fps=60):
         """The trips that are possible in an engine.

@@ -5,7 +5,8 @@ from __future__ import annotations
 import functools
 import hashlib
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -25,14 +26,19 @@ from lurker.navigation.platforms._links import (
 )
 from lurker.navigation.platforms._movers import Mover
 from lurker.navigation.platforms._physique import Physique, only
+from lurker.navigation.platforms._scouting import scout_links
 from lurker.navigation.platforms._surfaces import cover_lines, ground_of
 from lurker.navigation.platforms._trials import Desk
 
-BAKE_KERNELS = (cover_lines, find_links, probe_falls)
+BAKE_KERNELS = (cover_lines, find_links, probe_falls, scout_links)
 
 _DEPTH = 8.0  # down to which every surface is tried; for deeper ones, trial falls choose
 _PLATFORM_DEPTH = 4.0
+_TRAIL_STEPS = 480
 _SHAPE = ["low", "high", "left", "right", "bottom", "top", "anchor", "kind", "low_end", "high_end"]
+
+_Flown = dict[tuple[bytes, bytes], bytes]  # by the shapes of a source and a target
+_Search = Callable[[Ground, Table[Physique], Ints2, Desk], tuple[int, int]]
 
 
 class Node(Record):
@@ -67,16 +73,25 @@ class Graph:
         pairs = _pairs(ground, bodies)
         shapes = _shapes(ground)
         keys = [(shapes[source], shapes[target]) for source, target in pairs.tolist()]
-        self.flown: dict[tuple[bytes, bytes], bytes] = {}
+        self.flown: _Flown = {}
+        self.scouted: _Flown = {}
         if old is not None:
             safe = _untouched(ground, self.body, pairs, _changes(old.scenery, scenery)).tolist()
-            kept = (key for key, is_safe in zip(keys, safe, strict=True) if is_safe)
+            kept = [key for key, is_safe in zip(keys, safe, strict=True) if is_safe]
             self.flown = {key: old.flown[key] for key in kept if key in old.flown}
-        fresh = [row for row, key in enumerate(keys) if key not in self.flown]
-        for row, found in zip(fresh, _fly(ground, bodies, pairs[fresh]), strict=True):
-            self.flown[keys[row]] = found
-        links = _gathered(ground, pairs, [self.flown[key] for key in keys])
-        links = _with_platforms(links, ground, scenery, self.body)
+            self.scouted = {key: old.scouted[key] for key in kept if key in old.scouted}
+
+        def found(search: _Search, known: _Flown, rows: Sequence[int]) -> list[bytes]:
+            fresh = [row for row in rows if keys[row] not in known]
+            for row, data in zip(fresh, _fly(search, ground, bodies, pairs[fresh]), strict=True):
+                known[keys[row]] = data
+            return [known[keys[row]] for row in rows]
+
+        flown = found(find_links, self.flown, range(len(keys)))
+        cut_off = _cut_off(ground, pairs, _gathered(ground, pairs, flown))
+        for row, data in zip(cut_off, found(scout_links, self.scouted, cut_off), strict=True):
+            flown[row] = data
+        links = _with_platforms(_gathered(ground, pairs, flown), ground, scenery, self.body)
         self.network = _network(ground, links, bodies)
 
     @functools.cached_property
@@ -88,8 +103,8 @@ class Graph:
 
 
 def _desk(links: int) -> Desk:
-    starts, no_trail = np.zeros(MOST_STARTS), np.zeros((0, 2))
-    return Desk(table(Link, links), table(Link, 1), table(Mover, 1), starts, no_trail)
+    starts, trail = np.zeros(MOST_STARTS), np.zeros((_TRAIL_STEPS, 2))
+    return Desk(table(Link, links), table(Link, 1), table(Mover, 1), starts, trail, trail[:0])
 
 
 def _bounds(ground: Ground) -> Floats2:
@@ -161,17 +176,37 @@ def _untouched(ground: Ground, body: Physique, pairs: Ints2, changes: Floats2) -
     return safe
 
 
-def _fly(ground: Ground, bodies: Table[Physique], pairs: Ints2) -> Iterator[bytes]:
+def _fly(search: _Search, ground: Ground, bodies: Table[Physique], pairs: Ints2) -> Iterator[bytes]:
     """The links of each pair, as the bytes of their rows."""
     while len(pairs):
         desk = _desk(2 * len(pairs) + MOST_PER_PAIR)
-        done, count = find_links(ground, bodies, pairs, desk)
+        done, count = search(ground, bodies, pairs, desk)
         links, size = desk.links[:count], len(ground.surfaces)
         codes = links["source"].astype(np.int64) * size + links["target"]
         stops = np.searchsorted(codes, pairs[:done] @ (size, 1), "right") * links.itemsize
         data = links.tobytes()
         yield from (data[a:b] for a, b in zip([0, *stops.tolist()], stops.tolist(), strict=False))
         pairs = pairs[done:]
+
+
+def _cut_off(ground: Ground, pairs: Ints2, links: Table[Link]) -> list[int]:
+    """The rows of the pairs with no way from the source to the target, but by a moving platform."""
+    fixed = ground.surfaces["kind"] != STATION
+    edges = set(
+        links[fixed[links["source"]] & fixed[links["target"]]][["source", "target"]].tolist()
+    )
+    groups, order = _components(len(fixed), edges)
+    onward = defaultdict(set)
+    for source, target in edges:
+        onward[groups[source]].add(groups[target])
+    reached: dict[int, int] = {}  # as the bits of a number
+    for group in reversed(order):
+        reached[group] = 1 << group
+        for other in onward[group]:
+            reached[group] |= reached[other]
+    rows = np.flatnonzero(fixed[pairs].all(axis=1))
+    ends = np.array(groups, np.int64)[pairs[rows]].tolist()
+    return [row for row, (a, b) in zip(rows.tolist(), ends, strict=True) if not reached[a] >> b & 1]
 
 
 def _gathered(ground: Ground, pairs: Ints2, flown: list[bytes]) -> Table[Link]:
@@ -234,12 +269,16 @@ def _network(ground: Ground, links: Table[Link], bodies: Table[Physique]) -> Net
     # Complex numbers sort by their real part first, which makes them a key of two columns.
     places = nodes["surface"] + 1j * nodes["at"]
     links["next_node"][:] = np.searchsorted(places, links["target"] + 1j * links["land"])
-    surfaces["group"][:] = _components(len(surfaces), set(links[["source", "target"]].tolist()))
+    edges = set(links[["source", "target"]].tolist())
+    surfaces["group"][:] = _components(len(surfaces), edges)[0]
     return Network(ground, links, nodes, bodies)
 
 
-def _components(count: int, edges: set[tuple[int, int]]) -> list[int]:
-    """Kosaraju's strongly connected components, each named by one of its members."""
+def _components(count: int, edges: set[tuple[int, int]]) -> tuple[list[int], list[int]]:
+    """Kosaraju's strongly connected components, each named by one of its members.
+
+    Returns the name for each member, and the names in an order in which no edge leads back.
+    """
     onward: list[list[int]] = [[] for _ in range(count)]
     backward: list[list[int]] = [[] for _ in range(count)]
     for source, target in sorted(edges):
@@ -262,4 +301,4 @@ def _components(count: int, edges: set[tuple[int, int]]) -> list[int]:
             if groups[member := stack.pop()] < 0:
                 groups[member] = root
                 stack += backward[member]
-    return groups
+    return groups, [root for root in reversed(finished) if groups[root] == root]

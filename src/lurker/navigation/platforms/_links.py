@@ -35,8 +35,9 @@ MOST_PER_PAIR = 32
 MOST_STARTS = 12
 PROBES = 16
 """The falls that are tried from each surface, to find what is far below it."""
+BRINK = 0.03
+"""The nearest to an end that a jump ever starts."""
 
-_BRINK = 0.03  # the nearest to an end that a jump ever starts
 _COLUMN_SPACING = 3.0  # of the ways up or down through a one-way platform
 _MOST_COLUMNS = 8
 _MOUNT_SECONDS = 0.15
@@ -108,7 +109,7 @@ def _job(
 
 
 @inline
-def _aim_on(surface: Surface, body: Physique, x: float) -> float:
+def aim_on(surface: Surface, body: Physique, x: float) -> float:
     """The nearest x at which a whole body is on a surface, with a little to spare."""
     room = 2.0 * body.radius + CLEAR
     low = surface.left + (CLEAR if surface.low_end == WALL_END else room)
@@ -117,11 +118,11 @@ def _aim_on(surface: Surface, body: Physique, x: float) -> float:
 
 
 @inline
-def _start_on(surface: Surface, body: Physique, x: float) -> float:
+def start_on(surface: Surface, body: Physique, x: float) -> float:
     """The nearest x from which a jump can be a slow frame late."""
-    room = _BRINK + body.run * SLOW_FRAME
-    low = surface.low + (_BRINK if surface.low_end == WALL_END else room)
-    high = surface.high - (_BRINK if surface.high_end == WALL_END else room)
+    room = BRINK + body.run * SLOW_FRAME
+    low = surface.low + (BRINK if surface.low_end == WALL_END else room)
+    high = surface.high - (BRINK if surface.high_end == WALL_END else room)
     return clamp(clamp(x, low, high), surface.low, surface.high)
 
 
@@ -129,7 +130,7 @@ def _start_on(surface: Surface, body: Physique, x: float) -> float:
 def _offer(starts: Floats, first: int, count: int, start: float) -> int:
     """Add a take-off, unless it is among those from ``first`` on."""
     for index in range(first, count):
-        if abs(starts[index] - start) < _BRINK:
+        if abs(starts[index] - start) < BRINK:
             return count
     starts[count] = start
     return count + 1
@@ -175,12 +176,12 @@ def _upwards(
             time_to_fall(body.jump, -rise, body.gravity), body.jump / body.gravity
         )
         for away in (min(0.3 * reach, 1.0), CLEAR, 0.5 * reach, 0.8 * reach):
-            count = _offer(starts, 0, count, _start_on(one, body, ledge + side * away))
+            count = _offer(starts, 0, count, start_on(one, body, ledge + side * away))
         if one.top > z + CLEAR:
-            count = _offer(starts, 0, count, _start_on(one, body, one.peak))
-        count = _offer(starts, 0, count, _start_on(one, body, starts[0] + side))
-        count = _offer(starts, 0, count, clamp(ledge, one.low + _BRINK, one.high - _BRINK))
-    return Job(source, target, _aim_on(other, body, ledge), ledge, side, False, JUMP, 0, count)
+            count = _offer(starts, 0, count, start_on(one, body, one.peak))
+        count = _offer(starts, 0, count, start_on(one, body, starts[0] + side))
+        count = _offer(starts, 0, count, clamp(ledge, one.low + BRINK, one.high - BRINK))
+    return Job(source, target, aim_on(other, body, ledge), ledge, side, False, JUMP, 0, count)
 
 
 @helper
@@ -195,12 +196,12 @@ def _downwards(
     if depth <= 1e-3:
         return Job(source, target, 0.0, ledge, side, True, STEP_OFF, 0, 0)
     carried = 0.8 * body.run * time_to_fall(0.0, depth, body.gravity)
-    aim = _aim_on(other, body, ledge + side * clamp(carried, 2.0 * CLEAR, 3.0))
+    aim = aim_on(other, body, ledge + side * clamp(carried, 2.0 * CLEAR, 3.0))
     starts[0] = ledge
     count = falls = int(end == OPEN_END)
     for back in (0.0, 1.0, 2.5):
-        count = _offer(starts, falls, count, _start_on(one, body, ledge - side * back))
-    count = _offer(starts, falls, count, clamp(ledge, one.low + _BRINK, one.high - _BRINK))
+        count = _offer(starts, falls, count, start_on(one, body, ledge - side * back))
+    count = _offer(starts, falls, count, clamp(ledge, one.low + BRINK, one.high - BRINK))
     return Job(source, target, aim, ledge, side, True, STEP_OFF, falls, count)
 
 
@@ -208,7 +209,7 @@ def _downwards(
 def _off_ladder(ground: Ground, body: Physique, starts: Floats, source: int, target: int) -> Job:
     """Let go from a little above the target, or from higher, or else jump."""
     one, other = ground.surfaces[source], ground.surfaces[target]
-    aim = _aim_on(other, body, one.left)
+    aim = aim_on(other, body, one.left)
     z = point_on(ground.pieces, other, other.low if other.kind == RUNGS else aim)[1]
     falls = 0
     for above in (0.3, 1.0, 2.5, math.inf):

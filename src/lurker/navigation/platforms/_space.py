@@ -147,7 +147,9 @@ def sweep(
     One-way platforms count where they are lower than ``ledges_below``. What the body starts inside
     does not count, so that it can get out.
     """
-    lattice, cells, best, met = space.lattice, space.cells, 1.0, -1
+    # A move that would end on the very skin of a hull meets it, or rounding might leave it inside.
+    skin = SKIN / max(abs(dx) + abs(dz), SKIN)
+    lattice, cells, best, met = space.lattice, space.cells, 1.0 + 0.5 * skin, -1
     first, last = column_of(lattice, min(x, x + dx)), column_of(lattice, max(x, x + dx))
     for row in range(row_of(lattice, min(z, z + dz)), row_of(lattice, max(z, z + dz)) + 1):
         cell = row * lattice.columns
@@ -157,9 +159,7 @@ def sweep(
                 enter, leave = crossing(hull, x, z, dx, dz, -SKIN, -SKIN)
                 if 0.0 <= enter < min(leave, best):
                     best, met = enter, cells[place] + 0
-    if met >= 0:
-        best = max(best - 2.0 * SKIN / (abs(dx) + abs(dz)), 0.0)
-    return best, met
+    return (max(best - 2.0 * skin, 0.0) if met >= 0 else 1.0), met
 
 
 @helper

@@ -61,7 +61,8 @@ def cover_lines(hulls: Table[Hull], lines: Floats2, pairs: Ints2, shares: Floats
             continue
         # A ladder may be exactly as wide as the body. Of two tops that coincide, the first stays.
         wider = _HAZARD_BERTH if hull.kind == HAZARD else (SKIN if line[2] > line[0] else -SKIN)
-        higher = SKIN if number < owner else -SKIN
+        # A ladder's foot is on the floor, not a skin's depth in it, or one would fall through.
+        higher = (SKIN if number < owner else -SKIN) * (line[2] > line[0])
         dx, dz = line[2] - line[0], line[3] - line[1]
         shares[row, 0], shares[row, 1] = crossing(hull, line[0], line[1], dx, dz, wider, higher)
 

@@ -32,8 +32,12 @@ from lurker.navigation.platforms._space import SKIN
 SLOW_FRAME = 1 / 30
 CLEAR = 0.12
 """How far beside a ledge a body passes it."""
+RISK = 8.0
+"""The seconds that a game's own body adds for a link that is not sure."""
 
-_MISSES, _WORKS, _CRAMPED, _SURE = range(4)
+MISSES, WORKS, CRAMPED, SURE = range(4)
+"""The grades of a link on trial."""
+
 _NO_JUMP, _FULL, _LOW, _MIDDLING, _UTMOST = range(5)
 _PLAIN_PLANS, _CLOSE_PLANS, _WIDE_PLANS, _SWINGS, _PLANS = 3, 6, 15, 21, 45
 _ASIDES = (0.0, 0.6, 1.2, 2.2)  # how far the later plans swing out, to get round something
@@ -44,19 +48,21 @@ _CUT_SHORT = 0.5  # of its free flight, for a jump that has hit a low ceiling
 _SLOWER = 0.97
 _HAZARD_MARGIN = 0.02
 _EFFORT = 0.3  # seconds that a jump seems to take beyond its flight, so that nobody hops for fun
-_RISK = 8.0  # and what a game's own body adds for a link that is not sure
-_SNAG = 2.0  # or that touches a ladder, on which some engines catch it
+_SNAG = (
+    2.0  # what a game's own body adds for one that touches a ladder, on which some engines catch it
+)
 _WAIT = 2.0  # what anyone adds for a moving platform
 _LEAST_STEP_OFF = 1.0  # m/s
 
 
 class Desk(NamedTuple):
-    """Working space: the links found, one on trial, a platform held still, and take-offs."""
+    """Working space: the links found, one on trial, a platform held still, take-offs, an arc."""
 
     links: Table[Link]
     trial: Table[Link]
     deck: Table[Mover]
     starts: Floats
+    trail: Floats2
     no_trail: Floats2
 
 
@@ -77,33 +83,33 @@ class Job(NamedTuple):
 @helper
 def connect(ground: Ground, body: Physique, desk: Desk, job: Job, found: int) -> int:
     """Add up to two links: the surest fall or full jump, and a lower jump that looks calmer."""
-    trial, grade, before = desk.trial[0], _MISSES, found
+    trial, grade, before = desk.trial[0], MISSES, found
     for lift in range(_UTMOST + 1 if body.jump > 0.0 else _FULL):
-        if lift == _LOW and grade != _MISSES:
+        if lift == _LOW and grade != MISSES:
             found += 1
             if desk.links[before].kind != JUMP or desk.links[before].timed:
                 return found
-        if (lift == _FULL and grade == _SURE) or (lift == _UTMOST and found > before):
+        if (lift == _FULL and grade == SURE) or (lift == _UTMOST and found > before):
             continue
         first, stop = (0, job.falls) if lift == _NO_JUMP else (job.falls, job.starts)
         for attempt in range(first * _PLANS, stop * _PLANS):
             start, plan = attempt // _PLANS, attempt % _PLANS
-            wide = plan >= _CLOSE_PLANS and (start > first or grade != _MISSES)
+            wide = plan >= _CLOSE_PLANS and (start > first or grade != MISSES)
             if wide or (lift >= _LOW and plan >= _PLAIN_PLANS):
                 continue
             if not _compose(ground, body, trial, job, desk.starts[start], lift, plan):
                 continue
-            got = _judge(ground, body, desk, lift <= _FULL)
-            if lift >= _LOW and got != _MISSES:
+            got = judge(ground, body, desk, lift <= _FULL)
+            if lift >= _LOW and got != MISSES:
                 # Not every game lets a jump be cut short, or jumps as high as its formula says.
-                trial.pressed_cost = math.inf if grade > _WORKS else trial.cost + 2 * _RISK
+                trial.pressed_cost = math.inf if grade > WORKS else trial.cost + 2 * RISK
                 desk.links[found] = trial
                 return found + 1
             if got > grade:
                 desk.links[found], grade = trial, got
-            if got == _SURE:
+            if got == SURE:
                 break
-    return max(found, before + (grade != _MISSES))
+    return max(found, before + (grade != MISSES))
 
 
 @inline
@@ -132,6 +138,19 @@ def _compose(
     x, z = point_on(ground.pieces, source, start)
     aim, aim_z = point_on(ground.pieces, target, z if target.kind == RUNGS else job.aim)
     vz = _take_off_speed(body, lift, aim_z - z, abs(aim - x))
+    return (
+        set_ends(ground, body, link, job, start, vz)
+        and _set_course(body, link, job, plan)
+        and set_run_up(ground, body, link, job)
+    )
+
+
+@helper
+def set_ends(ground: Ground, body: Physique, link: Link, job: Job, start: float, vz: float) -> bool:
+    """Fill in a link's take-off and aim. False if that is plainly out of reach."""
+    source, target = ground.surfaces[job.source], ground.surfaces[job.target]
+    x, z = point_on(ground.pieces, source, start)
+    aim, aim_z = point_on(ground.pieces, target, z if target.kind == RUNGS else job.aim)
     longest = time_to_fall(vz, z - target.bottom, body.gravity)
     if vz < 0.0 or longest < 0.0 or z - aim_z > body.deepest:
         return False
@@ -139,7 +158,7 @@ def _compose(
     if max(target.left - x, x - target.right) > body.run * (longest + 2.0 * body.tick):
         return False
 
-    link.kind = JUMP if lift != _NO_JUMP else job.fall_kind
+    link.kind = JUMP if vz > 0.0 else job.fall_kind
     stepping = link.kind == STEP_OFF and source.kind != RUNGS
     link.source, link.target, link.start = job.source, job.target, start
     link.x, link.z, link.vz = x + (4.0 * SKIN * job.side if stepping else 0.0), z, vz
@@ -147,9 +166,15 @@ def _compose(
     link.grip_top = target.top if target.kind == RUNGS else -math.inf
     link.mover, link.anchor = (0 if target.kind == STATION else -1), target.anchor
     link.timed = source.kind == STATION or target.kind == STATION
-    if not _set_course(body, link, job, plan):
-        return False
+    return True
 
+
+@helper
+def set_run_up(ground: Ground, body: Physique, link: Link, job: Job) -> bool:
+    """Fill in the speed across at the take-off. False for a step off a ledge that heads back."""
+    source = ground.surfaces[job.source]
+    x, aim = point_on(ground.pieces, source, link.start)[0], link.aim
+    stepping = link.kind == STEP_OFF and source.kind != RUNGS
     way = (aim if link.turn == DIRECT else link.via) - x
     speed = link.pace if link.turn == DIRECT else stopping_speed(abs(way), body.air, body.tick)
     if stepping:
@@ -205,7 +230,7 @@ def _arrives(ground: Ground, link: Link, end: Ending) -> bool:
 
 
 @helper
-def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
+def judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
     """Fly the link on trial, and fill in its landing and its costs."""
     link = desk.trial[0]
     source, target = ground.surfaces[link.source], ground.surfaces[link.target]
@@ -231,7 +256,7 @@ def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
         arrives = _arrives(ground, link, end)
         if attempt == 0:
             if not arrives:
-                return _MISSES
+                return MISSES
             link.land = end.z if target.kind == RUNGS else end.x
             link.seconds = end.steps * body.tick
             # Under a ceiling there may be one frame in which to get on, so flat out is best.
@@ -249,5 +274,5 @@ def _judge(ground: Ground, body: Physique, desk: Desk, thoroughly: bool) -> int:
     price = body.jump_price if jumps else body.drop_price
     link.cost = (link.seconds + _EFFORT * (1.0 if jumps else 0.3)) * price + _WAIT * link.timed
     snags = brushed and target.kind != RUNGS and source.kind != RUNGS
-    link.pressed_cost = link.cost + (_SNAG * snags if link.sure else _RISK)
-    return (_CRAMPED if cramped else _SURE) if link.sure else _WORKS
+    link.pressed_cost = link.cost + (_SNAG * snags if link.sure else RISK)
+    return (CRAMPED if cramped else SURE) if link.sure else WORKS

@@ -240,8 +240,8 @@ def _hold_jump(ground: Ground, body: Physique, arc: Link, agent: Agent, runner: 
     if arc.vz < body.jump and top >= arc.z + arc.vz**2 / (2.0 * body.gravity):
         runner.jump = False
         runner.cut_speed, runner.cut_z = speed * (speed > _FAST_ENOUGH * body.jump), agent.z
-    # Some engines would jump again from just above the ledge.
-    over = floor_at(ground, agent.x, agent.z, 0.0, 4 * _ON) == arc.target != NOWHERE
+    # Some engines would jump again from just above the ledge. From just below, it must hold on.
+    over = floor_at(ground, agent.x, agent.z - 2 * _ON, 0.0, 2 * _ON) == arc.target != NOWHERE
     runner.jump = runner.jump and agent.vz > 0.0 and not over
 
 
