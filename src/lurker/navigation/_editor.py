@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import itertools
+import mmap
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -29,6 +30,7 @@ KERNELS = (
 )
 
 _TABLES = ("polygons", "edges", "entries")
+_RESERVE = 8 << 20  # bytes of addresses after a table, which take no memory until they are used
 _HEADROOM = 1024
 _EVERYWHERE = np.array([[-np.inf, -np.inf, np.inf, np.inf]])
 
@@ -50,6 +52,7 @@ class Editor:
         self.baked = self.mesh = baked
         self._linked: Ints = np.zeros(0, np.int32)  # the polygons that have links
         self._unused: list[int] = []
+        self._reserved: dict[str, Any] = {}  # the arrays of which the mesh's tables are the start
         self._make_scratch(_HEADROOM)
         self._islands_hold = True
         ledger, nothing = table(Ledger, 1), np.zeros(0, np.int32)
@@ -225,19 +228,31 @@ class Editor:
 
     def _grow_polygons(self, wanted: int) -> None:
         before = len(self.mesh.polygons)
-        self.mesh = self.mesh._replace(polygons=_with_room(self.mesh.polygons, wanted))
+        self._grow("polygons", wanted)
         self._unused[:0] = range(len(self.mesh.polygons) - 1, before - 1, -1)
         self._fit_scratch()
 
     def _grow_edges(self, wanted: int) -> None:
-        self.mesh = self.mesh._replace(edges=_with_room(self.mesh.edges, wanted + 3 * _HEADROOM))
+        self._grow("edges", wanted + 3 * _HEADROOM)
+
+    def _grow(self, name: str, wanted: int) -> None:
+        """A table grows into reserved addresses, since copying a large one would stall a frame."""
+        rows, room = getattr(self.mesh, name), self._reserved.get(name)
+        size = len(rows) + len(rows) // 4 + wanted + _HEADROOM
+        if room is None or rows.base is not room or len(room) < size:
+            length = (size + _RESERVE // rows.itemsize) * rows.itemsize
+            room = np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), rows.dtype)
+            room[: len(rows)].view(np.uint8)[:] = rows.view(np.uint8)
+            self._reserved = self._reserved | {name: room}
+        self.mesh = self.mesh._replace(**{name: room[:size]})
 
     def _grow_entries(self, wanted: int) -> None:
-        before, entries = len(self.mesh.entries), _with_room(self.mesh.entries, wanted)
+        before = len(self.mesh.entries)
+        self._grow("entries", wanted)
+        entries = self.mesh.entries
         entries["next"][before:] = np.arange(before + 1, len(entries) + 1)
         entries["next"][-1] = self._free_list.ledger["spare_entry"][0]
         self._free_list.ledger["spare_entry"] = before
-        self.mesh = self.mesh._replace(entries=entries)
 
     def _fit_scratch(self) -> None:
         queue, place, near, seen = np.zeros((4, len(self.mesh.polygons)), np.int32)
@@ -254,10 +269,6 @@ class Editor:
 
 def _copied(rows: A) -> A:
     return _enlarged(rows, len(rows))
-
-
-def _with_room(rows: A, wanted: int) -> A:
-    return _enlarged(rows, len(rows) + len(rows) // 4 + wanted + _HEADROOM)
 
 
 def _enlarged(rows: A, size: int) -> A:
