@@ -4,7 +4,7 @@ import math
 
 import pytest
 from dodging import TICK, arena, arrows_that_hit, damage_taken
-from stages import box, field
+from stages import box, built_of, cuboid, field
 from support import only
 
 import lurker
@@ -58,6 +58,31 @@ def test_a_charger_stands_for_its_wind_up_and_a_wall_stuns_it():
     (bump,) = only(world.run(1), lurker.Bumped)
     assert (bump.body, charger.stunned) == (None, True)
     assert charger.position == pytest.approx((9.7, 10), abs=0.01)
+
+
+@pytest.mark.parametrize("named", [False, True])
+def test_a_charger_goes_round_a_wall_that_it_sees_over(named):
+    floor, wall = cuboid((0, 0, -1), (30, 12, 0)), cuboid((14, 2, 0), (14.5, 10, 0.9))
+    world, profile = lurker.World(built_of(floor, wall)), lurker.Profile.preset("charger")
+    if named:
+        profile = profile.replace(attacks={"gore": {"reach": 7, "dash_speed": 14}})
+    player = world.add_target((17, 6, 0))
+    charger = world.spawn(profile, (10, 6, 0), facing=(1, 0, 0))
+    (why,) = charger.explain(player).attacks.values()
+    assert why == "blocked by something that it cannot run past"
+    bumps = only(world.run(10), lurker.Bumped)
+    assert {each.body for each in bumps} == {player}
+
+
+def test_a_lobber_closes_in_on_a_target_too_high_for_its_throw():
+    floor, tower = cuboid((0, 0, -1), (40, 12, 0)), cuboid((30, 5.7, 0), (30.6, 6.3, 5))
+    world = lurker.World(built_of(floor, tower))
+    lob = {"reach": 14, "projectile_speed": 12, "projectile_gravity": 9.8}
+    profile = lurker.Profile.preset("guard").replace(attack=lob, sight={"range": 25})
+    player = world.add_target((30.3, 6, 5))
+    lobber = world.spawn(profile, (17, 6, 0), facing=(1, 0, 0))
+    assert lobber.explain(player).attacks == {"attack": "too far"}
+    assert only(world.run(10), lurker.Hit)
 
 
 def test_below_half_health_a_boss_gains_an_attack_and_speed_and_calls_its_pool():

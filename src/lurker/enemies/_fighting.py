@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from lurker._checks import text
 from lurker.brains import FAILURE, RUNNING, SUCCESS, Node, Run, Status, action, condition, sequence
 from lurker.enemies._leads import lead_of
+from lurker.simulation.api._handle import systems_of
+from lurker.simulation.core._entities import entity_of
 
 if TYPE_CHECKING:
     from lurker.geometry._frame import Point
@@ -32,6 +34,11 @@ def _is_ranged(attack: Attack) -> bool:
     return attack.ranged or attack.projectile_speed > 0 or attack.dash_speed > 0
 
 
+def _can_be_foiled(attack: Attack) -> bool:
+    """A charge needs a clear run and a lob a clear arc, of which `Enemy.in_reach` knows nothing."""
+    return bool(attack.dash_speed or (attack.projectile_speed and attack.projectile_gravity))
+
+
 def _close_in(enemy: Enemy, run: Run) -> None:
     """Close to within the reach of the attack that it means to use next."""
     profile, metre = enemy.profile, enemy.world.level.units_per_metre
@@ -43,6 +50,8 @@ def _close_in(enemy: Enemy, run: Run) -> None:
     if gap is None:
         share = _RANGED_GAP if _is_ranged(attack) else _MELEE_GAP
         gap = attack.min_range + (attack.reach - attack.min_range) * share
+    if _can_be_foiled(attack) and systems_of(enemy).combat.must_close_in(entity_of(enemy), name):
+        gap = attack.min_range + _CLOSE_UP
     order = enemy.surround if profile.group.surround else enemy.pursue
     order(within=gap * metre)
     if (attack.ranged or attack.projectile_speed) and enemy.sees():
@@ -168,6 +177,8 @@ def attack(enemy: Enemy, run: Run) -> Status:
             run.data["struck"] = True
             _follow_through(enemy)
             return RUNNING
+        if _can_be_foiled(enemy.profile.attack):
+            run.data["across"] = True  # so that it keeps choosing where to stand
         run.wake_in(_RETRY)
     elif enemy.profile.attack.magazine:
         run.wake_in(_RETRY)

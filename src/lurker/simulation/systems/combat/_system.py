@@ -15,7 +15,7 @@ from lurker.simulation.core._stored import Meta, Reader, Writer
 from lurker.simulation.core._system import Facts, System
 from lurker.simulation.systems.combat._attacks import Move, attacks_of
 from lurker.simulation.systems.combat._harm import Harm, Launch
-from lurker.simulation.systems.combat._lines import Line, Lines
+from lurker.simulation.systems.combat._lines import Line, Lines, gap_between
 from lurker.simulation.systems.combat._readiness import Readiness, is_unlocked
 from lurker.simulation.systems.combat._strikes import DASHING, Strikes, Swing
 from lurker.simulation.systems.combat._turns import Turns
@@ -143,10 +143,18 @@ class CombatSystem(System):
             return "it cannot attack itself" if enemy.alive else "it is dead"
         if enemy.stunned() or enemy in self._swings:
             return "stunned" if enemy.stunned() else "already attacking"
-        line = self._readiness.why_not(enemy, move) or self._lines.to_begin(enemy, victim, move)
+        line = self._readiness.why_not(enemy, move) or self._opening(enemy, victim, move)
         if isinstance(line, str):
             return line
         return None if self._turns.is_free(enemy, victim, move) else "not its turn"
+
+    def must_close_in(self, enemy: EnemyState, name: str | None) -> bool:
+        """Whether the target that it sees is within an attack's reach, and yet safe from it."""
+        victim, move = self._memories.target(enemy), self.attacks(enemy.archetype)[name]
+        if not (victim and self._memories.seeing(enemy)) or gap_between(enemy, victim) > move.reach:
+            return False
+        why = self._opening(enemy, victim, move)
+        return isinstance(why, str) and why.startswith(("too far", "blocked"))
 
     def can_begin(self, enemy: EnemyState, victim: BodyState | None, name: str | None) -> bool:
         """Whether `begin` would start a wind-up."""
@@ -159,7 +167,7 @@ class CombatSystem(System):
         if victim is enemy or enemy in self._swings or enemy.stunned():
             return False
         ready = [move for move in moves if self._readiness.why_not(enemy, move) is None]
-        lines = [(move, self._lines.to_begin(enemy, victim, move)) for move in ready]
+        lines = [(move, self._opening(enemy, victim, move)) for move in ready]
         fitting = [(move, line) for move, line in lines if isinstance(line, Line)]
         if len(fitting) > 1:
             fitting = [
@@ -293,6 +301,13 @@ class CombatSystem(System):
         return {
             "attacks": {move.name or "attack": self.refusal(enemy, other, move) for move in moves}
         }
+
+    def _opening(self, enemy: EnemyState, victim: BodyState, move: Move) -> Line | str:
+        line = self._lines.to_begin(enemy, victim, move)
+        charges = move.settings.dash_speed and isinstance(line, Line)
+        if charges and self._dash and not self._dash.has_room(enemy, victim):
+            return "blocked by something that it cannot run past"
+        return line
 
     def _spare_new_friends(self, enemy: EnemyState, old: Archetype) -> None:
         """Call off the attacks between an enemy and those that it has just stopped fighting."""

@@ -66,6 +66,19 @@ class DashSystem(System):
         self._core.space.poses.status[enemy.slot] = Status.MOVING
         self._dashes[enemy] = _Dash(direction, speed, distance)
 
+    def has_room(self, enemy: EnemyState, victim: BodyState) -> bool:
+        """Whether a walker could run straight into a body. A clear line of sight is not enough."""
+        if self._movement.mover_of(enemy) is not self._movement.walking:
+            return True
+        start = enemy.place()
+        east, north, _ = moved(victim.place(), start, -1.0)
+        apart = math.hypot(east, north)
+        if (stride := apart - enemy.radius - victim.radius) <= 0.0:
+            return True
+        direction = east / apart, north / apart, 0.0
+        end = self._slide(enemy, start, direction, stride)
+        return self._miss(enemy, end, moved(start, direction, stride)) is None
+
     def dashing(self, enemy: EnemyState) -> bool:
         """Whether it is dashing."""
         return enemy in self._dashes
