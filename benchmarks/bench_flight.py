@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import gc
 import itertools
+import math
 import sys
 import time
 import tracemalloc
@@ -42,7 +43,11 @@ def ready() -> Iterator[Row]:
     """From the array to the first path, with the kernels loaded. Memory counts untouched pages."""
     solid = read_voxels(real_level("voxels/Complex.3dmap"))[0]
     _voxel_world(np.zeros((4, 4, 4), bool))
-    seconds = best_seconds(lambda: _voxel_world(solid), 2)
+    seconds = math.inf
+    for _ in range(2):
+        gc.collect()  # An earlier world that lingered would lend its survey.
+        seconds = min(seconds, best_seconds(lambda: _voxel_world(solid), 1))
+    gc.collect()
     tracemalloc.start()
     _voxel_world(solid)
     peak = tracemalloc.get_traced_memory()[1] / 1e6
