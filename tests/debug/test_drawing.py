@@ -177,3 +177,9 @@ def test_a_view_of_a_3d_level_is_not_mirrored(up, pixel):
 def test_bad_input_is_named(call, words):
     with pytest.raises(lurker.LurkerError, match=words):
         call(scene()[0])
+
+
+def test_a_row_of_markers_of_one_name_is_labelled_once():
+    level = lurker.Level.from_grid(["SSSS.S", "G....."], cell=32)
+    labels = [it for it in debug.shapes(level, layers=["markers"]) if isinstance(it, debug.Label)]
+    assert sorted(label.text for label in labels) == ["G", "S", "S"]

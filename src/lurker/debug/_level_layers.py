@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -60,11 +61,17 @@ def navmesh(scope: Scope) -> Iterator[Shape]:
 
 
 def markers(scope: Scope) -> Iterator[Shape]:
-    """The level's named things."""
+    """The level's named things. A row of one name, such as spikes, is labelled only once."""
+    seen: set[tuple[str, tuple[int, ...]]] = set()
     for marker in scope.among(scope.level.markers, lambda marker: marker.position):
         yield Line(marker.points, faded(AMBER, 0.7), closed=marker.closed)
         yield Dot(marker.position, AMBER)
-        yield Label(marker.position, marker.name or marker.kind, WHITE)
+        name = marker.name or marker.kind
+        cell = tuple(int(part // scope.level.units_per_metre) for part in marker.position)
+        around = itertools.product(*((part - 1, part, part + 1) for part in cell))
+        if seen.isdisjoint((name, each) for each in around):
+            yield Label(marker.position, name, WHITE)
+        seen.add((name, cell))
 
 
 def fixtures(scope: Scope) -> Iterator[Shape]:
