@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 import shapely
 from night import STEP, causes, doorways_of, look_at, play, press, put, quiet_game
@@ -11,7 +12,9 @@ from tripod_attack._art.martians import CHASER_NOSE, CHASER_TAIL, chaser_body
 from tripod_attack._art.stance import FEET, Surroundings
 from tripod_attack._rules.doors import HOLDS
 from tripod_attack._rules.game import Game
-from tripod_attack._rules.player import bearing, direction
+from tripod_attack._rules.player import STANDING, bearing, direction
+from tripod_attack._rules.profiles import CHASER
+from tripod_attack._rules.solids import RADIUS, solids
 from tripod_attack._village import plan
 from tripod_attack._village.church import GALLERY, GALLERY_EDGE
 from tripod_attack._village.village import village
@@ -76,6 +79,18 @@ def test_standing_on_a_table_is_no_refuge():
     hunted(village().places["surgery"], game)
     play(game, 40, lambda: game.health < 100)
     assert game.health < 100
+
+
+@pytest.mark.parametrize("plot", [plan.CHURCH, plan.SURGERY, plan.INN, plan.HOUSES[4]])
+def test_nowhere_on_a_floor_is_out_of_reach_of_a_bite(plot):
+    """Between the pews, above all."""
+    world, door = quiet_game().world, doorways_of(plot)[0].middle
+    reach = CHASER.body.radius + CHASER.attacks["bite"].reach + RADIUS
+    spans = (np.arange(0.5 - size / 2, size / 2, 0.5) for size in (plot.width, plot.depth))
+    places = (village().ground.under(*plot.spot(*spot)) for spot in itertools.product(*spans))
+    free = [at for at in places if solids().push_out(*at, STANDING) == at[:2]]
+    assert len(free) > 100
+    assert max(math.dist(world.path(door, at, CHASER).points[-1], at) for at in free) < reach
 
 
 def test_chasers_vault_a_hedge():

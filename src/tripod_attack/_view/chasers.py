@@ -21,6 +21,7 @@ from tripod_attack._village.plan import Point, blend, point
 
 _STRIDE = 2.2  # metres to a cycle of its legs
 _AT_THE_DOOR = 1.8
+_LANDED = 0.2
 
 
 class Pose(NamedTuple):
@@ -62,7 +63,10 @@ class Chaser:
         speed = math.hypot(*enemy.velocity[:2]) * (enemy.activity in ("walk", "run"))
         self._gait += speed * dt * math.tau / _STRIDE
         self._turn += swing(self._turn, bearing((0, 0), enemy.facing)) * easing(dt, 14)
-        share, pairs = easing(dt, 13), zip(self._pose, self._wanted(game), strict=True)
+        wanted = self._wanted(game)
+        # A leap may last a tenth of a second, so it springs at once and is slow to come down.
+        rate = 40 if wanted.lift else 4 if self._pose.lift > _LANDED else 13
+        share, pairs = easing(dt, rate), zip(self._pose, wanted, strict=True)
         pose = self._pose = Pose(*(old + (new - old) * share for old, new in pairs))
         others = [point(each.position) for each in game.martians.chasers if each is not enemy]
         around = Surroundings(game.world, (x, y, z), self._turn, others, game.player.at)

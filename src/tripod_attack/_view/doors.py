@@ -19,6 +19,7 @@ from tripod_attack._village.village import village
 
 _WIDE_OPEN = 172.0  # degrees: nearly flat against the wall, and out of everybody's way
 _SWING_SECONDS = 0.35
+_BURST = 2.0  # times as fast as a swing, or the chaser would be through before the door was down
 _PROUD = 0.07  # of the wall, to clear its timbers
 
 
@@ -26,13 +27,14 @@ class Door:
     """One doorway's leaves. They are modelled when the camera first comes near."""
 
     def __init__(self, assets: Assets, parent: Node, doorway: Doorway) -> None:
-        self._assets, self._doorway = assets, doorway
+        self._assets, self._parent, self._doorway = assets, parent, doorway
         self._width = round(math.dist(doorway.a, doorway.b) / 2, 3)
         # Its x runs from post a to post b, and its y points indoors.
         self._root = parent.attach_new_node("door")
         self._root.set_pos_hpr(doorway.middle, (bearing(doorway.a, doorway.b) + 90, 0, 0))
         self._leaves: dict[int, Node] = {}
         self._open = self._fallen = 0.0
+        self._falls = 1  # indoors, or -1 for outdoors
 
     def update(self, game: Game, dt: float, eye: Point) -> None:
         """Follow Lurker's door for one frame."""
@@ -47,12 +49,15 @@ class Door:
         if (self._open, self._fallen) == (wanted, door is None) and not (shaken or most == 1):
             return
         self._open += min(max(wanted - self._open, -most), most)
-        self._fallen = min(self._fallen + most * (door is None), 1.0)
+        self._fallen = min(self._fallen + _BURST * most * (door is None), 1.0)
+        if shaken and (places := [each.position for each in game.martians.chasers]):
+            nearest = min(places, key=lambda at: math.dist(at, self._doorway.middle))
+            self._falls = -1 if self._root.get_relative_point(self._parent, nearest).y > 0 else 1
         jolt = 9 * math.exp(-7 * (game.world.time % BLOW_EVERY)) * shaken
         for side, leaf in self._leaves.items():
-            turn = side * (_WIDE_OPEN * self._open - jolt + 12 * self._fallen)
+            turn = side * (_WIDE_OPEN * self._open - jolt * self._falls + 12 * self._fallen)
             at = side * self._width, -_PROUD, 0.08 * self._fallen
-            leaf.set_pos_hpr(at, (turn, -(88.5 + side) * self._fallen**2, 0))
+            leaf.set_pos_hpr(at, (turn, -self._falls * (88.5 + side) * self._fallen, 0))
 
     def _leaf(self, side: int) -> Node:
         """Hinged at the origin. It is lit once, as it is when shut."""

@@ -155,8 +155,10 @@ class Hud:
         levels = [
             (max(game.martians.notice(each), 0.06 * (each.id in hearing)), each) for each in alive
         ]
-        levels = sorted((pair for pair in levels if pair[0] > 0.02), key=lambda pair: -pair[0])
-        for index, arc in enumerate(self._watchers):
+        levels = [pair for pair in levels if pair[0] > 0.02 or pair[1].attacking]
+        levels.sort(key=lambda pair: (not pair[1].attacking, -pair[0]))
+        # The last is drawn on top. A pack's arcs overlap, and an attacker's must show.
+        for index, arc in enumerate(reversed(self._watchers)):
             set_visible(arc, index < len(levels))
             if index < len(levels):
                 level, enemy = levels[index]
@@ -166,7 +168,8 @@ class Hud:
                 flash = enemy.attacking and game.world.time % 0.24 < 0.14
                 arc.set_color_scale(*(BONE if flash else ink)[:3], 0.45 + 0.55 * level)
                 arc.set_sx(0.5 + 0.9 * level)
-        self._status.set(*self._verdict(game, levels[0][0] if levels else 0.0, bool(hearing)))
+        notice = max((level for level, _ in levels), default=0.0)
+        self._status.set(*self._verdict(game, notice, bool(hearing)))
 
     @staticmethod
     def _verdict(game: Game, notice: float, heard: bool) -> tuple[str, Ink]:

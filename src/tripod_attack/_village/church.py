@@ -123,7 +123,7 @@ def _banister(site: Site, a: Spot, b: Spot, floors: tuple[float, float]) -> None
 
 
 def _furnish(site: Site) -> None:
-    for along in (-6.2, -4.6, -3.0, -1.4, 0.2, 1.8):
+    for along in (-6.6, -4.5, -2.4, -0.3, 1.8):  # a chaser must fit between them
         site.prop("pew", (along, 2.9, 0), 90 + site.random.uniform(-5, 5))
         if along < -2:
             site.prop("pew", (along, -2.4, 0), 90 + site.random.uniform(-7, 7))
