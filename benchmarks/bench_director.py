@@ -11,10 +11,16 @@ from report import ROOT, Row, real_level, show
 import lurker
 
 sys.path.append(str(ROOT / "tests"))
-from directing import STRONG, WEAK, directed
+from directing import STRONG, WEAK, Outcome, directed
 
 LEVELS = ("grids/den520d.map", "tiled/kidscancode/level1.tmx", "meshes/dungeon.obj")
 SECONDS, CAP = 600, 30
+
+
+def _longest_fade(game: Outcome) -> float:
+    """The longest wait from a peak to its rest, counting one that the end of the game cut short."""
+    spans = itertools.pairwise([*game.phases, (SECONDS, "")])
+    return max((end - start for (start, phase), (end, _) in spans if phase == "fade"), default=0)
 
 
 def measure() -> Iterator[Row]:
@@ -30,6 +36,7 @@ def measure() -> Iterator[Row]:
         expected = list(itertools.islice(order, max(map(len, cycles))))
         sound = all(each == expected[: len(each)] for each in cycles) and not seen and most <= CAP
         found = f"{seen} of {spawned} seen to appear; at most {most}; {peaks} peaks, {rests} rests"
+        found += f"; longest fade {max(map(_longest_fade, games)):.0f} s"
         yield Row(f"A director on `{name}`", found, "", f"none; {CAP}", sound and rests > 0)
 
         rate = spawned / 2 / SECONDS

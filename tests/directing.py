@@ -1,5 +1,6 @@
 """A directed game with a bot in it, shared by the director's tests and its benchmark."""
 
+import itertools
 import math
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import lurker
 FRAME = 1 / 20
 HIGH = 0.7
 WEAK, STRONG = 3.0, 0.5  # seconds between a bot's kills
+_EYE = 1.6
 _SPEED, _REACH = 2.5, 8.0  # metres a second; metres
 
 
@@ -43,9 +45,8 @@ def directed(level, seconds, *, seed=0, kills_every=STRONG, fixed_rate=None, **o
                 phases.append((event.time, event.new))
             elif isinstance(event, lurker.Spawned):
                 spawned += 1
-                seen += world.line_of_sight(
-                    _head(level, player.position), _head(level, event.position)
-                )
+                eye = _above(level, player.position, _EYE)
+                seen += any(world.line_of_sight(eye, at) for at in _outline(level, event.enemy))
         if world.time >= loaded_at:
             near = world.enemies_within(player.position, _REACH * metre)
             if foes := [each for each in near if each.alive and each.sees(player)]:
@@ -62,8 +63,18 @@ def _room_round(nav, place):
     return sum(nav.path(place, other).complete for other in nav.random_points(10, seed=1))
 
 
-def _head(level, feet):
-    rise = 1.6 * level.units_per_metre
+def _outline(level, enemy):
+    """Points all round a body, at its shins, its waist and its eyes."""
+    across = [index for index, axis in enumerate("xyz") if axis != level.up][:2]
+    for turn, metres in itertools.product(range(8), (0.2, 0.9, _EYE)):
+        at = _above(level, enemy.position, metres)
+        for index, part in zip(across, (math.cos, math.sin), strict=True):
+            at[index] += enemy.radius * part(turn * math.tau / 8)
+        yield at
+
+
+def _above(level, feet, metres):
+    rise = metres * level.units_per_metre
     return [at + rise * (axis == level.up) for axis, at in zip("xyz", feet, strict=False)]
 
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 
+import numpy as np
 import pytest
 import shapely
 from directing import STRONG, WEAK, directed
@@ -317,3 +318,78 @@ def test_would_block_knows_the_ground_that_a_profile_is_banned_from():
     tower, ends = (10, 0, 1, 3), ((1, 2), (29, 2))
     assert not world.would_block(tower, *ends)
     assert world.would_block(tower, *ends, lurker.Profile(movement={"banned_areas": ["water"]}))
+
+
+@pytest.mark.parametrize("player_is_up", [False, True])
+def test_enemies_come_down_from_a_ledge_but_do_not_appear_under_one_they_cannot_climb(player_is_up):
+    """Only the other storey is far enough from the player."""
+    level = built_of(cuboid((0, 0, -1), (30, 8, 0)), cuboid((0, 0, 0), (15, 8, 3)))
+    world, dropper = lurker.World(level), POST.replace(movement={"drop_height": 5})
+    world.add_target((7, 4, 3) if player_is_up else (23, 4, 0))
+    director = world.add_director(dropper, rate=5, view_range=5)
+    world.run(8)
+    assert {round(each.position[2]) for each in director.members} == (
+        set() if player_is_up else {3}
+    )
+
+
+@pytest.mark.parametrize("inwards", [False, True])
+def test_enemies_appear_beyond_a_one_way_link_only_if_it_leads_in(inwards):
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 50, 5), [box(10, 0, 11, 5)]))
+    world.add_link(*[(9, 2), (12, 2)][:: -1 if inwards else 1], two_way=False)
+    world.add_target((2, 2))
+    director = world.add_director(POST, rate=5)
+    world.run(8)
+    assert bool(director.members) == inwards
+
+
+@pytest.mark.parametrize("opens", [False, True])
+def test_a_shut_door_is_no_refuge_from_enemies_that_open_it(opens):
+    walls = [box(8, 0, 9, 3), box(8, 5, 9, 8)]
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 40, 8), walls))
+    world.add_door([(8.5, 3), (8.5, 5)], opened_by=["zombie" if opens else "guard"])
+    player = world.add_target((3, 4), health=1e6)
+    director = world.add_director("zombie", rate=1)
+    world.run(14)
+    assert bool(director.members) == opens
+    if opens:
+        world.run(15)
+        assert player.health < 1e6
+
+
+@pytest.mark.parametrize("y_up", [False, True])
+@pytest.mark.parametrize("player_is_up", [False, True])
+def test_in_a_side_view_enemies_appear_only_where_they_can_come_from(player_is_up, y_up):
+    rows = ["." * 30] * 4 + ["#" * 15 + "." * 15] * 9 + ["#" * 30]
+    world = lurker.World(lurker.Level.from_grid(rows, side_view=True, y_up=y_up))
+    top, bottom = (10, 1) if y_up else (4, 13)
+    world.add_target((7, top) if player_is_up else (23, bottom))
+    director = world.add_director("jumper", rate=5, view_range=5)
+    places = [each.position for each in of(lurker.Spawned, world.run(8))]
+    assert {round(y) for _, y in places} == (set() if player_is_up else {top})
+    assert len(places) == len(director.members)
+
+
+def test_would_block_goes_through_a_shut_door_only_for_those_that_open_it():
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 30, 5), [box(20, 0, 21, 3)]))
+    world.add_door([(20.5, 3), (20.5, 5)], opened_by=["guard"])
+    ends = (1, 2.5), (29, 2.5)
+    for profile in ("guard", "zombie"):
+        assert world.would_block(box(3, 0, 4, 1), *ends, profile) == (profile == "zombie")
+        assert world.path(*ends, profile).complete == (profile == "guard")
+        assert world.would_block(box(3, 0, 4, 5), *ends, profile)
+
+
+def test_nothing_appears_where_it_would_show_through_a_chink():
+    """No more than a hairline, which is the limit of the director's rays."""
+    fence = [box(10, y, 10.1, y + 0.97) for y in range(1, 19)]
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 40, 20), fence))
+    eye, walls = world.add_target((2, 10.3)).position, shapely.union_all(shapely.polygons(fence))
+    world.add_director(POST, rate=50, max_alive=100)
+    spawned = of(lurker.Spawned, world.run(10))
+    assert len(spawned) > 50
+    for each in spawned:
+        sight = shapely.LineString([eye, each.position])
+        sides = [sight.offset_curve(way * each.enemy.radius).coords[-1] for way in (-1, 1)]
+        rays = shapely.linestrings([(eye, at) for at in np.linspace(*sides, 400)])
+        assert np.mean(~shapely.intersects(walls, rays)) < 1 / 40

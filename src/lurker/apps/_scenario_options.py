@@ -47,7 +47,7 @@ def opened(
     given = setup_of(scenario)
     if enemies is not None:
         scenario = with_random_guards(scenario, enemies)
-    elif not given.spawns:
+    elif not (given.spawns or any(each.method == "add_director" for each in given.fixtures)):
         _note("it has no enemies. Name markers for them, write a scenario, or pass --enemies N")
     for name, place in (("start", scenario.start), ("goal", scenario.goal)):
         if getattr(given, name) is None:

@@ -688,7 +688,7 @@ class World(Delegating):
     ) -> bool:
         """Whether an obstacle there would leave a walker no way from ``start`` to ``goal``.
 
-        It goes by the floor, links and jumps, with doors as they are now, and changes nothing.
+        It goes by the floor, links, jumps and any door that it can pass, and changes nothing.
         """
         space, terrain = self._core.space, self._systems.terrain
         space.refuse_in_side_view("would_block", "add the obstacle, ask for a path, and remove it")

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
+import itertools
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lurker._jit import Floats
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import OPAQUE
 from lurker.simulation.core._entities import TargetState
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.director._director import DirectorState
+from lurker.simulation.systems.director._ground import Ground
 
 _TRIES = 6  # for each enemy, in one round
 _MARGIN = 0.4  # metres beside the body, so that the target's next step does not show it
 _EYES, _PARTS = (0.0, 0.5, 0.9), (0.0, 0.5, 1.0)  # shares of the heights of both
+_COARSE, _FINE = np.linspace(-1.0, 1.0, 5), np.linspace(-1.0, 1.0, 41)  # shares of its radius
 _MOB_SPREAD = 4.0  # metres
 _FUSSY_FOR = 3  # fruitless searches, after which ahead or behind no longer matters
-
-Draw = Callable[[Inner, float, float], Inner | None]
-"""Gives a random place that can be reached from a centre, between two distances from it."""
+_ROUTES = 2  # at most, in one search. One that fails may have to look through a whole island.
 
 
 class Sites:
@@ -35,52 +37,71 @@ class Sites:
     ) -> bool:
         """Whether any part of such a body would show to a target that is near enough to see it."""
         body = profile.body
-        for target in targets:
-            x, y, z = target.place()
-            away = math.dist(place, (x, y, z))
-            if within is not None and away - body.radius > within:
-                continue
-            outline = self._outline(place, (x, y), body.radius + _MARGIN)
-            heights = [(0.0, 0.0)] if self._flat else [(a, b) for a in _EYES for b in _PARTS]
-            starts = [(x, y, z + eye * target.height) for eye, _ in heights] * len(outline)
-            ends = [(*at, place[2] + part * body.height) for at in outline for _, part in heights]
-            if self._collision.clear(np.array(starts), np.array(ends), OPAQUE).any():
-                return True
-        return False
+        near = [
+            each
+            for each in targets
+            if within is None or math.dist(place, each.place()) - body.radius <= within
+        ]
+        # Most places fail by a few rays. The rest may yet show through a chink between two corners.
+        return any(
+            self._shows(place, body.height, target, radius, across)
+            for radius, across in ((body.radius + _MARGIN, _COARSE), (body.radius, _FINE))
+            for target in near
+        )
 
-    def _outline(
-        self, place: Inner, viewer: tuple[float, float], radius: float
-    ) -> list[tuple[float, float]]:
-        """Points across a body. With heights, its front and back too, which show over a ledge."""
-        east, north = place[0] - viewer[0], place[1] - viewer[1]
-        scale = radius / max(math.hypot(east, north), 1e-9)
-        east, north = east * scale, north * scale
-        across = [(north * way, -east * way) for way in (-1.0, -0.5, 0.0, 0.5, 1.0)]
-        along = [] if self._flat else [(-east, -north), (east, north)]
-        return [(place[0] + x, place[1] + y) for x, y in across + along]
+    def _shows(
+        self, place: Inner, height: float, target: TargetState, radius: float, across: Floats
+    ) -> bool:
+        """By rays across a body. With heights, its front and back too, which show over a ledge."""
+        x, y, z = target.place()
+        east, north = place[0] - x, place[1] - y
+        ahead = np.array([east, north, 0.0]) * radius / max(math.hypot(east, north), 1e-9)
+        ends = place + np.outer(across, (ahead[1], -ahead[0], 0.0))
+        eyes = np.array([(x, y, z)])
+        if not self._flat:
+            ends = np.vstack([ends, place - ahead, place + ahead])
+            ends = (ends[:, None] + np.outer(_PARTS, (0.0, 0.0, height))).reshape(-1, 3)
+            eyes = eyes + np.outer(_EYES, (0.0, 0.0, target.height))
+        rays = np.repeat(eyes, len(ends), axis=0), np.tile(ends, (len(eyes), 1))
+        return bool(self._collision.clear(*rays, OPAQUE).any())
 
     def find(
         self,
         director: DirectorState,
-        profile: Profile,
+        ground: Ground,
         victim: TargetState,
         targets: Sequence[TargetState],
-        draw: Draw,
     ) -> Inner | None:
-        """An unseen place within the director's distances of a victim, and no nearer to others."""
+        """An unseen place within the director's distances of a victim, with a way to it."""
+        progress = director.progress
+        for place in itertools.islice(self._unseen(director, ground, victim, targets), _ROUTES):
+            if ground.leads_to(place, victim.place()):
+                return place
+        progress.misses, progress.mob_at = progress.misses + 1, None
+        return None
+
+    def _unseen(
+        self,
+        director: DirectorState,
+        ground: Ground,
+        victim: TargetState,
+        targets: Sequence[TargetState],
+    ) -> Iterator[Inner]:
         pacing, progress, here = director.pacing, director.progress, victim.place()
-        least, most = pacing.distance
+        (least, most), profile = pacing.distance, ground.archetype.profile
         mob_at = progress.mob_at if progress.mob else None
         behind = director.random.random() < (pacing.behind if progress.mob else 1 - pacing.behind)
         fussy = not mob_at and progress.misses < _FUSSY_FOR
-        for _ in range(_TRIES):
-            place = draw(mob_at, 0.0, _MOB_SPREAD) if mob_at else draw(here, least, most)
+        # A victim is nearly always come at from where it could go. The rest is for after a miss.
+        draws = [ground.anywhere_round] * (progress.misses % 2) + [ground.reached_from]
+        for draw in (each for each in draws for _ in range(_TRIES)):
+            place = (
+                ground.reached_from(mob_at, 0.0, _MOB_SPREAD) if mob_at else draw(here, least, most)
+            )
             if (
                 place is not None
                 and not (fussy and director.stresses[victim.id].is_behind(here, place) != behind)
                 and all(math.dist(place, each.place()) >= least for each in targets)
                 and not self.in_view(place, profile, targets, pacing.view_range)
             ):
-                return place
-        progress.misses, progress.mob_at = progress.misses + 1, None
-        return None
+                yield place

@@ -14,8 +14,9 @@ from lurker.simulation.core._stored import Meta, Reader, Writer, inner
 from lurker.simulation.core._system import Facts, System
 from lurker.simulation.profiles._profile import Profile
 from lurker.simulation.systems.director._director import PRESSING, DirectorState, Progress
+from lurker.simulation.systems.director._ground import Ground
 from lurker.simulation.systems.director._pacing import Pacing
-from lurker.simulation.systems.director._sites import Draw, Sites
+from lurker.simulation.systems.director._sites import Sites
 from lurker.simulation.systems.director._stress import Stress
 from lurker.simulation.systems.movement._system import MovementSystem
 from lurker.simulation.systems.perception._system import PerceptionSystem
@@ -213,13 +214,14 @@ class DirectorSystem(System):
         pacing, progress, chance = director.pacing, director.progress, director.random
         named = pacing.waves[progress.wave - 1][progress.sent] if pacing.waves else None
         profile, victim = named or chance.choice(pacing.profiles), None
-        draw = self._drawing(director, profile)
+        ground = self._ground(director, profile)
         if targets:
             victim = min(targets, key=lambda each: director.stresses[each.id].level)
         if pacing.spawn_points:
-            place = draw(pacing.spawn_points[progress.sent % len(pacing.spawn_points)], 0, _SPREAD)
+            gate = pacing.spawn_points[progress.sent % len(pacing.spawn_points)]
+            place = ground.reached_from(gate, 0, _SPREAD)
         else:
-            place = self._sites.find(director, profile, victim, targets, draw) if victim else None
+            place = self._sites.find(director, ground, victim, targets) if victim else None
         if not place:
             if (progress.wave, progress.sent, progress.misses) == (1, 0, _WARNS_AFTER):
                 warn(_NOWHERE)
@@ -267,7 +269,7 @@ class DirectorSystem(System):
         presses, most = progress.phase in PRESSING, director.pacing.distance[1]
         nearest = min(targets, key=lambda each: math.dist(each.place(), hunter.place()))
         span = _HINT_WITHIN if presses else (most / 2, _LEFT_BEHIND * most)
-        if place := self._drawing(director, hunter.profile)(nearest.place(), *span):
+        if place := self._ground(director, hunter.profile).reached_from(nearest.place(), *span):
             progress.hint_in = director.random.uniform(*_HINT_EVERY)
             if presses and self._perception.memories.target(hunter):
                 return  # What it has sensed for itself is the better lead.
@@ -278,13 +280,6 @@ class DirectorSystem(System):
         self._perception.inform([enemy], about, place)
         self._told[enemy] = what, self._core.clock.now
 
-    def _drawing(self, director: DirectorState, profile: Profile) -> Draw:
+    def _ground(self, director: DirectorState, profile: Profile) -> Ground:
         archetype, mover = self._core.roster.archetype(profile), self._movement.mover_for(profile)
-
-        def draw(centre: Inner, least: float, most: float) -> Inner | None:
-            floor = mover.nearest(archetype, centre)
-            return floor and mover.random_point(
-                archetype, floor, least, most, director.random.seed()
-            )
-
-        return draw
+        return Ground(mover, archetype, director.random, bool(self._core.frame.side))

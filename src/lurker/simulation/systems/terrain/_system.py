@@ -112,7 +112,7 @@ class TerrainSystem(System):
         """Whether a fixture that is not in the level would shut every way, on a scratch mesh."""
         fixture.id = self._core.roster.next_id
         baked = self._core.geometry.navmesh(self.meshes.baked_size(size_of(profile)))
-        fixture.lay(mesh := self._new_mesh(baked, leap_of(profile)))
+        fixture.lay(mesh := self._new_mesh(baked, leap_of(profile), opener=profile.name))
         movement = profile.movement
         costs = self.areas.costs(movement.area_costs, movement.banned_areas, movement.keep_to)
         return not mesh.path(start, goal, costs).complete
@@ -311,8 +311,10 @@ class TerrainSystem(System):
         chosen = sorted(cell for cell, state in self.cells.items() if state == solid)
         return np.array(chosen, np.int32).reshape(-1, 2)
 
-    def _new_mesh(self, nav: NavMesh, leap: Leap | None = None) -> DynamicMesh:
-        """A mesh with every edit in force."""
+    def _new_mesh(
+        self, nav: NavMesh, leap: Leap | None = None, opener: str | None = None
+    ) -> DynamicMesh:
+        """A mesh with every edit in force, but for the doors that a profile of some name opens."""
         mesh = DynamicMesh(nav, self.build_order)
         if leap:
             from lurker.navigation.jumps._jump_set import JumpSet
@@ -322,7 +324,8 @@ class TerrainSystem(System):
             if len(cells := self._changed_cells(solid)):
                 mesh.set_cells(cells, solid)
         for fixture in self.fixtures():
-            fixture.lay(mesh)
+            if not (isinstance(fixture, DoorState) and opener in fixture.opened_by):
+                fixture.lay(mesh)
         mesh.refresh()
         return mesh
 
