@@ -126,10 +126,11 @@ def test_a_shut_door_across_the_track_sweeps_a_rider_off():
     assert of_type(events, lurker.Landed)[0].position[2] == pytest.approx(0, abs=0.1)
 
 
-def test_a_lift_does_not_lower_a_rider_into_a_crate():
+@pytest.mark.parametrize("blocks", ["all", "movement"])
+def test_a_lift_does_not_lower_a_rider_into_a_crate(blocks):
     world = world_of(FLOOR)
     world.add_platform([(x, y, 4) for x, y, _ in SHAFT], to=(9.05, 6, 0), speed=4)
-    world.add_obstacle(SHAFT, height=2)
+    world.add_obstacle(SHAFT, height=2, blocks=blocks)
     enemy = world.spawn(WALKER, (9, 6, 4))
     tracks, _ = run(world, [enemy], 3.5, lambda: False)
     over_it = (np.abs(tracks[:, 0, :2] - (9.05, 6)) < 1).all(axis=1)

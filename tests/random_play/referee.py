@@ -89,7 +89,8 @@ class Referee:
         start, end = (np.array([*point, 0.0][:3]) for point in (start, end))
         if in_3d and mover != WALKERS:
             return self._pierced(start, end, mover)
-        if abs(end[2] - start[2]) > 0.5 + np.abs(end - start)[:2].sum():
+        rise = abs(end[2] - start[2]) - np.abs(end - start)[:2].sum()
+        if rise > 0.5 and rise > max(self._tops_over(start), default=0.0) + _SCRAPE:
             return "a floor"
         line, here = shapely.LineString([start[:2], end[:2]]), shapely.Point(start[:2])
         low, high = sorted([start[2], end[2]])
@@ -115,6 +116,12 @@ class Referee:
         """Whether an area, on any storey, has no part of the level in it."""
         walls = [*(solid for solid, _ in self._fixed), *self.site.hollows]
         return not shapely.intersects([wall.shape for wall in walls], shape).any()
+
+    def _tops_over(self, point):
+        """The heights of the obstacles at a point that a body may be put on top of."""
+        for each in self.world.obstacles:
+            if each.id in self.tops and shapely.Polygon(each.outline).covers(shapely.Point(point)):
+                yield self.tops[each.id]
 
     def _watch_bodies(self):
         world = self.world

@@ -250,3 +250,19 @@ def test_the_frame_rate_and_questions_change_nothing():
 def test_every_field_of_a_runner_has_a_stored_name():
     for names, record in ((_saving.RUNNER, Runner), (_saving.ARC, Link), (_saving.USAGE, Usage)):
         assert set(names.values()) == set(dtype_of(record).names)
+
+
+def test_a_save_goes_on_alike_whichever_size_of_body_came_first(tmp_path):
+    world = World(Level.from_grid(["." * 30] * 4 + ["#" * 30], side_view=True, y_up=True))
+    small, large = (Profile(body={"radius": radius}) for radius in (0.2, 0.6))
+    first, leader = world.spawn(small, (1, 1)), world.spawn(large, (8, 1))
+    follower = world.spawn(small, (3, 1))
+    first.remove()
+    leader.go_to((28, 1))
+    follower.follow(leader)
+    world.run(0.5)
+    world.save(tmp_path / "game.lurker")
+    loaded = World.load(tmp_path / "game.lurker")
+    world.run(1)
+    loaded.run(1)
+    assert loaded.fingerprint() == world.fingerprint()

@@ -57,3 +57,16 @@ def test_a_body_that_the_game_left_sunk_in_the_floor_comes_up_and_does_not_fall_
     enemy.launch((0, -4 if y_up else 4))
     world.run(1)
     assert enemy.position == pytest.approx(at(5, 5), abs=1e-3)
+
+
+@both_ways
+def test_a_body_that_has_fallen_out_is_not_lifted_back_by_a_crate(y_up):
+    world, at = made(["." * 6, "." * 6, "##..##"], y_up)
+    enemy = world.spawn(SHORT, at(1, 1))
+    enemy.launch((3, 3 if y_up else -3))
+    world.run(3)
+    x, y = fallen = enemy.position
+    assert (y if y_up else 3 - y) < 0
+    world.add_obstacle([(x - 0.2, y), (x + 0.2, y), at(x + 0.2, 0.5), at(x - 0.2, 0.5)])
+    world.run(0.1)
+    assert enemy.position == fallen

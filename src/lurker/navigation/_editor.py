@@ -244,7 +244,8 @@ class Editor:
             room = np.frombuffer(mmap.mmap(-1, length, access=mmap.ACCESS_COPY), rows.dtype)
             room[: len(rows)].view(np.uint8)[:] = rows.view(np.uint8)
             self._reserved = self._reserved | {name: room}
-        self.mesh = self.mesh._replace(**{name: room[:size]})
+        longer: dict[str, Any] = {name: room[:size]}
+        self.mesh = self.mesh._replace(**longer)
 
     def _grow_entries(self, wanted: int) -> None:
         before = len(self.mesh.entries)

@@ -103,7 +103,7 @@ class Runners:
         """Move each buried body to the nearest free place on its own side of the walls, if any."""
         news, agent = self._pack.runners["news"], self._agent
         for slot in np.flatnonzero(news & BURIED).tolist():
-            if free := self._exit_for(slot):
+            if not self.runner.gone[slot] and (free := self._exit_for(slot)):
                 (agent.x[slot], agent.z[slot]), agent.vx[slot], agent.vz[slot] = free, 0.0, 0.0
                 agent.last_x[slot], agent.last_z[slot] = free
                 self.runner.surface[slot] = 0  # Any will do, to have it look for its footing.
@@ -234,7 +234,7 @@ class Runners:
         if len(movers):
             unchecked(advance_movers)(movers, self._seconds)
         shared = self._shared()
-        for course in self._in_use:
+        for course in self.in_order():
             net, members, usage = course.network, course.members, course.usage
             if tick <= self._last_pressed:
                 unchecked(watch)(net, pack, members, movers, usage, shared, tick)
@@ -272,8 +272,8 @@ class Runners:
             self.replant(course, course.members)
 
     def in_order(self) -> list[Course]:
-        """The courses that have bodies on them, by their first slots."""
-        return sorted(self._in_use, key=lambda course: min(course.slots))
+        """The courses that have bodies on them, by their first slots, as in a loaded game too."""
+        return sorted(self._in_use, key=lambda course: course.members[0])
 
     def _body_columns(self) -> Iterator[tuple[str, NDArray[Any]]]:
         yield from columns("runner", self._pack.runners, RUNNER)

@@ -9,7 +9,7 @@ import numpy as np
 
 from lurker._errors import BadValueError
 from lurker.geometry._frame import Inner
-from lurker.geometry._layers import DOOR, IMPASSABLE, OBSTACLE
+from lurker.geometry._layers import BARRIER, DOOR, IMPASSABLE, OBSTACLE
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation.crowd import Signal
 from lurker.simulation.core._entities import BodyState, EnemyState
@@ -21,7 +21,7 @@ _SURVEY_EVERY = 0.1  # metres of a deck's travel
 _MOST_SURVEYS = 2000  # along one track
 _SAME_DOCK = 3.0  # metres of unbroken floor
 _ANKLE, _KNEE = 0.2, 0.7  # metres. A floor's own sill is stepped over, but no fixture is.
-_FIXTURES = DOOR | OBSTACLE
+_FIXTURES = DOOR | OBSTACLE | BARRIER
 _GIRTH = 0.8  # of its radius, by which a rider keeps off what is ahead
 _BEYOND_THE_LEVEL = 100.0  # metres
 _TICKS_A_CHOICE = 6  # between a rider's looks for a way off
