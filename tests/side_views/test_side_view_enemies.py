@@ -257,7 +257,7 @@ def test_a_save_goes_on_alike_whichever_size_of_body_came_first(tmp_path):
     small, large = (Profile(body={"radius": radius}) for radius in (0.2, 0.6))
     first, leader = world.spawn(small, (1, 1)), world.spawn(large, (8, 1))
     follower = world.spawn(small, (3, 1))
-    first.remove()
+    world.despawn(first)
     leader.go_to((28, 1))
     follower.follow(leader)
     world.run(0.5)
