@@ -78,17 +78,20 @@ class Referee:
         self._watch_bodies()
         self._watch_shots(events)
 
-    def check(self, what, start, end, mover=WALKERS):
+    def check(self, what, start, end, mover=WALKERS, step=0.0):
         """Raise if a straight move goes through something, or from one storey to another."""
-        crossed = self.crossed(start, end, mover)
+        crossed = self.crossed(start, end, mover, step)
         assert not crossed, f"{what} went from {_text(start)} to {_text(end)}, through {crossed}"
 
-    def crossed(self, start, end, mover=WALKERS):
-        """What a straight move goes through, or None. In 3D, only walkers go by their feet."""
+    def crossed(self, start, end, mover=WALKERS, step=0.0):
+        """What a straight move goes through, or None. In 3D, only walkers go by their feet.
+
+        A jumper may ``step`` on to a low obstacle on its way to its take-off.
+        """
         in_3d = len(start) == 3 and self.site.triangles is not None
         start, end = (np.array([*point, 0.0][:3]) for point in (start, end))
         if in_3d and mover != WALKERS:
-            return self._pierced(start, end, mover)
+            return self._pierced(start, end, mover, step)
         rise = abs(end[2] - start[2]) - np.abs(end - start)[:2].sum()
         if rise > 0.5 and rise > max(self._tops_over(start), default=0.0) + _SCRAPE:
             return "a floor"
@@ -147,7 +150,7 @@ class Referee:
                 self._check_box(body, before[row, :2], places[row, :2])
             elif body in aloft or body in self._aloft:
                 lift = np.array([0.0, 0.0, _SHIN])
-                self.check(body, before[row] + lift, places[row] + lift, FLIERS)
+                self.check(body, before[row] + lift, places[row] + lift, FLIERS, _HIGHEST_STEP)
             else:
                 self.check(body, before[row], places[row], self.mover_of(body))
         self._bodies, self._places, self._excused, self._aloft = bodies, places, set(), aloft
@@ -195,14 +198,14 @@ class Referee:
         suspects.update(np.flatnonzero(before[moved, 2] != places[moved, 2]).tolist())
         return moved[sorted(suspects)]
 
-    def _pierced(self, start, end, mover):
+    def _pierced(self, start, end, mover, step):
         line = shapely.LineString([start[:2], end[:2]]) if (start != end)[:2].any() else None
         here, faces = shapely.Point(start[:2]), [self.site.triangles]
         for number in self._tree.query(line or here, "intersects"):
             solid = self._solids[number][0]
             bottom, top = solid.low + 1.0, solid.low + 1.0 + solid.tall
             inside = bottom <= start[2] <= top and solid.shape.distance(here) < _ON_A_FACE
-            if number >= len(self._fixed) and mover in solid.stops and not inside:
+            if solid.tall > step and mover in solid.stops and not inside:
                 faces.append(prism(solid.shape, bottom, top))
         met = _first_pierced(np.concatenate(faces), start, end)
         return None if met is None else f"the triangle {met.round(3).tolist()}"
