@@ -29,8 +29,8 @@ class Cones:
         self, agents: Table[Agent], parameters: Table[SenseParameters], dark_ranges: Floats
     ) -> tuple[Indices, Indices]:
         """Each point that is in sight, and beside it the row of the one that sees it."""
-        presences, traces, wake_at = self._unused
-        scene = Scene(agents, presences, parameters, table(Watcher, len(agents)), traces, wake_at)
+        presences, records, wake_at = self._unused
+        scene = Scene(agents, presences, parameters, table(Watcher, len(agents)), records, wake_at)
         rows = np.arange(len(agents), dtype=np.int32)
         count = survey(scene, rows, self._feet, self._height, self._found)
         if count > len(self._found.rows):

@@ -93,16 +93,16 @@ def _take_in(scene: Scene, wits: Wits, slot: int, tick: int) -> None:
     """What was heard since the last scan raises suspicion. What was felt or told alarms."""
     keen = wits.keenness[slot]
     for index in range(scene.watchers[slot].count):
-        trace = scene.traces[slot, index]
-        by_eye = trace.source == Source.SIGHT or trace.source == Source.GLIMPSE
-        if trace.source == Source.NONE or tick - trace.tick > scene.acuities[slot].scan_ticks:
+        record = scene.records[slot, index]
+        by_eye = record.source == Source.SIGHT or record.source == Source.GLIMPSE
+        if record.source == Source.NONE or tick - record.tick > scene.parameters[slot].scan_ticks:
             continue
-        if not by_eye and trace.source != Source.NOISE:
+        if not by_eye and record.source != Source.NOISE:
             scene.watchers[slot].jumpy_until = tick + keen.jumpy_ticks
-        row = NOBODY if by_eye or trace.who == NOBODY else _row_for(wits, slot, trace.who)
+        row = NOBODY if by_eye or record.who == NOBODY else _row_for(wits, slot, record.who)
         if row != NOBODY:
             inkling = wits.inklings[slot, row]
-            least = keen.suspicious if trace.source == Source.NOISE else 1.0
+            least = keen.suspicious if record.source == Source.NOISE else 1.0
             inkling.level, inkling.tick = max(inkling.level, least), tick
 
 
@@ -123,7 +123,7 @@ def _take_stock(scene: Scene, wits: Wits, verdicts: Verdicts, count: int, slot: 
         inkling = wits.inklings[slot, row]
         if inkling.level == 0.0:
             continue
-        draining = min(tick - inkling.tick - keen.hold_ticks, scene.acuities[slot].scan_ticks)
+        draining = min(tick - inkling.tick - keen.hold_ticks, scene.parameters[slot].scan_ticks)
         inkling.level = max(inkling.level - keen.drain * max(draining, 0), 0.0)
         stage = _stage_of(inkling.level, inkling.stage, keen.suspicious)
         if stage == AwarenessStage.ALERT:
@@ -142,9 +142,9 @@ def _take_stock(scene: Scene, wits: Wits, verdicts: Verdicts, count: int, slot: 
 @inline
 def _note_lair(scene: Scene, look: Look) -> None:
     for row in range(scene.watchers[look.slot].count):
-        trace = scene.traces[look.slot, row]
-        if trace.source != Source.NONE and trace.who == look.who:
-            trace.lair = look.hideout
+        record = scene.records[look.slot, row]
+        if record.source != Source.NONE and record.who == look.who:
+            record.lair = look.hideout
 
 
 @kernel
@@ -155,7 +155,7 @@ def notice(scene: Scene, wits: Wits, turns: Table[Turn], verdicts: Verdicts, sec
         slot = turns[number].slot
         if not turns[number].scanning:
             continue
-        gradual, interval = wits.keenness[slot].gradual, scene.acuities[slot].scan_ticks * seconds
+        gradual, interval = wits.keenness[slot].gradual, scene.parameters[slot].scan_ticks * seconds
         for row in range(wits.inklings.shape[1] if gradual else 0):
             wits.inklings[slot, row].watching = False
         while index < len(verdicts.looks) and verdicts.looks[index].slot == slot:

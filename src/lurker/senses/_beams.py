@@ -24,11 +24,11 @@ def beams(rows: int) -> Beams:
     return Beams(np.zeros((rows, 3)), np.zeros((rows, 3)), np.zeros(rows, np.uint8))
 
 
-def traced(scenery: CollisionWorld, rays: Beams, count: int) -> Bools:
+def traced(collision: CollisionWorld, rays: Beams, count: int) -> Bools:
     """Whether each of the first ``count`` rays is clear."""
     if not count:
         return np.zeros(0, np.bool_)
-    return scenery.clear(rays.starts[:count], rays.ends[:count], rays.masks[:count])
+    return collision.clear(rays.starts[:count], rays.ends[:count], rays.masks[:count])
 
 
 @inline

@@ -69,7 +69,7 @@ def block_by_bodies(scene: Scene, bins: Bins, probes: Probes, clear: Bools, flat
     for index in range(len(clear)):
         probe = probes.rows[index]
         looking = probe.question <= Question.GLANCE
-        if not (looking and clear[index] and scene.acuities[probe.slot].blocked_by_bodies):
+        if not (looking and clear[index] and scene.parameters[probe.slot].blocked_by_bodies):
             continue
         a, b = probes.starts[index], probes.ends[index]
         start, end = (

@@ -114,21 +114,21 @@ def _mix(low: float, high: float, share: float) -> float:
 
 
 @inline
-def range_in(light: float, acuity: SenseParameters, keen: AwarenessParameters) -> float:
+def range_in(light: float, params: SenseParameters, keen: AwarenessParameters) -> float:
     """How far an enemy sees something that is lit this much."""
     if not keen.minds_light:
-        return acuity.range
-    return _mix(min(keen.dark_range, acuity.range), acuity.range, light)
+        return params.range
+    return _mix(min(keen.dark_range, params.range), params.range, light)
 
 
 @inline
-def by_distance(distance: float, acuity: SenseParameters, keen: AwarenessParameters) -> float:
-    return 1.0 / max(_mix(keen.near_time, keen.far_time, distance / max(acuity.range, 1e-9)), 1e-6)
+def by_distance(distance: float, params: SenseParameters, keen: AwarenessParameters) -> float:
+    return 1.0 / max(_mix(keen.near_time, keen.far_time, distance / max(params.range, 1e-9)), 1e-6)
 
 
 @inline
-def by_angle(cosine: float, acuity: SenseParameters, keen: AwarenessParameters) -> float:
-    return _mix(1.0, keen.edge, (1.0 - cosine) / max(1.0 - acuity.cosine, 1e-9))
+def by_angle(cosine: float, params: SenseParameters, keen: AwarenessParameters) -> float:
+    return _mix(1.0, keen.edge, (1.0 - cosine) / max(1.0 - params.cosine, 1e-9))
 
 
 @inline
@@ -163,17 +163,17 @@ def aim(scene: Scene, wits: Wits, looks: Looks, count: int) -> int:
     beam = 0
     for index in range(count):
         look = looks.rows[index]
-        acuity, other = scene.acuities[look.slot], scene.agents[look.who]
-        eye, chest = eye_of(scene.agents[look.slot], acuity), chest_of(other)
+        params, other = scene.parameters[look.slot], scene.agents[look.who]
+        eye, chest = eye_of(scene.agents[look.slot], params), chest_of(other)
         put_point(looks.chests, index, chest)
-        put_beam(looks.rays, beam, eye, chest, acuity.sight_mask)
+        put_beam(looks.rays, beam, eye, chest, params.sight_mask)
         look.beam = beam
         beam += 1
         for part in range(1, _parts(wits, look.slot)):
             point = _part_of(other, eye, part)
-            put_beam(looks.rays, beam, eye, point, acuity.sight_mask)
+            put_beam(looks.rays, beam, eye, point, params.sight_mask)
             # A shoulder that pokes through a thin wall must not be seen from the far side.
-            put_beam(looks.rays, beam + 1, chest, point, acuity.sight_mask)
+            put_beam(looks.rays, beam + 1, chest, point, params.sight_mask)
             beam += 2
     return beam
 
@@ -187,12 +187,12 @@ def _knows_of(scene: Scene, wits: Wits, look: Look, hideout: int) -> bool:
         if inkling.watching and inkling.stage > 0:
             return True
     for row in range(scene.watchers[look.slot].count):
-        trace = scene.traces[look.slot, row]
-        if trace.source != Source.NONE and trace.who == look.who:
-            if trace.seen or trace.lair == look.hideout:
+        record = scene.records[look.slot, row]
+        if record.source != Source.NONE and record.who == look.who:
+            if record.seen or record.lair == look.hideout:
                 return True
-            there = hideout_at(wits.hideouts, Vec3(trace.x, trace.y, trace.z), 0.0) == hideout
-            return there and trace.source != Source.NOISE
+            there = hideout_at(wits.hideouts, Vec3(record.x, record.y, record.z), 0.0) == hideout
+            return there and record.source != Source.NOISE
     return False
 
 
@@ -228,8 +228,8 @@ def judge(
     for index in range(len(looks)):
         look = looks[index]
         agent, other = scene.agents[look.slot], scene.agents[look.who]
-        acuity, keen = scene.acuities[look.slot], wits.keenness[look.slot]
-        view = glimpse(agent, acuity, True, other)
+        params, keen = scene.parameters[look.slot], wits.keenness[look.slot]
+        view = glimpse(agent, params, True, other)
         gap = view.distance - agent.radius - other.radius
 
         parts, shown = _parts(wits, look.slot), int(clear[look.beam])
@@ -239,7 +239,7 @@ def judge(
 
         torch = _torchlight(wits, look.who)
         look.light = min(max(light[index], torch), 1.0)
-        look.range = range_in(look.light, acuity, keen)
+        look.range = range_in(look.light, params, keen)
 
         hideout = hideout_at(wits.hideouts, Vec3(other.x, other.y, other.z), other.height)
         look.hideout, look.concealed = 0, False
@@ -252,6 +252,6 @@ def judge(
         look.visible = shown > 0 and view.distance <= look.range + 1e-9 and not look.concealed
         look.at_hand = math.hypot(max(gap, 0.0), other.z - agent.z) < keen.instant_within
         if keen.gradual:
-            look.by_distance = by_distance(view.distance, acuity, keen)
-            look.by_angle = by_angle(view.cosine, acuity, keen)
+            look.by_distance = by_distance(view.distance, params, keen)
+            look.by_angle = by_angle(view.cosine, params, keen)
             _rate(scene, keen, look, tick)

@@ -53,23 +53,27 @@ class _Ask(NamedTuple):
 def _put(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
     """Add a probe if there is room. The count goes up in any case, to tell how much is needed."""
     if count < len(probes.rows):
-        agent, acuity, probe = scene.agents[ask.slot], scene.acuities[ask.slot], probes.rows[count]
+        agent, params, probe = (
+            scene.agents[ask.slot],
+            scene.parameters[ask.slot],
+            probes.rows[count],
+        )
         probe.question, probe.slot, probe.who = ask.question, ask.slot, ask.who
         probe.x, probe.y, probe.z = ask.feet
         probe.way, probe.radius = ask.way, ask.radius
         starts, ends = probes.starts, probes.ends
-        starts[count, 0], starts[count, 1], starts[count, 2] = eye_of(agent, acuity)
+        starts[count, 0], starts[count, 1], starts[count, 2] = eye_of(agent, params)
         ends[count, 0], ends[count, 1], ends[count, 2] = ask.aim
         if ask.question == Question.STRIKE:
             starts[count, 2] = chest_of(agent).z
-            probes.masks[count] = acuity.strike_mask
+            probes.masks[count] = params.strike_mask
         elif ask.question == Question.AIM:
-            probes.masks[count] = acuity.strike_mask
+            probes.masks[count] = params.strike_mask
         elif ask.question == Question.TOUCH:
             starts[count, 2] = chest_of(agent).z
             probes.masks[count] = SOLID
         else:
-            probes.masks[count] = acuity.sight_mask if ask.question < Question.STRIKE else SOLID
+            probes.masks[count] = params.sight_mask if ask.question < Question.STRIKE else SOLID
     return count + 1
 
 
@@ -85,7 +89,7 @@ def _listen(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
     agent = scene.agents[ask.slot]
     apart = distance(Vec2(agent.x, agent.y), Vec2(ask.feet.x, ask.feet.y))
     way = compiled_gap(apart, agent.radius, ask.feet.z - agent.z, agent.height, 0.0)
-    radius = ask.radius * scene.acuities[ask.slot].sensitivity
+    radius = ask.radius * scene.parameters[ask.slot].sensitivity
     if way > radius or radius == 0.0:
         return count
     sound = _Ask(ask.question, ask.slot, ask.who, ask.feet, ask.aim, way, radius)
@@ -105,7 +109,7 @@ def _overhear(scene: Scene, probes: Probes, count: int, slot: int, noise: Noise)
 @helper
 def _put_parts(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
     """Ask the same of the head and of each shoulder."""
-    eye = eye_of(scene.agents[ask.slot], scene.acuities[ask.slot])
+    eye = eye_of(scene.agents[ask.slot], scene.parameters[ask.slot])
     for side in range(-1, 2):
         part = part_of(scene.agents[ask.who], eye, float(side))
         count = _put(
@@ -117,27 +121,27 @@ def _put_parts(scene: Scene, probes: Probes, count: int, ask: _Ask) -> int:
 @helper
 def _glance(scene: Scene, probes: Probes, count: int, slot: int) -> int:
     """Closeness goes by the known position, so that a target just hidden makes no difference."""
-    agent, acuity = scene.agents[slot], scene.acuities[slot]
-    trace = scene.traces[slot, scene.watchers[slot].focus]
-    other, here = scene.agents[trace.who], Vec2(agent.x, agent.y)
+    agent, params = scene.agents[slot], scene.parameters[slot]
+    record = scene.records[slot, scene.watchers[slot].focus]
+    other, here = scene.agents[record.who], Vec2(agent.x, agent.y)
     radii = agent.radius + other.radius
-    if distance(here, Vec2(trace.x, trace.y)) - radii > acuity.reach + _CLOSE:
+    if distance(here, Vec2(record.x, record.y)) - radii > params.reach + _CLOSE:
         return count
-    view = glimpse(agent, acuity, True, other)
+    view = glimpse(agent, params, True, other)
     if not passes(view):
         return count
-    glance = _about(scene, Question.GLANCE.value, slot, trace.who)
+    glance = _about(scene, Question.GLANCE.value, slot, record.who)
     count = _put(scene, probes, count, glance)
-    if acuity.sees_parts:
+    if params.sees_parts:
         count = _put_parts(scene, probes, count, glance)
-    apart = abs(other.x - agent.x) if acuity.upright else view.distance
+    apart = abs(other.x - agent.x) if params.upright else view.distance
     gap = compiled_gap(apart, radii, other.z - agent.z, agent.height, other.height)
-    if gap > acuity.reach:
+    if gap > params.reach:
         return count
-    if acuity.aims_at_parts:
-        aim = _about(scene, Question.AIM.value, slot, trace.who)
+    if params.aims_at_parts:
+        aim = _about(scene, Question.AIM.value, slot, record.who)
         count = _put_parts(scene, probes, _put(scene, probes, count, aim), aim)
-    return _put(scene, probes, count, _about(scene, Question.STRIKE.value, slot, trace.who))
+    return _put(scene, probes, count, _about(scene, Question.STRIKE.value, slot, record.who))
 
 
 @inline
@@ -160,7 +164,7 @@ class _Sweep(NamedTuple):
 def _sweep(scene: Scene, bins: Bins, probes: Probes, count: int, slot: int, sweep: _Sweep) -> int:
     """Look at, and listen to, each hunted body in the bins within the radius."""
     spread, radius = sweep.spread, sweep.radius
-    agent, acuity, seeing = scene.agents[slot], scene.acuities[slot], scene.watchers[slot].seeing
+    agent, params, seeing = scene.agents[slot], scene.parameters[slot], scene.watchers[slot].seeing
     offset = agent.y - spread.y
     for row in range(line_of(spread, offset - radius), line_of(spread, offset + radius) + 1):
         first, end = in_row(bins, spread, row, agent.x - radius, agent.x + radius)
@@ -169,10 +173,10 @@ def _sweep(scene: Scene, bins: Bins, probes: Probes, count: int, slot: int, swee
             if east * east + north * north > radius * radius:
                 continue
             presence = scene.presences[who]
-            if who == slot or not (acuity.hunts >> presence.team) & 1:
+            if who == slot or not (params.hunts >> presence.team) & 1:
                 continue
             ask = _about(scene, Question.SIGHT.value, slot, who)
-            if sweep.scanning and passes(glimpse(agent, acuity, seeing, scene.agents[who])):
+            if sweep.scanning and passes(glimpse(agent, params, seeing, scene.agents[who])):
                 count = _put(scene, probes, count, ask)
             if sweep.scanning and _touches(agent, scene.agents[who]):
                 count = _put(scene, probes, count, _about(scene, Question.TOUCH.value, slot, who))
@@ -214,20 +218,20 @@ def gather(
     due = _list_due(scene, slots, tick, tick == EVERYONE or len(sources.noises) > 0, turns.slots)
     for number in range(due):
         slot, soon = turns.slots[number], turns.slots[min(number + _AHEAD, due - 1)]
-        prefetch(scene.acuities, soon, _WHOLE_ROW)
+        prefetch(scene.parameters, soon, _WHOLE_ROW)
         prefetch(scene.agents, soon, _POSE)
         if scene.watchers[soon].seeing:
-            prefetch(scene.traces[soon], scene.watchers[soon].focus, _WHOLE_ROW)
-        watcher, acuity = scene.watchers[slot], scene.acuities[slot]
+            prefetch(scene.records[soon], scene.watchers[soon].focus, _WHOLE_ROW)
+        watcher, params = scene.watchers[slot], scene.parameters[slot]
         first, beat = count, tick + watcher.phase
-        scanning = tick == EVERYONE or beat % acuity.scan_ticks == 0
-        listening = loudest > 0.0 and (tick == EVERYONE or beat % acuity.listen_ticks == 0)
+        scanning = tick == EVERYONE or beat % params.scan_ticks == 0
+        listening = loudest > 0.0 and (tick == EVERYONE or beat % params.listen_ticks == 0)
         glancing = watcher.seeing and beat % GLANCE_TICKS == 0
         if glancing:
             count = _glance(scene, probes, count, slot)
         if (scanning or listening) and math.isfinite(spread.x):
-            beyond_its_body = max(loudest * acuity.sensitivity, widest + _TOUCHING)
-            radius = max(acuity.range, beyond_its_body + scene.agents[slot].radius)
+            beyond_its_body = max(loudest * params.sensitivity, widest + _TOUCHING)
+            radius = max(params.range, beyond_its_body + scene.agents[slot].radius)
             sweep = _Sweep(spread, scanning, listening, radius + 1e-6)
             count = _sweep(scene, sources.quarry, probes, count, slot, sweep)
         for index in range(len(sources.noises)):

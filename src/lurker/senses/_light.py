@@ -55,13 +55,13 @@ def _gaze(scene: Scene, lamp: Lamp, flat: bool) -> Vec3:
     """At what the bearer has in view, or else at the ground ahead."""
     agent, focus = scene.agents[lamp.bearer], scene.watchers[lamp.bearer].focus
     ahead = _SWEEPS_AT * lamp.range
-    gaze = gaze_of(agent, scene.acuities[lamp.bearer])
+    gaze = gaze_of(agent, scene.parameters[lamp.bearer])
     x, y, z = gaze.x * ahead, gaze.y * ahead, agent.z - lamp.altitude - lamp.z
     if focus != NOBODY:
-        trace = scene.traces[lamp.bearer, focus]
-        in_front = (trace.x - lamp.x) * x + (trace.y - lamp.y) * y > 0.0
-        if trace.seen or (trace.source == Source.GLIMPSE and in_front):
-            x, y, z = trace.x - lamp.x, trace.y - lamp.y, trace.z + _AIMS_ABOVE - lamp.z
+        record = scene.records[lamp.bearer, focus]
+        in_front = (record.x - lamp.x) * x + (record.y - lamp.y) * y > 0.0
+        if record.seen or (record.source == Source.GLIMPSE and in_front):
+            x, y, z = record.x - lamp.x, record.y - lamp.y, record.z + _AIMS_ABOVE - lamp.z
     z = 0.0 if flat else z
     size = math.sqrt(x * x + y * y + z * z)
     return Vec3(x / size, y / size, z / size) if size > 0.0 else Vec3(1.0, 0.0, 0.0)
@@ -74,7 +74,7 @@ def carry(scene: Scene, lamps: Table[Lamp], flat: bool) -> None:
         lamp = lamps[index]
         if lamp.bearer != NOBODY:
             agent = scene.agents[lamp.bearer]
-            at = chest_of(agent) if lamp.torch else eye_of(agent, scene.acuities[lamp.bearer])
+            at = chest_of(agent) if lamp.torch else eye_of(agent, scene.parameters[lamp.bearer])
             lamp.x, lamp.y, lamp.z = at
             if lamp.sweeps:
                 lamp.aim_x, lamp.aim_y, lamp.aim_z = _gaze(scene, lamp, flat)
@@ -137,8 +137,8 @@ KERNELS = (carry, shine, add_up)
 class Lighting:
     """One world's light."""
 
-    def __init__(self, scenery: CollisionWorld, flat: bool) -> None:
-        self._scenery = scenery
+    def __init__(self, collision: CollisionWorld, flat: bool) -> None:
+        self._collision = collision
         self._flat = flat
         self.ambient = 1.0
         self.lamps = table(Lamp, 0)
@@ -158,5 +158,5 @@ class Lighting:
             if count > len(self._shafts.rows):
                 self._shafts = _Shafts(table(_Shaft, 2 * count), beams(2 * count))
                 shine(lamps, points, torches, self._flat, self._shafts)
-            add_up(self._shafts.rows, traced(self._scenery, self._shafts.rays, count), levels)
+            add_up(self._shafts.rows, traced(self._collision, self._shafts.rays, count), levels)
         return levels

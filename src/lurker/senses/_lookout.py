@@ -62,24 +62,24 @@ def survey(scene: Scene, slots: Ints, feet: Floats2, height: float, out: Sightin
     """Write the points in each enemy's cone, and return their number, even if it is too many."""
     count = 0
     for slot in slots:
-        agent, acuity, chasing = (
+        agent, params, chasing = (
             scene.agents[slot],
-            scene.acuities[slot],
+            scene.parameters[slot],
             scene.watchers[slot].seeing,
         )
-        eye, reach = eye_of(agent, acuity), acuity.range + 1e-6
+        eye, reach = eye_of(agent, params), params.range + 1e-6
         for point in range(len(feet)):
             x, y = feet[point, 0], feet[point, 1]
             if abs(y - eye.y) > reach or abs(x - eye.x) > reach:
                 continue
             chest = Vec3(x, y, feet[point, 2] + CHEST * height)
-            view = glimpse_at(agent, acuity, chasing, chest)
+            view = glimpse_at(agent, params, chasing, chest)
             if passes(view):
                 if count < len(out.rows):
                     row = out.rows[count]
                     row.slot, row.point = slot, point
                     row.distance, row.cosine = view.distance, view.cosine
-                    put_beam(out.rays, count, eye, chest, acuity.sight_mask)
+                    put_beam(out.rays, count, eye, chest, params.sight_mask)
                 count += 1
     return count
 
@@ -91,9 +91,9 @@ def weigh(
     """Give each sighting its rate, which is infinite for an enemy that notices at once."""
     for index in range(len(clear)):
         row = found.rows[index]
-        acuity, keen = scene.acuities[row.slot], wits.keenness[row.slot]
+        params, keen = scene.parameters[row.slot], wits.keenness[row.slot]
         row.rate = 0.0
-        if not clear[index] or row.distance > range_in(light[index], acuity, keen) + 1e-9:
+        if not clear[index] or row.distance > range_in(light[index], params, keen) + 1e-9:
             continue
         chest = point_at(found.rays.ends, index)
         feet = Vec3(chest.x, chest.y, chest.z - CHEST * figure.height)
@@ -105,7 +105,7 @@ def weigh(
                 continue
         row.rate = math.inf
         if keen.gradual and gap >= keen.instant_within:
-            row.rate = by_distance(row.distance, acuity, keen) * by_angle(row.cosine, acuity, keen)
+            row.rate = by_distance(row.distance, params, keen) * by_angle(row.cosine, params, keen)
             row.rate *= by_light(light[index], keen) * (keen.still if figure.still else 1.0)
 
 
@@ -115,9 +115,9 @@ KERNELS = (survey, weigh)
 class Lookout:
     """Runs the tests of sight on points, in place of bodies."""
 
-    def __init__(self, scenery: CollisionWorld, lighting: Lighting, noticing: Noticing) -> None:
+    def __init__(self, collision: CollisionWorld, lighting: Lighting, noticing: Noticing) -> None:
         prepare(*KERNELS)
-        self._scenery = scenery
+        self._collision = collision
         self._lighting = lighting
         self._noticing = noticing
         self._found = Sightings(table(Sighting, 0), beams(0))
@@ -134,7 +134,7 @@ class Lookout:
             unchecked(survey)(scene, slots, feet, figure.height, self._found)
         if count:
             rays = self._found.rays
-            clear, light = traced(self._scenery, rays, count), np.ones(count)
+            clear, light = traced(self._collision, rays, count), np.ones(count)
             if self._lighting.ambient < 1.0:
                 light[clear] = self._lighting.at(scene, rays.ends[:count][clear], torches=False)
             unchecked(weigh)(scene, self._noticing.wits, self._found, clear, light, figure)

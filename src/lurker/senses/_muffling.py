@@ -33,7 +33,7 @@ def list_detours(scene: Scene, probes: Table[Probe], clear: Bools, air: int, int
         probe = probes[index]
         if probe.question < Question.FOOTSTEPS or clear[index]:
             continue
-        if scene.acuities[probe.slot].air == air:
+        if scene.parameters[probe.slot].air == air:
             agent = scene.agents[probe.slot]
             starts, ends = into.starts, into.ends
             starts[count, 0], starts[count, 1], starts[count, 2] = agent.x, agent.y, agent.z
@@ -48,7 +48,7 @@ def take_shorter(scene: Scene, probes: Table[Probe], listed: Ints, lengths: Floa
     """Give each listed sound the shorter of its ways: round, or through."""
     for number in range(len(lengths)):
         probe = probes[listed[number]]
-        muffled = scene.acuities[probe.slot].muffled
+        muffled = scene.parameters[probe.slot].muffled
         through = probe.way / muffled if muffled > 0.0 else math.inf
         around = max(lengths[number] - scene.agents[probe.slot].radius, probe.way)
         probe.way = min(through, around)

@@ -23,7 +23,7 @@ from lurker.senses._exposure import (
 )
 from lurker.senses._hideouts import Hideout, Hideouts
 from lurker.senses._light import Lighting
-from lurker.senses._tables import TRACES, Probe, Scene, Turn
+from lurker.senses._tables import MEMORY_RECORDS, Probe, Scene, Turn
 
 KERNELS = (pick, aim, judge, notice)
 
@@ -39,13 +39,13 @@ class Noticing:
         stirs: What the latest tick brought, as tuples.
     """
 
-    def __init__(self, scenery: CollisionWorld, lighting: Lighting, flat: bool) -> None:
+    def __init__(self, collision: CollisionWorld, lighting: Lighting, flat: bool) -> None:
         prepare(*KERNELS)
-        self._scenery = scenery
+        self._collision = collision
         self._lighting = lighting
         self._flat = flat
         self.parameters = table(AwarenessParameters, 0)
-        self.entries = table2(AwarenessEntry, 0, TRACES)
+        self.entries = table2(AwarenessEntry, 0, MEMORY_RECORDS)
         self.hideouts = Hideouts(table(Hideout, 0), np.zeros((0, 2)))
         self.stirs: list[Any] = []
         self._looks = _looks(16)
@@ -72,8 +72,8 @@ class Noticing:
         wits, (tick, seconds) = self.wits, when
         if len(self._looks.rows) < len(clear):
             self._looks = _looks(2 * len(clear))
-        if len(self._stirs) < TRACES * len(turns):
-            self._stirs = table(Stir, 2 * TRACES * len(turns))
+        if len(self._stirs) < MEMORY_RECORDS * len(turns):
+            self._stirs = table(Stir, 2 * MEMORY_RECORDS * len(turns))
         count = pick(wits, probes[: len(clear)], self._looks.rows) if len(clear) else 0
         looks = self._looks.rows[:count]
         beams_clear = self._judge(scene, wits, looks, tick) if count else clear
@@ -98,7 +98,7 @@ class Noticing:
 
     def _judge(self, scene: Scene, wits: Wits, looks: Table[Look], tick: int) -> Bools:
         rays = aim(scene, wits, self._looks, len(looks))
-        clear = traced(self._scenery, self._looks.rays, rays)
+        clear = traced(self._collision, self._looks.rays, rays)
         light = self._lighting.at(scene, self._looks.chests[: len(looks)])
         judge(scene, wits, looks, clear, light, tick)
         return clear

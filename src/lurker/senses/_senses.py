@@ -35,8 +35,8 @@ from lurker.senses._muffling import list_detours, new_detours, take_shorter
 from lurker.senses._settle import Answers, settle
 from lurker.senses._sight import view_of
 from lurker.senses._tables import (
+    MEMORY_RECORDS,
     NOBODY,
-    TRACES,
     MemoryRecord,
     Noise,
     Notice,
@@ -78,9 +78,9 @@ class Senses:
     """Runs sight, hearing and memory for all enemies at once."""
 
     def __init__(
-        self, scenery: CollisionWorld, agents: Table[Agent], tick_seconds: float, flat: bool
+        self, collision: CollisionWorld, agents: Table[Agent], tick_seconds: float, flat: bool
     ) -> None:
-        self._scenery = scenery
+        self._collision = collision
         self._tick_seconds = tick_seconds
         self._flat = flat
         self.scene = Scene(
@@ -88,11 +88,11 @@ class Senses:
             table(Presence, 0),
             table(SenseParameters, 0),
             table(Watcher, 0),
-            table2(MemoryRecord, 0, TRACES),
+            table2(MemoryRecord, 0, MEMORY_RECORDS),
             np.zeros(0, np.int64),
         )
         self.watchers: dict[str, NDArray[Any]] = {}  # the tables by field, which is quicker to read
-        self.traces: dict[str, NDArray[Any]] = {}
+        self.records: dict[str, NDArray[Any]] = {}
         self.presences: dict[str, NDArray[Any]] = {}
         self.airs: dict[int, Air] = {}
         self.flown: Callable[[Ints, Floats2, Floats], Floats] | None = None
@@ -113,9 +113,9 @@ class Senses:
         self.scene = Scene(
             agents,
             grown(old.presences, rows),
-            grown(old.acuities, rows),
+            grown(old.parameters, rows),
             grown(old.watchers, rows),
-            grown(old.traces, rows),
+            grown(old.records, rows),
             wake_at,
         )
         self._present = grown(self._present, rows)
@@ -123,9 +123,9 @@ class Senses:
             self.noticing.reserve(rows)
         self._turns = Turns(table(Turn, rows), np.zeros(rows, np.int32))
         self._lost = np.zeros(rows, np.int32)
-        self.watchers, self.traces, self.presences = (
+        self.watchers, self.records, self.presences = (
             {name: rows[name] for name in rows.dtype.names}
-            for rows in (self.scene.watchers, self.scene.traces, self.scene.presences)
+            for rows in (self.scene.watchers, self.scene.records, self.scene.presences)
         )
 
     def reconsider(self) -> None:
@@ -149,10 +149,10 @@ class Senses:
         presences["known"][slot] = False
         return self.forget(self.listeners(), slot, tick)
 
-    def equip(self, slot: int, acuity: Table[SenseParameters], team: int) -> None:
+    def equip(self, slot: int, params: Table[SenseParameters], team: int) -> None:
         """Give an enemy the senses in a table of one row, and a team."""
-        self.scene.acuities[slot : slot + 1] = acuity
-        self.watchers["pace"][slot] = math.gcd(acuity["scan_ticks"][0], acuity["listen_ticks"][0])
+        self.scene.parameters[slot : slot + 1] = params
+        self.watchers["pace"][slot] = math.gcd(params["scan_ticks"][0], params["listen_ticks"][0])
         self.scene.presences["team"][slot] = team
         self._stale = True
 
@@ -166,13 +166,13 @@ class Senses:
     def switch_off(self, slot: int) -> None:
         """Stop an enemy's senses and empty its memory."""
         self.scene.watchers[slot] = 0
-        self.scene.traces[slot] = 0
+        self.scene.records[slot] = 0
         self.watchers["focus"][slot] = NOBODY
         self._stale = True
 
     def clear(self, slot: int) -> None:
         """Leave nothing in a slot that has been given up."""
-        for rows in (self.scene.watchers, self.scene.traces, self.scene.presences):
+        for rows in (self.scene.watchers, self.scene.records, self.scene.presences):
             rows[slot] = 0
 
     def listeners(self) -> Ints:
@@ -216,7 +216,7 @@ class Senses:
             noises: Any = np.array(made, dtype_of(Noise))
             sources, self.noises = Sources(sources.quarry, noises), []
         turns, clear = self._ask(self._listeners, sources, tick)
-        if len(self._notices) < (most := 2 * len(clear) + TRACES * turns):
+        if len(self._notices) < (most := 2 * len(clear) + MEMORY_RECORDS * turns):
             self._notices = table(Notice, 2 * most)
         rows, self.updated = self._turns.rows[:turns], self._turns.slots[:turns]
         if self.noticing:
@@ -258,7 +258,7 @@ class Senses:
         if not count:
             return turns, _NO_RAYS
         _, starts, ends, masks = self._probes
-        clear = self._scenery.clear(starts[:count], ends[:count], masks[:count])
+        clear = self._collision.clear(starts[:count], ends[:count], masks[:count])
         if self.bodies_block:
             block_by_bodies(self.scene, bins_for(self._listeners), self._probes, clear, self._flat)
         if sounds:
@@ -286,7 +286,7 @@ class Senses:
         self._bodies: Ints = np.flatnonzero(self._present).astype(np.int32)
         self._listeners: Ints = self._bodies[self.scene.watchers["active"][self._bodies]]
         self._walkers: Ints = self._bodies[presences["growth"][self._bodies] > 0.0]
-        hunted = np.bitwise_or.reduce(self.scene.acuities["hunts"][self._listeners])
+        hunted = np.bitwise_or.reduce(self.scene.parameters["hunts"][self._listeners])
         self._sources = Sources(bins_for(self.of_teams(self._bodies, int(hunted))), _NO_NOISES)
 
     def of_teams(self, slots: Ints, teams: int) -> Ints:

@@ -18,8 +18,8 @@ from lurker.senses._memory import (
     write,
 )
 from lurker.senses._tables import (
+    MEMORY_RECORDS,
     NOBODY,
-    TRACES,
     WAKE_NOW,
     News,
     Notice,
@@ -60,9 +60,9 @@ def _found(probe: Probe, source: int, tick: int) -> Knowledge:
 
 @helper
 def _lose(scene: Scene, answers: Answers, count: int, slot: int, row: int) -> int:
-    trace = scene.traces[slot, row]
-    trace.held = False
-    last = Knowledge(trace.who, Vec3(trace.x, trace.y, trace.z), 0, 1.0, trace.tick)
+    record = scene.records[slot, row]
+    record.held = False
+    last = Knowledge(record.who, Vec3(record.x, record.y, record.z), 0, 1.0, record.tick)
     return _announce(answers, count, slot, News.LOST.value, last)
 
 
@@ -70,43 +70,43 @@ def _lose(scene: Scene, answers: Answers, count: int, slot: int, row: int) -> in
 def _review(scene: Scene, answers: Answers, count: int, turn: Turn) -> int:
     """Work out afresh which of the known are in sight, and drop what has grown too old."""
     slot, tick = turn.slot, answers.tick
-    acuity = scene.acuities[slot]
+    params = scene.parameters[slot]
     for row in range(scene.watchers[slot].count):
-        trace = scene.traces[slot, row]
-        trace.seen = False
-        if trace.source == Source.NONE:
+        record = scene.records[slot, row]
+        record.seen = False
+        if record.source == Source.NONE:
             continue
         for index in range(turn.first, turn.end):
             probe = answers.probes[index]
-            if probe.who == trace.who and probe.question == Question.SIGHT:
-                trace.seen = answers.clear[index]
-        if trace.seen:
+            if probe.who == record.who and probe.question == Question.SIGHT:
+                record.seen = answers.clear[index]
+        if record.seen:
             continue
-        if trace.source == Source.RELENTLESS and not acuity.relentless:  # It has a new profile.
-            trace.source = Source.REPORT.value
-        sworn = trace.source == Source.RELENTLESS or trace.source == Source.REPORT
-        fixed_on = sworn or (row == scene.watchers[slot].focus and trace.source != Source.NOISE)
-        if acuity.relentless and fixed_on and trace.who != NOBODY:
-            other = scene.agents[trace.who]
-            if trace.source != Source.RELENTLESS:
+        if record.source == Source.RELENTLESS and not params.relentless:  # It has a new profile.
+            record.source = Source.REPORT.value
+        sworn = record.source == Source.RELENTLESS or record.source == Source.REPORT
+        fixed_on = sworn or (row == scene.watchers[slot].focus and record.source != Source.NOISE)
+        if params.relentless and fixed_on and record.who != NOBODY:
+            other = scene.agents[record.who]
+            if record.source != Source.RELENTLESS:
                 scene.wake_at[slot] = WAKE_NOW
             place, source = Vec3(other.x, other.y, other.z), Source.RELENTLESS.value
-            write(scene, slot, row, Knowledge(trace.who, place, source, 1.0, tick))
-        elif trace.held:
+            write(scene, slot, row, Knowledge(record.who, place, source, 1.0, tick))
+        elif record.held:
             count = _lose(scene, answers, count, slot, row)
-        elif tick - trace.tick > acuity.memory_ticks:
+        elif tick - record.tick > params.memory_ticks:
             erase(scene, slot, row)
     return count
 
 
 @helper
 def _displaced(scene: Scene, slot: int, probe: Probe) -> int:
-    """With more in sight than it can keep in mind: the farthest trace, if this one is nearer."""
+    """With more in sight than it can keep in mind: the farthest record, if this one is nearer."""
     agent = scene.agents[slot]
     row, farthest = NOBODY, math.hypot(probe.x - agent.x, probe.y - agent.y) / LOYALTY
-    for index in range(TRACES):
-        trace = scene.traces[slot, index]
-        way = distance_to(scene, slot, trace) if trace.seen else math.inf
+    for index in range(MEMORY_RECORDS):
+        record = scene.records[slot, index]
+        way = distance_to(scene, slot, record) if record.seen else math.inf
         if way > farthest:
             row, farthest = index, way
     return row
@@ -120,14 +120,14 @@ def _see(scene: Scene, answers: Answers, count: int, probe: Probe) -> int:
         row = _displaced(scene, slot, probe)
         if row == NOBODY:
             return count
-        if scene.traces[slot, row].held:
+        if scene.records[slot, row].held:
             count = _lose(scene, answers, count, slot, row)
     sighting = _found(probe, Source.SIGHT.value, answers.tick)
     write(scene, slot, row, sighting)
-    trace = scene.traces[slot, row]
-    if not trace.held:
+    record = scene.records[slot, row]
+    if not record.held:
         count = _announce(answers, count, slot, News.SPOTTED.value, sighting)
-    trace.seen = trace.held = True
+    record.seen = record.held = True
     return count
 
 
@@ -137,21 +137,21 @@ def _hear(scene: Scene, answers: Answers, count: int, probe: Probe) -> int:
     place, loudness = Vec3(probe.x, probe.y, probe.z), 1.0 - probe.way / probe.radius
     sound = Knowledge(probe.who, place, Source.NOISE.value, loudness, tick)
     who, is_lead = sound.who, probe.question != Question.REPEAT
-    if who != NOBODY and not (scene.acuities[slot].hunts >> scene.presences[who].team) & 1:
+    if who != NOBODY and not (scene.parameters[slot].hunts >> scene.presences[who].team) & 1:
         # A team-mate's noise is no lead. A stranger's is, but the stranger is not to be hunted.
         who, is_lead = NOBODY, scene.presences[who].team != scene.presences[slot].team
     if not is_lead:
         return _announce(answers, count, slot, News.HEARD.value, sound)
     learn(scene, slot, Knowledge(who, place, sound.source, loudness, tick))
     row = row_for(scene, slot, who)
-    if row != NOBODY and scene.traces[slot, row].who == who:
-        scene.traces[slot, row].heard_by = tick + 1
+    if row != NOBODY and scene.records[slot, row].who == who:
+        scene.records[slot, row].heard_by = tick + 1
     if probe.question == Question.FOOTSTEPS:
-        if row == NOBODY or scene.traces[slot, row].held:
+        if row == NOBODY or scene.records[slot, row].held:
             return count
-        trace = scene.traces[slot, row]
-        same_spell = tick < trace.heard_until
-        trace.heard_until = tick + scene.acuities[slot].listen_ticks + _SPELL_TICKS
+        record = scene.records[slot, row]
+        same_spell = tick < record.heard_until
+        record.heard_until = tick + scene.parameters[slot].listen_ticks + _SPELL_TICKS
         if same_spell:
             return count
     return _announce(answers, count, slot, News.HEARD.value, sound)
@@ -162,7 +162,7 @@ def _feel(scene: Scene, slot: int, tick: int) -> None:
     """What an enemy is touching is within its reach, though it cannot see it."""
     watcher, touching = scene.watchers[slot], False
     if watcher.focus != NOBODY:
-        record = scene.traces[slot, watcher.focus]
+        record = scene.records[slot, watcher.focus]
         touching = record.source == Source.TOUCH and record.tick == tick
     if watcher.in_reach != touching:
         watcher.in_reach = touching
@@ -192,9 +192,9 @@ def settle(
         turn, soon = turns[number], turns[min(number + _AHEAD, len(turns) - 1)].slot
         if scene.watchers[soon].count > 0:
             for row in range(scene.watchers[soon].count):
-                prefetch(scene.traces[soon], row, _WHOLE_ROW)
+                prefetch(scene.records[soon], row, _WHOLE_ROW)
             prefetch(scene.agents, soon, _WHOLE_ROW)
-            prefetch(scene.acuities, soon, _WHOLE_ROW)
+            prefetch(scene.parameters, soon, _WHOLE_ROW)
         slot = turn.slot
         watcher = scene.watchers[slot]
         if turn.first == turn.end and watcher.count == 0:

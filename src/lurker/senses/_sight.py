@@ -25,14 +25,14 @@ class Glimpse(NamedTuple):
 
 
 @inline
-def eye_of(agent: Agent, acuity: SenseParameters) -> Vec3:
-    return Vec3(agent.x, agent.y, agent.z + acuity.eye_height)
+def eye_of(agent: Agent, params: SenseParameters) -> Vec3:
+    return Vec3(agent.x, agent.y, agent.z + params.eye_height)
 
 
 @inline
-def gaze_of(agent: Agent, acuity: SenseParameters) -> Vec2:
+def gaze_of(agent: Agent, params: SenseParameters) -> Vec2:
     """Its facing, turned as its head is. A row that sets no turn has a head_sin of 0."""
-    cos, sin = acuity.head_cos if acuity.head_sin != 0.0 else 1.0, acuity.head_sin
+    cos, sin = params.head_cos if params.head_sin != 0.0 else 1.0, params.head_sin
     return Vec2(agent.face_x * cos - agent.face_y * sin, agent.face_x * sin + agent.face_y * cos)
 
 
@@ -52,29 +52,29 @@ def chest_of(agent: Agent) -> Vec3:
 
 
 @helper
-def glimpse_at(agent: Agent, acuity: SenseParameters, chasing: bool, chest: Vec3) -> Glimpse:
+def glimpse_at(agent: Agent, params: SenseParameters, chasing: bool, chest: Vec3) -> Glimpse:
     """Range and angle are in the plane of the ground or of a side view. Its own spot is in view."""
-    rise = chest.z - eye_of(agent, acuity).z
-    offset = Vec2(chest.x - agent.x, rise if acuity.upright else chest.y - agent.y)
+    rise = chest.z - eye_of(agent, params).z
+    offset = Vec2(chest.x - agent.x, rise if params.upright else chest.y - agent.y)
     distance = length(offset)
-    cosine = dot(offset, gaze_of(agent, acuity)) / distance if distance > _SLACK else 1.0
-    least = acuity.chase_cosine if chasing else acuity.cosine
-    in_height = abs(rise) <= acuity.vertical_range + _SLACK
-    if acuity.half_height > 0.0:
-        in_height &= abs(math.atan2(rise, distance) - acuity.pitch) <= acuity.half_height + _SLACK
+    cosine = dot(offset, gaze_of(agent, params)) / distance if distance > _SLACK else 1.0
+    least = params.chase_cosine if chasing else params.cosine
+    in_height = abs(rise) <= params.vertical_range + _SLACK
+    if params.half_height > 0.0:
+        in_height &= abs(math.atan2(rise, distance) - params.pitch) <= params.half_height + _SLACK
     return Glimpse(
         distance,
         rise,
         cosine,
-        distance <= acuity.range + _SLACK and acuity.range > 0.0,
+        distance <= params.range + _SLACK and params.range > 0.0,
         in_height,
         cosine >= least - _SLACK,
     )
 
 
 @inline
-def glimpse(agent: Agent, acuity: SenseParameters, chasing: bool, other: Agent) -> Glimpse:
-    return glimpse_at(agent, acuity, chasing, chest_of(other))
+def glimpse(agent: Agent, params: SenseParameters, chasing: bool, other: Agent) -> Glimpse:
+    return glimpse_at(agent, params, chasing, chest_of(other))
 
 
 @inline
@@ -86,5 +86,5 @@ def passes(view: Glimpse) -> bool:
 def view_of(scene: Scene, slot: int, who: int) -> tuple[float, float, bool, bool, bool]:
     """What a scan would find now: distance, cosine, and whether in range, height and view."""
     chasing = scene.watchers[slot].seeing
-    view = glimpse(scene.agents[slot], scene.acuities[slot], chasing, scene.agents[who])
+    view = glimpse(scene.agents[slot], scene.parameters[slot], chasing, scene.agents[who])
     return view.distance, view.cosine, view.in_range, view.in_height, view.in_view

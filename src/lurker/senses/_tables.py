@@ -9,7 +9,7 @@ from lurker._jit import I8, I16, I32, U8, Bytes, Floats2, Longs, Record, Table, 
 from lurker.navigation.crowd import Agent
 
 NOBODY = -1
-TRACES = 8
+MEMORY_RECORDS = 8
 """How many targets and noises one enemy keeps in mind."""
 WAKE_NOW = -1
 CHEST = 0.7
@@ -90,8 +90,8 @@ class Watcher(Record):
     jumpy_until: int
     phase: I32  # staggers its scans
     pace: I32  # divides its scan_ticks and listen_ticks, so that most ticks need read no more
-    count: I8  # its traces lie before this index
-    focus: I8  # the index of the trace that it acts on
+    count: I8  # its records lie before this index
+    focus: I8  # the index of the record that it acts on
     active: bool
     seeing: bool  # its focus, at the last scan
     in_reach: bool
@@ -131,7 +131,7 @@ class Presence(Record):
     run_radius: float
     decay: float
     team: I8
-    known: bool  # someone may hold a trace of it
+    known: bool  # someone may hold a record of it
 
 
 class Noise(Record):
@@ -185,9 +185,9 @@ class Scene(NamedTuple):
 
     agents: Table[Agent]
     presences: Table[Presence]
-    acuities: Table[SenseParameters]
+    parameters: Table[SenseParameters]
     watchers: Table[Watcher]
-    traces: Table2[MemoryRecord]
+    records: Table2[MemoryRecord]
     wake_at: Longs
 
 

@@ -46,7 +46,7 @@ class Checksums:
         if (used := len(core.roster.bodies)) != len(self._ticks):
             self._make_room(used)
         poses, flags, ticks = self._poses, self._flags, self._ticks
-        self._gather(scene.agents, scene.watchers, scene.traces, poses, flags, ticks)
+        self._gather(scene.agents, scene.watchers, scene.records, poses, flags, ticks)
         moved, sensed = crc32(poses.data), crc32(ticks.data, crc32(flags.data))
         thought = crc32(core.alarms.cells[:used], len(core.events.waiting))
         for enemy in self._thinking.woken[:_MOST_MINDS]:

@@ -35,7 +35,7 @@ class Poses:
         scene, noticing = self._senses.scene, self._senses.noticing
         # Only meters that fill gradually are kept. The others follow from what is seen and known.
         meters = _NO_METERS if noticing is None else noticing.entries["level"].max(axis=1)
-        tables = scene.agents, scene.presences, scene.watchers, scene.traces
+        tables = scene.agents, scene.presences, scene.watchers, scene.records
         self._count = unchecked(sample_poses)(
             *tables, meters.astype(float, copy=False), self._ids, tick, self._rows, self._count
         )

@@ -105,15 +105,15 @@ _NO_PATCH, _NO_WAVE = empty_patch(Lattice(0.0, 0.0, 1.0, 0), 0), Wave(_routes(0)
 
 
 class Workshop:
-    """The scenery, and the scratch that all of a world's maps share.
+    """The collision world, and the scratch that all of a world's maps share.
 
     Attributes:
         maps: Those in use, oldest first. Two of the same ground share all but their chances.
         work: What cutting and launching have cost, for a caller that keeps to a budget.
     """
 
-    def __init__(self, scenery: CollisionWorld) -> None:
-        self.scenery = scenery
+    def __init__(self, collision: CollisionWorld) -> None:
+        self.collision = collision
         self.maps: dict[BeliefMap, None] = {}
         self.work = 0
         self.found = np.zeros(_CANDIDATES, np.int32)
@@ -230,7 +230,7 @@ class BeliefMap:
         patch, workshop = self.patch, self._workshop
         desk = workshop.desk(len(patch.cells))
         spots, rays = unchecked(shortlist)(patch, desk, self._cell_at(feet), seeker, claims, costs)
-        clear = traced(workshop.scenery, desk.rays, rays)
+        clear = traced(workshop.collision, desk.rays, rays)
         cell = unchecked(choose)(patch, desk.spots[:spots], clear, seeker)
         if cell == NONE:
             return None
@@ -316,11 +316,11 @@ class BeliefMap:
 
     def _cell_at(self, place: Inner) -> int:
         """The nearest cell that is not behind a wall, or failing that the nearest."""
-        found, scenery = self._workshop.found, self._workshop.scenery
+        found, collision = self._workshop.found, self._workshop.collision
         cells: list[int] = found[: unchecked(locate)(self.patch, Vec3(*place), found)].tolist()
         start = (place[0], place[1], place[2] + LOOKS_AT)
         for cell in cells:
             x, y, z = self.patch.points[cell].tolist()
-            if scenery.is_clear(start, (x, y, z + LOOKS_AT), IMPASSABLE):
+            if collision.is_clear(start, (x, y, z + LOOKS_AT), IMPASSABLE):
                 return cell
         return cells[0] if cells else NONE

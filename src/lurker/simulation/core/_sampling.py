@@ -6,7 +6,7 @@ import math
 
 from lurker._jit import Bytes, Floats, Ints2, Longs, Table, Table2, inline, kernel
 from lurker.navigation.crowd import Agent
-from lurker.senses._tables import TRACES, MemoryRecord, Presence, Watcher
+from lurker.senses._tables import MEMORY_RECORDS, MemoryRecord, Presence, Watcher
 
 _FINE = 1 / 256
 _COARSE = 1 / 32
@@ -34,7 +34,7 @@ def sample_poses(
     agents: Table[Agent],
     presences: Table[Presence],
     watchers: Table[Watcher],
-    traces: Table2[MemoryRecord],
+    records: Table2[MemoryRecord],
     awareness: Floats,
     ids: Longs,
     tick: int,
@@ -58,7 +58,7 @@ def sample_poses(
         for column in range(8, len(row)):
             row[column] = 0
         if watcher.active and watcher.focus >= 0:
-            known = traces[slot, watcher.focus]
+            known = records[slot, watcher.focus]
             row[8], row[9] = 1 if watcher.seeing else 0, known.source
             row[10], row[11] = ids[known.who] if 0 <= known.who < len(ids) else 0, known.tick
             row[12], row[13] = _steps(known.x, _COARSE), _steps(known.y, _COARSE)
@@ -71,7 +71,7 @@ def sample_poses(
 def gather_checked(
     agents: Table[Agent],
     watchers: Table[Watcher],
-    traces: Table2[MemoryRecord],
+    records: Table2[MemoryRecord],
     poses: Floats,
     flags: Bytes,
     ticks: Longs,
@@ -83,7 +83,9 @@ def gather_checked(
         poses[slot], poses[used + slot], poses[2 * used + slot] = agent.x, agent.y, agent.z
         poses[3 * used + slot], poses[4 * used + slot] = agent.face_x, agent.face_y
         flags[slot], flags[used + slot] = watcher.focus & 0xFF, 1 if watcher.seeing else 0
-        ticks[slot] = traces[slot, watcher.focus if watcher.focus >= 0 else TRACES - 1].tick
+        ticks[slot] = records[
+            slot, watcher.focus if watcher.focus >= 0 else MEMORY_RECORDS - 1
+        ].tick
 
 
 KERNELS = (sample_poses, gather_checked)

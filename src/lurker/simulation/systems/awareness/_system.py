@@ -84,7 +84,7 @@ class AwarenessSystem(System):
 
     def noticers_of(self, body: BodyState) -> dict[EnemyState, float]:
         """Each enemy's awareness of a body, where that is not 0, the highest first."""
-        records, noticing = self._senses.traces, self._senses.noticing
+        records, noticing = self._senses.records, self._senses.noticing
         slots = np.nonzero((records["who"] == body.slot) & (records["source"] > 0))[0]
         if noticing:
             slots = np.array(sorted({*slots.tolist(), *noticing.holders(body.slot)[0].tolist()}))

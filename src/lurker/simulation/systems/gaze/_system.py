@@ -86,7 +86,7 @@ class GazeSystem(System):
             self._crouching[enemy] = None
             enemy.height = crouched_height(body)
         self._core.space.poses.height[enemy.slot] = enemy.height
-        self._senses.scene.acuities["eye_height"][enemy.slot] = enemy.eye_height()
+        self._senses.scene.parameters["eye_height"][enemy.slot] = enemy.eye_height()
 
     def kernels_for_feature(self, feature: Feature) -> Iterable[Kernel]:
         return _KERNELS if feature == "looks" else ()
@@ -196,7 +196,11 @@ class GazeSystem(System):
 
     def _fit(self, enemy: EnemyState, row: int) -> None:
         """Write what follows from its profile, and what sight needs."""
-        rows, movement, senses = self._columns, enemy.profile.movement, self._senses.scene.acuities
+        rows, movement, senses = (
+            self._columns,
+            enemy.profile.movement,
+            self._senses.scene.parameters,
+        )
         rows.neck[row] = neck = math.radians(movement.head_turn)
         rows.step[row] = math.radians(movement.turn_speed) / self._core.clock.rate
         if self._core.frame.side:  # It faces left or right, and nothing in between.

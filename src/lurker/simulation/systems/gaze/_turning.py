@@ -48,7 +48,7 @@ def _follow_body(scene: Scene, looker: Looker) -> None:
         looker.aimed = True
         return
     for row in range(scene.watchers[looker.slot].count):
-        record = scene.traces[looker.slot, row]
+        record = scene.records[looker.slot, row]
         if record.source != Source.NONE and record.who == looker.who:
             # How tall a hidden body now stands is not known, so its own height stands in.
             chest = CHEST * scene.agents[looker.who if record.seen else looker.slot].height
@@ -60,7 +60,7 @@ def turn_to_look(scene: Scene, lookers: Table[Looker], pitches: bool) -> None:
     """Overrule the facing that movement gave, by as little as keeps the point in view."""
     for index in range(len(lookers)):
         looker = lookers[index]
-        agent, senses = scene.agents[looker.slot], scene.acuities[looker.slot]
+        agent, senses = scene.agents[looker.slot], scene.parameters[looker.slot]
         if looker.who != NOBODY:
             _follow_body(scene, looker)
         facing, head, pitch = math.atan2(agent.face_y, agent.face_x), 0.0, 0.0

@@ -12,5 +12,5 @@ def steer_pursuers(scene: Scene, slots: Ints) -> None:
     for slot in slots:
         watcher = scene.watchers[slot]
         if watcher.pursuing and watcher.focus != NOBODY:
-            agent, record = scene.agents[slot], scene.traces[slot, watcher.focus]
+            agent, record = scene.agents[slot], scene.records[slot, watcher.focus]
             agent.goal_x, agent.goal_y, agent.goal_z = record.x, record.y, record.z

@@ -37,7 +37,7 @@ class Memories:
     def follow_tables(self) -> None:
         """Note that the tables have been replaced."""
         self.watchers = Columns(self._senses.scene.watchers)
-        self.records = Columns(self._senses.scene.traces)
+        self.records = Columns(self._senses.scene.records)
 
     def focus(self, enemy: EnemyState) -> int:
         """The row of its focus, or NOBODY."""

@@ -35,7 +35,7 @@ def columns(scene: Scene) -> Iterator[tuple[str, NDArray[Any]]]:
     """Each column that is saved, with its stored name."""
     tables: dict[str, Any] = {
         "watchers": scene.watchers,
-        "traces": scene.traces,
+        "traces": scene.records,
         "presences": scene.presences,
     }
     for table, fields in COLUMNS.items():

@@ -122,14 +122,14 @@ class PerceptionSystem(System):
         if (row := self.memories.row_of(enemy, other)) != NOBODY:
             return bool(self.memories.records.seen[enemy.slot, row])
         # With more in sight than it keeps in mind, the rest are looked at on request.
-        crowded = bool(self.senses.traces["held"][enemy.slot].all())
+        crowded = bool(self.senses.records["held"][enemy.slot].all())
         self.refresh()
         return crowded and self.senses.would_see(enemy.slot, other.slot)
 
     def watchers_of(self, body: BodyState) -> list[EnemyState]:
         """The enemies that see a body and have it in mind, in order of slot."""
-        traces = self.senses.traces
-        slots = ((traces["who"] == body.slot) & (traces["seen"] != 0)).any(axis=1).nonzero()[0]
+        records = self.senses.records
+        slots = ((records["who"] == body.slot) & (records["seen"] != 0)).any(axis=1).nonzero()[0]
         found = map(self._core.roster.body_at, slots.tolist())
         return [each for each in found if isinstance(each, EnemyState) and self.sees(each, body)]
 
@@ -154,7 +154,7 @@ class PerceptionSystem(System):
 
     def gaze(self, enemy: EnemyState) -> tuple[float, float]:
         """The unit vector on the ground plane that its sight follows."""
-        (x, y), rows = enemy.heading(), self.senses.scene.acuities
+        (x, y), rows = enemy.heading(), self.senses.scene.parameters
         if not (sin := enemy.alive and rows["head_sin"].item(enemy.slot)):
             return x, y
         cos = rows["head_cos"].item(enemy.slot)
@@ -241,7 +241,7 @@ class PerceptionSystem(System):
 
     def on_hostility_changed(self, enemy: EnemyState) -> None:
         """Drop what it knows of those that it no longer hunts."""
-        records = self.senses.scene.traces[enemy.slot]
+        records = self.senses.scene.records[enemy.slot]
         for who in records["who"][records["source"] > 0].tolist():
             other = self._core.roster.body_at(who)
             if other and not enemy.archetype.hunts(other.team) and self._forget(enemy, who):

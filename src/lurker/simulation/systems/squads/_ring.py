@@ -51,8 +51,8 @@ class Rings:
         self, target: BodyState, centre: Inner, radius: float, width: float
     ) -> dict[int, tuple[int, float]]:
         """The nearest fill the first rank. In each, they keep their order and turn the least."""
-        roster, traces = self._core.roster, self._perception.senses.traces
-        slots = np.nonzero((traces["who"] == target.slot) & traces["seen"])[0].tolist()
+        roster, records = self._core.roster, self._perception.senses.records
+        slots = np.nonzero((records["who"] == target.slot) & records["seen"])[0].tolist()
         offsets = {
             enemy.id: complex(*enemy.place()[:2]) - complex(*centre[:2])
             for enemy in roster.enemies_at(slots)

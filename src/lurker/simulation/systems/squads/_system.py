@@ -143,7 +143,7 @@ class SquadSystem(System):
         """Avoidance ignores targets that are not seen, but a friend is no secret."""
         leader = self._leaders.get(enemy)
         friend = leader.slot + 1 if isinstance(leader, TargetState) else 0
-        self._perception.senses.scene.acuities["friend"][enemy.slot] = friend
+        self._perception.senses.scene.parameters["friend"][enemy.slot] = friend
 
     def _call_out(
         self, enemy: EnemyState, radius: float, about: BodyState | None, place: Inner
