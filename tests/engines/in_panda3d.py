@@ -118,6 +118,18 @@ def test_sync(scene):
     )
 
 
+def test_sync_in_a_level_with_y_up(scene):
+    corners = [(0, 0, 0), (0, 0, 9), (9, 0, 9), (9, 0, 0)]
+    world = lurker.World(lurker.Level.from_triangles(corners, [(0, 1, 2), (0, 2, 3)], up="y"))
+    enemy = world.spawn("guard", (5, 0, 6), facing=(0.6, 0, 0.8))
+    node = sync(scene, world, lambda enemy: core.NodePath("model"))[enemy]
+    assert tuple(node.get_quat().get_forward()) == pytest.approx(enemy.facing, abs=1e-5)
+    assert tuple(node.get_quat().get_up()) == pytest.approx((0, 1, 0), abs=1e-5)
+    left = tuple(-node.get_quat().get_right())
+    sync(scene, world, lambda enemy: None, turn=90)
+    assert tuple(node.get_quat().get_forward()) == pytest.approx(left, abs=1e-5)
+
+
 def test_sync_in_3d_and_in_an_upright_plane(scene):
     world = lurker.World(storeys())
     enemy = world.spawn("guard", (5, 6, 3), facing=(1, 1, 0))

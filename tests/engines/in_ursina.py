@@ -125,6 +125,18 @@ def test_sync(plane, angle):
     )
 
 
+def test_sync_in_a_level_with_z_up():
+    corners = [(0, 0, 0), (9, 0, 0), (9, 9, 0), (0, 9, 0)]
+    world = lurker.World(lurker.Level.from_triangles(corners, [(0, 1, 2), (0, 2, 3)], up="z"))
+    enemy = world.spawn("guard", (5, 6, 0), facing=(0.6, 0.8, 0))
+    entity = sync(world, lambda enemy: Entity())[enemy]
+    assert tuple(entity.forward) == pytest.approx(enemy.facing, abs=1e-5)
+    assert tuple(entity.up) == pytest.approx((0, 0, 1), abs=1e-5)
+    right = tuple(entity.right)
+    sync(world, lambda enemy: None, turn=90)
+    assert tuple(entity.forward) == pytest.approx(right, abs=1e-5)
+
+
 def test_sync_in_3d_and_after_the_scene_is_cleared():
     world = lurker.World(level_from_entities(Entity(model="cube", y=-0.5, scale=(20, 1, 20))))
     enemy = world.spawn("guard", (5, 0, 6), facing=(0.6, 0, -0.8))

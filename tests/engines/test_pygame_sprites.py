@@ -63,6 +63,33 @@ def test_in_a_side_view_a_sprite_stands_upright_on_its_feet():
     assert sprite.rect.midbottom == pytest.approx((100, 200), abs=1)
 
 
+def test_frames_of_any_size_are_centred_though_nothing_is_turned():
+    world, frame = flat_world(), pygame.Surface((60, 40))
+    enemy = world.spawn(lurker.Profile(), (5, 6))
+    sprites = engine.sync(
+        pygame.sprite.Group(),
+        world,
+        lambda enemy: arrow(),
+        animate=lambda sprite, enemy: setattr(sprite, "image", frame),
+        turn=False,
+        zoom=10,
+    )
+    assert sprites[enemy].rect == (20, 40, 60, 40)
+
+
+def test_a_dirty_sprite_is_drawn_where_it_has_moved_to():
+    world, group, screen = flat_world(), pygame.sprite.LayeredDirty(), pygame.Surface((200, 200))
+    enemy, sprite = world.spawn(lurker.Profile(), (2, 6)), pygame.sprite.DirtySprite()
+    sprite.image = pygame.Surface((8, 8))
+    sprite.image.fill("red")
+    group.set_timing_threshold(math.inf)  # or a slow frame would make it draw everything
+    for x in (2, 6, 10, 14):
+        enemy.warp((x, 6))
+        engine.sync(group, world, lambda enemy: sprite, zoom=10)
+        group.draw(screen)
+        assert screen.get_at((x * 10, 60)) == pygame.Color("red")
+
+
 def test_mistakes_are_named():
     with pytest.raises(lurker.BadValueError, match="needs a 2D level"):
         engine.sync(pygame.sprite.Group(), lurker.World(storeys()), arrow)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from panda3d.core import NodePath
+from panda3d.core import NodePath, Quat, Vec3, look_at
 
 from lurker.engines._panda_overlay import Plane, checked_node
 from lurker.engines._sync import TAG, Sprites
@@ -32,3 +33,14 @@ def placed(
             position.insert(third, NodePath.get_pos(node)[third])
         NodePath.set_pos(node, *position)
         yield node, angle
+
+
+def stand_up(node: Any, up: str, angle: float, extra: float) -> None:
+    """Turn a node in a level whose up is not the engine's, where a heading alone will not do."""
+    turned = math.radians(angle - extra if up == "y" else angle + extra)
+    x, across, rotation = math.cos(turned), math.sin(turned), Quat()
+    if up == "y":
+        look_at(rotation, Vec3(x, 0, across), Vec3.unit_y())
+    else:
+        look_at(rotation, Vec3(x, across, 0), Vec3.unit_z())
+    NodePath.set_quat(node, rotation)

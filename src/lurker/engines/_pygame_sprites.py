@@ -46,4 +46,11 @@ def turn_image(sprite: Any, angle: float) -> None:
             image = pygame.transform.rotate(upright, degrees)
         last = vars(sprite)[_TAG] = _Turned(upright, degrees, image)
     sprite.image = last.image
-    sprite.rect.size = last.image.get_size()
+
+
+def place(sprite: Any, anchor: str, pixel: tuple[float, float]) -> None:
+    """Fit a sprite's rect to its image, which may be new, and put one point of it on a pixel."""
+    sprite.rect.size = sprite.image.get_size()
+    setattr(sprite.rect, anchor, pixel)
+    if isinstance(sprite, pygame.sprite.DirtySprite):  # It is drawn again only if it says so.
+        sprite.dirty = sprite.dirty or 1

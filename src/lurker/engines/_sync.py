@@ -40,19 +40,17 @@ class Sprites:
         """A new dict of the enemies that have sprites."""
         return {enemy: sprite for enemy, sprite in self._made.items() if sprite is not None}
 
-    def follow(
-        self, world: World, hooks: Hooks, second_axis: int
-    ) -> Iterator[tuple[Any, list[float], float]]:
+    def follow(self, world: World, hooks: Hooks) -> Iterator[tuple[Any, list[float], float]]:
         """Make, remove and animate sprites, and give each with its position and its angle.
 
-        The angle is in degrees, from +x towards +y, or in 3D towards ``second_axis``.
+        The angle is in degrees, from +x towards +y, or where y is up towards +z.
         """
         for name in ("make", "animate", "remove"):
             if not callable(hook := getattr(hooks, name)) and (name, hook) != ("animate", None):
                 raise BadValueError(f"{name} must be a function, not {reprlib.repr(hook)}.")
         # All is read first, since the hooks may spawn and despawn.
         enemies, positions, facings = world.enemies, world.positions, world.facings
-        across = facings[:, min(second_axis, facings.shape[1] - 1)]
+        across = facings[:, 2 if world.level.up == "y" else 1]
         angles = np.degrees(np.arctan2(across, facings[:, 0])).tolist()
         if enemies != list(self._made):
             self._match(enemies, hooks)

@@ -169,7 +169,7 @@ def sync(
 
     sprites = sprites_of(sprite_list)
     hooks = Hooks(make, add, animate, remove or methodcaller("kill"))
-    for sprite, (x, y), angle in sprites.follow(world, hooks, 1):
+    for sprite, (x, y), angle in sprites.follow(world, hooks):
         sprite.position = (x, y + sprite.height / 2 if side_view else y)
         if extra is not None:
             sprite.angle = 90 - angle + extra

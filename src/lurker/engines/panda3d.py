@@ -18,7 +18,7 @@ from lurker.debug import DEFAULT_LAYERS, Shape
 from lurker.engines._batch import batched
 from lurker.engines._heading import on_ground
 from lurker.engines._panda_levels import Survey, marker_of, nodes_of
-from lurker.engines._panda_nodes import nodes_under, placed
+from lurker.engines._panda_nodes import nodes_under, placed, stand_up
 from lurker.engines._panda_overlay import Plane, checked_plane, show, show_layers
 from lurker.engines._sync import Hooks, checked_sprite, extra_turn, is_side_view
 from lurker.geometry._frame import PointLike
@@ -109,9 +109,11 @@ def sync(
         return made
 
     hooks = Hooks(make, add, animate, remove or _remove)
-    for node, angle in placed(nodes.follow(world, hooks, 1), plane):
+    for node, angle in placed(nodes.follow(world, hooks), plane):
         if extra is not None and upright:
             node.set_r(90 - angle + extra)
+        elif extra is not None and world.level.up == "y":
+            stand_up(node, "y", angle, extra)
         elif extra is not None:
             node.set_h(angle - 90 + extra)
     return nodes.by_enemy

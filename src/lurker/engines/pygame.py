@@ -21,7 +21,7 @@ from lurker.debug._layers import checked_layers, level_of, shapes_in
 from lurker.engines._flat_levels import box, each_of, flat_level
 from lurker.engines._heading import on_ground
 from lurker.engines._pygame_painter import paint
-from lurker.engines._pygame_sprites import as_sprite, turn_image
+from lurker.engines._pygame_sprites import as_sprite, place, turn_image
 from lurker.engines._pygame_tiles import paint_level
 from lurker.engines._sync import Hooks, extra_turn, is_side_view, sprites_of
 from lurker.geometry._frame import Frame, PointLike
@@ -111,11 +111,10 @@ def sync(
         return sprite
 
     sprites, hooks = sprites_of(group), Hooks(make, add, animate, remove or methodcaller("kill"))
-    for sprite, (x, y), angle in sprites.follow(world, hooks, 1):
+    for sprite, (x, y), angle in sprites.follow(world, hooks):
         if extra is not None:
             turn_image(sprite, extra - angle)
-        pixel = (x * zoom - left, y * zoom - top)
-        setattr(sprite.rect, "midbottom" if side_view else "center", pixel)
+        place(sprite, "midbottom" if side_view else "center", (x * zoom - left, y * zoom - top))
     return sprites.by_enemy
 
 

@@ -18,7 +18,7 @@ from lurker.debug import DEFAULT_LAYERS, Shape
 from lurker.engines._batch import batched
 from lurker.engines._heading import on_ground
 from lurker.engines._panda_levels import Survey, nodes_of
-from lurker.engines._panda_nodes import nodes_under, placed
+from lurker.engines._panda_nodes import nodes_under, placed, stand_up
 from lurker.engines._panda_overlay import Plane, checked_plane, show, show_layers
 from lurker.engines._sync import Hooks, checked_sprite, extra_turn, is_side_view
 from lurker.geometry._frame import PointLike
@@ -116,8 +116,10 @@ def sync(
         return made
 
     hooks = Hooks(make, add, animate, remove or _destroy)
-    for entity, angle in placed(entities.follow(world, hooks, 2), plane):
-        if extra is not None:
+    for entity, angle in placed(entities.follow(world, hooks), plane):
+        if extra is not None and world.level.up == "z":
+            stand_up(entity, "z", angle, extra)
+        elif extra is not None:
             setattr(entity, "rotation_z" if flat else "rotation_y", 90 - angle + extra)
     return entities.by_enemy
 
