@@ -74,6 +74,34 @@ def test_a_charger_goes_round_a_wall_that_it_sees_over(named):
     assert {each.body for each in bumps} == {player}
 
 
+@pytest.mark.parametrize("named", [False, True])
+def test_a_charger_with_a_least_range_tries_another_side(named):
+    world = lurker.World(lurker.Level.from_polygons(box(0, 0, 40, 30)))
+    world.add_obstacle([(20, 11), (20.2, 19)], blocks="movement")
+    gore = {"min_range": 2, "reach": 7, "dash_speed": 14}
+    keys = {"attacks": {"gore": gore}} if named else {"attack": gore}
+    player = world.add_target((20.4, 15.9))  # against the fence, so no charge can run along that
+    world.spawn(lurker.Profile.preset("charger").replace(**keys), (14.5, 16.4), facing=(1, 0))
+    assert {each.victim for each in only(world.run(15), lurker.Hit)} == {player}
+
+
+def test_hugging_a_wall_does_not_keep_a_charger_off():
+    world = lurker.World(built_of(cuboid((0, 0, -1), (40, 30, 0))))
+    world.add_obstacle([(20, 11, 0), (20.2, 19, 0)], height=0.9)
+    world.add_target((20.37, 14.8, 0))
+    world.spawn("charger", (17.5, 16.7, 0), facing=(1, 0, 0))
+    assert only(world.run(15), lurker.Hit)
+
+
+def test_a_lobber_with_a_least_range_goes_round_a_wall_that_it_only_sees_over():
+    floor, wall = cuboid((0, 0, -1), (40, 30, 0)), cuboid((20, 9, 0), (20.1, 21, 1.3))
+    world = lurker.World(built_of(floor, wall))
+    lob = {"min_range": 4, "reach": 10, "projectile_speed": 12, "projectile_gravity": 9.8}
+    world.add_target((22.5, 15, 0))
+    world.spawn(lurker.Profile.preset("guard").replace(attack=lob), (16, 15, 0), facing=(1, 0, 0))
+    assert only(world.run(25), lurker.Hit)
+
+
 def test_a_lobber_closes_in_on_a_target_too_high_for_its_throw():
     floor, tower = cuboid((0, 0, -1), (40, 12, 0)), cuboid((30, 5.7, 0), (30.6, 6.3, 5))
     world = lurker.World(built_of(floor, tower))

@@ -22,6 +22,7 @@ _REPLACE = 0.2  # seconds between looks at its place in a ring
 _REPLAN = 0.4  # seconds between choices of where to stand
 _DETOUR = 3.0  # metres longer than the straight line
 _STRIDE = 0.5  # metres between tests of the floor
+_SLACK = 1.0  # metres beyond an attack's least range that still count as no room to close in
 _RAGE = 1.4
 _RETRY = 0.05  # seconds; reach is known a few ticks late, so an attack can be refused
 
@@ -50,8 +51,11 @@ def _close_in(enemy: Enemy, run: Run) -> None:
     if gap is None:
         share = _RANGED_GAP if _is_ranged(attack) else _MELEE_GAP
         gap = attack.min_range + (attack.reach - attack.min_range) * share
-    if _can_be_foiled(attack) and systems_of(enemy).combat.must_close_in(entity_of(enemy), name):
-        gap = attack.min_range + _CLOSE_UP
+    if _can_be_foiled(attack):
+        if foiled := systems_of(enemy).combat.must_close_in(entity_of(enemy), name):
+            gap = attack.min_range + _CLOSE_UP
+        if _try_another_side(enemy, run, attack.min_range * metre, foiled):
+            return
     order = enemy.surround if profile.group.surround else enemy.pursue
     order(within=gap * metre)
     if (attack.ranged or attack.projectile_speed) and enemy.sees():
@@ -59,6 +63,28 @@ def _close_in(enemy: Enemy, run: Run) -> None:
     if attack.min_range and (memory := enemy.memory):
         radii = enemy.radius + (memory.target or enemy).radius
         _make_room(enemy, memory.position, attack.min_range * metre + radii)
+
+
+def _try_another_side(enemy: Enemy, run: Run, min_range: float, foiled: bool) -> bool:
+    """Foiled from as near as its attack allows, it walks round. Says whether it is doing so."""
+    memory, slack = enemy.memory, _SLACK * enemy.world.level.units_per_metre
+    centre = run.data.pop("circling", None)
+    if memory is None:
+        return False
+    here, there = enemy.position, memory.position
+    if centre is None or enemy.move_status != "moving" or math.dist(centre, there) > slack:
+        least = min_range + enemy.radius + (memory.target or enemy).radius
+        if not foiled or math.dist(here, there) > least + slack:
+            return False
+        drawn = (enemy.random_point(least + slack, least=least, around=there) for _ in range(3))
+        spot = min(filter(None, drawn), key=lambda each: math.dist(each, here), default=None)
+        if spot is None:
+            return False
+        centre = there
+        enemy.go_to(spot, run=True)
+        enemy.look_at(there)
+    run.data.update(circling=centre, across=True)
+    return True
 
 
 def _shoot_across(enemy: Enemy, run: Run, gap: float, reach: float) -> None:
