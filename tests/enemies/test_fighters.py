@@ -93,6 +93,21 @@ def test_hugging_a_wall_does_not_keep_a_charger_off():
     assert only(world.run(15), lurker.Hit)
 
 
+@pytest.mark.parametrize("kind", ["boss", "ogre"])
+@pytest.mark.parametrize(("half", "height"), [(2.3, 1), (0.4, 5), (0.6, 2.5)])
+def test_too_near_to_throw_at_a_perch_it_steps_back_and_throws(kind, half, height):
+    perch = cuboid((20 - half, 15 - half, 0), (20 + half, 15 + half, height))
+    world = lurker.World(built_of(cuboid((0, 0, -1), (40, 30, 0)), perch))
+    profile = lurker.Profile.preset("boss")
+    if kind == "ogre":
+        rock = {"min_range": 4, "reach": 14, "projectile_speed": 12, "cooldown": 3}
+        profile = lurker.Profile.preset("charger").replace(attacks={"bite": {}, "rock": rock})
+    world.add_target((20, 15, height))
+    world.spawn(profile, (15.5, 15, 0), facing=(1, 0, 0))
+    world.run(15)
+    assert len(only(world.run(20), lurker.Hit)) >= 3
+
+
 def test_a_lobber_with_a_least_range_goes_round_a_wall_that_it_only_sees_over():
     floor, wall = cuboid((0, 0, -1), (40, 30, 0)), cuboid((20, 9, 0), (20.1, 21, 1.3))
     world = lurker.World(built_of(floor, wall))

@@ -31,8 +31,12 @@ def _settings(enemy: Enemy, name: str | None) -> Attack:
     return enemy.profile.attack if name is None else enemy.profile.attacks[name]
 
 
+def _shoots(attack: Attack) -> bool:
+    return attack.ranged or attack.projectile_speed > 0
+
+
 def _is_ranged(attack: Attack) -> bool:
-    return attack.ranged or attack.projectile_speed > 0 or attack.dash_speed > 0
+    return _shoots(attack) or attack.dash_speed > 0
 
 
 def _can_be_foiled(attack: Attack) -> bool:
@@ -40,10 +44,19 @@ def _can_be_foiled(attack: Attack) -> bool:
     return bool(attack.dash_speed or (attack.projectile_speed and attack.projectile_gravity))
 
 
+def _usable_attack(enemy: Enemy) -> str | None:
+    """Its next attack, or one that shoots if there is no walking to the target, as on a perch."""
+    name, there = enemy.next_attack, enemy.last_known
+    shots = [key for key, each in enemy.profile.attacks.items() if _shoots(each)]
+    if not shots or name in shots or there is None or not enemy.sees() or enemy.can_reach(there):
+        return name
+    return systems_of(enemy).combat.next_attack(entity_of(enemy), shots) or name
+
+
 def _close_in(enemy: Enemy, run: Run) -> None:
     """Close to within the reach of the attack that it means to use next."""
     profile, metre = enemy.profile, enemy.world.level.units_per_metre
-    name = enemy.next_attack if profile.attacks else None
+    name = _usable_attack(enemy) if profile.attacks else None
     attack, gap = (
         profile.attack if name is None else profile.attacks[name],
         profile.movement.chase_gap,
@@ -58,11 +71,10 @@ def _close_in(enemy: Enemy, run: Run) -> None:
             return
     order = enemy.surround if profile.group.surround else enemy.pursue
     order(within=gap * metre)
-    if (attack.ranged or attack.projectile_speed) and enemy.sees():
+    if _shoots(attack) and enemy.sees():
         _shoot_across(enemy, run, gap * metre, attack.reach * metre)
     if attack.min_range and (memory := enemy.memory):
-        radii = enemy.radius + (memory.target or enemy).radius
-        _make_room(enemy, memory.position, attack.min_range * metre + radii)
+        _make_room(enemy, memory.position, attack.min_range)
 
 
 def _try_another_side(enemy: Enemy, run: Run, min_range: float, foiled: bool) -> bool:
@@ -107,7 +119,7 @@ def _shoot_across(enemy: Enemy, run: Run, gap: float, reach: float) -> None:
 
 def _make_room(enemy: Enemy, threat: Point, least: float) -> None:
     """Too near for the attack that is ready, and with no other to use, it steps back."""
-    if math.dist(enemy.position, threat) < least and enemy.attack_ready:
+    if systems_of(enemy).combat.remembered_gap(entity_of(enemy)) < least and enemy.attack_ready:
         step = _DETOUR * enemy.world.level.units_per_metre
         spots = filter(None, (enemy.random_point(step) for _ in range(4)))
         if spot := max(spots, key=lambda each: math.dist(each, threat), default=None):

@@ -33,9 +33,9 @@ class Line(NamedTuple):
     high: bool = False
 
 
-def gap_between(one: BodyState, other: BodyState) -> float:
-    """The gap between two bodies."""
-    (x, y, z), (far_x, far_y, far_z) = one.place(), other.place()
+def gap_between(one: BodyState, other: BodyState, at: Inner | None = None) -> float:
+    """The gap between two bodies, or what it would be with the other ``at`` a place."""
+    (x, y, z), (far_x, far_y, far_z) = one.place(), at or other.place()
     apart, radii = math.hypot(far_x - x, far_y - y), one.radius + other.radius
     return gap(apart, radii, far_z - z, one.height, other.height)
 

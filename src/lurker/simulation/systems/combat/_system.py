@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import AbstractContextManager
 
 from lurker._errors import BadValueError, suggest
@@ -124,17 +123,24 @@ class CombatSystem(System):
         moves = [] if enemy in self._swings else self.chosen(enemy, name)
         return bool([move for move in moves if self._reload(enemy, move)])
 
-    def next_attack(self, enemy: EnemyState) -> str | None:
-        """Of the attacks that are ready soonest, the one whose range is nearest to its target's."""
-        memory, tick = self._memories.recall(enemy), self._core.clock.tick
-        radii = enemy.radius + (self._memories.target(enemy) or enemy).radius
-        away = math.dist(enemy.place(), memory.place) - radii if memory else 0.0
+    def remembered_gap(self, enemy: EnemyState) -> float:
+        """The gap to where it believes its target to be, as the ranges of attacks measure it."""
+        memory, target = self._memories.recall(enemy), self._memories.target(enemy)
+        return gap_between(enemy, target or enemy, memory.place) if memory else 0.0
+
+    def next_attack(self, enemy: EnemyState, among: Container[str | None] = ()) -> str | None:
+        """Of the attacks that are ready soonest, the one whose range is nearest to its target's.
+
+        With ``among``, it keeps to those names.
+        """
+        away, tick = self.remembered_gap(enemy), self._core.clock.tick
 
         def wait_and_walk(move: Move) -> tuple[int, float]:
             walk = max(away - move.reach, move.settings.min_range - away, 0.0)
             return max(self._readiness.ready_at(enemy, move), tick), walk
 
         moves = [move for move in self.chosen(enemy, None) if is_unlocked(enemy, move)]
+        moves = [move for move in moves if move.name in among] if among else moves
         return min(moves, key=wait_and_walk).name if moves else None
 
     def refusal(self, enemy: EnemyState, victim: BodyState, move: Move) -> str | None:
