@@ -7,7 +7,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
+from lurker.geometry._frame import Inner
 from lurker.navigation.crowd import Signal
 from lurker.simulation.core._archetype import Archetype
 from lurker.simulation.core._core import Core
@@ -25,10 +27,15 @@ _STOPS = (Signal.UNREACHABLE, Signal.BLOCKED)
 
 
 class _Opening(NamedTuple):
-    """Who is opening a door, and the tick in which it will have."""
+    """Who is opening a door, and the tick in which it will have.
+
+    Attributes:
+        spot: Where it stands, if it came by no route, as at a lift's gate.
+    """
 
     enemy: EnemyState
     done_at: int
+    spot: Inner | None = None
 
 
 class DoorSystem(System):
@@ -62,6 +69,25 @@ class DoorSystem(System):
             else:
                 yield each
 
+    def knock(self, enemy: EnemyState, beyond: Inner) -> bool:
+        """Have one who is off its mesh open a door before a place. False if it is out of reach."""
+        if not self._routing.opens[enemy.slot] or enemy.stunned():
+            return True
+        here, clock = enemy.place(), self._core.clock
+        way = shapely.LineString([here[:2], beyond[:2]])
+        for _, door in sorted(self._routing.shut.items()):
+            prism = door.prism
+            level = prism.bottom < here[2] + enemy.height and here[2] < prism.top
+            if not level or enemy.profile.name not in door.opened_by or door in self._openings:
+                continue
+            outline = shapely.Polygon(prism.footprint)
+            if outline.distance(way) <= enemy.radius:
+                if outline.distance(shapely.Point(here[:2])) > enemy.radius + _OVER_HEADS:
+                    return False
+                done_at = clock.tick + clock.ticks(door.open_time)
+                self._openings[door] = _Opening(enemy, done_at, here)
+        return True
+
     def prepare(self, archetype: Archetype) -> None:
         self._survey()
 
@@ -73,8 +99,8 @@ class DoorSystem(System):
         if not self._openings:
             return
         for door in sorted(self._openings, key=lambda each: each.id):
-            enemy, done_at = self._openings[door]
-            if not self._is_at_work(enemy, door):
+            enemy, done_at, spot = self._openings[door]
+            if not self._is_at_work(enemy, door, spot):
                 self._let_go(door)
             elif tick >= done_at:
                 door.open = True
@@ -124,7 +150,8 @@ class DoorSystem(System):
         if self._openings:
             out.meta["door_openings"] = [
                 {"door": door.id, "enemy": enemy.id, "done_at": done_at}
-                for door, (enemy, done_at) in sorted(
+                | ({"spot": spot} if spot else {})
+                for door, (enemy, done_at, spot) in sorted(
                     self._openings.items(), key=lambda it: it[0].id
                 )
             ]
@@ -138,7 +165,9 @@ class DoorSystem(System):
     def load(self, saved: Reader) -> None:
         for each in saved.meta.get("door_openings", ()):
             enemy = self._core.roster.enemies[each["enemy"]]
-            self._openings[self._routing.shut[each["door"]]] = _Opening(enemy, int(each["done_at"]))
+            spot = inner(each["spot"]) if "spot" in each else None
+            opening = _Opening(enemy, int(each["done_at"]), spot)
+            self._openings[self._routing.shut[each["door"]]] = opening
 
     def load_body(self, body: BodyState, data: Meta, saved: Reader) -> None:
         if isinstance(body, EnemyState) and (door := data.get("door")):
@@ -166,10 +195,13 @@ class DoorSystem(System):
             self._movement.turn_to(enemy, (x, y, 0.0))
         return door in self._openings
 
-    def _is_at_work(self, enemy: EnemyState, door: DoorState) -> bool:
+    def _is_at_work(self, enemy: EnemyState, door: DoorState, spot: Inner | None = None) -> bool:
         """Whether an enemy still means to go through a door, and can reach it."""
         errand, travel = self._errands.get(enemy), self._movement.travels[enemy]
-        if errand is None or errand.door is not door or enemy.profile.name not in door.opened_by:
+        knocked = spot is not None
+        if not knocked and errand and errand.door is door:
+            spot = errand.spot
+        if spot is None or enemy.profile.name not in door.opened_by:
             return False
         if (
             enemy.stunned()
@@ -177,7 +209,13 @@ class DoorSystem(System):
             or travel.mover is not self._movement.walking
         ):
             return False
-        return math.dist(enemy.place(), errand.spot) <= enemy.radius + _OVER_HEADS
+        if (
+            knocked
+            and (off_floor := self._movement.walking.off_floor)
+            and enemy in off_floor.aloft()
+        ):
+            return True  # Its lift may never rest for as long as the door takes.
+        return math.dist(enemy.place(), spot) <= enemy.radius + _OVER_HEADS
 
     def _let_go(self, door: DoorState) -> None:
         """End any opening of a door. Those who stood waiting set off, for another to take over."""

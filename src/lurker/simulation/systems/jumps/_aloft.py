@@ -56,16 +56,18 @@ class Aloft:
         """A door or an obstacle may have changed."""
         self._solids = None
 
-    def depth_under(self, point: Inner, above: float, below: float) -> float:
+    def depth_under(
+        self, point: Inner, above: float, below: float, mask: int = IMPASSABLE
+    ) -> float:
         """How far under a point the first surface is, looking from above it. Else infinity."""
         x, y, z = point
-        hit = self.terrain.collision.cast((x, y, z + above), (x, y, z - below), IMPASSABLE)
+        hit = self.terrain.collision.cast((x, y, z + above), (x, y, z - below), mask)
         return math.inf if hit is None else hit.share * (above + below) - above
 
-    def in_view(self, a: Inner, b: Inner, height: float) -> bool:
+    def in_view(self, a: Inner, b: Inner, height: float, mask: int = IMPASSABLE) -> bool:
         """Whether the line between two points, raised by a height, is clear."""
         ends = ((x, y, z + height) for x, y, z in (a, b))
-        return self.terrain.collision.is_clear(next(ends), next(ends), IMPASSABLE)
+        return self.terrain.collision.is_clear(next(ends), next(ends), mask)
 
     def stride(self, enemy: EnemyState) -> float:
         """The speed of its steps while it is off its mesh."""

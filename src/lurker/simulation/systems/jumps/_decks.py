@@ -35,8 +35,7 @@ KEY_SHIFT = 32
 
 _THINNEST, _SOLES = 0.1, 0.02  # metres under its top, between which it stops rays
 _PAUSE = 1.5  # seconds at each end of a track
-_OUTREACH, _GANGWAY = 0.6, 0.7  # metres from its edge: where floor is sought, and is in reach
-_SIDE_SPACING, _MOST_ON_A_SIDE = 2.0, 4
+_GANGWAY = 0.7  # metres from its edge, within which floor is in reach
 _WORTH_A_WAIT = 8.0  # metres. A ride must save more than this, and half its own length.
 
 
@@ -95,13 +94,16 @@ class DeckState(FixtureState):
 
     def run_on(self, seconds: float) -> None:
         """Go on along its own track, if it has one."""
-        if self.by_game or not self.speed or self.end == self.start:
-            return
-        trip = math.dist(self.start, self.end) * self.space.frame.units_per_metre / self.speed
-        self.phase = (self.phase + seconds) % (2 * (trip + _PAUSE))
-        back, time = divmod(self.phase, trip + _PAUSE)
-        share = max(time - _PAUSE, 0.0) / trip
-        self.last, self.top = self.top, between(self.start, self.end, 1 - share if back else share)
+        if self._runs_itself():
+            self.last, (self.phase, self.top) = self.top, self._in(seconds)
+
+    def is_leaving(self, dock: Inner, seconds: float) -> bool:
+        """Whether it rests at a dock on each trip, and will be gone from there in so long."""
+        if not self._runs_itself() or not any(
+            self.is_at(dock, top=end) for end in (self.start, self.end)
+        ):
+            return False
+        return not self.is_at(dock, top=self._in(min(seconds, _PAUSE / 2))[1])
 
     def covers(self, point: Inner, top: Inner | None = None) -> bool:
         """Whether a point is over or under it."""
@@ -112,19 +114,22 @@ class DeckState(FixtureState):
         """Whether feet at a point are on it."""
         return abs(point[2] - (top or self.top)[2]) <= STEP and self.covers(point, top)
 
-    def is_at(self, dock: Inner, margin: float = 0.0) -> bool:
+    def is_at(self, dock: Inner, margin: float = 0.0, top: Inner | None = None) -> bool:
         """Whether a body can step between it and a dock, or a place ``margin`` behind one."""
-        x, y, z = minus(dock, self.top)
+        x, y, z = minus(dock, top or self.top)
         return abs(z) <= STEP and self.shape.distance(shapely.Point(x, y)) <= _GANGWAY + margin
 
-    def surroundings(self, top: Inner) -> Iterator[Inner]:
-        """Points just beyond its edges, at which there may be floor."""
-        for a, b in itertools.pairwise(shapely.orient_polygons(self.shape).exterior.coords):
-            x, y, length = b[0] - a[0], b[1] - a[1], math.dist(a, b)
-            count = min(math.ceil(length / _SIDE_SPACING), _MOST_ON_A_SIDE)
-            for share in ((index + 0.5) / count for index in range(count)):
-                out = _OUTREACH / length
-                yield plus(top, (a[0] + x * share + y * out, a[1] + y * share - x * out, 0.0))
+    def sides(self, top: Inner) -> Iterator[tuple[Inner, Inner]]:
+        """The ends of each of its edges, anticlockwise, when it is at a place."""
+        ring = shapely.orient_polygons(self.shape).exterior.coords
+        corners = (plus(top, (x, y, 0.0)) for x, y in ring)
+        return ((a, b) for a, b in itertools.pairwise(corners) if a != b)
+
+    def seat_facing(self, dock: Inner, radius: float) -> Inner:
+        """The place to stand that is nearest to a dock, from its `top`."""
+        room = self.shape.buffer(-0.9 * radius) or self.shape.representative_point()
+        x, y = shapely.shortest_line(room, shapely.Point(minus(dock, self.top)[:2])).coords[0]
+        return x, y, 0.0
 
     def seats(self, radius: float) -> Iterable[Inner]:
         """Places for bodies to stand, from its `top`, the middle ones first."""
@@ -165,6 +170,17 @@ class DeckState(FixtureState):
     def snapshot(self) -> Facts:
         """It is drawn from the facts of each tick."""
         return {}
+
+    def _runs_itself(self) -> bool:
+        return not self.by_game and self.speed > 0 and self.end != self.start
+
+    def _in(self, seconds: float) -> tuple[float, Inner]:
+        """Its `phase` and its `top`, so much later on its own track."""
+        trip = math.dist(self.start, self.end) * self.space.frame.units_per_metre / self.speed
+        phase = (self.phase + seconds) % (2 * (trip + _PAUSE))
+        back, time = divmod(phase, trip + _PAUSE)
+        share = max(time - _PAUSE, 0.0) / trip
+        return phase, between(self.start, self.end, 1 - share if back else share)
 
     def _keys(self) -> Iterator[int]:
         for first, second in itertools.combinations(range(len(self.docks)), 2):

@@ -14,13 +14,13 @@ from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation.crowd import Signal
 from lurker.simulation.core._entities import BodyState, EnemyState
 from lurker.simulation.systems.jumps._aloft import STILL, Aloft, between, minus, plus, towards
-from lurker.simulation.systems.jumps._decks import KEY_SHIFT, KIND, MOST_DOCKS, STEP, DeckState
+from lurker.simulation.systems.jumps._decks import KEY_SHIFT, KIND, STEP, DeckState
+from lurker.simulation.systems.jumps._docks import KNEE, LASTING, survey
 from lurker.simulation.systems.terrain._system import SNAP
 
 _SURVEY_EVERY = 0.1  # metres of a deck's travel
 _MOST_SURVEYS = 2000  # along one track
-_SAME_DOCK = 3.0  # metres of unbroken floor
-_ANKLE, _KNEE = 0.2, 0.7  # metres. A floor's own sill is stepped over, but no fixture is.
+_ANKLE = 0.2  # metres. No fixture is stepped over.
 _FIXTURES = DOOR | OBSTACLE | BARRIER
 _GIRTH = 0.8  # of its radius, by which a rider keeps off what is ahead
 _BEYOND_THE_LEVEL = 100.0  # metres
@@ -36,6 +36,7 @@ class Ride:
     Attributes:
         exit: The dock that its route goes to. With none, it was put on the deck or caught by it.
         landing: Where it is stepping off to, once it is.
+        via: Where it goes before its seat, to keep clear of a doorway's sides as it boards.
     """
 
     deck: DeckState
@@ -43,6 +44,7 @@ class Ride:
     seat: Inner
     exit: Inner | None = None
     landing: Inner | None = None
+    via: Inner | None = None
 
 
 class Rides:
@@ -58,7 +60,7 @@ class Rides:
         self._check_near(deck.end, "to")
         count = min(math.ceil(math.dist(deck.start, deck.end) / _SURVEY_EVERY), _MOST_SURVEYS)
         for share in (0.0, 1.0, *(index / count for index in range(1, count))):
-            self._survey(deck, between(deck.start, deck.end, share))
+            survey(self._aloft, deck, between(deck.start, deck.end, share))
         return self._aloft.terrain.add(deck)
 
     def put(self, deck: DeckState, position: Inner) -> None:
@@ -68,7 +70,7 @@ class Rides:
         deck.show(self._aloft.terrain.collision)
         if math.dist(deck.top, deck.surveyed) >= _SURVEY_EVERY:
             deck.surveyed = deck.top
-            if self._survey(deck, deck.top):
+            if survey(self._aloft, deck, deck.top):
                 self._aloft.terrain.update(deck)
 
     def lowest(self) -> float:
@@ -107,9 +109,19 @@ class Rides:
         deck = next(each for each in self.decks if each.id == key % (1 << KEY_SHIFT))
         here, (end, _) = enemy.place(), self._aloft.movement.crowd.crossing(enemy.slot)
         entry, exit = sorted(deck.docks_of(key), key=lambda dock: math.dist(dock, here))
-        if not deck.is_at(entry) or (seat := self._free_seat(enemy, deck)) is None:
+        if not deck.is_at(entry):
             return False
-        self._aloft.begin(enemy, Ride(deck, minus(here, deck.top), seat, exit))
+        front = plus(deck.top, deck.seat_facing(entry, enemy.radius))
+        if (seat := self._free_seat(enemy, deck)) is None:
+            self._knock(enemy, front)
+            return False
+        way = math.dist(here, entry) + math.dist(entry, front)
+        if deck.is_leaving(entry, way / self._aloft.stride(enemy)):
+            return False
+        ride = Ride(deck, minus(here, deck.top), seat, exit)
+        if self._grazes(enemy, here, plus(deck.top, seat)):
+            ride.via = (*minus(entry, deck.top)[:2], ride.offset[2])
+        self._aloft.begin(enemy, ride)
         speed = deck.speed / self._core.frame.units_per_metre or self._aloft.stride(enemy)
         link = self._aloft.passing_link(here, end, KIND)
         self._aloft.start_link(enemy, link, end, duration=math.dist(here, end) / speed)
@@ -162,10 +174,12 @@ class Rides:
             here = (*here[:2], max(here[2], min(was[2] + step, ride.landing[2])))  # A step up.
         else:
             walks = enemy.alive and not enemy.stunned()
-            way, ride.offset = (
-                minus(ride.seat, ride.offset),
-                towards(ride.offset, ride.seat, step * walks),
-            )
+            aim = ride.via or ride.seat
+            way, ride.offset = minus(aim, ride.offset), towards(ride.offset, aim, step * walks)
+            if ride.via and ride.offset[:2] == aim[:2]:
+                spot = plus(ride.deck.top, aim)
+                aboard = ride.deck.covers(spot)
+                ride.via = None if aboard else ride.deck.seat_facing(spot, enemy.radius)
             here = plus(ride.deck.top, ride.offset)
             if here[2] < was[2] and not ride.deck.covers(here):  # It is still over the floor.
                 here = (*here[:2], was[2])
@@ -175,7 +189,7 @@ class Rides:
             if not ride.deck.bears(was):
                 return False
             ride.landing, ride.offset = None, minus(here, ride.deck.top)
-            ride.seat = ride.offset
+            ride.seat, ride.via = ride.offset, None
         if ride.landing is None and self._is_wedged(enemy, was, here):
             return False
         self._rows.move(enemy.slot, here, minus(here, was, self._core.clock.rate), way)
@@ -193,7 +207,17 @@ class Rides:
         z = max(a[2], b[2], (floor or a)[2])
         return any(
             self._enters((a[0], a[1], z + up), (x, y, z + up), layers)
-            for up, layers in ((_KNEE, IMPASSABLE), (_ANKLE, _FIXTURES))
+            for up, layers in ((KNEE, IMPASSABLE), (_ANKLE, _FIXTURES))
+        )
+
+    def _grazes(self, enemy: EnemyState, a: Inner, b: Inner) -> bool:
+        """Whether a walk would take its middle or either flank through a wall or an obstacle."""
+        if (span := math.dist(a[:2], b[:2])) == 0.0:
+            return False
+        x, y, _ = minus(b, a, _GIRTH * enemy.radius / span)
+        flanks = (STILL, (y, -x, 0.0), (-y, x, 0.0))
+        return not all(
+            self._aloft.in_view(plus(a, side), plus(b, side), KNEE, LASTING) for side in flanks
         )
 
     def _is_wedged(self, enemy: EnemyState, was: Inner, here: Inner) -> bool:
@@ -220,14 +244,14 @@ class Rides:
             deck.is_at(here, enemy.radius)
             and self.under(mesh, goal) is deck
             and deck.covers(towards(goal, here, within + _ON_THE_MESH))
-            and self._aloft.in_view(here, goal, _KNEE)
+            and self._aloft.in_view(here, goal, KNEE)
         )
 
     def _choose(self, enemy: EnemyState, ride: Ride, mesh: DynamicMesh, tick: int) -> None:
         """Step off at the right dock, or walk to a goal that is on the deck."""
         deck, dock, here = ride.deck, None, enemy.place()
         if ride.exit is not None:
-            dock = ride.exit if ride.offset == ride.seat else None
+            dock = ride.exit if ride.offset == ride.seat and ride.via is None else None
         elif not deck.covers(plus(deck.top, ride.offset)):
             return  # It is still stepping aboard.
         elif (order := self._rows.goal(enemy.slot)) is None:
@@ -242,8 +266,18 @@ class Rides:
             dock = min(deck.docks, key=lambda each: self._way_on(enemy, mesh, each, order[0]))
         if dock and deck.is_at(dock) and (found := mesh.place(dock, SNAP)):
             landing = mesh.slide(found[1], plus(found[1], self._place_in_line(ride, dock)))
-            ways = (landing, found[1])
+            front = deck.seat_facing(dock, enemy.radius)
+            ways = [it for it in (landing, found[1]) if not self._grazes(enemy, here, it)]
+            if not ways and math.dist(ride.offset, front) < _ON_THE_MESH:
+                ways = [found[1]]  # It can line up no better.
             ride.landing = next((it for it in ways if not self._is_barred(enemy, here, it)), None)
+            if ride.landing is None and not (ways and self._knock(enemy, dock)):
+                ride.seat = front
+
+    def _knock(self, enemy: EnemyState, beyond: Inner) -> bool:
+        """Open a door before a place, if it may. False if it must first come nearer."""
+        doors = self._aloft.movement.walking.doors
+        return doors is None or doors.knock(enemy, beyond)
 
     def _place_in_line(self, ride: Ride, dock: Inner) -> Inner:
         """Where to land, from a dock. Those who step off together keep their formation."""
@@ -270,25 +304,6 @@ class Rides:
         return next(
             (it for it in free if not self._is_barred(enemy, here, plus(deck.top, it))), None
         )
-
-    def _survey(self, deck: DeckState, top: Inner) -> bool:
-        """Note the floors that a deck meets at a place. True if any is new."""
-        aloft, known = self._aloft, len(deck.docks)
-        for x, y, z in deck.surroundings(top):
-            depth = aloft.depth_under((x, y, z), STEP, STEP)
-            if depth == math.inf or len(deck.docks) == MOST_DOCKS:
-                continue
-            dock = (x, y, z - depth)
-            new = not any(self._is_one_dock(dock, other) for other in deck.docks)
-            if new and aloft.in_view(top, dock, _KNEE):
-                deck.docks.append(dock)
-        return len(deck.docks) > known
-
-    def _is_one_dock(self, a: Inner, b: Inner) -> bool:
-        if math.dist(a, b) > _SAME_DOCK or abs(a[2] - b[2]) > STEP:
-            return False
-        unbroken = self._aloft.depth_under(between(a, b, 0.5), STEP, STEP) < math.inf
-        return unbroken and self._aloft.in_view(a, b, _KNEE)
 
     def _check_near(self, point: Inner, name: str) -> None:
         if math.dist(point, np.clip(point, *self._core.geometry.box)) > _BEYOND_THE_LEVEL:

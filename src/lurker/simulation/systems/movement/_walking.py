@@ -51,6 +51,9 @@ class Doors(Protocol):
     def sift(self, news: Iterable[tuple[int, Signal, int]]) -> Iterable[tuple[int, Signal, int]]:
         """The crowd's signals that are to be passed on."""
 
+    def knock(self, enemy: EnemyState, beyond: Inner) -> bool:
+        """Have one who is off its mesh open a door before a place. False if it is out of reach."""
+
     def way(
         self,
         profile: Profile,
