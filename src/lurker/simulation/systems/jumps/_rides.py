@@ -120,7 +120,7 @@ class Rides:
             return False
         ride = Ride(deck, minus(here, deck.top), seat, exit)
         if self._grazes(enemy, here, plus(deck.top, seat)):
-            ride.via = (*minus(entry, deck.top)[:2], ride.offset[2])
+            ride.via = (*minus(entry, deck.top)[:2], 0.0)
         self._aloft.begin(enemy, ride)
         speed = deck.speed / self._core.frame.units_per_metre or self._aloft.stride(enemy)
         link = self._aloft.passing_link(here, end, KIND)
@@ -176,7 +176,7 @@ class Rides:
             walks = enemy.alive and not enemy.stunned()
             aim = ride.via or ride.seat
             way, ride.offset = minus(aim, ride.offset), towards(ride.offset, aim, step * walks)
-            if ride.via and ride.offset[:2] == aim[:2]:
+            if ride.via and math.dist(ride.offset[:2], aim[:2]) < step:
                 spot = plus(ride.deck.top, aim)
                 aboard = ride.deck.covers(spot)
                 ride.via = None if aboard else ride.deck.seat_facing(spot, enemy.radius)
