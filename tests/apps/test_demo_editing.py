@@ -48,3 +48,6 @@ def test_profiles_change_in_place_levels_restart_and_mistakes_change_nothing(tmp
     fresh = editing.poll(game, 1)
     assert [it.world.line_of_sight((2, 1.5), (9, 1.5)) for it in (game, fresh)] == [True, False]
     assert fresh.player.position == game.player.position
+    save("rooms.txt", ROWS.replace("#..........#\n##", "#.#........#\n##"), 6)
+    x, y = editing.poll(fresh, 1).player.position  # The new wall is where it stood.
+    assert 0.5 < max(abs(x - 2.5), abs(y - 3.5)) < 1

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, Protocol, TypeVar
@@ -92,8 +91,8 @@ def edited_game(game: Game, setting: Setting) -> Game:
     if (changes := _retuned(game.setting, setting)) is None:
         fresh = Game(setting)
         if game.outcome is None and fresh.level.up == game.level.up:
-            with contextlib.suppress(LurkerError):  # There may be no floor there now.
-                fresh.player.warp(game.player.position)
+            floor = fresh.level.navmesh(fresh.avatar.profile)  # A wall may stand there now.
+            fresh.player.warp(floor.nearest(game.player.position))
         return fresh
     core = core_of(game.world)
     for profile in changes.values():  # So that either all change, or none.
