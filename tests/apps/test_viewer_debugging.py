@@ -199,6 +199,13 @@ def test_cones_are_short_in_the_dark_and_lie_at_the_feet():
         assert np.abs(points[:, 2]).max() < 0.2
 
 
+def test_a_fliers_cone_lies_on_the_ground_and_not_across_the_sky():
+    world = lurker.World(lurker.Level.from_voxels(np.zeros((20, 20, 8), bool)))
+    assert world.spawn("drone", (10, 10, 3)).position[2] == pytest.approx(3)
+    points = np.asarray(debug.shapes(world, layers=["cones"])[0].points)
+    assert np.abs(points[:, 2]).max() < 0.2
+
+
 def test_a_directors_intensity_is_drawn_on_the_timeline(tmp_path):
     world = lurker.World(field())
     player = world.add_target((50, 50), health=100)

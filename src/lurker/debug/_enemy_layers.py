@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lurker._jit import Floats2
+from lurker.debug._flight_layers import ground_under
 from lurker.debug._ground import arc
 from lurker.debug._palette import AMBER, BLUE, GREEN, GREY, RED, WHITE, faded, state_colour
 from lurker.debug._scope import DrawnBody, DrawnEnemy, Scope
@@ -126,10 +127,10 @@ def states(scope: Scope) -> Iterator[Shape]:
 
 
 def _cone(scope: Scope, enemy: DrawnEnemy, reach: float) -> Floats2:
-    """It is cut at the height of the eye, and laid at the feet, out of a first-person view."""
+    """It is cut at the height of the eye, and laid on the ground, out of a first-person view."""
     _, angle, _, mask = enemy.facts["sight"]
     outline = scope.fan(enemy.eye, _gaze(scope, enemy), angle, reach, mask)
-    return scope.frame.points_out(scope.laid(outline, enemy.position))
+    return scope.frame.points_out(scope.laid(outline, ground_under(scope, enemy) or enemy.position))
 
 
 def _gaze(scope: Scope, enemy: DrawnEnemy) -> Point:

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from lurker.debug._palette import BLUE, TEAL, faded
-from lurker.debug._scope import Scope
+from lurker.debug._scope import DrawnEnemy, Scope
 from lurker.debug._shapes import Dot, Line, Shape
+from lurker.geometry._frame import Point
 from lurker.geometry._layers import IMPASSABLE
 from lurker.levels._level import geometry_of
 
@@ -20,12 +21,18 @@ _MOST_FLIERS = 16
 def altitudes(scope: Scope) -> Iterator[Shape]:
     """A plumb line from each flier to the ground, without which its height is hard to judge."""
     for enemy in scope.living:
-        if "flies" in enemy.facts and scope.collision is not None:
-            x, y, z = scope.frame.point_in(enemy.position, "position")
-            if hit := scope.collision.cast((x, y, z), (x, y, z - _LOOK_DOWN), IMPASSABLE):
-                ground = scope.frame.point_out(x, y, z - hit.share * _LOOK_DOWN)
-                yield Line((enemy.position, ground), faded(BLUE, 0.5))
-                yield Dot(ground, faded(BLUE, 0.5), size=4)
+        if ground := ground_under(scope, enemy):
+            yield Line((enemy.position, ground), faded(BLUE, 0.5))
+            yield Dot(ground, faded(BLUE, 0.5), size=4)
+
+
+def ground_under(scope: Scope, enemy: DrawnEnemy) -> Point | None:
+    """The ground beneath an enemy, if it is a flier and there is any."""
+    if "flies" not in enemy.facts or scope.collision is None:
+        return None
+    x, y, z = scope.frame.point_in(enemy.position, "position")
+    hit = scope.collision.cast((x, y, z), (x, y, z - _LOOK_DOWN), IMPASSABLE)
+    return scope.frame.point_out(x, y, z - hit.share * _LOOK_DOWN) if hit else None
 
 
 def airspace(scope: Scope) -> Iterator[Shape]:
