@@ -104,3 +104,16 @@ def test_nobody_boards_too_late_to_get_through_the_doorway():
         assert enemy.move_status == "arrived"
         assert not of_type(events, lurker.Landed)
         assert is_clear(walls, tracks)
+
+
+def test_one_who_is_stunned_in_the_doorway_is_left_behind():
+    world = world_of(*shaft(2.4, 5))
+    add_lift(world, 2.4)
+    enemy = world.spawn(WALKER, (6.5, 5, 0))
+    enemy.go_to((2, 5, 4))
+    run(world, [enemy], until=lambda: enemy.position[0] > 7.7)
+    enemy.stun(4)
+    tracks, _ = run(world, [enemy], 3.9, lambda: False)
+    assert tracks[:, 0, 2].max() < 0.3
+    run(world, [enemy], 30)
+    assert enemy.move_status == "arrived"

@@ -174,6 +174,8 @@ class Rides:
             here = (*here[:2], max(here[2], min(was[2] + step, ride.landing[2])))  # A step up.
         else:
             walks = enemy.alive and not enemy.stunned()
+            if not (walks or ride.deck.covers(plus(ride.deck.top, ride.offset))):
+                return False  # It was stopped as it boarded.
             aim = ride.via or ride.seat
             way, ride.offset = minus(aim, ride.offset), towards(ride.offset, aim, step * walks)
             if ride.via and math.dist(ride.offset[:2], aim[:2]) < step:
