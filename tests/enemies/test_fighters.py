@@ -108,6 +108,34 @@ def test_too_near_to_throw_at_a_perch_it_steps_back_and_throws(kind, half, heigh
     assert len(only(world.run(20), lurker.Hit)) >= 3
 
 
+def test_a_charger_gives_up_under_a_perch_and_comes_again_when_the_player_is_down():
+    world = lurker.World(
+        built_of(cuboid((0, 0, -1), (40, 30, 0)), cuboid((19, 14, 0), (21, 16, 3)))
+    )
+    player = world.add_target((19.2, 15, 3))
+    charger = world.spawn("charger", (9, 15, 0), facing=(1, 0, 0))
+    assert not only(world.run(5), lurker.AttackStarted)
+    assert charger.position[0] > 14
+    world.run(25)
+    assert charger.position == pytest.approx((9, 15, 0), abs=0.6)
+    assert not only(world.run(10), lurker.StateChanged)
+    player.warp((16, 15, 0))
+    assert only(world.run(6), lurker.Hit)
+
+
+def test_a_warp_ends_a_charge():
+    world = lurker.World(built_of(cuboid((0, 0, -1), (40, 30, 0))))
+    world.add_target((16, 15, 0))
+    charger = world.spawn("charger", (9, 15, 0), facing=(1, 0, 0))
+    while charger.activity != "dash" and world.time < 10:
+        world.step(1 / 60)
+    assert charger.activity == "dash"
+    charger.warp((5, 28, 0))
+    world.run(0.1)
+    assert charger.activity != "dash"
+    assert charger.position == pytest.approx((5, 28, 0), abs=0.3)
+
+
 def test_a_lobber_with_a_least_range_goes_round_a_wall_that_it_only_sees_over():
     floor, wall = cuboid((0, 0, -1), (40, 30, 0)), cuboid((20, 9, 0), (20.1, 21, 1.3))
     world = lurker.World(built_of(floor, wall))

@@ -182,8 +182,24 @@ _strafing = state("attack", parallel(keep_range(5, 9), open_fire), because=_SEEN
 drone = selector(repeat(selector(sequence(sees_target, _strafing), track_down)), _at_its_post)
 """An `archer` that keeps 5 to 9 m away. That it flies is in its profile."""
 
-charger = selector(hunt, _at_its_post)
-"""`hunt`, or keep its post. The charge is its profile's attack."""
+_PATIENCE = 8.0  # seconds
+
+
+@condition(poll=1.0, name="has_not_given_up")
+def _has_not_given_up(enemy: Enemy) -> bool:
+    """False once it has long had neither a way to its target nor an attack on it, as by a perch."""
+    board, now, spot = enemy.blackboard, enemy.world.time, enemy.last_known
+    if spot and not (enemy.attacking or enemy.can_attack() or enemy.can_reach(spot)):
+        return bool(now - board.setdefault("foiled_since", now) < _PATIENCE)
+    board.pop("foiled_since", None)
+    return True
+
+
+charger = selector(sequence(_has_not_given_up, hunt), _at_its_post)
+"""`hunt`, or keep its post, to which it goes back if it cannot get at its target.
+
+The charge is its profile's attack.
+"""
 
 _calm = condition(lambda enemy: "enraged" not in enemy.blackboard, poll=False, name="calm")
 

@@ -279,10 +279,11 @@ class Enemy(Body):
 
     @recorded
     def warp(self, p: PointLike) -> None:
-        """Put it at once on the floor nearest a point. It keeps its order."""
+        """Put it at once on the floor nearest a point. It keeps any order but a dash."""
         self._state.need_in_play()
         mover, name = self._mover(), "The warp's point"
         place = mover.snap(self._state.archetype, self._core.frame.point_in(p, name), name)
+        self._systems.dash.cut_short(self._state)
         self._systems.movement.warp(self._state, place)
 
     @recorded

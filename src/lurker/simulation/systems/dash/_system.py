@@ -73,15 +73,22 @@ class DashSystem(System):
         start = enemy.place()
         east, north, _ = moved(victim.place(), start, -1.0)
         apart = math.hypot(east, north)
-        if (stride := apart - enemy.radius - victim.radius) <= 0.0:
-            return True
-        direction = east / apart, north / apart, 0.0
-        end = self._slide(enemy, start, direction, stride)
-        return self._miss(enemy, end, moved(start, direction, stride)) is None
+        end = start
+        if (stride := apart - enemy.radius - victim.radius) > 0.0:
+            direction = east / apart, north / apart, 0.0
+            end = self._slide(enemy, start, direction, stride)
+            if self._miss(enemy, end, moved(start, direction, stride)) is not None:
+                return False
+        return -victim.height <= victim.place()[2] - end[2] <= enemy.height
 
     def dashing(self, enemy: EnemyState) -> bool:
         """Whether it is dashing."""
         return enemy in self._dashes
+
+    def cut_short(self, enemy: EnemyState) -> None:
+        """End its dash, if it is dashing."""
+        if enemy in self._dashes:
+            self._end(enemy, Status.BLOCKED)
 
     def dashers(self) -> Iterable[EnemyState]:
         """Those that are dashing."""
@@ -110,8 +117,7 @@ class DashSystem(System):
                     continue
                 if self._movement.crowd.is_on_link(enemy.slot):  # It falls, or is carried.
                     self._skids.pop(enemy, None)
-                    if enemy in self._dashes:
-                        self._end(enemy, Status.BLOCKED)
+                    self.cut_short(enemy)
                 elif enemy in self._skids:
                     self._skid(enemy)
                 elif enemy in self._dashes:
