@@ -33,7 +33,7 @@ class Game:
         self._site = SITES[site](self._chance, size)
         self._rate = tick_rate or self._chance.choice([30, 60, 60, 60])
         self.world = lurker.World(self._site.level, seed=seed, tick_rate=self._rate)
-        self._referees = [Referee(self._site, self.world)]
+        self._referees = [Referee(self._site, self.world, self._rate)]
         self.enemy_seconds, self.made, self.seen = 0.0, collections.Counter(), collections.Counter()
 
     def play(self, seconds):

@@ -24,8 +24,8 @@ _SHIN = 0.24  # metres above its feet: a point that is inside every body, and ov
 class Referee:
     """Follows the bodies and shots of one world. Each may leave only what it is already inside."""
 
-    def __init__(self, site, world):
-        self.site, self.world = site, world
+    def __init__(self, site, world, tick_rate=60):
+        self.site, self.world, self._tick_rate = site, world, tick_rate
         self.cells = None if site.cells is None else site.cells.copy()
         self.tops = {}  # the height of each obstacle that can be stood on, by id
         self._built = {}  # the number of the call that built each cell
@@ -152,8 +152,17 @@ class Referee:
                 lift = np.array([0.0, 0.0, _SHIN])
                 self.check(body, before[row] + lift, places[row] + lift, FLIERS, _HIGHEST_STEP)
             else:
-                self.check(body, before[row], places[row], self.mover_of(body))
+                self._check_walk(body, before[row], places[row])
         self._bodies, self._places, self._excused, self._aloft = bodies, places, set(), aloft
+
+    def _check_walk(self, body, start, end):
+        """In one tick an enemy may be evicted and then take a step, which its velocity tells."""
+        mover = self.mover_of(body)
+        if isinstance(body, lurker.Enemy) and self.crossed(start, end, mover):
+            via = end - np.array([*body.velocity, 0.0][:3]) / self._tick_rate
+            self.check(body, start, via, mover)
+            start = via
+        self.check(body, start, end, mover)
 
     def _check_box(self, enemy, start, end):
         """In a side view, a body's middle crosses nothing, and its box moves only to free space."""
