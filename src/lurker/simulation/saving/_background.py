@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import io
 import itertools
 import pickle
@@ -39,7 +40,7 @@ def save_in_background(core: Core, path: AnyPath) -> Future[None]:
     file = as_path(path).absolute()
     while _THREADS and (len(_THREADS) >= _MOST_WAITING or not _THREADS[0].is_alive()):
         _THREADS.popleft().join()
-    copy, outcome = _Copy(core), Future[None]()
+    copy, outcome = _copy_of(core), Future[None]()
     outcome.set_running_or_notify_cancel()
     before = _THREADS[-1] if _THREADS else None
     # It is no daemon, so Python waits for it before it exits.
@@ -49,6 +50,17 @@ def save_in_background(core: Core, path: AnyPath) -> Future[None]:
     thread.start()
     _THREADS.append(thread)
     return outcome
+
+
+def _copy_of(core: Core) -> _Copy:
+    """The collector rests meanwhile, since the copy makes many objects and no garbage."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _Copy(core)
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def wait_for_background_saves() -> None:
