@@ -100,6 +100,21 @@ def test_a_game_goes_the_same_way_whichever_unused_meshes_were_kept(tmp_path, se
         assert worlds[1].fingerprint() == world.fingerprint()
 
 
+def test_paths_for_a_size_with_no_body_follow_edits_on_one_mesh(tmp_path):
+    world, made = lurker.World(two_rooms()), set()
+    door = world.add_door(DOORWAY)
+    world.save(tmp_path / "before")
+    for turn in range(9):
+        door.open = bool(turn % 2)
+        assert world.path((2, 2), (18, 8), ZOMBIE).complete == door.open
+        made.update(systems_of(world).terrain.meshes)
+    assert len(made) == 1
+    world.save(tmp_path / "after")
+    assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
+    world.spawn(ZOMBIE, (2, 2))
+    assert made.isdisjoint(meshes(world))
+
+
 def test_random_sizes_share_meshes_and_keep_their_distance_from_walls():
     chance, world = random.Random(1), lurker.World(lurker.Level.from_grid(["." * 9]))
     for _ in range(100):

@@ -198,7 +198,7 @@ class Walking(Mover):
 
     def plan(self, profile: Profile, start: Inner, goal: Inner) -> Path:
         costs = self._costs(profile)
-        mesh = self._terrain.mesh_for(size_of(profile), leap=leap_of(profile))
+        mesh = self._terrain.meshes.to_ask(size_of(profile), leap_of(profile))
         way = self.doors.way(profile, mesh, costs, (start, goal)) if self.doors else None
         return _as_path(mesh, way) if way else mesh.path(start, goal, costs)
 

@@ -12,6 +12,7 @@ from lurker.simulation.core._core import Core
 from lurker.simulation.systems.terrain._sizes import shared_size
 
 _MOST_SPARE = 4
+_MOST_ASKED, _EDITS_UNASKED = 4, 256  # meshes, and edits after which one is not worth its upkeep
 
 
 class Meshes:
@@ -20,6 +21,9 @@ class Meshes:
     Only those are edited and saved. A mesh's polygon numbers depend on its history, so any other
     is kept only while it is as it would be made afresh. Then it makes no difference to a game
     whether it was kept.
+
+    The exception is one that serves only the game's own questions between steps. That follows
+    edits too, or each question after an edit would lay every edit afresh. No body ever gets it.
     """
 
     def __init__(self, core: Core, make: Callable[[NavMesh, Leap | None], DynamicMesh]) -> None:
@@ -29,6 +33,7 @@ class Meshes:
         self._by_size: dict[tuple[BodySize, Leap | None], DynamicMesh] = {}
         self._holders: dict[object, list[DynamicMesh]] = {}
         self._with_history: set[DynamicMesh] = set()
+        self._asked: dict[DynamicMesh, int] = {}  # the edits since each was last asked
 
     def __iter__(self) -> Iterator[DynamicMesh]:
         return iter(self._by_bake.values())
@@ -38,6 +43,28 @@ class Meshes:
 
     def get(self, size: BodySize, holder: object = None, leap: Leap | None = None) -> DynamicMesh:
         """The mesh for a size of body. An archetype that is being prepared holds it by itself."""
+        mesh = self._find(size, leap)
+        if self._asked.pop(mesh, None) is not None and mesh in self._with_history:
+            self.sweep()
+            mesh = self._find(size, leap)
+        if holder := holder or self._core.roster.preparing:
+            self.hold(holder, mesh)
+        return mesh
+
+    def to_ask(self, size: BodySize, leap: Leap | None) -> DynamicMesh:
+        """The mesh on which to answer a question about a size of body."""
+        if self._core.schedule.stepping:
+            return self.get(size, None, leap)
+        known = set(self._by_bake.values())
+        mesh = self._find(size, leap)
+        if self._asked.pop(mesh, None) is not None or mesh not in known:
+            self._asked[mesh] = 0
+            if len(self._asked) > _MOST_ASKED:
+                del self._asked[next(iter(self._asked))]
+                self.sweep()
+        return mesh
+
+    def _find(self, size: BodySize, leap: Leap | None) -> DynamicMesh:
         mesh = self._by_size.get((size, leap))
         if mesh is None:
             nav = self._core.geometry.navmesh(self.baked_size(size), quiet=True)
@@ -45,8 +72,6 @@ class Meshes:
                 self.sweep()
                 self._by_bake[nav, leap] = self._make(nav, leap)
             mesh = self._by_size[size, leap] = self._by_bake[nav, leap]
-        if holder := holder or self._core.roster.preparing:
-            self.hold(holder, mesh)
         return mesh
 
     def hold(self, holder: object, mesh: DynamicMesh) -> None:
@@ -75,7 +100,10 @@ class Meshes:
 
     def to_edit(self) -> list[DynamicMesh]:
         """The meshes that an edit must be applied to. The others are dropped."""
-        if len(self._with_history) < len(self._by_bake):
+        asked = len(self._asked)
+        if asked:
+            self._asked = {it: n + 1 for it, n in self._asked.items() if n < _EDITS_UNASKED}
+        if len(self._with_history) < len(self._by_bake) or len(self._asked) < asked:
             self._with_history.update(self._by_bake.values())
             self.sweep()
         return list(self._by_bake.values())
@@ -88,7 +116,7 @@ class Meshes:
         """Drop the unused meshes that have a history, and all but the newest few of the rest."""
         if self._core.roster.loading:
             return
-        used = self.in_use()
+        used = [*self.in_use(), *self._asked]
         unused = [mesh for mesh in self._by_bake.values() if mesh not in used]
         spare = [mesh for mesh in unused if mesh not in self._with_history][-_MOST_SPARE:]
         if dropped := set(unused).difference(spare):
