@@ -153,7 +153,8 @@ def test_the_layer_says_why_candidates_lost_and_asking_changes_nothing():
     ("make", "words"),
     [
         (lambda: Query(tactics.hidden_from()), "needs a generator"),
-        (lambda: Query(tactics.ring), "generators and criteria"),
+        (lambda: Query(tactics.ring), r"no bare function. Call it, as ring\(...\)"),
+        (lambda: Query(3), "generators and criteria"),
         (lambda: tactics.distance("threat"), "does nothing"),
         (lambda: tactics.distance("treat", most=1), "threat"),
         (lambda: tactics.light(score=(1, 1)), "two different"),
