@@ -1,6 +1,7 @@
 """After ``world.prepare``, a first use has nothing left to load."""
 
 import json
+import os
 
 import pytest
 from support import python
@@ -75,6 +76,7 @@ print(json.dumps(report))
 """
 
 
+@pytest.mark.skipif(os.environ.get("LURKER_NATIVE") == "1", reason="it counts what Numba loads")
 @pytest.mark.parametrize("kind", ["2D", "3D"])
 def test_a_first_use_loads_no_kernel_and_no_module(kind, tmp_path):
     done = python("-c", _FIRST_USES, kind, tmp_path / "game", env={"LURKER_NATIVE": "0"})
