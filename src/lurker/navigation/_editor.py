@@ -138,13 +138,11 @@ class Editor:
             "unused": np.array(self._unused, np.int32),
         }
         for name in _TABLES:
-            now = getattr(self.mesh, name)
-            before, differs = (
-                _enlarged(getattr(self.baked, name), len(now)),
-                np.zeros(len(now), bool),
-            )
+            now, before = getattr(self.mesh, name), getattr(self.baked, name)
+            differs, baked = np.zeros(len(now), bool), len(before)
             for field in _saved_fields(now):
-                differs |= now[field] != before[field]
+                differs[:baked] |= now[field][:baked] != before[field]
+                differs[baked:] |= now[field][baked:] != 0
             arrays[name] = rows = np.flatnonzero(differs).astype(np.int32)
             arrays |= {f"{name}.{field}": now[field][rows] for field in _saved_fields(now)}
         return arrays
