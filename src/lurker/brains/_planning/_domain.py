@@ -36,9 +36,9 @@ class Domain:
         wants = [self.facts.terms(each.wants, f"The goal {each.name!r} wants") for each in goals]
         self._operators = [each for at in range(len(steps)) for each in self._operators_of(at)]
         self.problems = tuple(Problem(terms, self._operators) for terms in wants)
-        self._costs = [0.0 if callable(each.cost) else each.cost for each in steps]
-        self._varying = sum(callable(each.cost) << at for at, each in enumerate(steps))
-        self._phrases = [_phrase(*each) for each in zip(steps, self._costs, strict=True)]
+        self.costs = tuple(0.0 if callable(each.cost) else each.cost for each in steps)
+        self.varying = sum(callable(each.cost) << at for at, each in enumerate(steps))
+        self._phrases = [_phrase(*each) for each in zip(steps, self.costs, strict=True)]
 
     def _operators_of(self, at: int) -> list[Operator]:
         step = self.steps[at]
@@ -55,7 +55,7 @@ class Domain:
         """One for each goal. This loads the kernel, which a brain that never runs does not need."""
         from lurker.brains._planning._search import Search
 
-        return tuple(Search(each, self._costs, self._limit) for each in self.problems)
+        return tuple(Search(each, self.costs, self._limit) for each in self.problems)
 
     def plan(
         self,
@@ -70,28 +70,31 @@ class Domain:
 
         Args:
             search: The goal's, from `searches`.
-            nodes: The steps' nodes, to blame for errors in their costs.
+            nodes: The goals' and then the steps' nodes, to blame for errors in costs.
             barred: The steps that have failed lately.
             refusal: Why the goal had no plan in the last think, if it had none.
         """
         goal, state, problem = old.goal, old.state, self.problems[old.goal]
         if refusal and (refusal.state, refusal.barred) == (state, barred):
             return refusal
-        varying, unusable = self._varying & problem.steps & ~barred, barred
-        costs = dict.fromkeys(members(barred), math.inf) if barred else {}
+        varying, unusable = self.varying & problem.steps & ~barred, barred
+        changes = dict.fromkeys(members(barred), math.inf) if barred else {}
         for step in members(varying) if varying else ():
             if instance.aborted:
                 raise Aborted
-            instance.current = nodes[step]
-            costs[step] = self.steps[step].cost_for(instance.agent)
-            unusable |= (costs[step] == math.inf) << step
+            instance.current = nodes[len(self.goals) + step]
+            changes[step] = self.steps[step].cost_for(instance.agent)
+            unusable |= (changes[step] == math.inf) << step
         if not (refusal and (refusal.state, refusal.barred) == (state, unusable)):
-            steps, cut_short = search.run(state, costs)
-            found = self._priced(old, steps, costs)
+            steps, cut_short = search.run(state, changes)
+            costs = self.costs
+            if changes:
+                costs = tuple(map(changes.get, range(len(costs)), costs))
+            found = Plan(goal, steps, costs, state, old.failed)
             if old.steps and _still_serves(old, problem):
-                kept = self._priced(old, old.steps, costs)
-                cost = sum(kept.costs)
-                if cost < math.inf and (not steps or cost <= sum(found.costs) * _SAME_COST):
+                kept = old._replace(costs=costs)
+                cost = sum(kept.prices())
+                if cost < math.inf and (not steps or cost <= sum(found.prices()) * _SAME_COST):
                     return kept
             if steps:
                 return found
@@ -100,11 +103,6 @@ class Domain:
         if unusable != barred and self.poll is not None:
             instance.poll_in(self.poll)  # Nothing else would tell when a cost has come down.
         return refusal
-
-    def _priced(self, old: Plan, steps: tuple[int, ...], costs: dict[int, float]) -> Plan:
-        usual = map(self._costs.__getitem__, steps)
-        prices = tuple(map(costs.get, steps, usual) if costs else usual)
-        return Plan(old.goal, steps, prices, old.state, old.failed)
 
     def _why_none(
         self, problem: Problem, state: int, failed: int, unusable: int, cut_short: bool
@@ -123,9 +121,9 @@ class Domain:
 
     def words(self, plan: Plan) -> str:
         """A plan's steps, each with its cost."""
-        if not self._varying:  # Every new step needs this for its reason, and formatting is slow.
+        if not self.varying:  # Every new step needs this for its reason, and formatting is slow.
             return ", ".join(map(self._phrases.__getitem__, plan.steps))
-        return ", ".join(map(_phrase, map(self.steps.__getitem__, plan.steps), plan.costs))
+        return ", ".join(map(_phrase, map(self.steps.__getitem__, plan.steps), plan.prices()))
 
     def links(self) -> list[tuple[int, int, str]]:
         """Each part that gives a fact to another, with that fact. Goals count first, then steps."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lurker._checks import text
@@ -12,9 +12,6 @@ from lurker.brains._conditions import BaseCondition, Condition
 from lurker.brains._instance import BrainInstance
 
 _MOST_SETS = 256
-
-Sensor = tuple[int, Callable[[BrainInstance], bool]]
-"""A fact's bit, and its condition's ``holds``."""
 
 
 class Milestone(BaseCondition):
@@ -94,6 +91,20 @@ def members(bits: int) -> Iterator[int]:
         bits ^= lowest
 
 
+class _Sensors(dict[int, tuple[tuple[int, BaseCondition], ...]]):
+    """For a bit set, each fact that can be asked, with its bit. The same few sets recur."""
+
+    def __init__(self, conditions: list[BaseCondition]) -> None:
+        self._conditions = conditions
+
+    def __missing__(self, bits: int) -> tuple[tuple[int, BaseCondition], ...]:
+        facts = ((1 << at, self._conditions[at]) for at in members(bits))
+        found = tuple((bit, fact) for bit, fact in facts if not isinstance(fact, Milestone))
+        if len(self) < _MOST_SETS:
+            self[bits] = found
+        return found
+
+
 class Facts:
     """Numbers the simple conditions that one planner's goals and steps mention.
 
@@ -106,15 +117,7 @@ class Facts:
         self.conditions: list[BaseCondition] = []
         self.milestones = 0
         self._numbers: dict[str, int] = {}
-        self._sensors: dict[int, tuple[Sensor, ...]] = {}
-
-    def sensors(self, bits: int) -> tuple[Sensor, ...]:
-        """How to ask each fact of a bit set. The same few sets come up in every think."""
-        if (found := self._sensors.get(bits)) is None:
-            found = tuple((1 << at, self.conditions[at].holds) for at in members(bits))
-            if len(self._sensors) < _MOST_SETS:
-                self._sensors[bits] = found
-        return found
+        self.sensors = _Sensors(self.conditions)
 
     def terms(self, condition: BaseCondition | None, where: str) -> tuple[Term, ...]:
         """The ways in which a condition can hold."""
@@ -154,17 +157,14 @@ class Facts:
 class Readings:
     """The facts as they stand at one moment. Each is asked once, and only when it is wanted."""
 
-    __slots__ = ("_instance", "_known", "_sensors", "_true")
+    _known = _true = 0
 
-    def __init__(self, facts: Facts, instance: BrainInstance) -> None:
-        self._sensors, self._instance = facts.sensors, instance
-        self._known, self._true = facts.milestones, 0
-
-    def read(self, wanted: int) -> int:
+    def read(self, facts: Facts, instance: BrainInstance, wanted: int) -> int:
         """Those of a bit set that are true. Milestones read as false."""
-        true, instance = self._true, self._instance
-        for bit, holds in self._sensors(wanted & ~self._known):
-            if holds(instance):
+        true = self._true
+        for bit, fact in facts.sensors[wanted & ~self._known]:
+            if fact.holds(instance):
                 true |= bit
-        self._known, self._true = self._known | wanted, true
+        self._known |= wanted
+        self._true = true
         return true & wanted

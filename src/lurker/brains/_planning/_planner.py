@@ -26,10 +26,7 @@ _HIGHEST_LIMIT = 5_000_000  # about half a gigabyte of scratch space
 class _Think:
     """The bit sets of the steps that have run, started and failed so far in one think."""
 
-    __slots__ = ("failed", "ran", "started")
-
-    def __init__(self) -> None:
-        self.ran = self.started = self.failed = 0
+    ran = started = failed = 0
 
 
 class Planner(BaseNode):
@@ -63,7 +60,7 @@ class Planner(BaseNode):
             held: Plan | None = instance.record_of[self.index]
             committed = held is not None and self._is_committed(instance, held)
             plan = held if held and committed else self._choose(instance, held, think)
-            if isinstance(plan, Status):
+            if not isinstance(plan, Plan):
                 return self._end(instance, held, plan)
             status = self._carry_out(instance, held, plan, think)
             if status is FAILURE:
@@ -79,7 +76,7 @@ class Planner(BaseNode):
         when, problem = domain.goals[plan.goal].when, domain.problems[plan.goal]
         if when is not None and not when.holds(instance):
             return True
-        sensed = Readings(domain.facts, instance).read(problem.facts)
+        sensed = Readings().read(domain.facts, instance, problem.facts)
         return not problem.allows(plan.steps[0], sensed | plan.state & domain.facts.milestones)
 
     def _running(self, instance: BrainInstance, held: Plan | None) -> BaseNode | None:
@@ -95,7 +92,7 @@ class Planner(BaseNode):
 
     def _choose(self, instance: BrainInstance, held: Plan | None, think: _Think) -> Plan | Status:
         """The plan for the highest goal that has one, or the status with which to end."""
-        readings, refusals = Readings(self._domain.facts, instance), []
+        readings, refusals = Readings(), []
         barred = think.failed | self._resting(instance) if instance.cooling else think.failed
         for goal in self._ranked(instance, held):
             pursued = held if held is not None and held.goal == goal else None
@@ -143,13 +140,13 @@ class Planner(BaseNode):
     ) -> Plan | Refusal | Status:
         """A plan for one goal, or why not. It is SUCCESS if the goal was pursued and is met."""
         domain = self._domain
-        spec, problem = domain.goals[goal], domain.problems[goal]
+        spec, problem, facts = domain.goals[goal], domain.problems[goal], domain.facts
         if spec.when is not None and not spec.when.holds(instance):
             return Refusal(goal, f"it counts only when {spec.when.label}")
-        milestones = 0 if held is None else held.state & domain.facts.milestones
-        if problem.is_met(readings.read(problem.wanted) | milestones):
+        milestones = 0 if held is None else held.state & facts.milestones
+        if problem.is_met(readings.read(facts, instance, problem.wanted) | milestones):
             return Refusal(goal, _MET) if held is None else SUCCESS
-        state = readings.read(problem.facts) | milestones
+        state = readings.read(facts, instance, problem.facts) | milestones
         if held is None:
             old = Plan(goal, (), (), state, 0)
         elif state == held.state and held.steps and not any(barred >> at & 1 for at in held.steps):
@@ -159,11 +156,10 @@ class Planner(BaseNode):
         barred = (barred | old.failed) & problem.steps
         refusals = instance.memos.get(self.index)
         earlier = next((it for it in refusals if it.goal == goal), None) if refusals else None
-        nodes = self.children[self._first_step :]
-        outcome = domain.plan(instance, self.searches[goal], nodes, old, barred, earlier)
+        outcome = domain.plan(instance, self.searches[goal], self.children, old, barred, earlier)
         if isinstance(outcome, Refusal):
             for step in members(old.failed):  # Or it would go round its failed steps for ever.
-                self._rest(instance, nodes[step])
+                self._rest(instance, self.children[self._first_step + step])
         return outcome
 
     def _carry_out(
@@ -229,7 +225,7 @@ class Planner(BaseNode):
         """The rest of a plan whose first step has succeeded. Its end forgives the failed steps."""
         state = self._domain.problems[plan.goal].after(plan.steps[0], plan.state)
         rest = plan.steps[1:]
-        return Plan(plan.goal, rest, plan.costs[1:], state, plan.failed if rest else 0)
+        return Plan(plan.goal, rest, plan.costs, state, plan.failed if rest else 0)
 
     def _rest(self, instance: BrainInstance, node: BaseNode) -> None:
         """Keep a step that has failed out of plans for a time."""
@@ -260,7 +256,7 @@ class Planner(BaseNode):
         lines = [self._words(each) for each in instance.memos.get(self.index, ())]
         if (plan := instance.record_of[self.index]) is not None:
             name, steps = self._domain.goals[plan.goal].name, self._domain.words(plan)
-            lines.append(f"plan for {name}: {steps}; {sum(plan.costs):.4g} in all")
+            lines.append(f"plan for {name}: {steps}; {sum(plan.prices()):.4g} in all")
         return lines
 
     def _words(self, refusal: Refusal) -> str:

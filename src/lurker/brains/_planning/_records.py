@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lurker.brains._planning._facts import members
@@ -12,23 +13,27 @@ class Plan(NamedTuple):
 
     Attributes:
         steps: Those still to do. The first is running, or about to.
-        costs: What each of those cost when the plan was made.
+        costs: What each step of the planner cost when the plan was made, by its number.
         state: The bit set of true facts from which the plan starts, milestones included.
         failed: The bit set of the steps that have failed in pursuit of this goal.
     """
 
     goal: int
     steps: tuple[int, ...]
-    costs: tuple[float, ...]
+    costs: Sequence[float] | Mapping[int, float]
     state: int
     failed: int
+
+    def prices(self) -> list[float]:
+        """The cost of each of its steps, in order."""
+        return [self.costs[step] for step in self.steps]
 
     def to_data(self) -> dict[str, Any]:
         """What a save stores."""
         return {
             "goal": self.goal,
             "steps": list(self.steps),
-            "costs": list(self.costs),
+            "costs": self.prices(),
             "facts": list(members(self.state)),
             "failed": list(members(self.failed)),
         }
@@ -40,7 +45,7 @@ class Plan(NamedTuple):
         return cls(
             _below(data["goal"], goals),
             tuple(_below(step, steps) for step, _ in pairs),
-            tuple(float(cost) for _, cost in pairs),
+            {step: float(cost) for step, cost in pairs},
             _bit_set(data["facts"], facts),
             _bit_set(data["failed"], steps),
         )
