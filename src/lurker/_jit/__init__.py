@@ -40,6 +40,7 @@ from lurker._jit._types import (
     dtype_of,
     grown,
     offset_of,
+    page_in,
     table,
     table2,
 )
@@ -89,6 +90,7 @@ __all__ = [
     "inline",
     "kernel",
     "offset_of",
+    "page_in",
     "prefetch",
     "prepare",
     "quads",

@@ -50,6 +50,8 @@ class Record:
     """
 
 
+_PAGE = 4096  # bytes, or a factor of the true size
+
 R = TypeVar("R", bound=Record)
 
 if TYPE_CHECKING:
@@ -136,6 +138,12 @@ def table(record: type[R], rows: int) -> Table[R]:
 def table2(record: type[R], rows: int, columns: int) -> Table2[R]:
     """A two-dimensional table of zeroed records."""
     return cast("Table2[R]", np.zeros((rows, columns), dtype_of(record)))
+
+
+def page_in(*arrays: NDArray[Any] | Table[Any] | Table2[Any]) -> None:
+    """Have the system supply the memory of scratch arrays now, since a first write can stall."""
+    for array in arrays:
+        np.frombuffer(cast(Any, array), np.uint8)[::_PAGE] |= 0
 
 
 def grown(array: A, rows: int) -> A:

@@ -7,7 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lurker._jit import I32, Floats2, Ints, Record, Table, helper, inline, kernel, table, unchecked
+from lurker._jit import (
+    I32,
+    Floats2,
+    Ints,
+    Record,
+    Table,
+    dtype_of,
+    helper,
+    inline,
+    kernel,
+    table,
+    unchecked,
+)
 from lurker.geometry._clipping import HalfPlane, box_of, clip, point_in_row
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec2, between, distance
@@ -23,7 +35,8 @@ from lurker.navigation._mesh import (
     span,
 )
 from lurker.senses._beams import point_at
-from lurker.senses.belief._patch import WAYS, Cell, Lattice, Patch, line_at
+from lurker.senses.belief._patch import WAYS, Cell, Chance, Lattice, Patch, line_at
+from lurker.senses.belief._reserve import Zeros
 
 _FINEST = 1.0  # metres
 _SQUARES_ACROSS = 64
@@ -266,34 +279,48 @@ def assemble(mesh: Mesh, scraps: _Scraps, count: int, pairs: Ints, patch: Patch)
         _cut_corners(patch, number)
 
 
-def patch_of(mesh: Mesh, centre: Inner, radius: float) -> Patch:
+class Bench(NamedTuple):
+    """Scratch for cutting. What an earlier cut left in it never affects a result."""
+
+    pieces: Table[_Piece]
+    strips: Table[_Strip]
+    pairs: Ints
+
+
+def new_bench(room: int = 2 * _MOST_CELLS) -> Bench:
+    """Room for so many pieces."""
+    return Bench(table(_Piece, room), table(_Strip, room), np.zeros(room, np.int32))
+
+
+def patch_of(mesh: Mesh, centre: Inner, radius: float, bench: Bench, zeros: Zeros) -> Patch:
     """The ground within a radius of a point, on every storey."""
-    step, room = max(_FINEST, 2 * radius / _SQUARES_ACROSS), 2 * _MOST_CELLS
+    step = max(_FINEST, 2 * radius / _SQUARES_ACROSS)
     corners = np.zeros((_OUTLINES * (int(mesh.polygons["count"].max()) + 8), 2))
     while True:
         half = math.ceil(radius / step) + 1
         x, y = ((round(part / step) - half + _SKEW) * step for part in centre[:2])
-        lattice, pairs = Lattice(x, y, step, 2 * half), np.zeros(room, np.int32)
+        lattice, pairs = Lattice(x, y, step, 2 * half), bench.pairs
         unseen = np.full(len(mesh.polygons), NONE, np.int32)
-        scraps = _Scraps(table(_Piece, room), table(_Strip, room), unseen, corners)
+        scraps = _Scraps(bench.pieces, bench.strips, unseen, corners)
         pieces, cells, paired = unchecked(cut)(mesh, lattice, scraps, pairs)
-        if pieces == NONE or paired == room:
-            room *= 4
+        if pieces == NONE or paired == len(pairs):
+            bench = new_bench(4 * len(pairs))
         elif cells > _MOST_CELLS and step < radius / 4:
             step *= 1.5
         else:
-            patch = empty_patch(lattice, cells)
+            patch = empty_patch(lattice, cells, zeros)
             unchecked(assemble)(mesh, scraps, pieces, pairs[:paired], patch)
             return patch
 
 
-def empty_patch(lattice: Lattice, cells: int) -> Patch:
+def empty_patch(lattice: Lattice, cells: int, zeros: Zeros = np.zeros) -> Patch:
     """Room for this many cells."""
     return Patch(
         lattice,
-        table(Cell, cells),
-        np.zeros((cells, 3)),
-        np.zeros((cells, WAYS), np.int32),
-        np.zeros((cells, WAYS), np.float32),
+        zeros((cells,), dtype_of(Cell)),
+        zeros((cells,), dtype_of(Chance)),
+        zeros((cells, 3), np.float64),
+        zeros((cells, WAYS), np.int32),
+        zeros((cells, WAYS), np.float32),
         np.full(lattice.side**2, NONE, np.int32),
     )

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lurker._jit import Floats, Floats2, Table, table, unchecked
+from lurker._jit import Floats, Floats2, Table, dtype_of, page_in, table, unchecked
 from lurker.geometry._collision_world import CollisionWorld
 from lurker.geometry._frame import Inner
 from lurker.geometry._layers import IMPASSABLE
@@ -21,8 +21,8 @@ from lurker.navigation._mesh import EVEN, NONE
 from lurker.senses._beams import beams, traced
 from lurker.senses._exposure import AwarenessParameters
 from lurker.senses._lookout import Sighting
-from lurker.senses.belief._cutting import assemble, cut, empty_patch, patch_of
-from lurker.senses.belief._patch import WAYS, Lattice, Limits, Patch, Routes
+from lurker.senses.belief._cutting import Bench, assemble, cut, empty_patch, new_bench, patch_of
+from lurker.senses.belief._patch import WAYS, Chance, Lattice, Limits, Patch, Routes
 from lurker.senses.belief._planning import (
     BEAMS,
     LOOKS_AT,
@@ -33,6 +33,7 @@ from lurker.senses.belief._planning import (
     choose,
     shortlist,
 )
+from lurker.senses.belief._reserve import Reserve, Zeros
 from lurker.senses.belief._wave import (
     Flow,
     Wave,
@@ -62,6 +63,8 @@ Arrays = dict[str, NDArray[Any]]
 _MARGIN = 0.15  # how far off centre a lead may be, as a share of the reach, before the patch moves
 _NO_HEADING = Vec2(0.0, 0.0)
 _CANDIDATES = 8
+_RESERVE = 2**21  # bytes: a map of the usual size, and some fifteen more of the same ground
+_USUAL_CELLS = 3000  # the desk is made for twice as many
 _NUMBERS = ("speed", "front", "left", "done")
 _ARRAYS = ("points", "ways", "lengths", "heads")
 # Work, in the ratio of the times that it takes: to cut ground, plan a wave, and copy a map.
@@ -78,25 +81,27 @@ class Lead(NamedTuple):
     trust: float
 
 
-def _routes(cells: int) -> Routes:
-    return Routes(np.full(cells, math.inf), np.zeros(cells, np.int32), np.zeros(cells, np.int32))
+def _routes(cells: int, zeros: Zeros = np.zeros) -> Routes:
+    routes = Routes(*(zeros((cells,), kind) for kind in (np.float64, np.int32, np.int32)))
+    routes.distances[:] = math.inf
+    return routes
 
 
-def _flows(cells: int) -> Table[Flow]:
-    flows = table(Flow, cells)
+def _flows(cells: int, zeros: Zeros = np.zeros) -> Table[Flow]:
+    flows: Table[Flow] = zeros((cells,), dtype_of(Flow))
     flows["favour"] = 1.0
     return flows
 
 
-def _with_own_cells(patch: Patch) -> Patch:
+def _with_own_chances(patch: Patch) -> Patch:
     """By bytes, since NumPy copies a table one field at a time."""
-    return patch._replace(cells=patch.cells.view(np.uint8).copy().view(patch.cells.dtype))
+    return patch._replace(chances=patch.chances.view(np.uint8).copy().view(patch.chances.dtype))
 
 
 def _arrays_of(patch: Patch, wave: Wave) -> Arrays:
     arrays: Arrays = {name: getattr(patch, name) for name in _ARRAYS}
     arrays |= {"distances": wave.routes.distances, "order": wave.routes.order}
-    for rows in (patch.cells, wave.flows):
+    for rows in (patch.chances, patch.cells, wave.flows):
         arrays |= {f"cell_{name}": rows[name] for name in rows.dtype.names}
     return arrays
 
@@ -110,14 +115,27 @@ class Workshop:
     Attributes:
         maps: Those in use, oldest first. Two of the same ground share all but their chances.
         work: What cutting and launching have cost, for a caller that keeps to a budget.
+        zeros: Makes the arrays that a map keeps.
     """
 
     def __init__(self, collision: CollisionWorld) -> None:
         self.collision = collision
         self.maps: dict[BeliefMap, None] = {}
         self.work = 0
+        self.zeros: Zeros = np.zeros
         self.found = np.zeros(_CANDIDATES, np.int32)
         self._desk = self._made(0)
+
+    @cached_property
+    def bench(self) -> Bench:
+        """The scratch for cutting."""
+        return new_bench()
+
+    def prepare(self) -> None:
+        """Take the memory for the first maps, so that a search need not do so in a frame."""
+        if self.zeros is np.zeros:
+            self.zeros = Reserve(_RESERVE).zeros
+            page_in(*self.bench, self.desk(_USUAL_CELLS).heap)
 
     def desk(self, cells: int) -> Desk:
         """Room for a map of this many cells."""
@@ -134,7 +152,7 @@ class Workshop:
 class BeliefMap:
     """It covers the ground within ``reach`` of the latest lead, and holds no polygon numbers.
 
-    Only ``patch.cells`` is ever written to once it is made, so the other arrays can be shared.
+    Only ``patch.chances`` is ever written to once it is made, so the other arrays can be shared.
 
     Attributes:
         origin: The cell and the heading that its wave set out from, if that was all its chance.
@@ -155,7 +173,7 @@ class BeliefMap:
     @property
     def chances(self) -> Floats:
         """For each cell."""
-        chances: Floats = self.patch.cells["settled"] + self.patch.cells["moving"]
+        chances: Floats = self.patch.chances["settled"] + self.patch.chances["moving"]
         return chances
 
     @property
@@ -178,7 +196,7 @@ class BeliefMap:
             self._adopt(self._cut(twin))
         if (start := self._cell_at(place)) == NONE:
             return True
-        cells, total = self._own().cells, float(self.chances.sum())
+        cells, total = self._own().chances, float(self.chances.sum())
         if total and lead.trust > 0.5:  # The target is here, and no longer on its way elsewhere.
             cells["settled"], cells["moving"] = self.chances, 0.0
         for name in ("settled", "moving") if total else ():
@@ -189,7 +207,7 @@ class BeliefMap:
         if twin and origin and twin.origin == origin:
             self._set_out(twin.wave, self.reach)
         else:
-            self._launch(_flows(len(cells)), self.reach, heading)
+            self._launch(_flows(len(cells), self._workshop.zeros), self.reach, heading)
         self.origin, self._speed = origin, lead.speed
         self.spread(lead.age)
         return True
@@ -240,7 +258,7 @@ class BeliefMap:
     def write_off(self, place: Inner, radius: float) -> None:
         """Give up on the ground round a place that a searcher could not get to."""
         near = np.linalg.norm(self.patch.points - place, axis=1) <= radius
-        cells = self._own().cells
+        cells = self._own().chances
         cells["settled"][near] = cells["moving"][near] = 0.0
 
     def to_data(self) -> tuple[dict[str, Any], Callable[[], Arrays]]:
@@ -264,7 +282,7 @@ class BeliefMap:
         self.wave, routes.distances[:] = Wave(routes, flows), arrays["distances"]
         for name in _ARRAYS:
             getattr(patch, name)[:] = arrays[name]
-        for rows in (patch.cells, flows):
+        for rows in (patch.chances, patch.cells, flows):
             for name in rows.dtype.names:
                 rows[name] = arrays[f"cell_{name}"]
         for name in _NUMBERS:
@@ -276,7 +294,7 @@ class BeliefMap:
     def _own(self) -> Patch:
         """Its patch, to be written to."""
         if self._lent:
-            self.patch, self._lent = _with_own_cells(self.patch), False
+            self.patch, self._lent = _with_own_chances(self.patch), False
         return self.patch
 
     def _twin_at(self, centre: Inner) -> BeliefMap | None:
@@ -290,11 +308,12 @@ class BeliefMap:
     def _cut(self, twin: BeliefMap | None) -> Patch:
         self._revision = self.ground.revision
         self._workshop.work += _COPY if twin else _CUT
+        workshop = self._workshop
         if twin is None:
-            return patch_of(self.ground.mesh, self.centre, (1 + _MARGIN) * self.reach)
-        patch = _with_own_cells(twin.patch)
-        patch.cells["settled"] = patch.cells["moving"] = 0.0
-        return patch
+            radius = (1 + _MARGIN) * self.reach
+            return patch_of(self.ground.mesh, self.centre, radius, workshop.bench, workshop.zeros)
+        chances = workshop.zeros((len(twin.patch.cells),), dtype_of(Chance))
+        return twin.patch._replace(chances=chances)
 
     def _adopt(self, patch: Patch) -> None:
         """Move its chances to other ground. It has no wave until the next launch."""
@@ -306,7 +325,8 @@ class BeliefMap:
 
     def _launch(self, flows: Table[Flow], reach: float, heading: Vec2) -> None:
         self._workshop.work += _LAUNCH
-        routes, heap = _routes(len(flows)), self._workshop.desk(len(flows)).heap
+        routes = _routes(len(flows), self._workshop.zeros)
+        heap = self._workshop.desk(len(flows)).heap
         limits = Limits(reach, math.inf, EVEN)
         count = unchecked(launch)(self.patch, Wave(routes, flows), heap, limits, heading)
         self._set_out(Wave(routes._replace(order=routes.order[:count]), flows), reach)

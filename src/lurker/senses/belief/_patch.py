@@ -41,10 +41,8 @@ class Lattice(NamedTuple):
 
 
 class Cell(Record):
-    """A piece of ground, and the chance that the target is on it."""
+    """A piece of ground."""
 
-    settled: float  # that it has stopped here
-    moving: float  # that it is here on its way to somewhere
     size: float
     square: I32
     next: I32  # another cell in the same square
@@ -52,11 +50,19 @@ class Cell(Record):
     area: I8
 
 
+class Chance(Record):
+    """The chance that the target is on a cell."""
+
+    settled: float  # that it has stopped here
+    moving: float  # that it is here on its way to somewhere
+
+
 class Patch(NamedTuple):
     """Cell c is at ``points[c]``, and leads to the first ``cells[c].ways`` of ``ways[c]``."""
 
     lattice: Lattice
     cells: Table[Cell]
+    chances: Table[Chance]
     points: Floats2
     ways: Ints2
     lengths: Singles2
@@ -123,7 +129,7 @@ def flood(patch: Patch, routes: Routes, heap: Table[Slot], limits: Limits) -> in
         routes.order[count] = cell
         count += 1
         here = patch.cells[cell]
-        covered += here.settled + here.moving
+        covered += patch.chances[cell].settled + patch.chances[cell].moving
         for way in range(here.ways):
             other, onward = patch.ways[cell, way], distance + patch.lengths[cell, way]
             if onward < routes.distances[other] and onward <= limits.distance:

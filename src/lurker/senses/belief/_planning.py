@@ -108,7 +108,7 @@ def _draw(patch: Patch, desk: Desk, reached: int, claims: Floats2, reach: float)
     total = 0.0
     for index in range(reached):
         cell = desk.routes.order[index]
-        chance = patch.cells[cell].settled + patch.cells[cell].moving
+        chance = patch.chances[cell].settled + patch.chances[cell].moving
         desk.weights[index] *= chance / (desk.routes.distances[cell] + _OVERHEAD)
         total += desk.weights[index]
     if total <= 0.0:

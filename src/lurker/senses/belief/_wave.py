@@ -61,7 +61,7 @@ def launch(patch: Patch, wave: Wave, heap: Table[Slot], limits: Limits, heading:
     """Plan a wave from wherever chance is moving. Returns how many cells it will reach."""
     routes, flows = wave
     for cell in range(len(patch.cells)):
-        routes.distances[cell] = 0.0 if patch.cells[cell].moving > 0.0 else math.inf
+        routes.distances[cell] = 0.0 if patch.chances[cell].moving > 0.0 else math.inf
         flows[cell].inflow = 0.0
     count = flood(patch, routes, heap, limits)
 
@@ -96,13 +96,13 @@ def advance(patch: Patch, wave: Wave, done: int, front: float) -> int:
     routes, flows = wave
     while done < len(routes.order) and routes.distances[routes.order[done]] <= front:
         cell = routes.order[done]
-        here, done = patch.cells[cell], done + 1
+        here, done = patch.chances[cell], done + 1
         each, here.moving = here.moving / flows[cell].demand, 0.0
         here.settled += each * flows[cell].want
-        for way in range(here.ways):
+        for way in range(patch.cells[cell].ways):
             other, slope = patch.ways[cell, way], _slope(patch, routes.distances, cell, way)
             if slope > 0.0:
-                patch.cells[other].moving += (
+                patch.chances[other].moving += (
                     each * flows[other].demand * slope / flows[other].inflow
                 )
     return done
@@ -113,7 +113,7 @@ def list_likely(patch: Patch, likely: Ints, points: Floats2) -> int:
     """Write the cells that are worth a look, and where they are, and count them."""
     count = 0
     for cell in range(len(patch.cells)):
-        if patch.cells[cell].settled + patch.cells[cell].moving > _WORTH_A_RAY:
+        if patch.chances[cell].settled + patch.chances[cell].moving > _WORTH_A_RAY:
             likely[count] = cell
             put_point(points, count, point_at(patch.points, cell))
             count += 1
@@ -130,21 +130,21 @@ def sweep(
     gains: Floats,
 ) -> None:
     """Clear what is in view, let what has settled creep, and make the chances add up to 1."""
-    cells = patch.cells
+    cells, chances = patch.cells, patch.chances
     for index in range(len(sightings)):
         sighting = sightings[index]
         enough = max(keenness[sighting.slot].suspicious, 1e-9)
         left = max(1.0 - sighting.rate * seconds / enough, _OVERLOOKED)
-        cells[likely[sighting.point]].settled *= left
-        cells[likely[sighting.point]].moving *= left
+        chances[likely[sighting.point]].settled *= left
+        chances[likely[sighting.point]].moving *= left
 
     total, creep = 0.0, _CREEP * seconds / 8.0
     for cell in range(len(cells)):
         gains[cell] = 0.0
     for cell in range(len(cells)):
         here = cells[cell]
-        total += here.settled + here.moving
-        density = creep * here.settled / here.size
+        total += chances[cell].settled + chances[cell].moving
+        density = creep * chances[cell].settled / here.size
         for way in range(here.ways if density > 0.0 else 0):
             other = patch.ways[cell, way]
             amount = density * min(here.size, cells[other].size)
@@ -153,10 +153,11 @@ def sweep(
 
     scale = 1.0 / total if total > 0.0 else 0.0
     for cell in range(len(cells)):
-        here = cells[cell]
-        here.settled, here.moving = (here.settled + gains[cell]) * scale, here.moving * scale
-        here.settled *= here.settled > _NEGLIGIBLE
-        here.moving *= here.moving > _NEGLIGIBLE
+        chance = chances[cell]
+        chance.settled = (chance.settled + gains[cell]) * scale
+        chance.moving *= scale
+        chance.settled *= chance.settled > _NEGLIGIBLE
+        chance.moving *= chance.moving > _NEGLIGIBLE
 
 
 @kernel
@@ -176,7 +177,7 @@ def carry_over(
             continue
         heir = found[0]
         if span(point_at(new.points, heir), point) <= 2.0 * new.lattice.step:
-            new.cells[heir].settled += old.cells[cell].settled
-            new.cells[heir].moving += old.cells[cell].moving
+            new.chances[heir].settled += old.chances[cell].settled
+            new.chances[heir].moving += old.chances[cell].moving
             passed = wave.routes.distances[cell] <= front
             flows[heir].favour = _DOUBLING_BACK if passed else wave.flows[cell].favour

@@ -166,6 +166,7 @@ class SearchSystem(System):
     def prepare(self, archetype: Archetype) -> None:
         if archetype.profile.search.belief:
             self._perception.lookout()
+            self._workshop.prepare()
             self._mesh_of(archetype.profile)
 
     def react(self, tick: int) -> None:
