@@ -98,6 +98,9 @@ def _alerts() -> Figures:
         world = _loaded(level, profile, count)
         worst = _worst(world, lambda world=world: world.alert((100, 100)), 600)
         yield f"An alert to {count} {profile}s, and the next 10 s", worst
+    world = _loaded(_pillars(700), "guard", _MANY)
+    worst = _worst(world, lambda: world.alert((100, 100)), 600)
+    yield f"An alert to {_MANY} guards on a level 700 m square, and the next 10 s", worst
 
 
 def _first_uses() -> Figures:

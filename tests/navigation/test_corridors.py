@@ -11,6 +11,7 @@ from lurker._jit import Floats, Ints, Table, kernel, table
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
 from lurker.levels._level import geometry_of
+from lurker.navigation._astar import Stint
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._locate import nearest
 from lurker.navigation._mesh import EVEN, NONE, Mesh
@@ -34,7 +35,9 @@ def route_between(
     start, goal = nearest(mesh, Vec3(*a), math.inf, NONE), nearest(mesh, Vec3(*b), math.inf, NONE)
     if len(field) == 0:
         return find_corridor(mesh, search, start, goal, costs, out)
-    flood(mesh, search, goal, costs, field)
+    waiting = flood(mesh, search, goal, costs, field, Stint(math.inf, 7, 0))
+    while waiting:
+        waiting = flood(mesh, search, goal, costs, field, Stint(math.inf, 7, waiting))
     return follow_field(mesh, field, start, goal, costs, out)
 
 

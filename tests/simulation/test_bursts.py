@@ -73,3 +73,10 @@ def test_a_save_in_the_middle_of_an_alarm_goes_on_alike(tmp_path):
     for each in (world, loaded):
         each.run(1)
     assert loaded.fingerprint() == world.fingerprint()
+
+
+def test_a_large_world_begins_on_an_alarm_at_once():
+    world = guards(600)
+    world.alert((60, 60))
+    world.step(TICK)
+    assert alerted(world) >= 40

@@ -23,10 +23,21 @@ from lurker.navigation._mesh import (
     right_end,
     span,
 )
-from lurker.navigation._open_list import CLOSED, Node, Search, close_best, new_stamp, promote
+from lurker.navigation._open_list import (
+    CLOSED,
+    Node,
+    Search,
+    close_best,
+    last_stamp,
+    new_stamp,
+    promote,
+)
 
 # What a banned area costs to one who is already in it, and must get out.
 _TRESPASS = 1000.0
+
+TO_THE_END = 2**62
+"""So many nodes that no search is stopped."""
 
 
 class Outcome(NamedTuple):
@@ -36,6 +47,19 @@ class Outcome(NamedTuple):
     last: int
     cost: float
     work: int
+    waiting: int  # the nodes that are still open
+
+
+class Stint(NamedTuple):
+    """How much of a search to do. It stops at a key above ``limit``, or after ``most`` nodes.
+
+    ``waiting`` is 0 to begin. Otherwise it is from the outcome of the stint before, which must be
+    the last use of the same scratch.
+    """
+
+    limit: float
+    most: int
+    waiting: int
 
 
 class _Query(NamedTuple):
@@ -231,9 +255,9 @@ def _take_links(
 
 @helper
 def astar(
-    mesh: Mesh, search: Search, origin: Spot, goal: Spot, costs: Floats, limit: float
+    mesh: Mesh, search: Search, origin: Spot, goal: Spot, costs: Floats, stint: Stint
 ) -> Outcome:
-    """Run A* until the goal's polygon is entered, or the open list costs more than ``limit``.
+    """Run A* until the goal's polygon is entered, or the stint is over.
 
     With no goal polygon this is Dijkstra's algorithm. It then takes links backwards, so that the
     ways found lead to the origin.
@@ -241,23 +265,22 @@ def astar(
     least_rate = 0.0 if goal.polygon == NONE else 1.0
     for price in costs:
         least_rate = price if price < least_rate else least_rate
-    query, first = (
-        _Query(goal, costs, least_rate, new_stamp(search)),
-        len(mesh.edges) + len(mesh.links),
-    )
-    size, last, work = _offer(search, query.stamp, 0, first, 0.0), NONE, 0
-    _note(search.nodes[first], _View(point_of(origin), 0.0, NONE, NONE), NONE, origin.polygon, NONE)
-    while size > 0 and search.heap[1].key <= limit:
+    size, last, work = stint.waiting, NONE, 0
+    query = _Query(goal, costs, least_rate, last_stamp(search) if size else new_stamp(search))
+    if not size:
+        first, view = len(mesh.edges) + len(mesh.links), _View(point_of(origin), 0.0, NONE, NONE)
+        size = _offer(search, query.stamp, 0, first, 0.0)
+        _note(search.nodes[first], view, NONE, origin.polygon, NONE)
+    while size > 0 and search.heap[1].key <= stint.limit and work < stint.most:
         current, key = search.heap[1].node, search.heap[1].key
         close_best(search, size)
         node = search.nodes[current]
         node.earlier, last, work = last, current, work + 1
         if node.polygon == goal.polygon:
-            return Outcome(
-                True, last, key if work > 1 else span(point_of(origin), point_of(goal)), work
-            )
+            cost = key if work > 1 else span(point_of(origin), point_of(goal))
+            return Outcome(True, last, cost, work, size - 1)
         price = costs[mesh.polygons[node.polygon].area]
         rate = price if price < math.inf else _TRESPASS
         size = _cross_edges(mesh, search, query, size - 1, current, rate)
         size = _take_links(mesh, search, query, size, current, rate)
-    return Outcome(False, last, math.inf, work)
+    return Outcome(False, last, math.inf, work, size)

@@ -58,6 +58,12 @@ def new_stamp(search: Search) -> int:
 
 
 @inline
+def last_stamp(search: Search) -> int:
+    """The stamp with which to go on with the latest search."""
+    return search.heap[0].node
+
+
+@inline
 def _note_places(search: Search, row: int, top: int) -> None:
     """Tell the nodes that a sift moved, from ``row`` up to its ancestor ``top``, where they are."""
     while row >= top:

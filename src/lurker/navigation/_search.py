@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from lurker._jit import I32, Floats, Ints, Record, Table, helper, inline
 from lurker.geometry._vectors import Vec2, distance
-from lurker.navigation._astar import astar, crossing_share
+from lurker.navigation._astar import TO_THE_END, Stint, astar, crossing_share
 from lurker.navigation._locate import nearest, nearest_in, remoteness
 from lurker.navigation._mesh import NONE, Mesh, Spot, along, plan_of, point_of
 from lurker.navigation._open_list import Search as Search
@@ -65,7 +65,7 @@ def find_corridor_within(
 ) -> Route:
     """``find_corridor``, giving up on ways that cost more than ``limit``."""
     end = on_island_of(mesh, start, goal)
-    outcome = astar(mesh, search, start, end, costs, limit)
+    outcome = astar(mesh, search, start, end, costs, Stint(limit, TO_THE_END, 0))
     final, length = outcome.last, outcome.cost
     if not outcome.found:
         number, least = outcome.last, math.inf
@@ -110,10 +110,12 @@ def _entrance(mesh: Mesh, gate: int, polygon: int, root: Vec2, goal: Vec2) -> Sp
 
 
 @helper
-def flood(mesh: Mesh, search: Search, goal: Spot, costs: Floats, field: Table[Lead]) -> int:
-    """Fill a flow field with the way to a goal from everywhere. Returns the nodes searched."""
-    outcome = astar(mesh, search, goal, Spot(NONE, goal.x, goal.y, goal.z), costs, math.inf)
-    for number in range(len(field)):
+def flood(
+    mesh: Mesh, search: Search, goal: Spot, costs: Floats, field: Table[Lead], stint: Stint
+) -> int:
+    """Fill a flow field with the way to a goal from everywhere. Returns the nodes still open."""
+    outcome = astar(mesh, search, goal, Spot(NONE, goal.x, goal.y, goal.z), costs, stint)
+    for number in range(0 if stint.waiting else len(field)):
         field[number].polygon = NONE
     number = outcome.last
     while number != NONE:
@@ -121,7 +123,7 @@ def flood(mesh: Mesh, search: Search, goal: Spot, costs: Floats, field: Table[Le
         lead.polygon, lead.onward = node.polygon, node.parent
         lead.x, lead.y, lead.cost = node.x, node.y, node.cost
         number = node.earlier
-    return outcome.work
+    return outcome.waiting
 
 
 @inline

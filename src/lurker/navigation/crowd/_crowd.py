@@ -23,7 +23,7 @@ from lurker.navigation.crowd._ground import Ground, replant
 from lurker.navigation.crowd._motion import advance_meshless
 from lurker.navigation.crowd._orders import Orders
 from lurker.navigation.crowd._path_repair import check_routes
-from lurker.navigation.crowd._planning import plan_routes
+from lurker.navigation.crowd._planning import flood_on, plan_routes
 from lurker.navigation.crowd._route import CORNERS, string_of
 from lurker.navigation.crowd._sampling import THREATS
 from lurker.navigation.crowd._saving import (
@@ -55,7 +55,7 @@ from lurker.navigation.crowd._state import (
     Threat,
 )
 
-KERNELS = (advance, plan_routes, take_snapshot, advance_meshless, check_routes, string_of)
+KERNELS = (advance, plan_routes, flood_on, take_snapshot, advance_meshless, check_routes, string_of)
 
 _AVOIDANCE_SECONDS = 0.1  # between a body's avoidance updates
 _LEAST_SHARE = 500  # bodies for which it is worth waking a thread

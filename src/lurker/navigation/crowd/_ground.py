@@ -7,21 +7,24 @@ from typing import Any, cast
 
 import numpy as np
 
-from lurker._jit import Ints, Table, Table2, table, table2, unchecked
+from lurker._jit import Columns, Ints, Table, Table2, page_in, table, table2, unchecked
 from lurker.geometry._frame import Inner
 from lurker.geometry._vectors import Vec3
 from lurker.navigation._dynamic_mesh import DynamicMesh
 from lurker.navigation._funnel import Corner
 from lurker.navigation._mesh import NONE
+from lurker.navigation._open_list import Search, new_search
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._diversion import Diverter, divert, new_routes, postponed
 from lurker.navigation.crowd._path_repair import check_routes
 from lurker.navigation.crowd._planning import (
+    FLOOD_STINT,
     FLOW_FIELDS,
     FlowField,
     PlacedGoal,
     Planner,
+    flood_on,
     plan_routes,
 )
 from lurker.navigation.crowd._route import string_of
@@ -40,6 +43,7 @@ from lurker.navigation.crowd._state import (
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
 _NO_BUDGET = 2**62  # for diversions, which are no more than the routes that the budget allowed
+_CROWD = 50  # bodies, from which the memory for searches and floods is taken in advance
 _FIRST_ROW = np.zeros(1, np.int32)
 
 
@@ -54,6 +58,8 @@ class Ground:
         self.unplanted = False
         self._members: Ints | None = None
         self._planner: Planner | None = None
+        self._stints = Columns(self.flow_fields).stints
+        self._flooding: Search | None = None  # scratch that other searches leave alone
 
     def join(self, slot: int) -> None:
         self.slots.add(slot)
@@ -78,14 +84,20 @@ class Ground:
         elif self._planner is None or self._planner.search is not live.search:
             # The first edit enlarges the mesh's tables, even if it changes no polygon.
             self._planner = self._planner_for(live, int(live.mesh.polygons["count"].sum()))
-        planner = self._planner
+        planner, budget = self._planner, _BUDGET + len(members)
+        if self._flooding is None and (len(members) >= _CROWD or any(self._stints)):
+            self._flooding = new_search(len(live.search.nodes))
+            page_in(*self._flooding, *live.search, planner.leads)
+        if self._flooding and any(self._stints):
+            unchecked(flood_on)(live.mesh, self._flooding, planner, bodies.costs, tick)
+            budget -= FLOOD_STINT
         if diverter is None:
-            _plan(live, planner, bodies, members, tick, edited, _BUDGET + len(members))
+            _plan(live, planner, bodies, members, tick, edited, budget)
             return
         asked = members[bodies.asks[members] != NO_REQUEST]
         waiting = postponed(bodies, asked, tick)
         bodies.asks[waiting] = NO_REQUEST
-        _plan(live, planner, bodies, members, tick, edited, _BUDGET + len(members))
+        _plan(live, planner, bodies, members, tick, edited, budget)
         bodies.asks[waiting] = IMPROVE
         if len(asked) and (diversions := diverter(new_routes(live, bodies, asked))):
             divert(
@@ -105,13 +117,16 @@ class Ground:
         self.seen, self.unplanted = live.revision, False
         # What searches cost still counts, or a horde could never share one while a crate moves.
         self.flow_fields["active"] = False
+        if any(self._stints):  # It is done at once instead, or edits could put it off for ever.
+            self.flow_fields["spent"][self.flow_fields["stints"] > 0] = edges + _BUDGET
+            self.flow_fields["stints"] = 0
         return edges
 
     def _planner_for(self, live: DynamicMesh, edges: int) -> Planner:
         flood_work = max(edges // 4, _BUDGET // 8)
         if self._planner is not None and self._planner.search is live.search:
             return self._planner._replace(flood_work=flood_work)
-        self.flow_fields["flooded"] = False
+        self.flow_fields["flooded"], self.flow_fields["waiting"], self._flooding = False, 0, None
         leads = table2(Lead, FLOW_FIELDS, len(live.search.nodes))
         return _new_planner(live, self.flow_fields, leads, WINDOW, flood_work)
 

@@ -2,7 +2,7 @@
 
 A straight line is tried first, then a shared flow field, then A*. The cost of the searches for
 each goal is counted, and once it passes that of flooding the whole mesh, the goal gets a flow
-field, which serves all who go there.
+field, which serves all who go there. On a large mesh, its flood is spread over several ticks.
 """
 
 from __future__ import annotations
@@ -10,9 +10,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from lurker._jit import I32, Floats, Ints, Record, Table, Table2, helper, inline, kernel
+from lurker._jit import I32, Floats, Floats2, Ints, Record, Table, Table2, helper, inline, kernel
 from lurker.geometry._vectors import Vec2, Vec3, distance
 from lurker.navigation._approach import Zone, stop_short
+from lurker.navigation._astar import TO_THE_END, Stint
 from lurker.navigation._funnel import Corner
 from lurker.navigation._locate import nearest
 from lurker.navigation._mesh import NONE, Mesh, Spot, plan_of
@@ -53,14 +54,19 @@ from lurker.navigation.crowd._state import (
 )
 
 FLOW_FIELDS = 4
+FLOOD_STINT = 2500
+"""The nodes of a flood in one tick."""
 
 _ANYWHERE = math.inf
 _SAME_STOREY = 0.5  # metres between a goal and the ground under it
 _SAME_CROWD = 6.0  # metres between goals whose searches are charged together
 _STALE_SHARE = 0.1  # of its way to go, by which a follower's field may miss its goal
 _IDLE_TICKS = 120  # unused for this long, an active flow field may be given to another goal
+_NODES_TO_WORK = 2  # the most nodes that a flood has, for each of `Planner.flood_work`
 _LEAST_WORK = 6  # charged for any route, in the unit of a node searched
 _PLACING_WORK = 150  # and for a goal that Python must place
+# A body has its route; or Python must place its goal first; or its flow field is being flooded.
+_SERVED, _UNPLACED, _PUT_OFF = range(3)
 
 
 class FlowField(Record):
@@ -77,6 +83,8 @@ class FlowField(Record):
     end_z: float
     spent: int  # nodes searched
     used: int  # the last tick
+    stints: I32  # the ticks of flooding before it can be read
+    waiting: I32  # the open nodes of a flood that is under way. Not saved: it begins again
     polygon: I32
     costs: I32
     active: bool  # routes are read from it; until then it only counts their cost
@@ -230,13 +238,45 @@ def _activate(flow: FlowField, mesh: Mesh, start: Spot, goal: Vec3, end: Spot) -
 
 
 @inline
+def _is_due(planner: Planner, flow: FlowField) -> bool:
+    """Whether a goal has earned a field. Floods share their scratch, so they go one at a time."""
+    for index in range(len(planner.flow_fields)):
+        if planner.flow_fields[index].stints:
+            return False
+    return flow.spent > planner.flood_work
+
+
+@inline
+def _end_of(flow: FlowField) -> Spot:
+    return Spot(flow.polygon + 0, flow.end_x, flow.end_y, flow.end_z)
+
+
+@kernel
+def flood_on(mesh: Mesh, search: Search, planner: Planner, costs: Floats2, tick: int) -> None:
+    """Do a tick's stint of the flood that is under way.
+
+    The ticks are counted beforehand, so the field is ready in the same one in a loaded game, which
+    has to begin again and does the rest in the last stint.
+    """
+    for index in range(len(planner.flow_fields)):
+        flow, field = planner.flow_fields[index], planner.leads[index]
+        if not flow.stints:
+            continue
+        flow.stints, flow.spent, flow.used = flow.stints - 1, 0, tick
+        if not flow.flooded:
+            stint = Stint(math.inf, FLOOD_STINT if flow.stints else TO_THE_END, flow.waiting + 0)
+            flow.waiting = flood(mesh, search, _end_of(flow), costs[flow.costs], field, stint)
+            flow.flooded = flow.waiting == 0
+
+
+@inline
 def _from_flow_field(
     mesh: Mesh, planner: Planner, index: int, start: Spot, costs: Floats, corridor: Ints
 ) -> Route:
     flow, field = planner.flow_fields[index], planner.leads[index]
-    end = Spot(flow.polygon + 0, flow.end_x, flow.end_y, flow.end_z)
+    end = _end_of(flow)
     if not flow.flooded:
-        flood(mesh, planner.search, end, costs, field)
+        flood(mesh, planner.search, end, costs, field, Stint(math.inf, TO_THE_END, 0))
         flow.flooded = True
     route = follow_field(mesh, field, start, end, costs, corridor)
     return Route(route.end, flow.complete, route.count, route.whole, route.length, route.count // 4)
@@ -245,8 +285,8 @@ def _from_flow_field(
 @inline
 def _find_route(
     mesh: Mesh, planner: Planner, bodies: Bodies, slot: int, tick: int, edited: bool
-) -> tuple[bool, int]:
-    """Give one body a route, unless its goal must be placed first. Also returns the work done."""
+) -> tuple[int, int]:
+    """Give one body a route if that can be done now. Returns how it went, and the work done."""
     agent, walker = bodies.agents[slot], bodies.walkers[slot]
     start, goal = footing_of(agent, walker), goal_of(agent)
     costs, corridor = bodies.costs[walker.costs], bodies.corridors[slot][HEADROOM:]
@@ -256,9 +296,11 @@ def _find_route(
     there = line.wall == NONE and abs(line.end.z - goal.z) <= _SAME_STOREY
     if there and line.count < len(corridor) and _all_cheapest(mesh, costs, corridor[: line.count]):
         _adopt(walker, route, goal, True, walker.within)
-        return True, line.count // 4
+        return _SERVED, line.count // 4
 
     index = _flow_field_for(planner.flow_fields, agent, walker)
+    if index != NONE and planner.flow_fields[index].stints:
+        return _PUT_OFF, line.count // 4
     if index != NONE:
         route = _from_flow_field(mesh, planner, index, start, costs, corridor)
     shared = index != NONE and route.count > 0
@@ -266,19 +308,22 @@ def _find_route(
         flow = planner.flow_fields[index]
         goal, flow.used = Vec3(flow.goal_x, flow.goal_y, flow.goal_z), tick
     if not _place_goal(mesh, planner, start, goal):
-        return False, _PLACING_WORK
+        return _UNPLACED, _PLACING_WORK
     work = route.work
     if not shared:
         placed = planner.placed[0]
         end = Spot(placed.polygon, placed.x, placed.y, placed.z)
         route = find_corridor(mesh, planner.search, start, end, costs, corridor)
         work, index = route.work, _charge(planner.flow_fields, goal, walker.costs, route.work, tick)
-        if index != NONE and planner.flow_fields[index].spent > planner.flood_work:
-            _activate(planner.flow_fields[index], mesh, start, goal, end)
+        if index != NONE and _is_due(planner, planner.flow_fields[index]):
+            flow, nodes = planner.flow_fields[index], _NODES_TO_WORK * planner.flood_work
+            _activate(flow, mesh, start, goal, end)
             # Where something keeps moving, a field lasts one tick, so many must use it at once.
             work -= planner.flood_work * edited
+            if not edited and nodes > FLOOD_STINT:
+                flow.stints, flow.waiting = math.ceil(nodes / FLOOD_STINT), 0
     _adopt_placed(mesh, planner, bodies, slot, route, costs)
-    return True, work
+    return _SERVED, work
 
 
 @kernel
@@ -312,14 +357,16 @@ def plan_routes(
             if walker.phase == RESTING:
                 walker.phase, walker.stall = TRAVELLING, 0.0
             walker.reach, walker.span = UNPLANNED, 0.0
+        outcome = _SERVED
         if walker.order != NO_ORDER and walker.polygon != NONE:
-            served, work = _find_route(mesh, planner, bodies, slot, tick, edited)
+            outcome, work = _find_route(mesh, planner, bodies, slot, tick, edited)
             budget -= _LEAST_WORK + work
-            if not served:
+            if outcome == _UNPLACED:
                 return turn, budget
         elif agent.status == MOVING:  # It is wedged, with no ground to stand on.
             agent.status = bodies.signals[slot] = BLOCKED
-        bodies.asks[slot] = NO_REQUEST
+        if outcome == _SERVED:
+            bodies.asks[slot] = NO_REQUEST
         if budget <= 0:
             break
     return NONE, budget

@@ -172,7 +172,7 @@ def write_ground(ground: Ground, bodies: Bodies) -> dict[str, Any]:
         "unplanted": ground.unplanted,
         "beacons": {name: flow_fields[field].tolist() for name, field in _FLOW_FIELD.items()},
         "costs": costs,
-    }
+    } | ({"stints": flow_fields["stints"].tolist()} if flow_fields["stints"].any() else {})
 
 
 def read_ground(
@@ -182,6 +182,7 @@ def read_ground(
     ground.seen, ground.unplanted = saved["seen"], saved["unplanted"]
     for name, field in _FLOW_FIELD.items():
         ground.flow_fields[field][:] = saved["beacons"][name]
+    ground.flow_fields["stints"] = saved.get("stints", 0)
     for index, costs in enumerate(saved["costs"]):
         prices = tuple(np.inf if cost is None else cost for cost in costs)
         ground.flow_fields["costs"][index] = cost_row(prices)

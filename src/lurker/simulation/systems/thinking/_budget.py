@@ -11,7 +11,7 @@ alarm reaches hundreds. That is served in bursts, over several ticks.
 from __future__ import annotations
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
 from lurker.senses._tables import WAKE_NOW
@@ -24,7 +24,8 @@ _NOT_OVERDUE = WAKE_NOW - _LONGEST_WAIT + 1
 _LARGE_WORLD = 500
 _SPARE_WORK = 1 / 50  # for each enemy
 _BACKLOG_WORK = 1 / 8  # for each brain that is waiting
-_BURST = 50 * ACTION_WORK  # above the usual: two or three milliseconds
+_AT_ONCE = 50  # brains that a small world serves in one tick, whatever their news
+_BURST = 40 * ACTION_WORK  # above the usual: a millisecond or two
 _BURST_WORK = 1 / 10  # and this much more for each enemy
 _AVERAGING = 1 / 40
 
@@ -58,7 +59,7 @@ class Budget:
     def queue(self, alarms: Alarms, tick: int, population: int) -> Queue:
         """Line up those whose alarms have rung. There are few, so lists are quicker than arrays."""
         due, time_of = (alarms.at <= tick).nonzero()[0].tolist(), alarms.cells.__getitem__
-        if population < _LARGE_WORLD and len(due) * ACTION_WORK <= _BURST:
+        if population < _LARGE_WORLD and len(due) <= _AT_ONCE:
             return Queue(due, 0, math.inf, math.inf)
         burst = self.usual + _BURST + _BURST_WORK * population
         if population < _LARGE_WORLD:
@@ -67,7 +68,10 @@ class Budget:
             return Queue(due, 0, math.inf, burst)
         due.sort(key=time_of)
         allowed = self.usual + _SPARE_WORK * population + _BACKLOG_WORK * len(due)
-        return Queue(due, bisect_left(due, _NOT_OVERDUE, key=time_of), allowed, burst)
+        overdue = bisect_right(due, WAKE_NOW, key=time_of)
+        if overdue * ACTION_WORK <= burst:  # Otherwise the bursts had better begin now.
+            overdue = bisect_left(due, _NOT_OVERDUE, key=time_of)
+        return Queue(due, overdue, allowed, burst)
 
     def close(self, alarms: Alarms, queue: Queue, served: int, work: int, news: int) -> None:
         """End a tick. News that was not served moves up the next tick's queue."""
