@@ -9,6 +9,7 @@ from pinned import sites
 from support import python
 
 import lurker
+from lurker.brains import RUNNING, action, parallel, wait
 from lurker.simulation.saving import _background
 
 PRESETS = ["guard", "guard_tree", "zombie", "scout", "mother", "stalker"]
@@ -64,6 +65,31 @@ def test_it_equals_an_ordinary_save_whatever_happens_next(gate, tmp_path):
         gate.set()
         assert saving.result() is None
         assert (tmp_path / "background").read_bytes() == (tmp_path / "ordinary").read_bytes()
+
+
+@pytest.mark.parametrize("notes", [tuple, list, lambda: ([],), lambda: {"deep": []}])
+def test_it_holds_a_running_action_as_it_was(notes, gate, tmp_path):
+    @action
+    def count(enemy, run):
+        run.data["thinks"] = run.data.get("thinks", 0) + 1
+        held = run.data.setdefault("notes", notes())
+        for part in (held, *(held.values() if isinstance(held, dict) else held)):
+            if isinstance(part, list):
+                part.append(run.now)
+        run.wake_in(0.1)
+        return RUNNING
+
+    brains = {"one": count, "both": parallel(count, wait(0.5))}
+    world = lurker.World(sites.yard(), brains=brains)
+    for n, name in enumerate(brains):
+        world.spawn("guard", (6 + 2 * n, 21), brain=name)
+    world.run(0.3)
+    world.save(tmp_path / "ordinary")
+    saving = world.save_in_background(tmp_path / "background")
+    world.run(0.5)
+    gate.set()
+    saving.result()
+    assert (tmp_path / "background").read_bytes() == (tmp_path / "ordinary").read_bytes()
 
 
 def test_saves_are_written_in_order_and_a_load_waits_for_them(tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
@@ -14,6 +15,7 @@ NO_NODE = -1
 NO_STATE = "idle"
 AT_START = "start"
 _NOTHING: Mapping[int, Any] = {}  # Most instances never need a dict of their own.
+_UNCHANGING = (tuple, int, float)  # kinds of record. The others are lists and runs.
 
 
 class Aborted(BaseException):
@@ -193,6 +195,22 @@ class BrainInstance:
                     self.nodes[index].close(self, record)
         finally:
             self._closing = False
+
+    def frozen(self) -> BrainInstance | None:
+        """A quick copy for `to_data` to read later, or None if it would have to be a deep one."""
+        records = self.record_of.copy()
+        for index in itertools.compress(itertools.count(), records):
+            record = records[index]
+            if not isinstance(record, _UNCHANGING):
+                if type(record) is list or (record := record.frozen()) is None:
+                    return None
+                records[index] = record
+        twin = object.__new__(BrainInstance)
+        twin.state, twin.reason, twin.since = self.state, self.reason, self.since
+        twin.holder, twin.wake, twin.watch = self.holder, self.wake, self.watch
+        twin.cooling, twin.memos = self.cooling, self.memos  # These are replaced, never changed.
+        twin.nodes, twin.record_of = self.nodes, records
+        return twin
 
     def to_data(self) -> dict[str, Any]:
         """What a save stores. It is JSON, apart from what users have put in ``run.data``."""

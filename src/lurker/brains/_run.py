@@ -8,6 +8,8 @@ from typing import Any
 from lurker._checks import number
 from lurker.brains._instance import SLACK, BrainInstance
 
+_PLAIN = frozenset((float, int, bool, str, type(None)))
+
 
 class Run:
     """One run of an action, or one stay in a state, from its start to its finish or halt.
@@ -85,6 +87,21 @@ class RunRecord(Run):
         self.alarm = instance.now + number(seconds, "wake_in's seconds", least=0)
         if self.due:  # No time at all means the next tick.
             instance.wake = instance.now
+
+    def frozen(self) -> RunRecord | None:
+        """A copy for `to_data` to read later, if `data` is so plain that a shallow one will do."""
+        twin = object.__new__(RunRecord)
+        twin._began, twin.alarm, twin.reason = self._began, self.alarm, self.reason
+        if type(self.data) is not dict:
+            return None
+        for key, value in self.data.items():
+            if type(key) is not str or not (
+                type(value) in _PLAIN
+                or (type(value) is tuple and _PLAIN.issuperset(map(type, value)))
+            ):
+                return None
+        twin.data = self.data.copy()
+        return twin
 
     def to_data(self) -> dict[str, Any]:
         """What a save stores."""

@@ -29,6 +29,9 @@ class Writer(Protocol):
         ``where`` is a template for ``body``. Store the result as it is.
         """
 
+    def postponed(self, make: Callable[[], Any], where: str, body: Any) -> Any:
+        """`deferred`, for a value with no handles that any thread may make, at any later time."""
+
     def profile(self, profile: Profile) -> int:
         """The number under which a profile is stored."""
 

@@ -127,6 +127,10 @@ class System:
         """
         return {}
 
+    def is_unused(self) -> bool:
+        """True promises that `save_body` has nothing for any enemy, which spares asking it."""
+        return False
+
     def save_derived(self, out: Writer) -> None:
         """Write what a save needs to go on exactly, but which is no part of the fingerprint."""
 

@@ -103,6 +103,7 @@ class _Copy(SaveWriter):
         self._places: list[Encoded] = []
         self._names: list[tuple[str, BodyState]] = []
         self._copies: list[bytes] = []
+        self._postponed: list[tuple[Encoded, Callable[[], Any], str, BodyState]] = []
         self.write_all()
         self.arrays = {name: np.array(array, order="C") for name, array in self.arrays.items()}
         self._rest = pickle.dumps(self.meta)
@@ -111,6 +112,10 @@ class _Copy(SaveWriter):
         self._values.append(value)
         self._names.append((where, body))
         self._places.append(place := Encoded(None))
+        return place
+
+    def postponed(self, make: Callable[[], Any], where: str, body: BodyState) -> Any:
+        self._postponed.append((place := Encoded(None), make, where, body))
         return place
 
     def after_bodies(self) -> None:
@@ -132,6 +137,9 @@ class _Copy(SaveWriter):
         values = itertools.chain.from_iterable(map(pickle.loads, self._copies))
         for value, place, (where, body) in zip(values, self._places, self._names, strict=True):
             place.data = self.value(value, where.format(body))
+            pause()
+        for place, make, where, body in self._postponed:
+            place.data = self.value(make(), where.format(body))
             pause()
         self.meta = pickle.loads(self._rest)
         return pack(*self.finished(pause), pause)

@@ -72,6 +72,10 @@ class SaveWriter:
         """`value`, for a field that every enemy has."""
         return self.value(value, where.format(body))
 
+    def postponed(self, make: Callable[[], Any], where: str, body: BodyState) -> Any:
+        """`deferred`, for a value that can be made later."""
+        return self.deferred(make(), where, body)
+
     def after_bodies(self) -> None:
         """Every deferred value has been handed over."""
 
@@ -202,7 +206,7 @@ class SaveWriter:
             *(
                 [system.save_body(each, self) or None for each in enemies]
                 for system in core.systems
-                if type(system).save_body is not System.save_body
+                if type(system).save_body is not System.save_body and not system.is_unused()
             ),
         )
 

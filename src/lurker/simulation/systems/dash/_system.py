@@ -134,6 +134,9 @@ class DashSystem(System):
         if isinstance(body, EnemyState):
             self._skids.pop(body, None)
 
+    def is_unused(self) -> bool:
+        return not (self._dashes or self._skids)
+
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         if not isinstance(body, EnemyState):
             return {}

@@ -142,6 +142,9 @@ class DirectorSystem(System):
             for each in self._directors
         ]
 
+    def is_unused(self) -> bool:
+        return not self._told
+
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         return {"told_by_director": self._told[body]} if body in self._told else {}
 

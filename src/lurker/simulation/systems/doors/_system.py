@@ -156,6 +156,9 @@ class DoorSystem(System):
                 )
             ]
 
+    def is_unused(self) -> bool:
+        return not self._errands
+
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         errand = self._errands.get(body) if isinstance(body, EnemyState) else None
         if errand is None:

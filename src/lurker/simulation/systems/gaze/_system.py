@@ -143,6 +143,9 @@ class GazeSystem(System):
         if isinstance(body, EnemyState):
             self._crouching.pop(body, None)
 
+    def is_unused(self) -> bool:
+        return not (self._crouching or self._rows)
+
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         data: Meta = {"crouching": True} if body in self._crouching else {}
         if isinstance(body, EnemyState) and (row := self._rows.get(body)) is not None:

@@ -204,6 +204,9 @@ class JumpSystem(System, OffFloor):
             if self._has_lost_its_way(enemy):
                 self._falls.start(enemy, enemy.velocity())
 
+    def is_unused(self) -> bool:
+        return not (self._states or self._falls.shoved or self._crossings.turns.taken)
+
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         if not isinstance(body, EnemyState):
             return {}

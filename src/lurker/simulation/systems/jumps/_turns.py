@@ -60,6 +60,11 @@ class Turns:
         """Take a body out of the queue."""
         self._turns.pop(enemy, None)
 
+    @property
+    def taken(self) -> bool:
+        """Whether any body has a turn."""
+        return bool(self._turns)
+
     def to_data(self, enemy: EnemyState) -> Meta:
         """A body's place, for a save."""
         if (turn := self._turns.get(enemy)) is None:

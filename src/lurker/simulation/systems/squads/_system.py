@@ -116,6 +116,9 @@ class SquadSystem(System):
         for enemy in [each for each, leader in self._leaders.items() if leader is body]:
             self.set_leader(enemy, None)
 
+    def is_unused(self) -> bool:
+        return not self._leaders
+
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         leader = self.leader_of(body) if isinstance(body, EnemyState) else None
         return {"escorts": leader.id} if leader else {}

@@ -254,6 +254,9 @@ class TacticsSystem(System):
         self._busy_until = float(saved.meta.get("tactics", {"busy_until": 0.0})["busy_until"])
         self.regroup()
 
+    def is_unused(self) -> bool:
+        return not (self._turns or self._barks or self.claims.held)
+
     def save_body(self, body: BodyState, out: Writer) -> Meta:
         data: Meta = {"query_turn": self._turns[body]} if body in self._turns else {}
         if body in self._barks:

@@ -28,6 +28,7 @@ POLL = 0.2
 """Seconds between the thinks of a brain that has something to poll."""
 _FOR_EVER = 1e12  # seconds
 _NO_MAIL: Meta = {"$tuple": []}  # as a save stores it
+_RUN_DATA = "The run.data of {!r}"
 
 
 def _raised_by_the_game(error: BaseException) -> bool:
@@ -248,7 +249,10 @@ class ThinkingSystem(System):
         data: Meta = {"brain_enabled": head.enabled, "own_brain": head.own}
         data["mail"] = out.deferred(head.mail, "{!r}.mail", body) if head.mail else _NO_MAIL
         if head.brain is not None and head.instance is not None:
-            running = out.deferred(head.instance.to_data(), "The run.data of {!r}", body)
+            if copy := head.instance.frozen():
+                running = out.postponed(copy.to_data, _RUN_DATA, body)
+            else:
+                running = out.deferred(head.instance.to_data(), _RUN_DATA, body)
             data["brain"] = {"name": head.name, "digest": head.brain.digest, "mind": running}
         return data
 
