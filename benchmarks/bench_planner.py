@@ -9,6 +9,8 @@ long. The plans must be of the same length. pyperplan is stopped once each of it
 for 2 s and for 12 times as long as Lurker, and that time then stands as a lower bound.
 
 Lurker's search alone, which is the same work as pyperplan's, is given too, but decides nothing.
+Nor does the last row, which is the smallest problem again, as the best of 100 runs on each side.
+Python specialises a function only after some calls, so the first five thinks are the slowest.
 """
 
 from __future__ import annotations
@@ -32,6 +34,7 @@ from planning_problems import Problem, as_planner, blocks_world, gripper
 _BLOCKS, _SEEDS, _BALLS = (4, 5, 6, 7, 8), (1, 2, 3), (2, 4, 6, 8)
 _GOAL = 10
 _LIMIT = 5_000_000
+_WARM_RUNS = 100
 _RUNS, _LONG = 5, 1.0  # Where pyperplan needs deadlines longer than this, it is timed once.
 _FIRST_DEADLINE, _LEAST_PATIENCE, _PATIENCE = 0.03, 2.0, 12  # seconds; seconds; times our own
 
@@ -45,12 +48,15 @@ def measure() -> Iterator[Row]:
         yield _row(f"gripper with {count} balls", [gripper(count)])
     for count in _BLOCKS:
         yield _row(f"{count} blocks", [blocks_world(count, seed) for seed in _SEEDS])
+    warm = _row(f"gripper with {_BALLS[0]} balls, warmed up", [gripper(_BALLS[0])], _WARM_RUNS)
+    yield Row(*warm[:3])
 
 
-def _row(name: str, problems: list[Problem]) -> Row:
+def _row(name: str, problems: list[Problem], runs: int = _RUNS) -> Row:
     """Of several problems: the geometric means, and the least of the ratios."""
-    ours, searches_alone, lengths = zip(*map(_lurker, problems), strict=True)
-    theirs, peer_lengths, searches = zip(*map(_pyperplan, problems, ours), strict=True)
+    ours, searches_alone, lengths = zip(*(_lurker(it, runs) for it in problems), strict=True)
+    timed = map(functools.partial(_pyperplan, runs=runs), problems, ours)
+    theirs, peer_lengths, searches = zip(*timed, strict=True)
     assert all(b in (a, None) for a, b in zip(lengths, peer_lengths, strict=True)), name
     over = "over " if None in peer_lengths else ""
     alone = statistics.geometric_mean(searches_alone)
@@ -66,16 +72,16 @@ def _row(name: str, problems: list[Problem]) -> Row:
     )
 
 
-def _lurker(problem: Problem) -> tuple[float, float, int]:
+def _lurker(problem: Problem, runs: int) -> tuple[float, float, int]:
     brain = Brain(as_planner(problem, lambda _: brains.wait(1), limit=_LIMIT))
-    agent, instances = SimpleNamespace(facts=problem.start), [brain.start() for _ in range(_RUNS)]
+    agent, instances = SimpleNamespace(facts=problem.start), [brain.start() for _ in range(runs)]
     fresh = iter(instances)
-    seconds = best_seconds(lambda: brain.think(next(fresh), agent, 0.0, (), 0.2), _RUNS)
+    seconds = best_seconds(lambda: brain.think(next(fresh), agent, 0.0, (), 0.2), runs)
     plan, (search,) = instances[0].records[0], instances[0].nodes[0].searches
-    return seconds, best_seconds(lambda: search.run(plan.state, {}), _RUNS), len(plan.steps)
+    return seconds, best_seconds(lambda: search.run(plan.state, {}), runs), len(plan.steps)
 
 
-def _pyperplan(problem: Problem, ours: float) -> tuple[float, int | None, str]:
+def _pyperplan(problem: Problem, ours: float, runs: int) -> tuple[float, int | None, str]:
     try:
         from pyperplan import search
         from pyperplan.heuristics import blind, lm_cut, relaxation
@@ -103,7 +109,9 @@ def _pyperplan(problem: Problem, ours: float) -> tuple[float, int | None, str]:
         if not lengths and deadline >= last:
             return deadline, None, "none in time"
         deadline = min(3 * deadline, last)
-    timed = best_seconds if deadline < _LONG else _processor_seconds
+    timed = (
+        functools.partial(best_seconds, repeats=runs) if deadline < _LONG else _processor_seconds
+    )
     return min(
         (timed(functools.partial(searches[name], task)), length, name)
         for name, length in lengths.items()
