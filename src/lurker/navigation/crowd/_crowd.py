@@ -19,11 +19,12 @@ from lurker.navigation.crowd._advance import advance
 from lurker.navigation.crowd._agent import Gait, Signal
 from lurker.navigation.crowd._contact import LIMITS
 from lurker.navigation.crowd._diversion import Diverter
+from lurker.navigation.crowd._flow_fields import flood_on
 from lurker.navigation.crowd._ground import Ground, replant
 from lurker.navigation.crowd._motion import advance_meshless
 from lurker.navigation.crowd._orders import Orders
 from lurker.navigation.crowd._path_repair import check_routes
-from lurker.navigation.crowd._planning import flood_on, plan_routes
+from lurker.navigation.crowd._planning import plan_routes
 from lurker.navigation.crowd._route import CORNERS, string_of
 from lurker.navigation.crowd._sampling import THREATS
 from lurker.navigation.crowd._saving import (

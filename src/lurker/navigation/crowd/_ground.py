@@ -17,14 +17,11 @@ from lurker.navigation._open_list import Search, new_search
 from lurker.navigation._search import Lead
 from lurker.navigation.crowd._agent import Agent
 from lurker.navigation.crowd._diversion import Diverter, divert, new_routes, postponed
+from lurker.navigation.crowd._flow_fields import FLOW_FIELDS, FlowField, flood_on
 from lurker.navigation.crowd._path_repair import check_routes
 from lurker.navigation.crowd._planning import (
-    FLOOD_STINT,
-    FLOW_FIELDS,
-    FlowField,
     PlacedGoal,
     Planner,
-    flood_on,
     plan_routes,
 )
 from lurker.navigation.crowd._route import string_of
@@ -89,8 +86,8 @@ class Ground:
             self._flooding = new_search(len(live.search.nodes))
             page_in(*self._flooding, *live.search, planner.leads)
         if self._flooding and any(self._stints):
-            unchecked(flood_on)(live.mesh, self._flooding, planner, bodies.costs, tick)
-            budget -= FLOOD_STINT
+            fields = planner.flow_fields, planner.leads, planner.flood_work
+            budget -= unchecked(flood_on)(live.mesh, self._flooding, *fields, bodies.costs, tick)
         if diverter is None:
             _plan(live, planner, bodies, members, tick, edited, budget)
             return
@@ -103,7 +100,7 @@ class Ground:
             divert(
                 bodies,
                 diversions,
-                lambda slots: _plan(live, planner, bodies, slots, tick, edited, _NO_BUDGET),
+                lambda slots: _plan(live, planner, bodies, slots, tick, True, _NO_BUDGET),
             )
 
     def _repair(self, live: DynamicMesh, bodies: Bodies, members: Ints) -> int:
@@ -116,10 +113,7 @@ class Ground:
             replant(live, bodies, slot)
         self.seen, self.unplanted = live.revision, False
         # What searches cost still counts, or a horde could never share one while a crate moves.
-        self.flow_fields["active"] = False
-        if any(self._stints):  # It is done at once instead, or edits could put it off for ever.
-            self.flow_fields["spent"][self.flow_fields["stints"] > 0] = edges + _BUDGET
-            self.flow_fields["stints"] = 0
+        self.flow_fields["active"], self.flow_fields["stints"] = False, 0
         return edges
 
     def _planner_for(self, live: DynamicMesh, edges: int) -> Planner:
@@ -195,14 +189,14 @@ def _plan(
     bodies: Bodies,
     members: Ints,
     tick: int,
-    edited: bool,
+    urgent: bool,
     budget: int,
 ) -> None:
     """Run the planning kernel, placing each goal that it stops for."""
     progress = (NONE, budget)
     while True:
         progress = unchecked(plan_routes)(
-            live.mesh, planner, bodies, members, tick, edited, progress
+            live.mesh, planner, bodies, members, tick, urgent, progress
         )
         if progress[0] == NONE:
             return
