@@ -194,14 +194,14 @@ class Senses:
         self, slots: Ints, who: int, place: Inner, source: Source, tick: int, strength: float = 1.0
     ) -> None:
         """Let enemies know where somebody is."""
-        revise(
-            self.scene, slots, Knowledge(who, Vec3(*place), int(source), strength, tick), self._lost
-        )
+        news = Knowledge(who, Vec3(*place), int(source), strength, tick)
+        unchecked(revise)(self.scene, slots, news, self._lost)
 
     def forget(self, slots: Ints, who: int, tick: int) -> list[int]:
         """Have enemies drop what they know of somebody. Returns those that had it in sight."""
         nothing = Knowledge(who, Vec3(0.0, 0.0, 0.0), int(Source.NONE), 0.0, tick)
-        lost: list[int] = self._lost[: revise(self.scene, slots, nothing, self._lost)].tolist()
+        count = unchecked(revise)(self.scene, slots, nothing, self._lost)
+        lost: list[int] = self._lost[:count].tolist()
         return lost
 
     def tick(self, tick: int, repeats: Container[int] = ()) -> list[Any]:

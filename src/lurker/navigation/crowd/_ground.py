@@ -40,7 +40,7 @@ from lurker.navigation.crowd._state import (
 # Nodes searched in a tick: this many, and one more for each body.
 _BUDGET = 3000
 _NO_BUDGET = 2**62  # for diversions, which are no more than the routes that the budget allowed
-_CROWD = 50  # bodies, from which the memory for searches and floods is taken in advance
+_CROWD = 50  # bodies in its first tick, for which the memory of floods is taken in advance
 _FIRST_ROW = np.zeros(1, np.int32)
 
 
@@ -76,16 +76,18 @@ class Ground:
         """Catch up with edits to the mesh, and find this tick's routes."""
         live.refresh()
         members, edited = self.members(bodies), live.revision != self.seen or self.unplanted
+        starting = self._planner is None
         if edited:
             self._planner = self._planner_for(live, self._repair(live, bodies, members))
         elif self._planner is None or self._planner.search is not live.search:
             # The first edit enlarges the mesh's tables, even if it changes no polygon.
             self._planner = self._planner_for(live, int(live.mesh.polygons["count"].sum()))
         planner, budget = self._planner, _BUDGET + len(members)
-        if self._flooding is None and (len(members) >= _CROWD or any(self._stints)):
+        if starting and len(members) >= _CROWD:
             self._flooding = new_search(len(live.search.nodes))
             page_in(*self._flooding, *live.search, planner.leads)
-        if self._flooding and any(self._stints):
+        if any(self._stints):
+            self._flooding = self._flooding or new_search(len(live.search.nodes))
             fields = planner.flow_fields, planner.leads, planner.flood_work
             budget -= unchecked(flood_on)(live.mesh, self._flooding, *fields, bodies.costs, tick)
         if diverter is None:
