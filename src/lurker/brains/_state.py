@@ -50,7 +50,8 @@ class State(BaseNode):
 
     def tick(self, instance: BrainInstance) -> Status:
         if instance.record_of[self.index] is None:
-            self.enter(instance, self.reason(instance, instance.cause))
+            cause = self._because or instance.cause
+            self.enter(instance, self.reason(instance, cause) if self._explain else cause)
         status = self.step(instance)
         if status is not RUNNING:
             instance.halt(self)

@@ -11,7 +11,7 @@ from lurker.brains._instance import Aborted, BrainInstance, Numbered
 from lurker.brains._planning._facts import EMPTY, Facts, members, union
 from lurker.brains._planning._parts import GoalSpec, StepSpec
 from lurker.brains._planning._problem import Operator, Problem
-from lurker.brains._planning._records import Plan, Refusal
+from lurker.brains._planning._records import Plan, Refusal, new_plan
 
 if TYPE_CHECKING:
     from lurker.brains._planning._search import Search
@@ -74,7 +74,8 @@ class Domain:
             barred: The steps that have failed lately.
             refusal: Why the goal had no plan in the last think, if it had none.
         """
-        goal, state, problem = old.goal, old.state, self.problems[old.goal]
+        goal, earlier, _, state, failed = old
+        problem = self.problems[goal]
         if refusal and (refusal.state, refusal.barred) == (state, barred):
             return refusal
         varying, unusable = self.varying & problem.steps & ~barred, barred
@@ -90,8 +91,8 @@ class Domain:
             costs = self.costs
             if changes:
                 costs = tuple(map(changes.get, range(len(costs)), costs))
-            found = Plan(goal, steps, costs, state, old.failed)
-            if old.steps and _still_serves(old, problem):
+            found = new_plan((goal, steps, costs, state, failed))
+            if earlier and _still_serves(old, problem):
                 kept = old._replace(costs=costs)
                 cost = sum(kept.prices())
                 if cost < math.inf and (not steps or cost <= sum(found.prices()) * _SAME_COST):

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from lurker._checks import text
 from lurker._errors import BadValueError
-from lurker.brains._conditions import BaseCondition, Condition
+from lurker.brains._conditions import Asked, BaseCondition, Condition, Question, as_answer
 from lurker.brains._instance import BrainInstance
 
 _MOST_SETS = 256
+
+_Sensor = tuple[int, BaseCondition, Question | None]
+"""A fact's bit, its condition, and its function if to call that is all that asking it takes."""
 
 
 class Milestone(BaseCondition):
@@ -91,15 +94,18 @@ def members(bits: int) -> Iterator[int]:
         bits ^= lowest
 
 
-class _Sensors(dict[int, tuple[tuple[int, BaseCondition], ...]]):
-    """For a bit set, each fact that can be asked, with its bit. The same few sets recur."""
+class _Sensors(dict[int, tuple[_Sensor, ...]]):
+    """For a bit set, how to ask each of its facts but the milestones. The same few sets recur."""
 
     def __init__(self, conditions: list[BaseCondition]) -> None:
         self._conditions = conditions
 
-    def __missing__(self, bits: int) -> tuple[tuple[int, BaseCondition], ...]:
-        facts = ((1 << at, self._conditions[at]) for at in members(bits))
-        found = tuple((bit, fact) for bit, fact in facts if not isinstance(fact, Milestone))
+    def __missing__(self, bits: int) -> tuple[_Sensor, ...]:
+        found = tuple(
+            (1 << at, fact, fact.function if type(fact) is Asked else None)
+            for at in members(bits)
+            if not isinstance(fact := self._conditions[at], Milestone)
+        )
         if len(self) < _MOST_SETS:
             self[bits] = found
         return found
@@ -161,9 +167,14 @@ class Readings:
 
     def read(self, facts: Facts, instance: BrainInstance, wanted: int) -> int:
         """Those of a bit set that are true. Milestones read as false."""
-        true = self._true
-        for bit, fact in facts.sensors[wanted & ~self._known]:
-            if fact.holds(instance):
+        true, agent = self._true, instance.agent
+        for bit, fact, function in facts.sensors[wanted & ~self._known]:
+            if function is None or instance.aborted:
+                answer: object = fact.holds(instance)
+            else:  # `Asked.holds`, whose call would be a third of the cost of a fact
+                instance.current = fact
+                answer = function(agent)
+            if answer is not False and (answer is True or as_answer(answer)):
                 true |= bit
         self._known |= wanted
         self._true = true

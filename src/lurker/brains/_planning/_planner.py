@@ -14,7 +14,7 @@ from lurker.brains._node import FAILURE, RUNNING, SUCCESS, BaseNode, Node, Statu
 from lurker.brains._planning._domain import Domain
 from lurker.brains._planning._facts import Readings, members
 from lurker.brains._planning._parts import Goal, GoalNode, GoalSpec, Step, StepNode, StepSpec
-from lurker.brains._planning._records import Plan, Refusal
+from lurker.brains._planning._records import Plan, Refusal, new_plan
 
 if TYPE_CHECKING:
     from lurker.brains._planning._search import Search
@@ -148,7 +148,7 @@ class Planner(BaseNode):
             return Refusal(goal, _MET) if held is None else SUCCESS
         state = readings.read(facts, instance, problem.facts) | milestones
         if held is None:
-            old = Plan(goal, (), (), state, 0)
+            old = new_plan((goal, (), (), state, 0))
         elif state == held.state and held.steps and not any(barred >> at & 1 for at in held.steps):
             return held
         else:
@@ -178,7 +178,10 @@ class Planner(BaseNode):
             think.started |= bit
             name = self._domain.goals[plan.goal].name
             instance.cause = f"it planned {self._domain.words(plan)} for {name}"
-        status = self._try(instance, node, running, again=bool(think.ran & bit))
+        if running is None and not think.ran & bit:
+            status = node.tick(instance)
+        else:
+            status = self._try(instance, node, running, again=bool(think.ran & bit))
         think.ran |= bit
         if status is FAILURE:
             return FAILURE

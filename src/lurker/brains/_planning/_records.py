@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lurker.brains._planning._facts import members
@@ -49,6 +50,10 @@ class Plan(NamedTuple):
             _bit_set(data["facts"], facts),
             _bit_set(data["failed"], steps),
         )
+
+
+new_plan: Callable[[tuple[Any, ...]], Plan] = functools.partial(tuple.__new__, Plan)
+"""A `Plan` from a tuple of its fields, in half the time that the class takes."""
 
 
 class Refusal(NamedTuple):

@@ -85,7 +85,7 @@ class Ground:
         planner, budget = self._planner, _BUDGET + len(members)
         if starting and len(members) >= _CROWD:
             self._flooding = new_search(len(live.search.nodes))
-            page_in(*self._flooding, *live.search, planner.leads)
+            page_in(*self._flooding, *live.search, planner.leads[0])
         if any(self._stints):
             self._flooding = self._flooding or new_search(len(live.search.nodes))
             fields = planner.flow_fields, planner.leads, planner.flood_work
