@@ -51,7 +51,7 @@ class Settings(msgspec.Struct, kw_only=True):
         """The stored settings, or the defaults if they are missing or damaged."""
         try:
             return msgspec.json.decode((home() / "settings.json").read_bytes(), type=cls)
-        except (OSError, ValueError):
+        except (OSError, ValueError, msgspec.DecodeError):
             return cls()
 
     def store(self) -> None:

@@ -52,6 +52,7 @@ def load_game(path: Path) -> Game:
         ValueError,
         EOFError,
         RuntimeError,
+        msgspec.DecodeError,
         zipfile.BadZipFile,
         zlib.error,
     ) as error:
