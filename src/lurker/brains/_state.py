@@ -50,8 +50,7 @@ class State(BaseNode):
 
     def tick(self, instance: BrainInstance) -> Status:
         if instance.record_of[self.index] is None:
-            cause = self._because or instance.cause
-            self.enter(instance, self.reason(instance, cause) if self._explain else cause)
+            self.enter(instance, self.reason(instance, instance.cause))
         status = self.step(instance)
         if status is not RUNNING:
             instance.halt(self)

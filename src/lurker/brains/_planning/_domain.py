@@ -36,9 +36,9 @@ class Domain:
         wants = [self.facts.terms(each.wants, f"The goal {each.name!r} wants") for each in goals]
         self._operators = [each for at in range(len(steps)) for each in self._operators_of(at)]
         self.problems = tuple(Problem(terms, self._operators) for terms in wants)
-        self.costs = tuple(0.0 if callable(each.cost) else each.cost for each in steps)
-        self.varying = sum(callable(each.cost) << at for at, each in enumerate(steps))
-        self._phrases = [_phrase(*each) for each in zip(steps, self.costs, strict=True)]
+        self._costs = tuple(0.0 if callable(each.cost) else each.cost for each in steps)
+        self._varying = sum(callable(each.cost) << at for at, each in enumerate(steps))
+        self._phrases = [_phrase(*each) for each in zip(steps, self._costs, strict=True)]
 
     def _operators_of(self, at: int) -> list[Operator]:
         step = self.steps[at]
@@ -55,7 +55,7 @@ class Domain:
         """One for each goal. This loads the kernel, which a brain that never runs does not need."""
         from lurker.brains._planning._search import Search
 
-        return tuple(Search(each, self.costs, self._limit) for each in self.problems)
+        return tuple(Search(each, self._costs, self._limit) for each in self.problems)
 
     def plan(
         self,
@@ -78,7 +78,7 @@ class Domain:
         problem = self.problems[goal]
         if refusal and (refusal.state, refusal.barred) == (state, barred):
             return refusal
-        varying, unusable = self.varying & problem.steps & ~barred, barred
+        varying, unusable = self._varying & problem.steps & ~barred, barred
         changes = dict.fromkeys(members(barred), math.inf) if barred else {}
         for step in members(varying) if varying else ():
             if instance.aborted:
@@ -88,7 +88,7 @@ class Domain:
             unusable |= (changes[step] == math.inf) << step
         if not (refusal and (refusal.state, refusal.barred) == (state, unusable)):
             steps, cut_short = search.run(state, changes)
-            costs = self.costs
+            costs = self._costs
             if changes:
                 costs = tuple(map(changes.get, range(len(costs)), costs))
             found = new_plan((goal, steps, costs, state, failed))
@@ -122,7 +122,7 @@ class Domain:
 
     def words(self, plan: Plan) -> str:
         """A plan's steps, each with its cost."""
-        if not self.varying:  # Every new step needs this for its reason, and formatting is slow.
+        if not self._varying:  # Every new step needs this for its reason, and formatting is slow.
             return ", ".join(map(self._phrases.__getitem__, plan.steps))
         return ", ".join(map(_phrase, map(self.steps.__getitem__, plan.steps), plan.prices()))
 
